@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+project(Ridgepoint VERSION 0.1.0 LANGUAGES C CXX)
+
+set(RIDGEPOINT_ARCH_FLAGS "-march=native" CACHE STRING "Compiler flags that name the processor")
+set(RIDGEPOINT_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(IWAVE_EXTRA_VARIANTS "" CACHE STRING "Source files outside the tree that register variants")
+option(RIDGEPOINT_PAPI "Count events with PAPI, if it is found" ON)
+option(RIDGEPOINT_TESTS "Build the tests, if GoogleTest is found" ON)
+option(RIDGEPOINT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/CompileOptions.cmake)
+include(cmake/BuildInfo.cmake)
+
+add_subdirectory(common)
+add_subdirectory(miniapps/iwave_asg)
+add_subdirectory(tools/ridgepoint)
+add_subdirectory(benchmarks)
+
+if(RIDGEPOINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+# ridgepoint_options: the flags that everything in the project is compiled with.
+
+separate_arguments(ridgepoint_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
+# Kernels say where they want a fused multiply-add. Left to the compiler, that would differ between
+# a loop's body and its remainder, and results would depend on the decomposition.
+list(APPEND ridgepoint_flags -ffp-contract=off -fno-math-errno)
+if(RIDGEPOINT_SANITIZERS)
+  list(APPEND ridgepoint_flags
+    -fsanitize=${RIDGEPOINT_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+endif()
+
+add_library(ridgepoint_options INTERFACE)
+target_include_directories(ridgepoint_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(ridgepoint_options INTERFACE ${ridgepoint_flags}
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Wno-psabi
+  $<$<BOOL:${RIDGEPOINT_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports overlaps inside std::string that do not exist (GCC bug 105329).
+  target_compile_options(ridgepoint_options INTERFACE -Wno-restrict)
+endif()
+if(RIDGEPOINT_SANITIZERS)
+  target_link_options(ridgepoint_options INTERFACE -fsanitize=${RIDGEPOINT_SANITIZERS})
+endif()
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()

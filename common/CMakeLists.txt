@@ -1,0 +1,35 @@
+# One library for each folder. Each depends only on those above it.
+
+add_library(ridgepoint_base STATIC base/text.cpp)
+target_link_libraries(ridgepoint_base PUBLIC ridgepoint_options fmt::fmt nlohmann_json::nlohmann_json)
+
+add_library(ridgepoint_deck STATIC deck/deck.cpp deck/formula.cpp deck/node.cpp deck/yaml.cpp)
+target_link_libraries(ridgepoint_deck PUBLIC ridgepoint_base PRIVATE yaml-cpp::yaml-cpp external::muparser)
+
+add_library(ridgepoint_simd STATIC simd/denormals.cpp)
+target_link_libraries(ridgepoint_simd PUBLIC ridgepoint_base Kokkos::kokkos)
+
+add_library(ridgepoint_instrument STATIC instrument/event_groups.cpp instrument/region.cpp)
+target_link_libraries(ridgepoint_instrument PUBLIC ridgepoint_base Kokkos::kokkos)
+if(TARGET external::papi)
+  target_sources(ridgepoint_instrument PRIVATE instrument/counters_papi.cpp)
+  target_link_libraries(ridgepoint_instrument PRIVATE external::papi)
+else()
+  target_sources(ridgepoint_instrument PRIVATE instrument/counters_none.cpp)
+endif()
+
+add_library(ridgepoint_parallel STATIC
+  parallel/comm.cpp parallel/decomposition.cpp parallel/field.cpp parallel/halo_exchange.cpp parallel/requests.cpp
+  parallel/runtime.cpp parallel/threads.cpp parallel/topology.cpp)
+target_link_libraries(ridgepoint_parallel PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc)
+
+add_library(ridgepoint_io STATIC
+  io/files.cpp io/grid_file.cpp io/grid_file_hdf5.cpp io/grid_file_raw.cpp io/hdf5_handles.cpp
+  io/hdf5_reader.cpp io/hdf5_writer.cpp io/xdmf.cpp)
+target_link_libraries(ridgepoint_io PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5)
+
+add_library(ridgepoint_app STATIC
+  app/job.cpp app/options.cpp app/profile.cpp app/program.cpp app/progress.cpp app/record.cpp
+  app/shared_main.cpp app/summary.cpp)
+target_link_libraries(ridgepoint_app
+  PUBLIC ridgepoint_deck ridgepoint_io PRIVATE CLI11::CLI11 ridgepoint_build_info)

@@ -1,0 +1,63 @@
+// What a miniapp hands to the shared main, and what it gives back after a run.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "common/app/job.hpp"
+#include "common/deck/deck.hpp"
+
+namespace ridgepoint {
+
+struct Check {
+  std::string name;
+  double value = 0;
+  double limit = 0;
+
+  [[nodiscard]] bool passed() const { return value <= limit; }  // false for a NaN
+};
+
+/// A value in the run record.
+using Figure = std::variant<Index, double, std::string, Index3>;
+
+/// Lines for a person to read, each a label and a text.
+using Description = std::vector<std::pair<std::string, std::string>>;
+
+struct Outcome {
+  double figure_of_merit = 0;
+  std::string unit;
+  Description description;
+  std::vector<std::pair<std::string, Figure>> results;
+  std::map<std::string, Figure> chosen;  ///< deck keys left to the program, by dotted path
+  std::vector<Check> checks;
+  std::string failure;  ///< what to tell the user if a check has failed
+};
+
+struct VariantSummary {
+  std::string name;
+  std::string description;
+};
+
+struct App {
+  std::string name;
+  std::string description;
+  deck::Schema keys;
+  std::vector<VariantSummary> variants;
+  std::string tuned;                 ///< the variant that this name stands for
+  std::vector<std::string> outputs;  ///< shell patterns for the files that a run may leave
+
+  /// Validates all input and describes the run on so many ranks. Collective.
+  std::function<Description(Job&, int ranks)> dry_run;
+
+  /// Collective. Calls Job::begin_output() once the input has proved good.
+  std::function<Outcome(Job&)> run;
+};
+
+/// The whole of a miniapp's main(). Returns the exit status.
+int shared_main(const App& app, int argc, char** argv);
+
+}  // namespace ridgepoint

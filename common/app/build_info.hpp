@@ -1,0 +1,17 @@
+// How this program was built. The build system writes the definition.
+#pragma once
+
+namespace ridgepoint {
+
+struct BuildInfo {
+  const char* version;
+  const char* commit;  ///< ends in "-dirty" if the checkout had changes
+  const char* compiler;
+  const char* build_type;
+  const char* flags;
+  const char* libraries;  ///< "name=version", separated by commas
+};
+
+extern const BuildInfo build_info;
+
+}  // namespace ridgepoint

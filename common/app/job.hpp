@@ -1,0 +1,58 @@
+// One invocation of a miniapp: its ranks, options and deck, its messages and its folder.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "common/app/options.hpp"
+#include "common/deck/node.hpp"
+#include "common/parallel/comm.hpp"
+
+namespace ridgepoint {
+
+class Job {
+ public:
+  /// Refuses an --out folder that already holds a run, which it knows by the shell patterns in
+  /// `outputs`. Creates nothing. Collective.
+  Job(std::string app, Comm comm, Options options, deck::Node deck,
+      std::vector<std::string> outputs);
+
+  [[nodiscard]] const Comm& comm() const { return comm_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] const deck::Node& deck() const { return deck_; }
+
+  // Only the root's messages count. They are held back until the input has proved good, so that
+  // a refusal is the only thing that a user sees.
+  void warn(const std::string& text);
+  void note(const std::string& text);
+  void release_messages();
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+  /// Creates the folder, clears the run that is to be overwritten, and releases the messages.
+  /// Collective.
+  void begin_output();
+
+  /// Valid after begin_output().
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+  /// The files in the folder that belong to a run, in order.
+  [[nodiscard]] std::vector<std::string> files() const;
+
+ private:
+  void say(const std::string& line);
+  void check_folder() const;
+  void create_folder();
+
+  std::string app_;
+  Comm comm_;
+  Options options_;
+  deck::Node deck_;
+  std::vector<std::string> outputs_;
+  std::filesystem::path folder_;
+  std::vector<std::string> warnings_;
+  std::string held_back_;
+  bool released_ = false;
+};
+
+}  // namespace ridgepoint

@@ -1,0 +1,29 @@
+// The command line that every miniapp shares.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ridgepoint {
+
+struct Options {
+  enum class Action { run, dry_run, help, help_deck, list_variants, version };
+
+  Action action = Action::run;
+  std::filesystem::path deck;
+  std::vector<std::string> settings;
+  std::string variant = "tuned";
+  std::filesystem::path out;  ///< empty for a new folder under runs/
+  std::string events;
+  int ranks = 0;  ///< that a dry run plans for; 0 for the job's own
+  bool overwrite = false;
+  bool verify = false;
+  bool quiet = false;
+  std::string help;  ///< the text for Action::help
+};
+
+Options parse_options(const std::string& program, const std::string& description, int argc,
+                      const char* const* argv);
+
+}  // namespace ridgepoint

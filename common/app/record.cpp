@@ -1,0 +1,138 @@
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "common/app/build_info.hpp"
+#include "common/app/report.hpp"
+#include "common/base/text.hpp"
+#include "common/io/hdf5.hpp"
+#include "common/parallel/topology.hpp"
+
+namespace ridgepoint {
+namespace {
+
+Json as_json(const Figure& figure) {
+  return std::visit([](const auto& value) { return Json(value); }, figure);
+}
+
+Json as_json(const Spread& spread) {
+  return {{"min", spread.min}, {"mean", spread.mean}, {"max", spread.max}};
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json environment_variable(const char* name) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return value == nullptr ? Json() : Json(value);
+}
+
+std::string mpi_version() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  const std::string version = text.data();
+  return version.substr(0, version.find_first_of(",\n"));
+}
+
+Json build() {
+  Json libraries{{"mpi", mpi_version()},
+                 {"hdf5", hdf5::library_version()},
+                 {"papi", text_or_null(papi_version())}};
+  for (const std::string& entry : split(build_info.libraries, ',')) {
+    const auto name_and_version = split(entry, '=');
+    libraries[name_and_version.front()] = text_or_null(name_and_version.back());
+  }
+  return {{"version", build_info.version},   {"commit", build_info.commit},
+          {"compiler", build_info.compiler}, {"type", build_info.build_type},
+          {"flags", build_info.flags},       {"libraries", libraries}};
+}
+
+Json machine(const Placement& placement) {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  const Topology& node = topology();
+  return {{"host", host.data()},
+          {"nodes", placement.nodes},
+          {"processor", text_or_null(node.processor)},
+          {"cores", node.cores},
+          {"hardware_threads", node.hardware_threads},
+          {"numa_domains", node.numa_domains},
+          {"cache_bytes", node.cache_bytes},
+          {"binding",
+           {{"cores_of_ranks_on_first_node", placement.first_node_binding},
+            {"oversubscribed", placement.oversubscribed},
+            {"OMP_PROC_BIND", environment_variable("OMP_PROC_BIND")},
+            {"OMP_PLACES", environment_variable("OMP_PLACES")}}}};
+}
+
+Json complete_deck(const Report& report) {
+  Json deck = to_json(report.job.deck());
+  for (const auto& [path, figure] : report.outcome.chosen) {
+    Json& value = deck[Json::json_pointer("/" + join(split(path, '.'), "/"))];
+    if (value.is_null()) value = as_json(figure);
+  }
+  return deck;
+}
+
+Json regions(const Profile& profile) {
+  Json list = Json::array();
+  for (const RegionProfile& region : profile.regions) {
+    Json counters = Json::object();
+    for (std::size_t n = 0; n < profile.events.size(); ++n) {
+      const auto& count = region.counts[n];
+      counters[profile.events[n].name] = count ? Json(*count) : Json();
+    }
+    list.push_back({{"path", region.path},
+                    {"calls", region.calls},
+                    {"seconds", as_json(region.seconds)},
+                    {"flops", region.work.flops},
+                    {"bytes", region.work.bytes},
+                    {"mpi_bytes", region.mpi_bytes},
+                    {"mpi_messages", region.mpi_messages},
+                    {"wait_seconds", as_json(region.wait_seconds)},
+                    {"counters", counters}});
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string run_record(const Report& report) {
+  const Outcome& outcome = report.outcome;
+  Json results = Json::object();
+  for (const auto& [name, figure] : outcome.results) results[name] = as_json(figure);
+  Json checks = Json::array();
+  for (const Check& check : outcome.checks) {
+    checks.push_back({{"name", check.name},
+                      {"value", check.value},
+                      {"limit", check.limit},
+                      {"passed", check.passed()}});
+  }
+  Json missing = Json::object();
+  for (const auto& [name, problem] : report.profile.events) {
+    if (!problem.empty()) missing[name] = problem;
+  }
+  const Json record{
+      {"format", record_format},
+      {"app", report.app.name},
+      {"variant", report.job.options().variant},
+      {"variant_requested", report.variant_requested},
+      {"ranks", report.job.comm().size()},
+      {"threads", report.placement.threads},
+      {"command", report.command},
+      {"started", report.started},
+      {"deck", complete_deck(report)},
+      {"build", build()},
+      {"machine", machine(report.placement)},
+      {"fom", {{"value", outcome.figure_of_merit}, {"unit", outcome.unit}}},
+      {"results", results},
+      {"checks", checks},
+      {"warnings", report.job.warnings()},
+      {"memory",
+       {{"peak_rank_bytes", report.peak_rank_bytes}, {"peak_total_bytes", report.peak_total_bytes}}},
+      {"missing_counters", missing},
+      {"regions", regions(report.profile)}};
+  return record.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace ridgepoint

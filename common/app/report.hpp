@@ -1,0 +1,36 @@
+// A finished run, and its two forms: the record for programs and the summary for people.
+#pragma once
+
+#include <string>
+
+#include "common/app/app.hpp"
+#include "common/app/profile.hpp"
+#include "common/parallel/runtime.hpp"
+
+namespace ridgepoint {
+
+/// Raise it when a field of run.json changes its meaning. New fields need no new version.
+inline constexpr int record_format = 1;
+
+struct Report {
+  const App& app;
+  const Job& job;
+  const Placement& placement;
+  std::string variant_requested;
+  std::string command;
+  std::string started;  ///< UTC, ISO 8601
+  double peak_rank_bytes = 0;
+  double peak_total_bytes = 0;
+  Outcome outcome;
+  Profile profile;
+};
+
+/// The text of run.json.
+std::string run_record(const Report& report);
+
+std::string run_summary(const Report& report);
+
+/// Labelled lines, laid out as in the summary.
+std::string tabulate(const Description& lines);
+
+}  // namespace ridgepoint

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "common/app/report.hpp"
+#include "common/base/text.hpp"
+
+namespace ridgepoint {
+namespace {
+
+/// Regions with less than this share of the run are left to run.json.
+constexpr double least_share_shown = 0.002;
+
+std::string count_of(int number, const char* noun) {
+  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+}
+
+std::string checks_line(const std::vector<Check>& checks) {
+  std::vector<std::string> verdicts;
+  verdicts.reserve(checks.size());
+  for (const Check& check : checks) {
+    verdicts.push_back(check.passed() ? check.name + " passed"
+                                      : fmt::format("{} FAILED ({:.3g}, limit {:.3g})", check.name,
+                                                    check.value, check.limit));
+  }
+  return join(verdicts);
+}
+
+std::string files_line(const Job& job) {
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string> files = job.files();
+  const std::size_t count = files.size();
+  files.erase(files.begin(), files.end() - static_cast<Index>(std::min(count, most_named)));
+  if (count > most_named) files.push_back(fmt::format("and {} more", count - most_named));
+  return fmt::format("{} ({})", job.folder().string(), join(files));
+}
+
+std::string rate(double amount, double seconds) {
+  return amount > 0 && seconds > 0 ? fmt::format("{:.1f}", amount / seconds / 1e9) : "";
+}
+
+std::string region_row(const RegionProfile& region, double total_seconds) {
+  const std::string name = std::string(2 * std::ranges::count(region.path, '/'), ' ') +
+                           region.path.substr(region.path.rfind('/') + 1);
+  std::string row = fmt::format(
+      "  {:<22}{:>8}{:>9.3f}{:>9.3f}{:>9.3f}{:>6.0f}%{:>9}{:>8}{:>10}", name, region.calls,
+      region.seconds.min, region.seconds.mean, region.seconds.max,
+      100 * region.seconds.mean / total_seconds, rate(region.work.flops, region.seconds.max),
+      rate(region.work.bytes, region.seconds.max),
+      region.mpi_bytes > 0 ? with_prefix(region.mpi_bytes, "B") : "");
+  for (const auto& count : region.counts) {
+    if (count) row += fmt::format("{:>19}", *count);
+  }
+  return row.substr(0, row.find_last_not_of(' ') + 1) + "\n";
+}
+
+std::string region_table(const Profile& profile) {
+  double total = 0;
+  for (const RegionProfile& region : profile.regions) {
+    if (region.path.find('/') == std::string::npos) total += region.seconds.mean;
+  }
+  std::string table = fmt::format("  {:<22}{:>8}{:>9}{:>9}{:>9}{:>7}{:>9}{:>8}{:>10}", "region", "calls",
+                                  "min s", "mean s", "max s", "share", "Gflop/s", "GB/s", "MPI sent");
+  for (const auto& [name, problem] : profile.events) {
+    if (problem.empty()) table += fmt::format(" {:>18}", name);
+  }
+  table += "\n";
+  for (const RegionProfile& region : profile.regions) {
+    if (region.seconds.max >= least_share_shown * total) table += region_row(region, total);
+  }
+  return table + "  Gflop/s and GB/s are from declared counts, over all ranks.\n";
+}
+
+}  // namespace
+
+std::string tabulate(const Description& lines) {
+  std::string text;
+  for (const auto& [label, line] : lines) text += fmt::format("  {:<15}{}\n", label, line);
+  return text;
+}
+
+std::string run_summary(const Report& report) {
+  const Outcome& outcome = report.outcome;
+  const std::string& variant = report.job.options().variant;
+  Description lines = outcome.description;
+  lines.emplace_back("speed", with_prefix(outcome.figure_of_merit, outcome.unit));
+  lines.emplace_back("memory", with_prefix(report.peak_rank_bytes, "B") + " on the largest rank, measured");
+  lines.emplace_back("checks", checks_line(outcome.checks));
+  for (const auto& [name, problem] : report.profile.events) {
+    if (!problem.empty()) lines.emplace_back("not counted", fmt::format("{}: {}", name, problem));
+  }
+  lines.emplace_back("results", files_line(report.job));
+  return fmt::format("{}, variant {}{}, on {} of {}\n{}\n{}", report.app.name, variant,
+                     variant == report.app.tuned ? " (tuned)" : "",
+                     count_of(report.job.comm().size(), "rank"),
+                     count_of(report.placement.threads, "thread"), tabulate(lines),
+                     region_table(report.profile));
+}
+
+}  // namespace ridgepoint

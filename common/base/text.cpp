@@ -1,0 +1,107 @@
+#include "common/base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+namespace ridgepoint {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return result;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) {
+    if (c == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+std::string join(std::span<const std::string> words, std::string_view separator) {
+  return fmt::format("{}", fmt::join(words, separator));
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
+  const auto [stop, error] = std::from_chars(begin, end, value);
+  if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string suggest(std::string_view word, std::span<const std::string> known) {
+  const std::string typed = lower_case(word);
+  const auto distance = [&](const std::string& name) {
+    const std::string candidate = lower_case(name);
+    const std::size_t edits = edit_distance(typed, candidate);
+    const bool abbreviates = typed.size() >= 3 && candidate.find(typed) != std::string::npos;
+    return abbreviates ? std::min<std::size_t>(edits, 2) : edits;
+  };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest != known.end() &&
+      distance(*nearest) <= std::min(typed.size() - 1, std::max<std::size_t>(2, typed.size() / 3))) {
+    return fmt::format("did you mean '{}'?", *nearest);
+  }
+  return fmt::format("choose from: {}", join(known));
+}
+
+std::string with_prefix(double value, std::string_view unit) {
+  constexpr std::array prefixes{"", "k", "M", "G", "T", "P", "E"};
+  std::size_t power = 0;
+  for (; std::abs(value) >= 999.5 && power + 1 < prefixes.size(); ++power) value /= 1000;
+  return std::string(trim(fmt::format("{:.3g} {}{}", value, prefixes[power], unit)));
+}
+
+std::string format_duration(double seconds) {
+  if (seconds < 99.5) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 99.5 * 60) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::string format_shape(const Index3& extents) {
+  return fmt::format("{}", fmt::join(extents, " x "));
+}
+
+std::string format_point(const Point& point) {
+  return fmt::format("({:.10g})", fmt::join(point, ", "));
+}
+
+}  // namespace ridgepoint

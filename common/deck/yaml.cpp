@@ -1,0 +1,97 @@
+#include "common/deck/yaml.hpp"
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <map>
+
+#include "common/base/text.hpp"
+
+namespace ridgepoint::deck {
+namespace {
+
+class Converter {
+ public:
+  Converter(std::shared_ptr<const Origin> origin, bool with_lines)
+      : origin_(std::move(origin)), with_lines_(with_lines) {}
+
+  [[nodiscard]] Node blank(const std::string& path, const YAML::Mark& mark) const {
+    return {.path = path, .origin = origin_, .line = with_lines_ ? mark.line + 1 : 0};
+  }
+
+  /// `mark` is where the value's key stands, which is the line that people look for.
+  Node convert(const YAML::Node& yaml, const std::string& path, const YAML::Mark& mark, int depth) {
+    Node node = blank(path, mark);
+    if (++values_ > most_values || depth > deepest_nesting) {
+      throw blank("", mark).error("a deck may hold {} values, nested {} deep; check the aliases",
+                                  most_values, deepest_nesting);
+    }
+    if (yaml.IsScalar()) {
+      node.kind = Node::Kind::scalar;
+      node.scalar = yaml.Scalar();
+      node.quoted = yaml.Tag() == "!";
+    } else if (yaml.IsSequence()) {
+      node.kind = Node::Kind::list;
+      for (const YAML::Node& item : yaml) {
+        const auto item_path = fmt::format("{}[{}]", path, node.children.size());
+        node.children.push_back(convert(item, item_path, item.Mark(), depth + 1));
+      }
+    } else if (yaml.IsMap()) {
+      node.kind = Node::Kind::map;
+      convert_entries(yaml, node, depth);
+    }
+    return node;
+  }
+
+ private:
+  void convert_entries(const YAML::Node& yaml, Node& map, int depth) {
+    std::map<std::string, int> first_line;
+    for (const auto& entry : yaml) {
+      if (!entry.first.IsScalar()) throw map.error("a key must be a word");
+      const std::string& key = entry.first.Scalar();
+      Node child = convert(entry.second, child_path(map.path, key), entry.first.Mark(), depth + 1);
+      child.name = key;
+      const auto [earlier, fresh] = first_line.emplace(key, entry.first.Mark().line + 1);
+      if (!fresh) {
+        throw child.error("this key is given twice (first on line {}); remove one", earlier->second);
+      }
+      map.children.push_back(std::move(child));
+    }
+  }
+
+  std::shared_ptr<const Origin> origin_;
+  bool with_lines_;
+  Index values_ = 0;
+};
+
+/// yaml-cpp knows LF and CR LF, but takes a lone CR for part of the line.
+std::string with_line_feeds(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
+}  // namespace
+
+Node parse_yaml(const std::string& text, const std::shared_ptr<const Origin>& origin,
+                const std::string& path) {
+  Converter converter(origin, path.empty());
+  try {
+    Node result = converter.blank(path, YAML::Mark::null_mark());
+    for (const YAML::Node& document : YAML::LoadAll(with_line_feeds(text))) {
+      if (document.IsNull()) continue;
+      if (result.given()) {
+        throw converter.blank(path, document.Mark())
+            .error("a second YAML document starts here; remove the '---' above it");
+      }
+      result = converter.convert(document, path, YAML::Mark::null_mark(), 0);
+    }
+    return result;
+  } catch (const YAML::Exception& problem) {
+    throw converter.blank(path, problem.mark)
+        .error("not valid YAML: {}; check the brackets, quotes and indentation (no tabs) here "
+               "and just above",
+               problem.msg);
+  }
+}
+
+}  // namespace ridgepoint::deck

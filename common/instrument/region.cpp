@@ -1,0 +1,108 @@
+#include "common/instrument/region.hpp"
+
+#include <Kokkos_Core.hpp>
+
+#include "common/instrument/counters.hpp"
+
+namespace ridgepoint {
+namespace {
+
+struct TreeNode {
+  std::string name;
+  std::size_t parent = 0;
+  std::vector<std::size_t> children;
+  RegionTotals totals;
+};
+
+struct Tree {
+  std::vector<TreeNode> nodes{1};  // the first is the nameless root
+  std::size_t current = 0;
+  Counters* counters = nullptr;
+
+  std::size_t enter(std::string_view name) {
+    for (const std::size_t child : nodes[current].children) {
+      if (nodes[child].name == name) return current = child;
+    }
+    TreeNode node{.name = std::string(name), .parent = current};
+    node.totals.path = current == 0 ? node.name : nodes[current].totals.path + "/" + node.name;
+    if (counters != nullptr) node.totals.counts.resize(counters->running().size());
+    nodes[current].children.push_back(nodes.size());
+    nodes.push_back(std::move(node));
+    return current = nodes.size() - 1;
+  }
+
+  /// A region's count is the reading at its end less the reading at its start.
+  void add_reading(std::size_t node, std::int64_t sign) {
+    if (counters == nullptr) return;
+    auto count = nodes[node].totals.counts.begin();
+    for (const std::int64_t reading : counters->read()) *count++ += sign * reading;
+  }
+
+  template <class Update>
+  void update_with_ancestors(std::size_t node, Update update) {
+    for (; node != 0; node = nodes[node].parent) update(nodes[node].totals);
+  }
+
+  void collect(std::size_t node, std::vector<RegionTotals>& totals) const {
+    if (node != 0) totals.push_back(nodes[node].totals);
+    for (const std::size_t child : nodes[node].children) collect(child, totals);
+  }
+};
+
+Tree& tree() {
+  static Tree instance;
+  return instance;
+}
+
+}  // namespace
+
+Region::Region(std::string_view name, Kind kind) : node_(tree().enter(name)), kind_(kind) {
+  Kokkos::Profiling::pushRegion(tree().nodes[node_].name);
+  tree().add_reading(node_, -1);
+  start_ = std::chrono::steady_clock::now();
+}
+
+Region::~Region() {
+  const double seconds = elapsed();
+  Tree& regions = tree();
+  regions.add_reading(node_, 1);
+  TreeNode& node = regions.nodes[node_];
+  node.totals.calls += 1;
+  node.totals.seconds += seconds;
+  if (kind_ == Kind::waiting) {
+    regions.update_with_ancestors(node_, [&](RegionTotals& t) { t.wait_seconds += seconds; });
+  }
+  regions.current = node.parent;
+  Kokkos::Profiling::popRegion();
+}
+
+void Region::declare(const Work& work) const {
+  tree().update_with_ancestors(node_, [&](RegionTotals& totals) {
+    totals.work.flops += work.flops;
+    totals.work.bytes += work.bytes;
+  });
+}
+
+void Region::declare_message(double bytes) const {
+  tree().update_with_ancestors(node_, [&](RegionTotals& totals) {
+    totals.mpi_bytes += bytes;
+    totals.mpi_messages += 1;
+  });
+}
+
+double Region::elapsed() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+void reset_regions(Counters* counters) {
+  const bool counting = counters != nullptr && !counters->running().empty();
+  tree() = Tree{.counters = counting ? counters : nullptr};
+}
+
+std::vector<RegionTotals> region_totals() {
+  std::vector<RegionTotals> totals;
+  tree().collect(0, totals);
+  return totals;
+}
+
+}  // namespace ridgepoint

@@ -1,0 +1,70 @@
+// Nested, timed regions. Open them on the main thread, outside parallel loops:
+//
+//   Region region("pressure");
+//   region.declare({.flops = 46 * points, .bytes = 24 * points});
+//
+// A region inside "step" has the path "step/pressure". Each is also a Kokkos profiling region.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ridgepoint {
+
+class Counters;
+
+/// Useful arithmetic and compulsory memory traffic, as declared beside a kernel.
+struct Work {
+  double flops = 0;
+  double bytes = 0;
+};
+
+constexpr Work operator*(const Work& work, double times) {
+  return {work.flops * times, work.bytes * times};
+}
+
+/// One rank's totals for one path. Every figure includes the regions inside it.
+struct RegionTotals {
+  std::string path;
+  std::int64_t calls = 0;
+  double seconds = 0;
+  double wait_seconds = 0;
+  Work work;
+  double mpi_bytes = 0;  ///< sent
+  double mpi_messages = 0;
+  std::vector<std::int64_t> counts;  ///< one for each running counter, summed over threads
+};
+
+class Region {
+ public:
+  /// All the time in a `waiting` region counts as waiting for other ranks.
+  enum class Kind { working, waiting };
+
+  explicit Region(std::string_view name, Kind kind = Kind::working);
+  ~Region();
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+
+  void declare(const Work& work) const;
+  void declare_message(double bytes) const;
+
+  /// Seconds since this region was opened.
+  [[nodiscard]] double elapsed() const;
+
+ private:
+  std::size_t node_;
+  Kind kind_;
+  std::chrono::steady_clock::time_point start_;
+};
+
+/// Forgets all regions, and counts with `counters` (if not null) from now on. No region may be
+/// open, and the counters must outlive every region that is opened before the next reset.
+void reset_regions(Counters* counters = nullptr);
+
+/// Every path, parents before their children, in order of first use.
+std::vector<RegionTotals> region_totals();
+
+}  // namespace ridgepoint

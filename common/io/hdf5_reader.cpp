@@ -1,0 +1,129 @@
+#include "common/io/files.hpp"
+#include "common/io/hdf5.hpp"
+#include "common/io/hdf5_handles.hpp"
+
+namespace ridgepoint::hdf5 {
+namespace {
+
+constexpr hssize_t longest_attribute = 4096;
+
+Handle open_attribute(hid_t file, const std::string& owner, const std::string& name) {
+  if (H5Aexists_by_name(file, owner.c_str(), name.c_str(), H5P_DEFAULT) <= 0) return {-1, H5Aclose};
+  return {H5Aopen_by_name(file, owner.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT), H5Aclose};
+}
+
+hssize_t length_of(const Handle& attribute) {
+  return attribute.valid() ? H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), H5Sclose))
+                           : 0;
+}
+
+bool is_numeric(hid_t type) {
+  return H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER;
+}
+
+herr_t note_dataset(hid_t group, const char* name, const H5L_info_t* /*link*/, void* names) {
+  const Handle object(H5Oopen(group, name, H5P_DEFAULT), H5Oclose);
+  if (object.valid() && H5Iget_type(object) == H5I_DATASET) {
+    static_cast<std::vector<std::string>*>(names)->push_back(std::string("/") + name);
+  }
+  return 0;
+}
+
+}  // namespace
+
+Reader::Reader(Comm comm, std::filesystem::path file)
+    : comm_(std::move(comm)), path_(std::move(file)), mpi_name_(path_) {
+  silence_library();
+  // The root tries first, alone: a parallel open of a damaged file may never return.
+  comm_.on_root([&] {
+    input_size(path_);
+    if (!is_hdf5(path_)) throw bad_input("'{}' is not an HDF5 file", path_.string());
+    if (!Handle(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), H5Fclose).valid()) {
+      throw bad_input("cannot open '{}': {}", path_.string(), library_complaint());
+    }
+  });
+  file_ = std::make_unique<Handle>(H5Fopen(mpi_name_.c_str(), H5F_ACC_RDONLY, parallel_access(comm_)),
+                                   H5Fclose);
+  check(file_->valid(), "anything");
+}
+
+Reader::~Reader() = default;
+
+void Reader::check(bool succeeded, const std::string& what) const {
+  const std::string complaint = library_complaint();
+  comm_.together([&] {
+    if (!succeeded) throw bad_input("cannot read {} from '{}': {}", what, path_.string(), complaint);
+  });
+}
+
+std::vector<std::string> Reader::datasets() const {
+  std::vector<std::string> names;
+  check(H5Lvisit(*file_, H5_INDEX_NAME, H5_ITER_INC, note_dataset, &names) >= 0, "the contents");
+  return names;
+}
+
+Shape Reader::shape(const std::string& name) const {
+  const Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), H5Dclose);
+  check(dataset.valid(), name);
+  const Handle space(H5Dget_space(dataset), H5Sclose);
+  std::vector<hsize_t> extents(std::max(H5Sget_simple_extent_ndims(space), 0));
+  H5Sget_simple_extent_dims(space, extents.data(), nullptr);
+  return {extents.begin(), extents.end()};
+}
+
+std::string Reader::text(const std::string& name, const std::string& owner) const {
+  const Handle attribute = open_attribute(*file_, owner, name);
+  if (length_of(attribute) != 1) return {};
+  const Handle type(H5Aget_type(attribute), H5Tclose);
+  if (H5Tget_class(type) != H5T_STRING) return {};
+  if (H5Tis_variable_str(type) > 0) {
+    char* characters = nullptr;
+    H5Aread(attribute, type, static_cast<void*>(&characters));
+    const std::unique_ptr<char, herr_t (*)(void*)> owned(characters, H5free_memory);
+    return owned ? owned.get() : "";
+  }
+  std::vector<char> characters(H5Tget_size(type) + 1);
+  H5Aread(attribute, type, characters.data());
+  return characters.data();
+}
+
+std::vector<double> Reader::numbers(const std::string& name, const std::string& owner) const {
+  const Handle attribute = open_attribute(*file_, owner, name);
+  const hssize_t length = length_of(attribute);
+  if (length < 1 || length > longest_attribute) return {};
+  std::vector<double> values(length);
+  const bool read = is_numeric(Handle(H5Aget_type(attribute), H5Tclose)) &&
+                    H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()) >= 0;
+  return read ? values : std::vector<double>{};
+}
+
+template <class T>
+std::vector<T> Reader::read(const std::string& name, const Selection& part) const {
+  const Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), H5Dclose);
+  check(dataset.valid(), name);
+  const Handle stored(H5Dget_type(dataset), H5Tclose);
+  if (!is_numeric(stored)) {
+    throw comm_.shared(bad_input("{} in '{}' does not hold numbers", name, path_.string()));
+  }
+  // HDF5 gives up collective reading if it has to convert, so floats are widened here.
+  if constexpr (std::is_same_v<T, double>) {
+    if (H5Tequal(stored, H5T_NATIVE_FLOAT) > 0) {
+      const std::vector<float> narrow = read<float>(name, part);
+      return {narrow.begin(), narrow.end()};
+    }
+  }
+  std::vector<T> values(size_of(part));
+  if (!comm_.any(!values.empty())) return values;
+  const Transfer transfer(dataset, part);
+  T nothing{};
+  check(H5Dread(dataset, native_type<T>(), transfer.memory_space, transfer.file_space,
+                transfer.properties, values.empty() ? &nothing : values.data()) >= 0,
+        name);
+  return values;
+}
+
+template std::vector<float> Reader::read(const std::string&, const Selection&) const;
+template std::vector<double> Reader::read(const std::string&, const Selection&) const;
+template std::vector<Index> Reader::read(const std::string&, const Selection&) const;
+
+}  // namespace ridgepoint::hdf5

@@ -1,0 +1,99 @@
+#include "common/io/files.hpp"
+#include "common/io/hdf5.hpp"
+#include "common/io/hdf5_handles.hpp"
+
+namespace ridgepoint::hdf5 {
+namespace {
+
+constexpr Index room_for_metadata = Index{64} << 10U;
+
+bool put_attribute(hid_t file, const std::string& owner, const std::string& name, hid_t type,
+                   const Shape& shape, const void* data) {
+  const Handle object(H5Oopen(file, owner.c_str(), H5P_DEFAULT), H5Oclose);
+  const Handle attribute(
+      H5Acreate2(object, name.c_str(), type, dataspace(shape), H5P_DEFAULT, H5P_DEFAULT), H5Aclose);
+  return attribute.valid() && H5Awrite(attribute, type, data) >= 0;
+}
+
+}  // namespace
+
+Writer::Writer(Comm comm, std::filesystem::path file, const std::string& kind, int version)
+    : comm_(std::move(comm)), path_(std::move(file)), mpi_name_(partial_name(path_)) {
+  silence_library();
+  comm_.on_root([&] { reserve_space(path_, room_for_metadata); });
+  const Handle access = parallel_access(comm_);
+  H5Pset_coll_metadata_write(access, true);
+  file_ = std::make_unique<Handle>(
+      H5Fcreate(mpi_name_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), H5Fclose);
+  check(file_->valid());
+  attribute("kind", kind);
+  check(put_attribute(*file_, "/", "format", H5T_NATIVE_INT, {}, &version));
+}
+
+Writer::~Writer() {
+  if (comm_.is_root()) discard_partial(path_);
+}
+
+void Writer::check(bool succeeded) const {
+  comm_.together([&] {
+    if (succeeded) return;
+    discard_partial(path_);
+    throw failure("cannot write '{}': {}", path_.string(), library_complaint());
+  });
+}
+
+void Writer::attribute(const std::string& name, const std::string& text, const std::string& owner) {
+  const Handle type(H5Tcopy(H5T_C_S1), H5Tclose);
+  H5Tset_size(type, text.size() + 1);
+  H5Tset_cset(type, H5T_CSET_UTF8);
+  check(put_attribute(*file_, owner, name, type, {}, text.c_str()));
+}
+
+void Writer::attribute(const std::string& name, std::span<const double> numbers) {
+  const Shape shape = numbers.size() == 1 ? Shape{} : Shape{std::ssize(numbers)};
+  check(put_attribute(*file_, "/", name, H5T_NATIVE_DOUBLE, shape, numbers.data()));
+}
+
+template <class T>
+void Writer::create(const std::string& name, const Shape& shape, const std::string& unit) {
+  const Handle properties(H5Pcreate(H5P_DATASET_CREATE), H5Pclose);
+  H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
+  H5Pset_obj_track_times(properties, false);  // so that equal results are equal files
+  const Handle dataset(H5Dcreate2(*file_, name.c_str(), native_type<T>(), dataspace(shape),
+                                  H5P_DEFAULT, properties, H5P_DEFAULT),
+                       H5Dclose);
+  check(dataset.valid());
+  // In a parallel file, a dataset has its place as soon as it is created.
+  const hsize_t bytes = H5Dget_storage_size(dataset);
+  const auto end = static_cast<Index>(bytes == 0 ? 0 : H5Dget_offset(dataset) + bytes);
+  comm_.on_root([&] { reserve_space(path_, end + room_for_metadata); });
+  if (!unit.empty()) attribute("unit", unit, name);
+}
+
+template <class T>
+void Writer::fill(const std::string& name, const Selection& part, std::span<const T> values) {
+  if (std::ssize(values) != size_of(part)) {
+    throw failure("{} values were given for {} places in {}", values.size(), size_of(part), name);
+  }
+  if (!comm_.any(!values.empty())) return;
+  const Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), H5Dclose);
+  const Transfer transfer(dataset, part);
+  const T nothing{};
+  check(H5Dwrite(dataset, native_type<T>(), transfer.memory_space, transfer.file_space,
+                 transfer.properties, values.empty() ? &nothing : values.data()) >= 0);
+}
+
+void Writer::commit() {
+  check(H5Fflush(*file_, H5F_SCOPE_GLOBAL) >= 0);
+  check(file_->close());
+  comm_.on_root([&] { publish(path_); });
+}
+
+template void Writer::create<float>(const std::string&, const Shape&, const std::string&);
+template void Writer::create<double>(const std::string&, const Shape&, const std::string&);
+template void Writer::create<Index>(const std::string&, const Shape&, const std::string&);
+template void Writer::fill(const std::string&, const Selection&, std::span<const float>);
+template void Writer::fill(const std::string&, const Selection&, std::span<const double>);
+template void Writer::fill(const std::string&, const Selection&, std::span<const Index>);
+
+}  // namespace ridgepoint::hdf5

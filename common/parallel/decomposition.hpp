@@ -1,0 +1,39 @@
+// A grid cut into one box for each rank. Plain arithmetic: it runs without MPI, and any rank can
+// work out any other's box without storing anything that grows with the job.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "common/base/box.hpp"
+
+namespace ridgepoint {
+
+struct Decomposition {
+  Index3 points{};
+  Index3 parts{1, 1, 1};
+  std::array<bool, 3> periodic{};
+
+  [[nodiscard]] int ranks() const { return static_cast<int>(box_of(parts).size()); }
+
+  /// Ranks run through x first, then y, then z.
+  [[nodiscard]] Index3 coordinates(int rank) const { return box_of(parts).point(rank); }
+
+  /// Extents differ by at most one point, and rank 0 has the largest.
+  [[nodiscard]] Box box(int rank) const;
+
+  [[nodiscard]] int owner(const Index3& point) const;
+
+  /// The rank one step away in `direction` (-1, 0 or 1 on each axis), if there is one.
+  [[nodiscard]] std::optional<int> neighbour(int rank, const Index3& direction) const;
+
+  /// The first axis that is cut into parts of fewer than `thinnest` points.
+  [[nodiscard]] std::optional<int> axis_thinner_than(Index thinnest) const;
+};
+
+/// The parts that give a rank the least surface to exchange, among those that leave at least
+/// `thinnest` points on every axis that is cut. `face_cost` weighs faces normal to each axis.
+std::optional<Index3> choose_parts(const Index3& points, int ranks, Index thinnest,
+                                   const Point& face_cost = {1, 1, 1});
+
+}  // namespace ridgepoint

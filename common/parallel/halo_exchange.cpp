@@ -1,0 +1,97 @@
+#include "common/parallel/halo_exchange.hpp"
+
+#include <algorithm>
+
+#include "common/instrument/region.hpp"
+
+namespace ridgepoint {
+namespace {
+
+constexpr Box directions{{-1, -1, -1}, {2, 2, 2}};
+
+/// The layers on one side of a subdomain: just inside it, or just outside.
+Box layers(const Index3& extents, const Index3& direction, const Index3& depth, bool outside) {
+  Box box = box_of(extents);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (direction[axis] == 0) continue;
+    const Index face = direction[axis] < 0 ? 0 : extents[axis];
+    const bool below_face = (direction[axis] < 0) == outside;
+    box = below_face ? box.with(axis, face - depth[axis], face)
+                     : box.with(axis, face, face + depth[axis]);
+  }
+  return box;
+}
+
+void check_depth(const Decomposition& decomposition, const Index3& depth) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool exchanged = decomposition.parts[axis] > 1 || decomposition.periodic[axis];
+    const Index thinnest = decomposition.points[axis] / decomposition.parts[axis];
+    if (exchanged && depth[axis] > thinnest) {
+      throw failure("a halo of {} points cannot be filled from subdomains {} points thick in {}",
+                    depth[axis], thinnest, axis_names[axis]);
+    }
+  }
+}
+
+}  // namespace
+
+template <class T>
+HaloExchange<T>::HaloExchange(const Comm& comm, const Decomposition& decomposition,
+                              const std::vector<HaloField<T>>& fields, HaloShape shape)
+    : requests_(comm) {
+  for (const auto& field : fields) check_depth(decomposition, field.depth);
+  const Index3 extents = decomposition.box(comm.rank()).extents();
+  for_each_point(directions, [&](const Index3& direction) {
+    const auto axes_crossed = 3 - std::ranges::count(direction, 0);
+    const auto neighbour = decomposition.neighbour(comm.rank(), direction);
+    if (axes_crossed == 0 || (axes_crossed > 1 && shape == HaloShape::faces) || !neighbour) return;
+
+    // The tag is the direction of travel: on a periodic grid one rank may lie on several sides.
+    const auto tag = static_cast<int>(directions.offset(direction));
+    Link link{*neighbour, tag, static_cast<int>(directions.size()) - 1 - tag, {}, {}, {}};
+    Index length = 0;
+    for (const auto& [array, depth] : fields) {
+      const Box edge = layers(extents, direction, depth, false);
+      if (edge.empty()) continue;
+      link.pieces.push_back({array, edge, layers(extents, direction, depth, true), length});
+      length += edge.size();
+    }
+    link.outgoing.resize(length);
+    link.incoming.resize(length);
+    if (length > 0) links_.push_back(std::move(link));
+  });
+}
+
+template <class T>
+void HaloExchange<T>::start() {
+  if (links_.empty()) return;
+  const Region halo("halo");
+  const Region send("send");
+  for (Link& link : links_) {
+    requests_.receive(std::as_writable_bytes(std::span(link.incoming)), link.rank, link.receive_tag);
+  }
+  for (Link& link : links_) {
+    for (const Piece& piece : link.pieces) {
+      piece.array.pack(piece.edge, std::span(link.outgoing).subspan(piece.offset));
+    }
+    requests_.send(std::as_bytes(std::span(link.outgoing)), link.rank, link.send_tag, send);
+  }
+}
+
+template <class T>
+void HaloExchange<T>::finish() {
+  if (links_.empty()) return;
+  const Region halo("halo");
+  requests_.wait();
+  const Region unpack("unpack");
+  for (const Link& link : links_) {
+    for (const Piece& piece : link.pieces) {
+      piece.array.unpack(piece.halo, std::span(link.incoming).subspan(piece.offset));
+    }
+  }
+}
+
+template class HaloExchange<float>;
+template class HaloExchange<double>;
+
+}  // namespace ridgepoint

@@ -1,0 +1,63 @@
+// Fills the halos of a rank's arrays from its neighbours, with one message for each neighbour.
+//
+//   halos.start();    // may be followed by work that reads no halo
+//   halos.finish();
+//
+// Halos at the edge of a grid that is not periodic are left as they are.
+#pragma once
+
+#include <vector>
+
+#include "common/parallel/comm.hpp"
+#include "common/parallel/decomposition.hpp"
+#include "common/parallel/grid_span.hpp"
+#include "common/parallel/requests.hpp"
+
+namespace ridgepoint {
+
+enum class HaloShape {
+  faces,  ///< enough for a stencil that reaches along the axes
+  full,   ///< edges and corners too
+};
+
+template <class T>
+struct HaloField {
+  GridSpan<T> array;
+  Index3 depth;  ///< on each axis, from 0 up to the thickness of the thinnest subdomain
+};
+
+/// Defined for float and double.
+template <class T>
+class HaloExchange {
+ public:
+  /// Every rank must start its exchanges on `comm` in the same order. Not collective.
+  HaloExchange(const Comm& comm, const Decomposition& decomposition,
+               const std::vector<HaloField<T>>& fields, HaloShape shape = HaloShape::faces);
+
+  /// Copies what the neighbours need, so the arrays may be written as soon as this returns.
+  void start();
+  void progress() { requests_.progress(); }
+  void finish();
+
+ private:
+  struct Piece {
+    GridSpan<T> array;
+    Box edge;      ///< owned points that the neighbour needs
+    Box halo;      ///< where the neighbour's points go
+    Index offset;  ///< in both buffers
+  };
+
+  struct Link {
+    int rank;
+    int send_tag;
+    int receive_tag;
+    std::vector<Piece> pieces;
+    std::vector<T> outgoing;
+    std::vector<T> incoming;
+  };
+
+  std::vector<Link> links_;
+  Requests requests_;
+};
+
+}  // namespace ridgepoint

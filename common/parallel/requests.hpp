@@ -1,0 +1,33 @@
+// A batch of non-blocking sends and receives, accounted to the open regions.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "common/instrument/region.hpp"
+#include "common/parallel/comm.hpp"
+
+namespace ridgepoint {
+
+class Requests {
+ public:
+  explicit Requests(Comm comm) : comm_(std::move(comm)) {}
+
+  // The data must stay in place until wait() returns. Empty data makes no message.
+  void receive(std::span<std::byte> data, int from, int tag);
+  void send(std::span<const std::byte> data, int to, int tag, const Region& region);
+
+  /// Lets MPI move the messages along: most libraries do so only inside an MPI call.
+  void progress();
+
+  /// Completes the batch, in a region named "wait".
+  void wait();
+
+ private:
+  Comm comm_;
+  std::vector<MPI_Request> requests_;
+};
+
+}  // namespace ridgepoint

@@ -1,0 +1,96 @@
+#include "common/parallel/runtime.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "common/base/text.hpp"
+#include "common/parallel/kokkos.hpp"
+#include "common/parallel/threads.hpp"
+#include "common/parallel/topology.hpp"
+
+namespace ridgepoint {
+namespace {
+
+std::vector<std::vector<int>> cores_of_ranks(const Comm& node) {
+  std::vector<std::vector<int>> cores;
+  for (const auto& list : node.all_gather(fmt::format("{}", fmt::join(topology().bound_cores, ",")))) {
+    auto& of_rank = cores.emplace_back();
+    for (const std::string& core : split(list, ',')) of_rank.push_back(std::stoi(core));
+  }
+  return cores;
+}
+
+/// {0, 1, 2, 5} gives "0-2,5".
+std::string as_ranges(const std::vector<int>& numbers) {
+  std::vector<std::string> ranges;
+  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    ranges.push_back(first == last ? std::to_string(numbers[first])
+                                   : fmt::format("{}-{}", numbers[first], numbers[last]));
+  }
+  return join(ranges, ",");
+}
+
+/// OMP_NUM_THREADS, of which only the outermost level counts; 0 if it is not set.
+int requested_threads() {
+  const char* const text = std::getenv("OMP_NUM_THREADS");  // NOLINT(concurrency-mt-unsafe)
+  const double number = text == nullptr ? 0 : parse_number(split(text, ',')[0]).value_or(0);
+  return static_cast<int>(std::clamp(number, 0.0, 4096.0));
+}
+
+}  // namespace
+
+int fair_thread_count(const std::vector<std::vector<int>>& cores_of_rank, int rank) {
+  const std::vector<int>& mine = cores_of_rank[rank];
+  const auto sharers = std::ranges::count_if(cores_of_rank, [&](const std::vector<int>& theirs) {
+    return std::ranges::find_first_of(mine, theirs) != mine.end();
+  });
+  return static_cast<int>(std::max<Index>(1, std::ssize(mine) / std::max<Index>(sharers, 1)));
+}
+
+Runtime::Runtime(int& argc, char**& argv) {
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  const Comm world = Comm::world();
+  const Comm node = world.node();
+  const auto cores = cores_of_ranks(node);
+  const int fair = world.min(fair_thread_count(cores, node.rank()));
+  initialize_kokkos(requested_threads() > 0 ? requested_threads() : fair);
+
+  const int threads = thread_count();
+  const int per_core = topology().hardware_threads / topology().cores;
+  const bool crowded = node.sum(threads) > topology().hardware_threads ||
+                       threads > per_core * std::ssize(topology().bound_cores);
+  placement_.nodes = world.sum(node.is_root() ? 1 : 0);
+  placement_.threads = world.max(threads);
+  placement_.oversubscribed = world.any(crowded);
+  if (world.is_root()) {
+    for (const auto& of_rank : cores) placement_.first_node_binding.push_back(as_ranges(of_rank));
+  }
+}
+
+Runtime::~Runtime() {
+  Kokkos::finalize();
+  MPI_Finalize();
+}
+
+void require_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what) {
+  const Comm node = comm.node();
+  const double needed = node.sum(bytes_of_this_rank);
+  comm.together([&] {
+    if (const double available = available_node_memory(); needed > available) {
+      throw bad_input("{} needs {} of memory on a node that has {} available; use more nodes or a "
+                      "smaller problem (--dry-run --ranks N gives the memory of a rank)",
+                      what, with_prefix(needed, "B"), with_prefix(available, "B"));
+    }
+    if (const double allowed = available_address_space(); bytes_of_this_rank > allowed) {
+      throw bad_input("{} needs {} of memory on each rank, but 'ulimit -v' leaves {}; raise the "
+                      "limit or use more ranks",
+                      what, with_prefix(bytes_of_this_rank, "B"), with_prefix(allowed, "B"));
+    }
+  });
+}
+
+}  // namespace ridgepoint

@@ -1,0 +1,41 @@
+// Starts and ends MPI and Kokkos, and decides how many threads each rank runs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/parallel/comm.hpp"
+
+namespace ridgepoint {
+
+/// How the job lies on the machine. The same on every rank, but for `first_node_binding`.
+struct Placement {
+  int nodes = 1;
+  int threads = 1;  ///< of each rank; the most, if OMP_NUM_THREADS differs between them
+  bool oversubscribed = false;                  ///< some threads have to share a processor
+  std::vector<std::string> first_node_binding;  ///< each rank's cores, such as "0-3"; on the root
+};
+
+/// How many threads a rank can run without crowding anyone, given the cores that each rank of
+/// its node may use.
+int fair_thread_count(const std::vector<std::vector<int>>& cores_of_rank, int rank);
+
+/// One for each process, which must outlive every Kokkos view. Collective.
+class Runtime {
+ public:
+  Runtime(int& argc, char**& argv);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+  [[nodiscard]] const Placement& placement() const { return placement_; }
+
+ private:
+  Placement placement_;
+};
+
+/// Refuses, as bad input, a run whose ranks need more memory than their nodes have. `what`
+/// starts the message. Collective.
+void require_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what);
+
+}  // namespace ridgepoint

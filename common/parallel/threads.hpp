@@ -1,0 +1,25 @@
+// Coarse loops over Kokkos' host threads, for code that need not compile Kokkos' headers.
+#pragma once
+
+#include <functional>
+
+#include "common/base/box.hpp"
+
+namespace ridgepoint {
+
+int thread_count();
+
+/// Calls `task(n)` for 0 <= n < count, with each thread taking one contiguous share. Tasks must
+/// not throw, and should last a microsecond or more.
+void parallel_tasks(const char* label, Index count, const std::function<void(Index)>& task);
+
+/// Calls `row(j, k)` for each row of `box`, in parallel.
+template <class Row>
+void parallel_rows(const char* label, const Box& box, Row row) {
+  if (box.empty()) return;
+  parallel_tasks(label, box.extent(2), [&](Index plane) {
+    for (Index j = box.lo[1]; j < box.hi[1]; ++j) row(j, box.lo[2] + plane);
+  });
+}
+
+}  // namespace ridgepoint

@@ -1,0 +1,26 @@
+// The scalar twin of what pack.hpp offers, so that one formula can serve both and round alike.
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+#include <cmath>
+#include <concepts>
+
+namespace ridgepoint {
+
+#if defined(__FMA__) || defined(__AVX512F__) || defined(__ARM_FEATURE_FMA) || defined(__FP_FAST_FMA)
+inline constexpr bool has_fused_multiply_add = true;
+#else
+inline constexpr bool has_fused_multiply_add = false;
+#endif
+
+/// a * b + c, with one rounding if the processor can do that.
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T mul_add(T a, T b, T c) {
+  if constexpr (has_fused_multiply_add) {
+    return std::fma(a, b, c);
+  } else {
+    return a * b + c;
+  }
+}
+
+}  // namespace ridgepoint

@@ -1,0 +1,104 @@
+#include "miniapps/iwave_asg/config/config.hpp"
+
+#include "common/parallel/decomposition.hpp"
+#include "miniapps/iwave_asg/config/readers.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+using deck::Node;
+
+// So that the number of points fits 64 bits.
+constexpr Index longest_axis = 2'000'000;
+constexpr Index thickest_layer = 1000;
+constexpr Index most_steps_a_sweep = 64;
+
+ParallelConfig read_parallel(const Node& node) {
+  ParallelConfig parallel{
+      .overlap = node["halo"].choice<bool>({{"overlapped", true}, {"blocking", false}}),
+      .where = node["decomposition"].location()};
+  if (node.has("decomposition")) parallel.decomposition = node["decomposition"].integers(1, longest_axis);
+  return parallel;
+}
+
+/// Weak scaling: the grid grows with the ranks, as evenly as it can on all axes.
+Index3 grow_with_ranks(const Node& per_rank, int ranks, ParallelConfig& parallel) {
+  if (!parallel.decomposition || box_of(*parallel.decomposition).size() != ranks) {
+    parallel.decomposition = choose_parts({longest_axis, longest_axis, longest_axis}, ranks, 0);
+  }
+  Index3 points = per_rank.integers(1, longest_axis);
+  for (int axis = 0; axis < 3; ++axis) {
+    points[axis] *= parallel.decomposition.value_or(Index3{1, 1, ranks})[axis];
+    if (points[axis] > longest_axis) {
+      throw per_rank.error("{} ranks make {} points in {}; the most is {}", ranks, points[axis],
+                           axis_names[axis], longest_axis);
+    }
+  }
+  return points;
+}
+
+void read_grid(const Node& deck, int ranks, Config& config) {
+  const Node grid = deck["grid"];
+  const bool per_rank = grid.has("points_per_rank") &&
+                        grid.one_key_of({"points", "points_per_rank"}) == "points_per_rank";
+  const Node points = grid[per_rank ? "points_per_rank" : "points"];
+  config.grid.points =
+      per_rank ? grow_with_ranks(points, ranks, config.parallel) : points.integers(1, longest_axis);
+  config.grid_where = points.location();
+  const auto spacing = grid["spacing"].triple();
+  config.grid.spacing = {spacing[0].positive(), spacing[1].positive(), spacing[2].positive()};
+  config.grid.origin = grid["origin"].point();
+  config.grid.pml_points = deck["boundaries"]["pml_points"].integer(0, thickest_layer);
+  config.grid.free_surface = deck["boundaries"]["free_surface"].flag();
+}
+
+int read_radius(const Node& order) {
+  for (int radius = 1; radius <= largest_radius; ++radius) {
+    if (order.number() == 2 * radius) return radius;
+  }
+  throw order.mismatch("2, 4, 6, 8, 10 or 12");
+}
+
+TimeConfig read_time(const Node& node) {
+  TimeConfig time{.cfl = node["cfl"].positive(),
+                  .dt_where = node["dt"].location(),
+                  .end_where = node["end"].location()};
+  if (time.cfl >= 1) throw node["cfl"].error("{} is unstable: it must be below 1", time.cfl);
+  if (node.has("dt")) time.dt = node["dt"].positive();
+  if (node.has("end")) time.end = node["end"].positive();
+  if (node.has("steps")) time.steps = node["steps"].integer(1, most_steps);
+  if (!time.end && !time.steps) throw node.error("give 'end' in seconds, or 'steps'");
+  return time;
+}
+
+Tiles read_tiles(const Node& node) {
+  const auto size = [&](const char* key) {
+    return node.has(key) ? node[key].integer(1, longest_axis) : 0;
+  };
+  return {.rows = size("rows"), .planes = size("planes"),
+ .steps = node.has("steps") ? node["steps"].integer(1, most_steps_a_sweep) : 0};
+}
+
+}  // namespace
+
+Config read_config(const Node& deck, int ranks) {
+  Config config;
+  config.parallel = read_parallel(deck["parallel"]);
+  read_grid(deck, ranks, config);
+  config.model = read_model(deck);
+  config.radius = read_radius(deck["scheme"]["order"]);
+  config.double_precision =
+      deck["scheme"]["precision"].choice<bool>({{"single", false}, {"double", true}});
+  config.time = read_time(deck["time"]);
+  config.sources = read_sources(deck["sources"], config.grid);
+  config.receivers = read_receivers(deck["receivers"], config.grid);
+  if (const Node snapshots = deck["snapshots"]; snapshots.given()) {
+    config.snapshots = {snapshots["interval"].positive(), read_components(snapshots["record"])};
+  }
+  config.initial_noise = deck["initial"].choice<bool>({{"zero", false}, {"noise", true}});
+  config.seed = deck["seed"].integer(0, Index{1} << 52U);
+  config.tiles = read_tiles(deck["tiles"]);
+  return config;
+}
+
+}  // namespace ridgepoint::iwave

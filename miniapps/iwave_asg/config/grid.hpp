@@ -1,0 +1,57 @@
+// The grid. The deck gives the *model* nodes; absorbing layers are added outside them, and the
+// whole is the *padded* grid on which the solver works. Indices count from the padded grid's
+// corner unless they are called model indices.
+//
+// Pressure lives on the nodes. Velocity component `a` with the index of a node lives half a
+// spacing further along axis `a`.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "common/base/box.hpp"
+
+namespace ridgepoint::iwave {
+
+struct Grid {
+  Index3 points{};  ///< of the model
+  Point spacing{};  ///< m
+  Point origin{};   ///< m, of the first model node; z points down
+  Index pml_points = 0;
+  bool free_surface = false;  ///< in place of the layer on top
+
+  /// The model's nodes within the padded grid.
+  [[nodiscard]] Box model_box() const {
+    const Index3 lo{pml_points, pml_points, free_surface ? 0 : pml_points};
+    return {lo, {lo[0] + points[0], lo[1] + points[1], lo[2] + points[2]}};
+  }
+
+  [[nodiscard]] Index3 padded_points() const { return model_box().grown(pml_points).hi; }
+
+  [[nodiscard]] double cell_volume() const { return spacing[0] * spacing[1] * spacing[2]; }
+
+  /// Where a model node lies.
+  [[nodiscard]] double coordinate(int axis, Index model_index) const {
+    return origin[axis] + static_cast<double>(model_index) * spacing[axis];
+  }
+  [[nodiscard]] Point position(const Index3& model_index) const {
+    return {coordinate(0, model_index[0]), coordinate(1, model_index[1]), coordinate(2, model_index[2])};
+  }
+  [[nodiscard]] Point far_corner() const {
+    return position({points[0] - 1, points[1] - 1, points[2] - 1});
+  }
+
+  /// A coordinate as a fractional index of the padded grid.
+  [[nodiscard]] double fractional_index(int axis, double coordinate) const {
+    return (coordinate - origin[axis]) / spacing[axis] + static_cast<double>(model_box().lo[axis]);
+  }
+
+  /// The model index whose material a node has: the model is extended by its edge values, and
+  /// mirrored in a free surface.
+  [[nodiscard]] Index model_index(int axis, Index index) const {
+    if (axis == 2 && free_surface) index = std::abs(index);
+    return std::clamp<Index>(index - model_box().lo[axis], 0, points[axis] - 1);
+  }
+};
+
+}  // namespace ridgepoint::iwave

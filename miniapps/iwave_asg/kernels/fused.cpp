@@ -1,0 +1,26 @@
+// fused: separate half steps move 14 values a point to and from memory. With pressure trailing
+// velocity by a few planes, it finds the fields in the cache, and 10 values are left.
+//
+// wavefront: that is still the limit at low order, or with many cores. The same sweep then takes
+// several steps at once, each trailing the one before, and those 10 values serve for all of them.
+#include "miniapps/iwave_asg/kernels/block_kernels.hpp"
+#include "miniapps/iwave_asg/kernels/schedules.hpp"
+#include "miniapps/iwave_asg/kernels/variant.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+constexpr auto trailing_stages = [](const auto& w, const Sweep& sweep) {
+  as_wavefront(sweep, w.radius, [&](Half half, const Box& block) { update_fastest(w, half, block); });
+};
+
+const bool fused = register_variant(
+    {.name = "fused", .description = "velocity and pressure in one sweep", .rung = 5, .depth = Depth::step},
+    trailing_stages);
+
+const bool wavefront = register_variant(
+    {.name = "wavefront", .description = "several steps in one sweep", .rung = 6, .depth = Depth::several_steps},
+    trailing_stages);
+
+}  // namespace
+}  // namespace ridgepoint::iwave

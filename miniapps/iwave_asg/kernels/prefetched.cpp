@@ -1,0 +1,29 @@
+// prefetched: the unrolled passes start a dozen short streams with every row, and the hardware
+// prefetcher picks each up too late. So each pack asks for its counterpart in the next row.
+#include "miniapps/iwave_asg/kernels/block_kernels.hpp"
+#include "miniapps/iwave_asg/kernels/schedules.hpp"
+#include "miniapps/iwave_asg/kernels/unrolled_kernel.hpp"
+
+namespace ridgepoint::iwave {
+
+template <class Real>
+void update_prefetched(const Wavefield<Real>& w, Half which, const Box& block) {
+  update_unrolled<Prefetch::yes>(w, which, block);
+}
+
+template void update_prefetched(const Wavefield<float>&, Half, const Box&);
+template void update_prefetched(const Wavefield<double>&, Half, const Box&);
+
+namespace {
+
+const bool registered = register_variant(
+    {.name = "prefetched",
+     .description = "software prefetch of the next rows",
+     .rung = 4,
+     .tiles = {.rows = 64, .planes = 64}},
+    [](const auto& w, const Sweep& sweep) {
+      in_tiles(sweep, [&](Half half, const Box& block) { update_prefetched(w, half, block); });
+    });
+
+}  // namespace
+}  // namespace ridgepoint::iwave

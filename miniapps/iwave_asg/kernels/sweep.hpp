@@ -1,0 +1,70 @@
+// The task that the solver hands to a variant.
+//
+// A time step is two half steps: velocity from the gradient of pressure, then pressure from the
+// divergence of velocity. Both update in place. A *sweep* is a run of consecutive half steps,
+// its *stages*, each on a box of its own. No stage needs data from another rank, so a variant may
+// interleave them in any way that keeps one rule: a point is updated only when the stage before
+// has been done within `radius` points of it.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+
+#include "common/base/box.hpp"
+
+namespace ridgepoint::iwave {
+
+inline constexpr int largest_radius = 6;
+
+enum class Half { velocity, pressure };
+
+/// The half step that comes `stages` after `first`.
+constexpr Half half_after(Half first, Index stages) {
+  return (first == Half::velocity) == (stages % 2 == 0) ? Half::velocity : Half::pressure;
+}
+
+/// The velocity components are numbered like their axes.
+enum class Component { vx, vy, vz, pressure };
+
+inline constexpr std::array all_components{Component::vx, Component::vy, Component::vz,
+                                           Component::pressure};
+
+constexpr Half half_of(Component component) {
+  return component == Component::pressure ? Half::pressure : Half::velocity;
+}
+
+constexpr const char* name_of(Component component) {
+  return std::array{"vx", "vy", "vz", "pressure"}[static_cast<int>(component)];
+}
+
+constexpr const char* unit_of(Component component) {
+  return component == Component::pressure ? "Pa" : "m/s";
+}
+
+/// Sizes that change the speed and never the result.
+struct Tiles {
+  Index rows = 0;
+  Index planes = 0;
+  Index steps = 0;  ///< in one sweep
+};
+
+struct Sweep {
+  Half first = Half::velocity;
+
+  /// One for each stage, in the rank's own indices; any may be empty. In x, a box starts on a
+  /// whole vector, and ends on one or at the end of the row.
+  std::span<const Box> boxes;
+
+  Tiles tiles;
+
+  /// To be called, from any thread, for each block as soon as its stage is done and before any
+  /// later stage reads it. The solver injects sources, mirrors the free surface and feeds the
+  /// receivers here.
+  std::function<void(Index stage, const Box& block)> finished;
+
+  [[nodiscard]] Index stages() const { return std::ssize(boxes); }
+  [[nodiscard]] Half half(Index stage) const { return half_after(first, stage); }
+};
+
+}  // namespace ridgepoint::iwave

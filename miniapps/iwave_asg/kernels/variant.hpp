@@ -1,0 +1,73 @@
+// The list of variants. Each adds itself from its own source file, which may lie outside the tree:
+//
+//   const bool registered = register_variant(
+//       {.name = "mine", .description = "..."},
+//       [](const auto& wavefield, const Sweep& sweep) { ... });
+#pragma once
+
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "miniapps/iwave_asg/kernels/sweep.hpp"
+
+namespace ridgepoint::iwave {
+
+template <class Real>
+struct Wavefield;
+
+template <class Real>
+using SweepFunction = void (*)(const Wavefield<Real>&, const Sweep&);
+
+/// How many stages a variant takes in one sweep.
+enum class Depth {
+  half_step,
+  step,
+  several_steps,  ///< Tiles::steps of them
+};
+
+struct Variant {
+  std::string name;
+  std::string description;
+  int rung = 100;  ///< its place in the list
+  Depth depth = Depth::half_step;
+  Tiles tiles{.rows = 16, .planes = 64};  ///< for a sweep of half a step, unless the deck gives others
+  std::tuple<SweepFunction<float>, SweepFunction<double>> sweep{};
+};
+
+/// The variant that `tuned` stands for.
+inline constexpr const char* tuned_variant = "wavefront";
+
+/// From the plainest to the fastest.
+const std::vector<Variant>& variants();
+const Variant& find_variant(const std::string& name);
+void add_variant(Variant variant);
+
+/// `sweep` is a generic lambda that captures nothing. Returns true, so that a constant's
+/// initialiser can call it before main().
+template <class GenericSweep>
+bool register_variant(Variant variant, GenericSweep sweep) {
+  variant.sweep = {sweep, sweep};
+  add_variant(std::move(variant));
+  return true;
+}
+
+/// Calls `kernel.template operator()<radius, half>()`, which turns both into compile-time values.
+template <int candidate = 1, class Kernel>
+void specialise(int radius, Half half, Kernel kernel) {
+  if constexpr (candidate < largest_radius) {
+    if (radius > candidate) {
+      specialise<candidate + 1>(radius, half, kernel);
+      return;
+    }
+  }
+  if (half == Half::velocity) {
+    kernel.template operator()<candidate, Half::velocity>();
+  } else {
+    kernel.template operator()<candidate, Half::pressure>();
+  }
+}
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,63 @@
+#include "miniapps/iwave_asg/output/snapshots.hpp"
+
+#include <cmath>
+
+#include "common/instrument/region.hpp"
+#include "common/io/files.hpp"
+#include "common/io/hdf5.hpp"
+#include "common/io/xdmf.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+std::string snapshot_name(Index step) { return fmt::format("snapshot_{:06}.h5", step); }
+
+std::string index_up_to(const Problem& problem, Index last_step) {
+  const Config& config = problem.config;
+  XdmfSeries series{.points = config.grid.points,
+                    .origin = config.grid.origin,
+                    .spacing = config.grid.spacing,
+                    .value_bytes = config.double_precision ? 8 : 4};
+  for (const Component component : config.snapshots.components) {
+    series.datasets.emplace_back(name_of(component));
+  }
+  const Index period = snapshot_period(problem);
+  for (Index step = period; step <= last_step; step += period) {
+    series.frames.push_back({problem.time.time(step), snapshot_name(step)});
+  }
+  return to_xml(series);
+}
+
+}  // namespace
+
+Index snapshot_period(const Problem& problem) {
+  if (!problem.config.snapshots.wanted()) return 0;
+  const double steps = problem.config.snapshots.interval / problem.time.dt;
+  return std::llround(std::clamp(steps, 1.0, most_steps + 1.0));
+}
+
+template <class Real>
+void write_snapshot(const std::filesystem::path& folder, const Problem& problem,
+                    const Wavefield<Real>& w, Index step) {
+  const Region region("snapshot");
+  const Grid& grid = problem.config.grid;
+  hdf5::Writer writer(problem.comm, folder / snapshot_name(step), "iwave_asg snapshot", snapshot_format);
+  writer.attribute("time", problem.time.time(step));
+  writer.attribute("origin", grid.origin);
+  writer.attribute("spacing", grid.spacing);
+
+  const Box mine = intersect(problem.subdomain(), grid.model_box());
+  std::vector<Real> values(mine.size());
+  for (const Component component : problem.config.snapshots.components) {
+    w.span(component).pack(mine.relative_to(problem.subdomain().lo), values);
+    writer.write(name_of(component), hdf5::shape_of(grid.points), unit_of(component),
+                 hdf5::select_box(mine.relative_to(grid.model_box().lo)), values);
+  }
+  writer.commit();
+  problem.comm.on_root([&] { write_text(folder / "snapshots.xdmf", index_up_to(problem, step)); });
+}
+
+template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<float>&, Index);
+template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<double>&, Index);
+
+}  // namespace ridgepoint::iwave

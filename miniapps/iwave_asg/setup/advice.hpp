@@ -1,0 +1,14 @@
+// Input that can be run, but is probably not what was meant.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "miniapps/iwave_asg/setup/time_axis.hpp"
+
+namespace ridgepoint::iwave {
+
+std::vector<std::string> find_warnings(const Config& config, const ModelBounds& bounds,
+                                       const TimeAxis& time);
+
+}  // namespace ridgepoint::iwave

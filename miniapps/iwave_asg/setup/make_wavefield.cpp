@@ -1,0 +1,113 @@
+#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+
+#include <cmath>
+
+#include "common/base/hash.hpp"
+#include "common/instrument/region.hpp"
+#include "common/parallel/threads.hpp"
+#include "miniapps/iwave_asg/setup/coefficients.hpp"
+#include "miniapps/iwave_asg/setup/layers.hpp"
+#include "miniapps/iwave_asg/setup/pml.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+template <class Real>
+Field<Real> make_array(const Problem& problem, const char* label, int stagger) {
+  const Layout layout = make_layout(problem.subdomain().extents(), problem.config.radius, sizeof(Real));
+  return make_field<Real>(label, layout, stagger);
+}
+
+template <class Real>
+AxisTerm<Real> make_term(const Problem& problem, Half half, int axis) {
+  const Config& config = problem.config;
+  const Box subdomain = problem.subdomain();
+  const bool staggered = half == Half::velocity;
+  const double scale = -staggered_coefficients(config.radius)[0] * problem.time.dt /
+                       config.grid.spacing[axis] * (staggered ? 0.5 : 1);
+
+  const LayerSlots slots = layer_slots(config.grid, subdomain, axis, sizeof(Real));
+  const Damping<Real> damping{
+      slots, Kokkos::View<Real*>("decay", slots.count), Kokkos::View<Real*>("gain", slots.count),
+      make_field<Real>("memory", memory_layout(slots, subdomain, axis, sizeof(Real)), 6 + axis)};
+  for (Index n = 0; n < subdomain.extent(axis); ++n) {
+    if (!slots.contains(n)) continue;
+    const double index = static_cast<double>(subdomain.lo[axis] + n) + (staggered ? 0.5 : 0);
+    const auto [decay, gain] =
+        pml_recursion(config, axis, index, problem.bounds.velocity.max, problem.time.dt);
+    damping.decay(slots.slot(n)) = static_cast<Real>(decay);
+    damping.gain(slots.slot(n)) = static_cast<Real>(gain);
+  }
+  return {static_cast<Real>(scale), damping};
+}
+
+/// Pressures of up to 1 Pa, and velocities that hold as much energy.
+template <class Real>
+void fill_with_noise(const Problem& problem, const Wavefield<Real>& w, Component component) {
+  const Box whole = box_of(problem.decomposition.points);
+  const Index3 corner = problem.subdomain().lo;
+  const std::uint64_t key = hash_pair(problem.config.seed, 1000 + static_cast<int>(component));
+  const bool zero_on_top = problem.config.grid.free_surface && component != Component::vz;
+  const GridSpan<Real> field = w.span(component);
+  parallel_rows("noise", box_of(w.points), [&](Index j, Index k) {
+    if (zero_on_top && corner[2] + k == 0) return;
+    const Index first = whole.offset({corner[0], corner[1] + j, corner[2] + k});
+    for (Index i = 0; i < w.points[0]; ++i) {
+      const double size = component == Component::pressure
+                              ? 1
+                              : std::sqrt(double{w.buoyancy(i, j, k)} / w.bulk_modulus(i, j, k));
+      field(i, j, k) = static_cast<Real>(size * uniform_noise(key, first + i));
+    }
+  });
+}
+
+}  // namespace
+
+template <class Real>
+Material<Real> make_material(const Problem& problem, const ModelBlock& model) {
+  const Region region("material");
+  const Material<Real> material{make_array<Real>(problem, "bulk_modulus", 4),
+                                make_array<Real>(problem, "buoyancy", 5)};
+  const Index3 corner = problem.subdomain().lo;
+  const Box own = box_of(problem.subdomain().extents());
+  // The last velocities lie between the last nodes and the next, whose buoyancy they need.
+  const Box with_next{own.lo, own.grown(1).hi};
+  parallel_rows("material", with_next, [&](Index j, Index k) {
+    for (Index i = 0; i < with_next.hi[0]; ++i) {
+      const Index n = model.offset({corner[0] + i, corner[1] + j, corner[2] + k});
+      material.buoyancy(i, j, k) = static_cast<Real>(1 / model.density[n]);
+      if (!own.contains({i, j, k})) continue;
+      material.bulk_modulus(i, j, k) =
+          static_cast<Real>(model.density[n] * model.velocity[n] * model.velocity[n]);
+    }
+  });
+  return material;
+}
+
+template <class Real>
+Wavefield<Real> make_wavefield(const Problem& problem, const Material<Real>& material) {
+  const Region region("wavefield");
+  Wavefield<Real> w{.points = problem.subdomain().extents(),
+                    .radius = problem.config.radius,
+                    .pressure = make_array<Real>(problem, "pressure", 3),
+                    .bulk_modulus = material.bulk_modulus,
+                    .buoyancy = material.buoyancy};
+  const std::vector<double> c = staggered_coefficients(w.radius);
+  for (int m = 0; m < w.radius; ++m) w.ratio[m] = static_cast<Real>(c[m] / c[0]);
+  for (int axis = 0; axis < 3; ++axis) {
+    w.velocity[axis] = make_array<Real>(problem, "velocity", axis);
+    w.gradient[axis] = make_term<Real>(problem, Half::velocity, axis);
+    w.divergence[axis] = make_term<Real>(problem, Half::pressure, axis);
+  }
+  if (problem.config.initial_noise) {
+    for (const Component component : all_components) fill_with_noise(problem, w, component);
+  }
+  return w;
+}
+
+template Material<float> make_material(const Problem&, const ModelBlock&);
+template Material<double> make_material(const Problem&, const ModelBlock&);
+template Wavefield<float> make_wavefield(const Problem&, const Material<float>&);
+template Wavefield<double> make_wavefield(const Problem&, const Material<double>&);
+
+}  // namespace ridgepoint::iwave

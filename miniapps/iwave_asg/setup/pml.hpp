@@ -1,0 +1,19 @@
+// The perfectly matched layer, in convolutional form with a frequency shift (Komatitsch and
+// Martin, Geophysics 72, 2007). In a layer, each derivative D across it becomes D + psi, where
+// the memory variable follows  psi <- decay psi + gain D.
+#pragma once
+
+#include "miniapps/iwave_asg/config/config.hpp"
+
+namespace ridgepoint::iwave {
+
+struct Recursion {
+  double decay = 0;
+  double gain = 0;
+};
+
+/// At a (whole or half) index of the padded grid. Both are 0 outside the layers.
+Recursion pml_recursion(const Config& config, int axis, double index, double highest_velocity,
+                        double dt);
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,71 @@
+#include "miniapps/iwave_asg/setup/prepare.hpp"
+
+#include "common/base/text.hpp"
+#include "miniapps/iwave_asg/setup/advice.hpp"
+#include "miniapps/iwave_asg/setup/partition.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+constexpr Index scan_block_edge = 200;
+constexpr Index most_scanned_blocks_a_rank = 64;
+
+void settle_time(Job& job, Problem& problem) {
+  problem.bounds.merge(problem.comm);
+  problem.time = problem.comm.together([&] { return make_time_axis(problem.config, problem.bounds); });
+  if (!problem.comm.is_root()) return;
+  for (const auto& warning : find_warnings(problem.config, problem.bounds, problem.time)) job.warn(warning);
+}
+
+}  // namespace
+
+Problem outline(Job& job, int ranks) {
+  return job.comm().together([&] {
+    Problem problem{.comm = job.comm(), .config = read_config(job.deck(), ranks)};
+    problem.decomposition = partition(problem.config, ranks);
+    const auto& asked = problem.config.parallel.decomposition;
+    if (asked && *asked != problem.decomposition.parts) {
+      job.note(fmt::format("the deck's decomposition, {}, is not for {} rank(s); using {}",
+                           format_shape(*asked), ranks, format_shape(problem.decomposition.parts)));
+    }
+    return problem;
+  });
+}
+
+ModelBlock load_model(Job& job, Problem& problem) {
+  const Config& config = problem.config;
+  const Box nodes = model_nodes(config.grid, problem.subdomain(), stability_margin(config.radius));
+  ModelBlock block = Model(problem.comm, config).load(nodes);
+  problem.bounds.include(block, problem.subdomain(), config.radius);
+  settle_time(job, problem);
+  return block;
+}
+
+void scan_model(Job& job, Problem& problem) {
+  Config config = problem.config;
+  config.model.broadcast = false;  // which would read the whole file for each block
+  const Comm& comm = problem.comm;
+  const Model model(comm, config);
+
+  const Box whole = box_of(problem.decomposition.points);
+  Box blocks;
+  for (int axis = 0; axis < 3; ++axis) blocks.hi[axis] = divide_up(whole.hi[axis], scan_block_edge);
+  const Index scanned = std::min(blocks.size(), most_scanned_blocks_a_rank * comm.size());
+  for (Index n = comm.rank(); n < round_up(scanned, comm.size()); n += comm.size()) {
+    Box box;
+    for (int axis = 0; axis < 3 && n < scanned; ++axis) {
+      const Index at = blocks.point(part_begin(blocks.size(), scanned, n))[axis];
+      box = box.with(axis, part_begin(whole.hi[axis], blocks.hi[axis], at),
+                     part_begin(whole.hi[axis], blocks.hi[axis], at + 1));
+    }
+    const Box nodes = model_nodes(config.grid, box, stability_margin(config.radius));
+    problem.bounds.include(model.load(nodes), box, config.radius);
+  }
+  if (scanned < blocks.size()) {
+    job.note(fmt::format("only {} of the model's {} blocks were checked, so the time step is an estimate",
+                         scanned, blocks.size()));
+  }
+  settle_time(job, problem);
+}
+
+}  // namespace ridgepoint::iwave

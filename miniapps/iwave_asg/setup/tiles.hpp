@@ -1,0 +1,12 @@
+// Tile sizes from a model of the cache.
+#pragma once
+
+#include "miniapps/iwave_asg/kernels/variant.hpp"
+#include "miniapps/iwave_asg/setup/problem.hpp"
+
+namespace ridgepoint::iwave {
+
+/// Those of the deck, with the rest chosen for this variant. The same on all ranks. Collective.
+Tiles choose_tiles(const Problem& problem, const Variant& variant);
+
+}  // namespace ridgepoint::iwave

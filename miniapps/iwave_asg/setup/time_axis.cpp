@@ -1,0 +1,50 @@
+#include "miniapps/iwave_asg/setup/time_axis.hpp"
+
+#include <cmath>
+
+namespace ridgepoint::iwave {
+namespace {
+
+/// So that 0.5 / 0.0005 is 1000 steps and not 1001.
+constexpr double slack = 1e-6;
+
+}  // namespace
+
+double round_down_digits(double value, int digits) {
+  const double scale = std::pow(10.0, digits - 1 - std::floor(std::log10(value)));
+  return std::floor(value * scale) / scale;
+}
+
+TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds) {
+  const TimeConfig& time = config.time;
+  TimeAxis axis{.limits = step_limits(bounds, config.grid.spacing, config.radius)};
+  axis.dt = time.dt.value_or(round_down_digits(time.cfl * axis.limits.safe, 3));
+  if (!(axis.dt > 0 && std::isfinite(axis.dt))) {
+    throw time.dt_where.error("this model and spacing allow no time step; check their units");
+  }
+  if (axis.dt > axis.limits.courant) {
+    throw time.dt_where.error(
+        "{:g} s is unstable: the limit is {:g} s at order {} with velocities up to {:g} m/s; "
+        "lower it, or leave it out for a stable default",
+        axis.dt, round_down_digits(axis.limits.courant, 4), 2 * config.radius, bounds.velocity.max);
+  }
+
+  const double end = time.steps ? axis.time(*time.steps) : time.end.value_or(0);
+  const double steps = std::max(std::ceil(end / axis.dt - slack), 1.0);
+  if (steps > most_steps) {
+    throw time.end_where.error("{:g} s takes {:.3g} steps of {:g} s; the most is {}", end, steps,
+                               axis.dt, most_steps);
+  }
+  axis.steps = time.steps.value_or(static_cast<Index>(steps));
+
+  axis.sample_interval = config.receivers.sample_interval.value_or(axis.dt);
+  const double samples = std::floor(end / axis.sample_interval + slack) + 1;
+  if (samples > most_steps + 1) {
+    throw config.receivers.where.error("sample_interval gives {:.3g} samples; the most is {}", samples,
+                                       most_steps);
+  }
+  axis.samples = static_cast<Index>(samples);
+  return axis;
+}
+
+}  // namespace ridgepoint::iwave

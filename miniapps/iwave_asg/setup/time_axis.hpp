@@ -1,0 +1,26 @@
+// The time step, the number of steps, and the samples of the traces.
+#pragma once
+
+#include "miniapps/iwave_asg/config/config.hpp"
+#include "miniapps/iwave_asg/setup/stability.hpp"
+
+namespace ridgepoint::iwave {
+
+/// After n steps, pressure is known at n dt and velocity at (n - 1/2) dt.
+struct TimeAxis {
+  double dt = 0;
+  Index steps = 0;
+  double sample_interval = 0;
+  Index samples = 0;  ///< the first is at t = 0
+  StepLimits limits{};
+
+  [[nodiscard]] double time(Index step) const { return static_cast<double>(step) * dt; }
+};
+
+/// Refuses an unstable step.
+TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds);
+
+/// Rounds down to `digits` significant digits, so that a limit as printed is within the limit.
+double round_down_digits(double value, int digits);
+
+}  // namespace ridgepoint::iwave

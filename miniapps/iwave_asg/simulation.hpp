@@ -1,0 +1,12 @@
+// A whole run: set-up, the time loop, checks and output.
+#pragma once
+
+#include "common/app/app.hpp"
+
+namespace ridgepoint::iwave {
+
+Outcome simulate(Job& job);
+
+Description plan(Job& job, int ranks);
+
+}  // namespace ridgepoint::iwave

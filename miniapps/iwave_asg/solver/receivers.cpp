@@ -1,0 +1,119 @@
+#include "miniapps/iwave_asg/solver/receivers.hpp"
+
+#include "common/parallel/threads.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+constexpr Index receivers_in_a_task = 64;
+
+/// Calls `visit(number, position)` for the receivers whose nearest node lies in `box`.
+template <class Visit>
+void for_each_receiver_in(const Problem& problem, const Box& box, Visit visit) {
+  problem.config.receivers.for_each([&](Index number, const Point& position) {
+    if (box.contains(nearest_node(problem.config.grid, position))) visit(number, position);
+  });
+}
+
+std::vector<Patch> nearby_patches(const Problem& problem, Component component) {
+  const Grid& grid = problem.config.grid;
+  std::vector<Patch> patches;
+  for_each_receiver_in(problem, problem.subdomain().grown(sinc_radius + 1),
+                       [&](Index /*number*/, const Point& position) {
+                         patches.push_back({point_stencil(grid, position, component).box,
+                                            problem.decomposition.owner(nearest_node(grid, position))});
+                       });
+  return patches;
+}
+
+}  // namespace
+
+OwnedReceivers owned_receivers(const Problem& problem) {
+  OwnedReceivers owned;
+  for_each_receiver_in(problem, problem.subdomain(), [&](Index number, const Point& position) {
+    owned.numbers.push_back(number);
+    owned.positions.push_back(position);
+  });
+  return owned;
+}
+
+double receiver_memory(const Problem& problem) {
+  constexpr double stencil_bytes = 1000;
+  const double trace_bytes =
+      static_cast<double>(problem.time.samples) * (problem.config.double_precision ? 8 : 4);
+  double receivers = 0;
+  for_each_receiver_in(problem, problem.subdomain(), [&](Index, const Point&) { ++receivers; });
+  return receivers * static_cast<double>(problem.config.receivers.components.size()) *
+         (trace_bytes + stencil_bytes);
+}
+
+template <class Real>
+Recorder<Real>::Recorder(const Problem& problem, Component component, Index most_levels_a_sweep)
+    : component_(component),
+      time_(problem.time),
+      gather_(problem.comm, problem.decomposition, nearby_patches(problem, component),
+              most_levels_a_sweep) {
+  for (const Point& position : owned_receivers(problem).positions) {
+    Receiver receiver{point_stencil(problem.config.grid, position, component), {}};
+    const Box& box = receiver.stencil.box;
+    for_each_point(box.with(0, box.lo[0], box.lo[0] + 1),
+                   [&](const Index3& start) { receiver.rows.push_back(gather_.place(start)); });
+    receivers_.push_back(std::move(receiver));
+  }
+  traces_.resize(receivers_.size() * time_.samples);
+}
+
+template <class Real>
+void Recorder<Real>::prepare(Index first_level, Index levels) {
+  first_level_ = first_level;
+  shares_.clear();
+  for (Index level = first_level; level < first_level + levels; ++level) {
+    shares_.push_back(shares_of_level(time_, half_of(component_), level));
+  }
+}
+
+template <class Real>
+void Recorder<Real>::capture(Index level, const GridSpan<Real>& field, const Box& block) {
+  const Index slot = level - first_level_;
+  if (!shares_[slot].empty()) gather_.capture(slot, field, block);
+}
+
+template <class Real>
+double Recorder<Real>::interpolate(const Receiver& receiver, std::span<const Real> values) {
+  const auto& [box, weights] = receiver.stencil;
+  // Rows are added up first, so that the sums in the inner loop do not wait for each other.
+  std::array<double, 2 * sinc_radius> line{};
+  auto row = receiver.rows.begin();
+  for (Index k = 0; k < box.extent(2); ++k) {
+    for (Index j = 0; j < box.extent(1); ++j, ++row) {
+      const double weight = weights[2][k] * weights[1][j];
+      for (Index i = 0; i < box.extent(0); ++i) line[i] += weight * values[*row + i];
+    }
+  }
+  double sum = 0;
+  for (Index i = 0; i < box.extent(0); ++i) sum += weights[0][i] * line[i];
+  return sum;
+}
+
+template <class Real>
+void Recorder<Real>::record() {
+  const Index count = std::ssize(receivers_);
+  for (Index slot = 0; slot < std::ssize(shares_); ++slot) {
+    if (shares_[slot].empty()) continue;
+    const std::span<const Real> values = gather_.deliver(slot);
+    parallel_tasks("receivers", divide_up(count, receivers_in_a_task), [&](Index task) {
+      const Index end = std::min(count, (task + 1) * receivers_in_a_task);
+      for (Index r = task * receivers_in_a_task; r < end; ++r) {
+        const double value = interpolate(receivers_[r], values);
+        for (const auto& [sample, weight] : shares_[slot]) {
+          traces_[r * time_.samples + sample] += static_cast<Real>(weight * value);
+        }
+      }
+    });
+  }
+}
+
+template class Recorder<float>;
+template class Recorder<double>;
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,61 @@
+// Receivers. Each belongs to the rank that owns its nearest node, and only that rank holds its
+// traces.
+#pragma once
+
+#include <vector>
+
+#include "miniapps/iwave_asg/exchange/node_gather.hpp"
+#include "miniapps/iwave_asg/setup/interpolation.hpp"
+#include "miniapps/iwave_asg/setup/problem.hpp"
+#include "miniapps/iwave_asg/solver/resampling.hpp"
+
+namespace ridgepoint::iwave {
+
+struct OwnedReceivers {
+  std::vector<Index> numbers;  ///< rising
+  std::vector<Point> positions;
+};
+
+OwnedReceivers owned_receivers(const Problem& problem);
+
+/// Bytes that this rank's receivers will need.
+double receiver_memory(const Problem& problem);
+
+/// One component at all of this rank's receivers. A *level* is the field after so many steps.
+template <class Real>
+class Recorder {
+ public:
+  Recorder(const Problem& problem, Component component, Index most_levels_a_sweep);
+
+  [[nodiscard]] Component component() const { return component_; }
+
+  /// [owned receiver][sample]
+  [[nodiscard]] const std::vector<Real>& traces() const { return traces_; }
+
+  /// Announces the levels that the next sweep will make.
+  void prepare(Index first_level, Index levels);
+
+  /// May run on several threads, for different blocks.
+  void capture(Index level, const GridSpan<Real>& field, const Box& block);
+
+  /// Adds the captured levels to the traces. Communicates with neighbours.
+  void record();
+
+ private:
+  struct Receiver {
+    PointStencil stencil;
+    std::vector<Index> rows;  ///< where each row of the stencil starts in the gathered values
+  };
+
+  static double interpolate(const Receiver& receiver, std::span<const Real> values);
+
+  Component component_;
+  TimeAxis time_;
+  NodeGather<Real> gather_;
+  std::vector<Receiver> receivers_;
+  std::vector<Real> traces_;
+  Index first_level_ = 0;
+  std::vector<std::vector<SampleShare>> shares_;  ///< for each level of the sweep
+};
+
+}  // namespace ridgepoint::iwave

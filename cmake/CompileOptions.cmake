@@ -24,5 +24,10 @@ endif()
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  # ccache cannot tell what -march=native means, and a home folder may serve several processors.
+  separate_arguments(arch_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${arch_flags} -dM -E -x c++ /dev/null
+    OUTPUT_VARIABLE target_macros ERROR_QUIET)
+  string(SHA1 target_hash "${target_macros}")
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_NAMESPACE=${target_hash} ${CCACHE_PROGRAM})
 endif()

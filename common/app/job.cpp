@@ -65,16 +65,18 @@ void Job::check_folder() const {
   if (!fs::exists(folder_, ignored)) return;
   if (!fs::is_directory(folder_)) throw bad_input("--out: '{}' is not a folder", folder_.string());
   if (const auto held = files(); !held.empty() && !options_.overwrite) {
-    throw bad_input("--out: '{}' already holds a run ({}); choose another folder, or replace the "
-                    "run with --overwrite",
-                    folder_.string(), held.front());
+    throw bad_input(
+        "--out: '{}' already holds a run ({}); choose another folder, or replace the "
+        "run with --overwrite",
+        folder_.string(), held.front());
   }
 }
 
 void Job::create_folder() {
   std::error_code error;
   if (folder_.empty()) {
-    const auto stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", app_, fmt::localtime(std::time(nullptr)));
+    const auto stem =
+        fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", app_, fmt::localtime(std::time(nullptr)));
     folder_ = stem;
     // Creation is the test, because other jobs may start in the same second.
     for (int n = 2; !fs::create_directories(folder_, error) && !error; ++n) {

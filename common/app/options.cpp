@@ -49,9 +49,10 @@ void declare_options(CLI::App& cli, Options& options) {
 
 Error stray_argument(const CLI::App& cli, const std::string& argument) {
   if (!argument.starts_with('-')) {
-    return bad_input("unexpected argument '{}': give one deck, and quote a --set value that has "
-                     "spaces",
-                     argument);
+    return bad_input(
+        "unexpected argument '{}': give one deck, and quote a --set value that has "
+        "spaces",
+        argument);
   }
   std::vector<std::string> known;
   for (const CLI::Option* option : cli.get_options()) {

@@ -47,7 +47,8 @@ void Progress::update(Index done) {
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   if (seconds < next_report_) return;
 
-  const double left = seconds * static_cast<double>(total_ - done) / static_cast<double>(done - first_);
+  const double left =
+      seconds * static_cast<double>(total_ - done) / static_cast<double>(done - first_);
   const std::string state = fmt::format("{} {} of {} ({} %), about {} left", item_, done, total_,
                                         100 * done / total_, format_duration(left));
   if (terminal_) {

@@ -1,6 +1,5 @@
-#include <unistd.h>
-
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include "common/app/build_info.hpp"
 #include "common/app/report.hpp"
@@ -112,26 +111,26 @@ std::string run_record(const Report& report) {
   for (const auto& [name, problem] : report.profile.events) {
     if (!problem.empty()) missing[name] = problem;
   }
-  const Json record{
-      {"format", record_format},
-      {"app", report.app.name},
-      {"variant", report.job.options().variant},
-      {"variant_requested", report.variant_requested},
-      {"ranks", report.job.comm().size()},
-      {"threads", report.placement.threads},
-      {"command", report.command},
-      {"started", report.started},
-      {"deck", complete_deck(report)},
-      {"build", build()},
-      {"machine", machine(report.placement)},
-      {"fom", {{"value", outcome.figure_of_merit}, {"unit", outcome.unit}}},
-      {"results", results},
-      {"checks", checks},
-      {"warnings", report.job.warnings()},
-      {"memory",
-       {{"peak_rank_bytes", report.peak_rank_bytes}, {"peak_total_bytes", report.peak_total_bytes}}},
-      {"missing_counters", missing},
-      {"regions", regions(report.profile)}};
+  const Json record{{"format", record_format},
+                    {"app", report.app.name},
+                    {"variant", report.job.options().variant},
+                    {"variant_requested", report.variant_requested},
+                    {"ranks", report.job.comm().size()},
+                    {"threads", report.placement.threads},
+                    {"command", report.command},
+                    {"started", report.started},
+                    {"deck", complete_deck(report)},
+                    {"build", build()},
+                    {"machine", machine(report.placement)},
+                    {"fom", {{"value", outcome.figure_of_merit}, {"unit", outcome.unit}}},
+                    {"results", results},
+                    {"checks", checks},
+                    {"warnings", report.job.warnings()},
+                    {"memory",
+                     {{"peak_rank_bytes", report.peak_rank_bytes},
+                      {"peak_total_bytes", report.peak_total_bytes}}},
+                    {"missing_counters", missing},
+                    {"regions", regions(report.profile)}};
   return record.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -68,7 +68,8 @@ std::string quoted_command(std::span<char*> arguments) {
     std::string quoted = "'";
     for (const char c : argument) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
     const bool plain = !argument.empty() && std::ranges::all_of(argument, [](unsigned char c) {
-      return std::isalnum(c) != 0 || std::string_view("_-+=./,:").find(static_cast<char>(c)) != std::string_view::npos;
+      return std::isalnum(c) != 0 ||
+             std::string_view("_-+=./,:").find(static_cast<char>(c)) != std::string_view::npos;
     });
     words.push_back(plain ? std::string(argument) : quoted + "'");
   }
@@ -106,8 +107,9 @@ void conclude(const Report& report) {
 void run_and_report(Job& job, Report report) {
   const Comm& comm = job.comm();
   if (report.placement.oversubscribed) {
-    job.note("ranks or threads share cores, so the timings say little (threaded runs need "
-             "mpirun's --bind-to none or --map-by slot:PE=n)");
+    job.note(
+        "ranks or threads share cores, so the timings say little (threaded runs need "
+        "mpirun's --bind-to none or --map-by slot:PE=n)");
   }
   Counters counters(expand_events(job.options().events), thread_count());
   for (const auto& [name, problem] : event_status(comm, counters)) {

@@ -40,12 +40,12 @@ std::string rate(double amount, double seconds) {
 std::string region_row(const RegionProfile& region, double total_seconds) {
   const std::string name = std::string(2 * std::ranges::count(region.path, '/'), ' ') +
                            region.path.substr(region.path.rfind('/') + 1);
-  std::string row = fmt::format(
-      "  {:<22}{:>8}{:>9.3f}{:>9.3f}{:>9.3f}{:>6.0f}%{:>9}{:>8}{:>10}", name, region.calls,
-      region.seconds.min, region.seconds.mean, region.seconds.max,
-      100 * region.seconds.mean / total_seconds, rate(region.work.flops, region.seconds.max),
-      rate(region.work.bytes, region.seconds.max),
-      region.mpi_bytes > 0 ? with_prefix(region.mpi_bytes, "B") : "");
+  std::string row = fmt::format("  {:<22}{:>8}{:>9.3f}{:>9.3f}{:>9.3f}{:>6.0f}%{:>9}{:>8}{:>10}",
+                                name, region.calls, region.seconds.min, region.seconds.mean,
+                                region.seconds.max, 100 * region.seconds.mean / total_seconds,
+                                rate(region.work.flops, region.seconds.max),
+                                rate(region.work.bytes, region.seconds.max),
+                                region.mpi_bytes > 0 ? with_prefix(region.mpi_bytes, "B") : "");
   for (const auto& count : region.counts) {
     if (count) row += fmt::format("{:>19}", *count);
   }
@@ -57,8 +57,9 @@ std::string region_table(const Profile& profile) {
   for (const RegionProfile& region : profile.regions) {
     if (region.path.find('/') == std::string::npos) total += region.seconds.mean;
   }
-  std::string table = fmt::format("  {:<22}{:>8}{:>9}{:>9}{:>9}{:>7}{:>9}{:>8}{:>10}", "region", "calls",
-                                  "min s", "mean s", "max s", "share", "Gflop/s", "GB/s", "MPI sent");
+  std::string table =
+      fmt::format("  {:<22}{:>8}{:>9}{:>9}{:>9}{:>7}{:>9}{:>8}{:>10}", "region", "calls", "min s",
+                  "mean s", "max s", "share", "Gflop/s", "GB/s", "MPI sent");
   for (const auto& [name, problem] : profile.events) {
     if (problem.empty()) table += fmt::format(" {:>18}", name);
   }
@@ -82,17 +83,17 @@ std::string run_summary(const Report& report) {
   const std::string& variant = report.job.options().variant;
   Description lines = outcome.description;
   lines.emplace_back("speed", with_prefix(outcome.figure_of_merit, outcome.unit));
-  lines.emplace_back("memory", with_prefix(report.peak_rank_bytes, "B") + " on the largest rank, measured");
+  lines.emplace_back("memory",
+                     with_prefix(report.peak_rank_bytes, "B") + " on the largest rank, measured");
   lines.emplace_back("checks", checks_line(outcome.checks));
   for (const auto& [name, problem] : report.profile.events) {
     if (!problem.empty()) lines.emplace_back("not counted", fmt::format("{}: {}", name, problem));
   }
   lines.emplace_back("results", files_line(report.job));
-  return fmt::format("{}, variant {}{}, on {} of {}\n{}\n{}", report.app.name, variant,
-                     variant == report.app.tuned ? " (tuned)" : "",
-                     count_of(report.job.comm().size(), "rank"),
-                     count_of(report.placement.threads, "thread"), tabulate(lines),
-                     region_table(report.profile));
+  return fmt::format(
+      "{}, variant {}{}, on {} of {}\n{}\n{}", report.app.name, variant,
+      variant == report.app.tuned ? " (tuned)" : "", count_of(report.job.comm().size(), "rank"),
+      count_of(report.placement.threads, "thread"), tabulate(lines), region_table(report.profile));
 }
 
 }  // namespace ridgepoint

@@ -77,7 +77,8 @@ std::string suggest(std::string_view word, std::span<const std::string> known) {
   };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest != known.end() &&
-      distance(*nearest) <= std::min(typed.size() - 1, std::max<std::size_t>(2, typed.size() / 3))) {
+      distance(*nearest) <=
+          std::min(typed.size() - 1, std::max<std::size_t>(2, typed.size() / 3))) {
     return fmt::format("did you mean '{}'?", *nearest);
   }
   return fmt::format("choose from: {}", join(known));

@@ -72,7 +72,8 @@ void conform(Node& node, const std::string& pattern, const Schema& schema) {
   const auto names = names_below(schema, pattern);
   if (!node.is_map() || names.empty() || names.front() == "*") return;
   for (const Node& child : node.children) {
-    if (std::ranges::find(names, child.name) == names.end()) throw unknown_key(child, names, schema);
+    if (std::ranges::find(names, child.name) == names.end())
+      throw unknown_key(child, names, schema);
   }
   add_defaults(node, pattern, schema);
   for (Node& child : node.children) conform(child, child_path(pattern, child.name), schema);
@@ -81,7 +82,8 @@ void conform(Node& node, const std::string& pattern, const Schema& schema) {
 /// One step down a --set path: a key of a map, or the number of an item of a list.
 Node& descend(Node& node, const std::string& step, const std::shared_ptr<const Origin>& origin) {
   if (node.is_list()) {
-    const Node index{.kind = Node::Kind::scalar, .path = node.path, .scalar = step, .origin = origin};
+    const Node index{
+        .kind = Node::Kind::scalar, .path = node.path, .scalar = step, .origin = origin};
     if (node.children.empty()) throw index.error("the list is empty; set the whole list");
     return node.children[index.integer(0, std::ssize(node.children) - 1)];
   }

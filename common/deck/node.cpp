@@ -118,7 +118,8 @@ std::filesystem::path Node::file() const {
 std::size_t Node::word_among(const std::vector<std::string>& words) const {
   if (kind != Kind::scalar) throw mismatch(fmt::format("one of {}", join(words)));
   const auto found = std::ranges::find(words, lower_case(scalar), lower_case);
-  if (found == words.end()) throw error("unknown value '{:.60}'; {}", scalar, suggest(scalar, words));
+  if (found == words.end())
+    throw error("unknown value '{:.60}'; {}", scalar, suggest(scalar, words));
   return static_cast<std::size_t>(found - words.begin());
 }
 

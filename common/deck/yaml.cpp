@@ -53,7 +53,8 @@ class Converter {
       child.name = key;
       const auto [earlier, fresh] = first_line.emplace(key, entry.first.Mark().line + 1);
       if (!fresh) {
-        throw child.error("this key is given twice (first on line {}); remove one", earlier->second);
+        throw child.error("this key is given twice (first on line {}); remove one",
+                          earlier->second);
       }
       map.children.push_back(std::move(child));
     }
@@ -88,9 +89,10 @@ Node parse_yaml(const std::string& text, const std::shared_ptr<const Origin>& or
     return result;
   } catch (const YAML::Exception& problem) {
     throw converter.blank(path, problem.mark)
-        .error("not valid YAML: {}; check the brackets, quotes and indentation (no tabs) here "
-               "and just above",
-               problem.msg);
+        .error(
+            "not valid YAML: {}; check the brackets, quotes and indentation (no tabs) here "
+            "and just above",
+            problem.msg);
   }
 }
 

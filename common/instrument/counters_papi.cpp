@@ -22,7 +22,8 @@ std::string start_library() {
   int status = PAPI_library_init(PAPI_VER_CURRENT);
   if (status == PAPI_VER_CURRENT) status = PAPI_thread_init(pthread_self);
   if (status == PAPI_OK) return {};
-  return fmt::format("PAPI did not start: {}", status < 0 ? PAPI_strerror(status) : "wrong version");
+  return fmt::format("PAPI did not start: {}",
+                     status < 0 ? PAPI_strerror(status) : "wrong version");
 }
 
 /// Whether the events can be counted together. PAPI's query functions say yes to hardware

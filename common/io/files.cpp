@@ -37,7 +37,8 @@ std::string read_up_to(std::FILE* stream, Index count, const fs::path& file) {
     const std::size_t had = bytes.size();
     bytes.resize(std::min<Index>(count, 2 * std::ssize(bytes) + 65536));
     bytes.resize(had + std::fread(&bytes[had], 1, bytes.size() - had, stream));
-    if (std::ferror(stream) != 0) throw failure("cannot read '{}': {}", file.string(), last_error());
+    if (std::ferror(stream) != 0)
+      throw failure("cannot read '{}': {}", file.string(), last_error());
   }
   return bytes;
 }

@@ -67,7 +67,8 @@ std::array<int, 3> complete(const AxisOrder& order) {
   return {all[0], all[1], all[2]};
 }
 
-std::vector<double> to_xyz_order(std::vector<double> values, const Box& box, const AxisOrder& axes) {
+std::vector<double> to_xyz_order(std::vector<double> values, const Box& box,
+                                 const AxisOrder& axes) {
   if (std::ranges::is_sorted(axes)) return values;
   Index3 stride{};
   Index run = 1;

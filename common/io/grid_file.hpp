@@ -51,7 +51,8 @@ struct RawLayout {
   Index header_bytes = 0;
 };
 
-/// Bare samples, read through MPI-IO. The file's size must be just what the layout says. Collective.
+/// Bare samples, read through MPI-IO. The file's size must be just what the layout says.
+/// Collective.
 GridFile open_raw_grid(const Comm& comm, const std::filesystem::path& file, RawLayout layout);
 
 /// The same file as input by a single rank: the root reads all of it, a slab at a time, and

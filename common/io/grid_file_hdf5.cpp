@@ -53,7 +53,8 @@ GridFile open_hdf5_grid(const Comm& comm, const std::filesystem::path& file,
   GridFile grid;
   grid.axes = comm.together(
       [&] { return axes_of(shape, axes, fmt::format("{} in '{}'", name, file.string())); });
-  for (std::size_t n = 0; n < shape.size(); ++n) grid.points[grid.axes[n]] = shape.rbegin()[static_cast<Index>(n)];
+  for (std::size_t n = 0; n < shape.size(); ++n)
+    grid.points[grid.axes[n]] = shape.rbegin()[static_cast<Index>(n)];
   grid.spacing = triple(*reader, "spacing", name);
   grid.origin = triple(*reader, "origin", name);
   grid.unit = reader->text("unit", name);

@@ -42,8 +42,8 @@ Reader::Reader(Comm comm, std::filesystem::path file)
       throw bad_input("cannot open '{}': {}", path_.string(), library_complaint());
     }
   });
-  file_ = std::make_unique<Handle>(H5Fopen(mpi_name_.c_str(), H5F_ACC_RDONLY, parallel_access(comm_)),
-                                   H5Fclose);
+  file_ = std::make_unique<Handle>(
+      H5Fopen(mpi_name_.c_str(), H5F_ACC_RDONLY, parallel_access(comm_)), H5Fclose);
   check(file_->valid(), "anything");
 }
 
@@ -52,7 +52,8 @@ Reader::~Reader() = default;
 void Reader::check(bool succeeded, const std::string& what) const {
   const std::string complaint = library_complaint();
   comm_.together([&] {
-    if (!succeeded) throw bad_input("cannot read {} from '{}': {}", what, path_.string(), complaint);
+    if (!succeeded)
+      throw bad_input("cannot read {} from '{}': {}", what, path_.string(), complaint);
   });
 }
 

@@ -23,8 +23,8 @@ Writer::Writer(Comm comm, std::filesystem::path file, const std::string& kind, i
   comm_.on_root([&] { reserve_space(path_, room_for_metadata); });
   const Handle access = parallel_access(comm_);
   H5Pset_coll_metadata_write(access, true);
-  file_ = std::make_unique<Handle>(
-      H5Fcreate(mpi_name_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), H5Fclose);
+  file_ = std::make_unique<Handle>(H5Fcreate(mpi_name_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access),
+                                   H5Fclose);
   check(file_->valid());
   attribute("kind", kind);
   check(put_attribute(*file_, "/", "format", H5T_NATIVE_INT, {}, &version));

@@ -20,7 +20,8 @@ constexpr const char* frame_start = R"(      <Grid Name="snapshot" GridType="Uni
         </Geometry>
 )";
 
-constexpr const char* node_values = R"(        <Attribute Name="{0}" AttributeType="Scalar" Center="Node">
+constexpr const char* node_values =
+    R"(        <Attribute Name="{0}" AttributeType="Scalar" Center="Node">
           <DataItem Format="HDF" NumberType="Float" Precision="{1}" Dimensions="{2}">{3}:/{0}</DataItem>
         </Attribute>
 )";

@@ -18,12 +18,18 @@ namespace ridgepoint {
 
 template <class T>
 MPI_Datatype mpi_type() {
-  if constexpr (std::is_same_v<T, float>) return MPI_FLOAT;
-  else if constexpr (std::is_same_v<T, double>) return MPI_DOUBLE;
-  else if constexpr (std::is_same_v<T, int>) return MPI_INT;
-  else if constexpr (std::is_same_v<T, std::int64_t>) return MPI_INT64_T;
-  else if constexpr (std::is_same_v<T, std::uint64_t>) return MPI_UINT64_T;
-  else static_assert(sizeof(T) == 0, "this type has no MPI datatype");
+  if constexpr (std::is_same_v<T, float>)
+    return MPI_FLOAT;
+  else if constexpr (std::is_same_v<T, double>)
+    return MPI_DOUBLE;
+  else if constexpr (std::is_same_v<T, int>)
+    return MPI_INT;
+  else if constexpr (std::is_same_v<T, std::int64_t>)
+    return MPI_INT64_T;
+  else if constexpr (std::is_same_v<T, std::uint64_t>)
+    return MPI_UINT64_T;
+  else
+    static_assert(sizeof(T) == 0, "this type has no MPI datatype");
 }
 
 /// MPI counts in `int`. Longer data goes in pieces of this many items.
@@ -55,11 +61,17 @@ class Comm {
   }
 
   template <class T>
-  [[nodiscard]] T sum(T value) const { return reduce(value, MPI_SUM); }
+  [[nodiscard]] T sum(T value) const {
+    return reduce(value, MPI_SUM);
+  }
   template <class T>
-  [[nodiscard]] T min(T value) const { return reduce(value, MPI_MIN); }
+  [[nodiscard]] T min(T value) const {
+    return reduce(value, MPI_MIN);
+  }
   template <class T>
-  [[nodiscard]] T max(T value) const { return reduce(value, MPI_MAX); }
+  [[nodiscard]] T max(T value) const {
+    return reduce(value, MPI_MAX);
+  }
   [[nodiscard]] bool any(bool value) const { return max(value ? 1 : 0) == 1; }
 
   /// The lowest rank on which `condition` holds.

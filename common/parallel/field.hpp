@@ -21,7 +21,9 @@ struct Field {
     return values(origin + i + j * row_pitch + k * plane_pitch);
   }
 
-  [[nodiscard]] GridSpan<T> span() const { return {values.data() + origin, row_pitch, plane_pitch}; }
+  [[nodiscard]] GridSpan<T> span() const {
+    return {values.data() + origin, row_pitch, plane_pitch};
+  }
 };
 
 /// A field of zeros, on huge pages if the system gives them. Each thread touches first the planes

@@ -68,7 +68,8 @@ void HaloExchange<T>::start() {
   const Region halo("halo");
   const Region send("send");
   for (Link& link : links_) {
-    requests_.receive(std::as_writable_bytes(std::span(link.incoming)), link.rank, link.receive_tag);
+    requests_.receive(std::as_writable_bytes(std::span(link.incoming)), link.rank,
+                      link.receive_tag);
   }
   for (Link& link : links_) {
     for (const Piece& piece : link.pieces) {

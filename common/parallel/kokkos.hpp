@@ -39,7 +39,8 @@ void parallel_points(const char* label, const Box& box, const Kernel& kernel) {
       label, teams, KOKKOS_LAMBDA(const Team& team) {
         const Index j = j0 + team.league_rank() % rows;
         const Index k = k0 + team.league_rank() / rows;
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, length), [&](Index i) { kernel(i0 + i, j, k); });
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, length),
+                             [&](Index i) { kernel(i0 + i, j, k); });
       });
   Kokkos::fence();
 }

@@ -21,9 +21,11 @@ inline Layout make_layout(const Index3& points, Index halo, Index item_bytes) {
   const Index lanes = std::max<Index>(simd::native_bytes / item_bytes, 1);
   // A pitch of an odd number of lines makes successive rows visit every cache set. The gap
   // between two rows holds the right halo of one and the left halo of the next.
-  const Index row = (divide_up(round_up(points[0], lanes) + 2 * halo, line) | 1) * line;
+  const Index row =
+      (divide_up(std::max(round_up(points[0], lanes), points[0] + halo) + halo, line) | 1) * line;
   // Planes lie 23 lines past a multiple of 4 KiB: any dozen of them then fall in sets far apart.
-  const Index plane = round_up(row * (points[1] + 2 * halo) + (64 - 23) * line, 64 * line) - (64 - 23) * line;
+  const Index plane =
+      round_up(row * (points[1] + 2 * halo) + (64 - 23) * line, 64 * line) - (64 - 23) * line;
   const Index margin = round_up(halo + lanes, line);
   return {.origin = halo * plane + halo * row + margin,
           .row_pitch = row,

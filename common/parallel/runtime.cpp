@@ -15,7 +15,8 @@ namespace {
 
 std::vector<std::vector<int>> cores_of_ranks(const Comm& node) {
   std::vector<std::vector<int>> cores;
-  for (const auto& list : node.all_gather(fmt::format("{}", fmt::join(topology().bound_cores, ",")))) {
+  for (const auto& list :
+       node.all_gather(fmt::format("{}", fmt::join(topology().bound_cores, ",")))) {
     auto& of_rank = cores.emplace_back();
     for (const std::string& core : split(list, ',')) of_rank.push_back(std::stoi(core));
   }
@@ -81,14 +82,16 @@ void require_memory(const Comm& comm, double bytes_of_this_rank, const std::stri
   const double needed = node.sum(bytes_of_this_rank);
   comm.together([&] {
     if (const double available = available_node_memory(); needed > available) {
-      throw bad_input("{} needs {} of memory on a node that has {} available; use more nodes or a "
-                      "smaller problem (--dry-run --ranks N gives the memory of a rank)",
-                      what, with_prefix(needed, "B"), with_prefix(available, "B"));
+      throw bad_input(
+          "{} needs {} of memory on a node that has {} available; use more nodes or a "
+          "smaller problem (--dry-run --ranks N gives the memory of a rank)",
+          what, with_prefix(needed, "B"), with_prefix(available, "B"));
     }
     if (const double allowed = available_address_space(); bytes_of_this_rank > allowed) {
-      throw bad_input("{} needs {} of memory on each rank, but 'ulimit -v' leaves {}; raise the "
-                      "limit or use more ranks",
-                      what, with_prefix(bytes_of_this_rank, "B"), with_prefix(allowed, "B"));
+      throw bad_input(
+          "{} needs {} of memory on each rank, but 'ulimit -v' leaves {}; raise the "
+          "limit or use more ranks",
+          what, with_prefix(bytes_of_this_rank, "B"), with_prefix(allowed, "B"));
     }
   });
 }

@@ -34,14 +34,24 @@ class Pack {
   RIDGEPOINT_INLINE static Pack load(const T* from) {
     return Pack(Vector(from, std::experimental::element_aligned));
   }
-  RIDGEPOINT_INLINE void store(T* to) const { values_.copy_to(to, std::experimental::element_aligned); }
+  RIDGEPOINT_INLINE void store(T* to) const {
+    values_.copy_to(to, std::experimental::element_aligned);
+  }
 
   T operator[](int lane) const { return values_[lane]; }
 
-  RIDGEPOINT_INLINE friend Pack operator+(const Pack& a, const Pack& b) { return Pack(a.values_ + b.values_); }
-  RIDGEPOINT_INLINE friend Pack operator-(const Pack& a, const Pack& b) { return Pack(a.values_ - b.values_); }
-  RIDGEPOINT_INLINE friend Pack operator*(const Pack& a, const Pack& b) { return Pack(a.values_ * b.values_); }
-  RIDGEPOINT_INLINE friend Pack operator/(const Pack& a, const Pack& b) { return Pack(a.values_ / b.values_); }
+  RIDGEPOINT_INLINE friend Pack operator+(const Pack& a, const Pack& b) {
+    return Pack(a.values_ + b.values_);
+  }
+  RIDGEPOINT_INLINE friend Pack operator-(const Pack& a, const Pack& b) {
+    return Pack(a.values_ - b.values_);
+  }
+  RIDGEPOINT_INLINE friend Pack operator*(const Pack& a, const Pack& b) {
+    return Pack(a.values_ * b.values_);
+  }
+  RIDGEPOINT_INLINE friend Pack operator/(const Pack& a, const Pack& b) {
+    return Pack(a.values_ / b.values_);
+  }
   RIDGEPOINT_INLINE friend Pack mul_add(const Pack& a, const Pack& b, const Pack& c) {
     return Pack(fused(a.values_, b.values_, c.values_));
   }
@@ -54,12 +64,16 @@ class Pack {
     [[maybe_unused]] constexpr bool single = std::is_same_v<T, float>;
     [[maybe_unused]] constexpr int bytes = lanes * sizeof(T);
 #if defined(__AVX512F__)
-    if constexpr (bytes == 64 && single) return Vector(_mm512_fmadd_ps(__m512(a), __m512(b), __m512(c)));
-    if constexpr (bytes == 64 && !single) return Vector(_mm512_fmadd_pd(__m512d(a), __m512d(b), __m512d(c)));
+    if constexpr (bytes == 64 && single)
+      return Vector(_mm512_fmadd_ps(__m512(a), __m512(b), __m512(c)));
+    if constexpr (bytes == 64 && !single)
+      return Vector(_mm512_fmadd_pd(__m512d(a), __m512d(b), __m512d(c)));
 #endif
 #if defined(__FMA__)
-    if constexpr (bytes == 32 && single) return Vector(_mm256_fmadd_ps(__m256(a), __m256(b), __m256(c)));
-    if constexpr (bytes == 32 && !single) return Vector(_mm256_fmadd_pd(__m256d(a), __m256d(b), __m256d(c)));
+    if constexpr (bytes == 32 && single)
+      return Vector(_mm256_fmadd_ps(__m256(a), __m256(b), __m256(c)));
+    if constexpr (bytes == 32 && !single)
+      return Vector(_mm256_fmadd_pd(__m256d(a), __m256d(b), __m256d(c)));
 #endif
     if constexpr (has_fused_multiply_add) {
       return std::experimental::fma(a, b, c);

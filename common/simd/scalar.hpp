@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
+
 #include <cmath>
 #include <concepts>
 

@@ -11,10 +11,11 @@ App app() {
             .description = "3-D acoustic waves by finite differences on a staggered grid.",
             .keys = deck_keys(),
             .tuned = tuned_variant,
-            .outputs = {"traces.h5", "snapshot_[0-9]*.h5", "snapshots.xdmf"},
+            .outputs = {"traces.h5", "snapshot_[0-9]*.h5", "snapshots.xdmf", "gather.png"},
             .dry_run = plan,
             .run = simulate};
-  for (const Variant& variant : variants()) iwave.variants.push_back({variant.name, variant.description});
+  for (const Variant& variant : variants())
+    iwave.variants.push_back({variant.name, variant.description});
   return iwave;
 }
 

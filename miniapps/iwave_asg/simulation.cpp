@@ -23,7 +23,9 @@ constexpr Index health_period = 240;
 
 int wavefields(const Job& job) { return job.options().verify ? 2 : 1; }
 
-bool all_passed(const std::vector<Check>& checks) { return std::ranges::all_of(checks, &Check::passed); }
+bool all_passed(const std::vector<Check>& checks) {
+  return std::ranges::all_of(checks, &Check::passed);
+}
 
 /// The first multiple of `period` after `step`; never, if the period is 0.
 Index next_multiple(Index step, Index period) {
@@ -33,9 +35,11 @@ Index next_multiple(Index step, Index period) {
 template <class Real>
 Material<Real> set_up_material(Job& job, Problem& problem) {
   const Config& config = problem.config;
-  const double bytes = footprint(config, problem.decomposition, problem.comm.rank()).total(wavefields(job));
-  require_memory(problem.comm, bytes,
-                 fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
+  const double bytes =
+      footprint(config, problem.decomposition, problem.comm.rank()).total(wavefields(job));
+  require_memory(
+      problem.comm, bytes,
+      fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
   const Material<Real> material = make_material<Real>(problem, load_model(job, problem));
   const double held = 2.0 * sizeof(Real) * static_cast<double>(material.buoyancy.values.size());
   require_memory(problem.comm, bytes - held + wavefields(job) * receiver_memory(problem),
@@ -79,7 +83,8 @@ class Simulation {
  private:
   [[nodiscard]] Solver<Real> make_solver(const std::string& name) const {
     const Variant& variant = find_variant(name);
-    return {problem_, make_wavefield(problem_, material_), variant, choose_tiles(problem_, variant)};
+    return {problem_, make_wavefield(problem_, material_), variant,
+            choose_tiles(problem_, variant)};
   }
 
   /// Returns its wall time on this rank. Stops early if the solution blows up.
@@ -97,7 +102,8 @@ class Simulation {
       solver_.advance(std::min({steps, snapshot, look}));
       const Index step = solver_.step();
       if (step == look && step < steps) healthy = is_healthy();
-      if (step == snapshot && healthy) write_snapshot(job_.folder(), problem_, solver_.wavefield(), step);
+      if (step == snapshot && healthy)
+        write_snapshot(job_.folder(), problem_, solver_.wavefield(), step);
       progress.update(step);
       seconds += region.elapsed();
     }
@@ -115,25 +121,25 @@ class Simulation {
     const double final_energy = energy(problem_, solver_.wavefield());
     const std::string sum = checksum(problem_, solver_.wavefield());
     const TimeAxis& time = problem_.time;
-    Outcome outcome{
-        .figure_of_merit = static_cast<double>(points) * static_cast<double>(solver_.step()) / seconds,
-        .unit = "points/s",
-        .description = describe(problem_),
-        .results = {{"steps", solver_.step()},
-                    {"dt", time.dt},
-                    {"dt_limit", time.limits.courant},
-                    {"points", points},
-                    {"decomposition", problem_.decomposition.parts},
-                    {"loop_seconds", seconds},
-                    {"energy", final_energy},
-                    {"checksum", sum}},
-        .chosen = {{"time.dt", time.dt},
-                   {"receivers.sample_interval", time.sample_interval},
-                   {"parallel.decomposition", problem_.decomposition.parts},
-                   {"tiles.rows", solver_.tiles().rows},
-                   {"tiles.planes", solver_.tiles().planes},
- {"tiles.steps", solver_.tiles().steps}},
-        .checks = budget_.check(solver_.step(), final_energy)};
+    Outcome outcome{.figure_of_merit =
+                        static_cast<double>(points) * static_cast<double>(solver_.step()) / seconds,
+                    .unit = "points/s",
+                    .description = describe(problem_),
+                    .results = {{"steps", solver_.step()},
+                                {"dt", time.dt},
+                                {"dt_limit", time.limits.courant},
+                                {"points", points},
+                                {"decomposition", problem_.decomposition.parts},
+                                {"loop_seconds", seconds},
+                                {"energy", final_energy},
+                                {"checksum", sum}},
+                    .chosen = {{"time.dt", time.dt},
+                               {"receivers.sample_interval", time.sample_interval},
+                               {"parallel.decomposition", problem_.decomposition.parts},
+                               {"tiles.rows", solver_.tiles().rows},
+                               {"tiles.planes", solver_.tiles().planes},
+                               {"tiles.steps", solver_.tiles().steps}},
+                    .checks = budget_.check(solver_.step(), final_energy)};
     const std::vector<Source>& sources = problem_.config.sources;
     for (std::size_t n = 0; n < sources.size(); ++n) {
       outcome.chosen[fmt::format("sources.{}.wavelet.ricker.delay", n)] = sources[n].wavelet.delay;
@@ -187,8 +193,9 @@ Description plan(Job& job, int ranks) {
   const Footprint first = footprint(problem.config, problem.decomposition, 0);
   const Footprint last = footprint(problem.config, problem.decomposition, ranks - 1);
   const bool first_is_larger = first.total(1) >= last.total(1);
-  lines.emplace_back("memory", describe(first_is_larger ? first : last, wavefields(job),
-                                        problem.decomposition.box(first_is_larger ? 0 : ranks - 1).size()));
+  lines.emplace_back("memory",
+                     describe(first_is_larger ? first : last, wavefields(job),
+                              problem.decomposition.box(first_is_larger ? 0 : ranks - 1).size()));
   return lines;
 }
 

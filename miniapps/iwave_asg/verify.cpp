@@ -29,7 +29,8 @@ struct Deviation {
 
   void include(double value, double expected) {
     const double gap = std::abs(value - expected);
-    difference = std::isnan(gap) ? std::numeric_limits<double>::infinity() : std::max(difference, gap);
+    difference =
+        std::isnan(gap) ? std::numeric_limits<double>::infinity() : std::max(difference, gap);
     size = std::max(size, std::abs(expected));
   }
 
@@ -90,7 +91,8 @@ std::vector<Check> EnergyBudget::check(Index step, double energy) {
   const double root_per_volume = std::sqrt(stiffest / (2 * problem_.config.grid.cell_volume()));
   for (; step_ < step; ++step_) root_of_most_ += root_per_volume * injected_volume(problem_, step_);
   const double growth = energy == 0 ? 0 : std::pow(std::sqrt(energy) / root_of_most_, 2);
-  return {{"finite", std::isfinite(energy) ? 0.0 : 1.0, 0}, {"energy_growth", growth, tolerated_growth}};
+  return {{"finite", std::isfinite(energy) ? 0.0 : 1.0, 0},
+          {"energy_growth", growth, tolerated_growth}};
 }
 
 template <class Real>
@@ -101,8 +103,9 @@ Check compare(const Problem& problem, const Solver<Real>& solver, const Solver<R
   for (const Component component : all_components) {
     const GridSpan<Real> found = solver.wavefield().span(component);
     const GridSpan<Real> expected = reference.wavefield().span(component);
-    for_each_point(box_of(solver.wavefield().points),
-                   [&](const Index3& at) { fields[kind(component)].include(found(at), expected(at)); });
+    for_each_point(box_of(solver.wavefield().points), [&](const Index3& at) {
+      fields[kind(component)].include(found(at), expected(at));
+    });
   }
   for (std::size_t r = 0; r < solver.recorders().size(); ++r) {
     const Recorder<Real>& recorder = solver.recorders()[r];

@@ -17,7 +17,8 @@ ParallelConfig read_parallel(const Node& node) {
   ParallelConfig parallel{
       .overlap = node["halo"].choice<bool>({{"overlapped", true}, {"blocking", false}}),
       .where = node["decomposition"].location()};
-  if (node.has("decomposition")) parallel.decomposition = node["decomposition"].integers(1, longest_axis);
+  if (node.has("decomposition"))
+    parallel.decomposition = node["decomposition"].integers(1, longest_axis);
   return parallel;
 }
 
@@ -75,8 +76,9 @@ Tiles read_tiles(const Node& node) {
   const auto size = [&](const char* key) {
     return node.has(key) ? node[key].integer(1, longest_axis) : 0;
   };
-  return {.rows = size("rows"), .planes = size("planes"),
- .steps = node.has("steps") ? node["steps"].integer(1, most_steps_a_sweep) : 0};
+  return {.rows = size("rows"),
+          .planes = size("planes"),
+          .steps = node.has("steps") ? node["steps"].integer(1, most_steps_a_sweep) : 0};
 }
 
 }  // namespace

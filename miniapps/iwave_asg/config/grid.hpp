@@ -35,7 +35,8 @@ struct Grid {
     return origin[axis] + static_cast<double>(model_index) * spacing[axis];
   }
   [[nodiscard]] Point position(const Index3& model_index) const {
-    return {coordinate(0, model_index[0]), coordinate(1, model_index[1]), coordinate(2, model_index[2])};
+    return {coordinate(0, model_index[0]), coordinate(1, model_index[1]),
+            coordinate(2, model_index[2])};
   }
   [[nodiscard]] Point far_corner() const {
     return position({points[0] - 1, points[1] - 1, points[2] - 1});

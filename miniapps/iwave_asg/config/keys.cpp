@@ -14,8 +14,10 @@ deck::Schema grid_keys() {
       {"grid.points_per_rank", "", "", "Instead of points, for weak scaling: each rank's share."},
       {"grid.spacing", "m", "", "Node spacing in x, y and z. Required."},
       {"grid.origin", "m", "[0, 0, 0]", "Position of the first node. z points down."},
-      {"boundaries.pml_points", "", "20", "Thickness of the absorbing layers. With 0, faces reflect."},
-      {"boundaries.free_surface", "", "false", "Zero pressure on the top plane, in place of its layer."},
+      {"boundaries.pml_points", "", "20",
+       "Thickness of the absorbing layers. With 0, faces reflect."},
+      {"boundaries.free_surface", "", "false",
+       "Zero pressure on the top plane, in place of its layer."},
       {"scheme.order", "", "10", "Order in space: 2, 4, 6, 8, 10 or 12."},
       {"scheme.precision", "", "single", "single or double."},
       {"time.end", "s", "", "How long to run. This or time.steps is required."},
@@ -27,7 +29,8 @@ deck::Schema grid_keys() {
   };
 }
 
-deck::Schema quantity_keys(const std::string& name, const std::string& unit, const std::string& help) {
+deck::Schema quantity_keys(const std::string& name, const std::string& unit,
+                           const std::string& help) {
   const std::string key = "model." + name;
   return {
       {key, unit, "", help + " A number, or one of formula, file and generator."},
@@ -73,11 +76,13 @@ deck::Schema survey_keys() {
 
 deck::Schema machine_keys() {
   return {
-      {"parallel.decomposition", "", "", "Ranks along x, y and z; used if their product is the job's."},
+      {"parallel.decomposition", "", "",
+       "Ranks along x, y and z; used if their product is the job's."},
       {"parallel.halo", "", "overlapped", "overlapped (with the interior), or blocking."},
       {"tiles.rows", "", "", "Height of a cache tile in y. By default the variant chooses."},
       {"tiles.planes", "", "", "Depth of a cache tile in z. By default the variant chooses."},
-      {"tiles.steps", "", "", "Steps in one sweep of the wavefront variant. By default it chooses."},
+      {"tiles.steps", "", "",
+       "Steps in one sweep of the wavefront variant. By default it chooses."},
   };
 }
 

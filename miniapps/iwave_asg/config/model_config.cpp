@@ -38,7 +38,8 @@ ModelFile read_model_file(const Node& node) {
 Quantity read_quantity(const Node& node, const Node& define) {
   Quantity quantity{.name = node.name, .where = node.location()};
   if (!node.is_map()) {
-    if (node.kind != Node::Kind::scalar) throw node.mismatch("a number, {formula: ...} or {file: ...}");
+    if (node.kind != Node::Kind::scalar)
+      throw node.mismatch("a number, {formula: ...} or {file: ...}");
     quantity.source = node.positive();
     return quantity;
   }

@@ -17,9 +17,10 @@ Point read_position(const Node& node, const Grid& grid) {
     const double first = grid.origin[axis];
     const double last = grid.far_corner()[axis];
     if (position[axis] < first - slack || position[axis] > last + slack) {
-      throw node.error("{} is outside the grid, where {} runs from {:.10g} to {:.10g} m; move it "
-                       "or enlarge the grid",
-                       format_point(position), axis_names[axis], first, last);
+      throw node.error(
+          "{} is outside the grid, where {} runs from {:.10g} to {:.10g} m; move it "
+          "or enlarge the grid",
+          format_point(position), axis_names[axis], first, last);
     }
   }
   return position;

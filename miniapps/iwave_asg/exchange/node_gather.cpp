@@ -46,12 +46,14 @@ NodeGather<Real>::NodeGather(const Comm& comm, const Decomposition& decompositio
   std::map<int, OffsetSet> wanted_by;
   OffsetSet read;
   for (const auto& [box, reader] : patches) {
-    if (const Box mine = intersect(box, subdomain); !mine.empty()) wanted_by[reader].add(mine, subdomain);
+    if (const Box mine = intersect(box, subdomain); !mine.empty())
+      wanted_by[reader].add(mine, subdomain);
     if (reader == rank_) read.add(box, grid_);
   }
 
   std::vector<Index> captured;
-  for (auto& [reader, wanted] : wanted_by) std::ranges::copy(wanted.sorted(), std::back_inserter(captured));
+  for (auto& [reader, wanted] : wanted_by)
+    std::ranges::copy(wanted.sorted(), std::back_inserter(captured));
   sort_unique(captured);
   captured_nodes_ = NodeList(subdomain, captured);
   captures_.resize(captured.size() * slots);
@@ -99,7 +101,8 @@ std::span<const Real> NodeGather<Real>::deliver(Index slot) {
   }
   requests_.wait();
   for (const Route& route : incoming_) {
-    for (std::size_t n = 0; n < route.places.size(); ++n) values_[route.places[n]] = route.buffer[n];
+    for (std::size_t n = 0; n < route.places.size(); ++n)
+      values_[route.places[n]] = route.buffer[n];
   }
   return values_;
 }

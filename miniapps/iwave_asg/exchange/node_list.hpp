@@ -17,7 +17,8 @@ class NodeList {
   NodeList(const Box& subdomain, const std::vector<Index>& offsets) {
     for (Index n = 0; n < std::ssize(offsets); ++n) {
       const Index3 at = box_of(subdomain.extents()).point(offsets[n]);
-      if (rows_.empty() || rows_.back().key != std::pair(at[2], at[1])) rows_.push_back({{at[2], at[1]}, n, n});
+      if (rows_.empty() || rows_.back().key != std::pair(at[2], at[1]))
+        rows_.push_back({{at[2], at[1]}, n, n});
       ++rows_.back().end;
       columns_.push_back(at[0]);
     }

@@ -44,7 +44,8 @@ class AxisUpdate {
 
   RIDGEPOINT_INLINE void operator()(Index i) const {
     std::array<Pack, count> difference = differences(i);
-    if (axis == 0 ? slots_.contains(i) : memory_ != nullptr) [[unlikely]] stretch(difference, i);
+    if (axis == 0 ? slots_.contains(i) : memory_ != nullptr) [[unlikely]]
+      stretch(difference, i);
 #pragma GCC unroll 8
     for (int n = 0; n < count; ++n) {
       const Index at = i + n * stride();
@@ -130,7 +131,8 @@ void clear_overhang(const Wavefield<Real>& w, const Box& block) {
   if (overhang == 0) return;
   for (Index k = block.lo[2]; k < block.hi[2]; ++k) {
     for (Index j = block.lo[1]; j < block.hi[1]; ++j) {
-      for (int axis = 0; axis < 3; ++axis) std::fill_n(&w.velocity[axis](block.hi[0], j, k), overhang, Real{});
+      for (int axis = 0; axis < 3; ++axis)
+        std::fill_n(&w.velocity[axis](block.hi[0], j, k), overhang, Real{});
     }
   }
 }

@@ -11,16 +11,21 @@ namespace ridgepoint::iwave {
 namespace {
 
 constexpr auto trailing_stages = [](const auto& w, const Sweep& sweep) {
-  as_wavefront(sweep, w.radius, [&](Half half, const Box& block) { update_fastest(w, half, block); });
+  as_wavefront(sweep, w.radius,
+               [&](Half half, const Box& block) { update_fastest(w, half, block); });
 };
 
-const bool fused = register_variant(
-    {.name = "fused", .description = "velocity and pressure in one sweep", .rung = 5, .depth = Depth::step},
-    trailing_stages);
+const bool fused = register_variant({.name = "fused",
+                                     .description = "velocity and pressure in one sweep",
+                                     .rung = 5,
+                                     .depth = Depth::step},
+                                    trailing_stages);
 
-const bool wavefront = register_variant(
-    {.name = "wavefront", .description = "several steps in one sweep", .rung = 6, .depth = Depth::several_steps},
-    trailing_stages);
+const bool wavefront = register_variant({.name = "wavefront",
+                                         .description = "several steps in one sweep",
+                                         .rung = 6,
+                                         .depth = Depth::several_steps},
+                                        trailing_stages);
 
 }  // namespace
 }  // namespace ridgepoint::iwave

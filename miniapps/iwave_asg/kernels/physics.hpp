@@ -29,7 +29,8 @@ KOKKOS_FORCEINLINE_FUNCTION Value absorb(Value difference, Value& memory, Value 
 /// One component, which lies between the nodes that have the two buoyancies.   4 flops
 template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Value next_velocity(Value velocity, Value buoyancy_behind,
-                                                Value buoyancy_ahead, Value scale, Value difference) {
+                                                Value buoyancy_ahead, Value scale,
+                                                Value difference) {
   return mul_add((buoyancy_behind + buoyancy_ahead) * scale, difference, velocity);
 }
 

@@ -8,7 +8,8 @@ namespace ridgepoint::iwave {
 
 /// The value `steps` points along `axis` from (i, j, k).
 template <int axis, class Real>
-KOKKOS_FORCEINLINE_FUNCTION Real& along(const Field<Real>& field, Index i, Index j, Index k, Index steps) {
+KOKKOS_FORCEINLINE_FUNCTION Real& along(const Field<Real>& field, Index i, Index j, Index k,
+                                        Index steps) {
   return field(axis == 0 ? i + steps : i, axis == 1 ? j + steps : j, axis == 2 ? k + steps : k);
 }
 

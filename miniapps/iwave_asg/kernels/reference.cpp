@@ -8,14 +8,16 @@ namespace {
 template <int radius, Half half, class Real>
 void half_step(const Wavefield<Real>& w, const Box& box) {
   parallel_points(
-      "reference", box, KOKKOS_LAMBDA(Index i, Index j, Index k) { update_point<radius, half>(w, i, j, k); });
+      "reference", box,
+      KOKKOS_LAMBDA(Index i, Index j, Index k) { update_point<radius, half>(w, i, j, k); });
 }
 
 const bool registered = register_variant(
     {.name = "reference", .description = "the plain loop over all points", .rung = 0},
     [](const auto& w, const Sweep& sweep) {
       const Box& box = sweep.boxes[0];
-      specialise(w.radius, sweep.first, [&]<int radius, Half half> { half_step<radius, half>(w, box); });
+      specialise(w.radius, sweep.first,
+                 [&]<int radius, Half half> { half_step<radius, half>(w, box); });
       sweep.finished(0, box);
     });
 

@@ -23,7 +23,8 @@ void run_block(const Sweep& sweep, Index stage, const Box& block, const BlockKer
 ///       |    . 1 1 1 1              stage 1
 ///       |  2 2 2 2                  stage 2
 ///       +-------------------> y
-void march(const Sweep& sweep, const std::vector<Box>& boxes, Index radius, const BlockKernel& kernel) {
+void march(const Sweep& sweep, const std::vector<Box>& boxes, Index radius,
+           const BlockKernel& kernel) {
   Box lead{{0, far, far}, {1, -far, -far}};  // the range of stage 0's blocks that covers all stages
   for (Index stage = 0; stage < sweep.stages(); ++stage) {
     if (boxes[stage].empty()) continue;
@@ -61,7 +62,8 @@ struct Cuts {
   [[nodiscard]] Box clip(const Box& box, bool seam, Index n, Index reach) const {
     const auto cut = [&](Index m) { return begin + part_begin(length, slabs, m); };
     if (seam) return box.clipped(axis, cut(n + 1) - reach, cut(n + 1) + reach);
-    return box.clipped(axis, n == 0 ? -far : cut(n) + reach, n == slabs - 1 ? far : cut(n + 1) - reach);
+    return box.clipped(axis, n == 0 ? -far : cut(n) + reach,
+                       n == slabs - 1 ? far : cut(n + 1) - reach);
   }
 };
 

@@ -9,7 +9,8 @@ namespace ridgepoint::iwave {
 namespace {
 
 template <int radius, Half half, class Real>
-[[gnu::noinline]] void update_row(const Wavefield<Real>& w, Index begin, Index end, Index j, Index k) {
+[[gnu::noinline]] void update_row(const Wavefield<Real>& w, Index begin, Index end, Index j,
+                                  Index k) {
   const AxisUpdate<radius, half, 2, 1, Real> along_z(w, j, k);
   const AxisUpdate<radius, half, 1, 1, Real> along_y(w, j, k);
   const AxisUpdate<radius, half, 0, 1, Real> along_x(w, j, k);

@@ -10,7 +10,8 @@ namespace {
 template <class Real>
 void update_by_points(const Wavefield<Real>& w, Half which, const Box& block) {
   specialise(w.radius, which, [&]<int radius, Half half> {
-    for_each_point(block, [&](const Index3& at) { update_point<radius, half>(w, at[0], at[1], at[2]); });
+    for_each_point(block,
+                   [&](const Index3& at) { update_point<radius, half>(w, at[0], at[1], at[2]); });
   });
 }
 

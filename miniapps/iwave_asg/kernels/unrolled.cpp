@@ -11,7 +11,8 @@ const bool registered = register_variant(
      .rung = 3,
      .tiles = {.rows = 64, .planes = 64}},
     [](const auto& w, const Sweep& sweep) {
-      in_tiles(sweep, [&](Half half, const Box& block) { update_unrolled<Prefetch::no>(w, half, block); });
+      in_tiles(sweep,
+               [&](Half half, const Box& block) { update_unrolled<Prefetch::no>(w, half, block); });
     });
 
 }  // namespace

@@ -77,7 +77,8 @@ void two_passes(const Wavefield<Real>& w, const Box& block) {
 
 template <Prefetch prefetch, class Real>
 void update_unrolled(const Wavefield<Real>& w, Half which, const Box& block) {
-  specialise(w.radius, which, [&]<int radius, Half half> { two_passes<radius, half, prefetch>(w, block); });
+  specialise(w.radius, which,
+             [&]<int radius, Half half> { two_passes<radius, half, prefetch>(w, block); });
   if (which == Half::velocity) clear_overhang(w, block);
 }
 

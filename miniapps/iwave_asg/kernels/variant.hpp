@@ -33,7 +33,8 @@ struct Variant {
   std::string description;
   int rung = 100;  ///< its place in the list
   Depth depth = Depth::half_step;
-  Tiles tiles{.rows = 16, .planes = 64};  ///< for a sweep of half a step, unless the deck gives others
+  Tiles tiles{.rows = 16,
+              .planes = 64};  ///< for a sweep of half a step, unless the deck gives others
   std::tuple<SweepFunction<float>, SweepFunction<double>> sweep{};
 };
 

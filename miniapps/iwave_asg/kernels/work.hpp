@@ -32,9 +32,11 @@ inline Work work_of(const Sweep& sweep, int radius, const std::array<LayerSlots,
     const Box& box = sweep.boxes[stage];
     Index in_layers = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      in_layers += box.size() - box.clipped(axis, layers[axis].low_end, layers[axis].high_begin).size();
+      in_layers +=
+          box.size() - box.clipped(axis, layers[axis].low_end, layers[axis].high_begin).size();
     }
-    flops += flops_per_point(sweep.half(stage), radius) * box.size() + flops_per_layer_point * in_layers;
+    flops +=
+        flops_per_point(sweep.half(stage), radius) * box.size() + flops_per_layer_point * in_layers;
     if (stage < 2) values += 2 * in_layers;
   }
   return {static_cast<double>(flops), static_cast<double>(values * value_bytes)};

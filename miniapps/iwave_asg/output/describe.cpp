@@ -8,22 +8,25 @@ Description describe(const Problem& problem) {
   const auto& [comm, config, decomposition, bounds, time] = problem;
   const Grid& grid = config.grid;
   Description lines{
-      {"grid", fmt::format("{} points, {} with layers{}", format_shape(grid.points),
-                           with_prefix(static_cast<double>(box_of(decomposition.points).size()), ""),
-                           grid.free_surface ? ", free surface" : "")},
+      {"grid",
+       fmt::format("{} points, {} with layers{}", format_shape(grid.points),
+                   with_prefix(static_cast<double>(box_of(decomposition.points).size()), ""),
+                   grid.free_surface ? ", free surface" : "")},
       {"model", fmt::format("{:.5g} to {:.5g} m/s, {:.5g} to {:.5g} kg/m^3", bounds.velocity.min,
                             bounds.velocity.max, bounds.density.min, bounds.density.max)},
       {"scheme", fmt::format("order {}, {} precision", 2 * config.radius,
                              config.double_precision ? "double" : "single")},
-      {"time", fmt::format("{} steps of {:g} s (the limit is {:g} s), to {:g} s", time.steps, time.dt,
-                           round_down_digits(time.limits.courant, 4), time.time(time.steps))},
-      {"decomposition", fmt::format("{} ranks, each up to {} points, {} halos",
-                                    format_shape(decomposition.parts),
-                                    format_shape(decomposition.box(0).extents()),
-                                    config.parallel.overlap ? "overlapped" : "blocking")}};
+      {"time",
+       fmt::format("{} steps of {:g} s (the limit is {:g} s), to {:g} s", time.steps, time.dt,
+                   round_down_digits(time.limits.courant, 4), time.time(time.steps))},
+      {"decomposition",
+       fmt::format("{} ranks, each up to {} points, {} halos", format_shape(decomposition.parts),
+                   format_shape(decomposition.box(0).extents()),
+                   config.parallel.overlap ? "overlapped" : "blocking")}};
   if (config.receivers.count() > 0) {
-    lines.emplace_back("traces", fmt::format("{} receivers, {} samples {:g} s apart",
-                                             config.receivers.count(), time.samples, time.sample_interval));
+    lines.emplace_back(
+        "traces", fmt::format("{} receivers, {} samples {:g} s apart", config.receivers.count(),
+                              time.samples, time.sample_interval));
   }
   return lines;
 }

@@ -41,7 +41,8 @@ void write_snapshot(const std::filesystem::path& folder, const Problem& problem,
                     const Wavefield<Real>& w, Index step) {
   const Region region("snapshot");
   const Grid& grid = problem.config.grid;
-  hdf5::Writer writer(problem.comm, folder / snapshot_name(step), "iwave_asg snapshot", snapshot_format);
+  hdf5::Writer writer(problem.comm, folder / snapshot_name(step), "iwave_asg snapshot",
+                      snapshot_format);
   writer.attribute("time", problem.time.time(step));
   writer.attribute("origin", grid.origin);
   writer.attribute("spacing", grid.spacing);
@@ -57,7 +58,9 @@ void write_snapshot(const std::filesystem::path& folder, const Problem& problem,
   problem.comm.on_root([&] { write_text(folder / "snapshots.xdmf", index_up_to(problem, step)); });
 }
 
-template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<float>&, Index);
-template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<double>&, Index);
+template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<float>&,
+                             Index);
+template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<double>&,
+                             Index);
 
 }  // namespace ridgepoint::iwave

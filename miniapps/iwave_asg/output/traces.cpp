@@ -21,7 +21,8 @@ void write_geometry(hdf5::Writer& writer, const Problem& problem, const OwnedRec
     times[n] = static_cast<double>(n) * problem.time.sample_interval;
   }
   writer.write("time", {problem.time.samples}, "s", hdf5::select_all({std::ssize(times)}), times);
-  write_positions(writer, "receivers", problem.config.receivers.count(), owned.numbers, owned.positions);
+  write_positions(writer, "receivers", problem.config.receivers.count(), owned.numbers,
+                  owned.positions);
 
   const std::vector<Source>& sources = problem.config.sources;
   std::vector<Index> rows(root ? sources.size() : 0);
@@ -49,7 +50,9 @@ void write_traces(const std::filesystem::path& file, const Problem& problem,
   writer.commit();
 }
 
-template void write_traces(const std::filesystem::path&, const Problem&, const std::vector<Recorder<float>>&);
-template void write_traces(const std::filesystem::path&, const Problem&, const std::vector<Recorder<double>>&);
+template void write_traces(const std::filesystem::path&, const Problem&,
+                           const std::vector<Recorder<float>>&);
+template void write_traces(const std::filesystem::path&, const Problem&,
+                           const std::vector<Recorder<double>>&);
 
 }  // namespace ridgepoint::iwave

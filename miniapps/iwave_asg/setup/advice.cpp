@@ -28,17 +28,18 @@ void check_sampling(const Config& config, const ModelBounds& bounds, const TimeA
   const double points = wavelength / std::ranges::max(config.grid.spacing);
   const double needed = points_per_wavelength_needed(config.radius, tolerated_phase_error);
   if (points < needed) {
-    warnings.push_back(fmt::format(
-        "only {:.1f} points a wavelength ({:g} m/s at {:.3g} Hz), where order {} needs {:.1f}: waves "
-        "will disperse; use a spacing under {:g} m or a lower frequency",
-        points, bounds.velocity.min, highest, 2 * config.radius, needed,
-        round_down_digits(wavelength / needed, 3)));
+    warnings.push_back(
+        fmt::format("only {:.1f} points a wavelength ({:g} m/s at {:.3g} Hz), where order {} needs "
+                    "{:.1f}: waves "
+                    "will disperse; use a spacing under {:g} m or a lower frequency",
+                    points, bounds.velocity.min, highest, 2 * config.radius, needed,
+                    round_down_digits(wavelength / needed, 3)));
   }
   if (config.receivers.count() > 0 && 2 * highest * time.sample_interval > 1) {
-    warnings.push_back(fmt::format(
-        "traces sampled every {:g} s will alias the sources' {:.3g} Hz; use a "
-        "receivers.sample_interval under {:g} s",
-        time.sample_interval, highest, round_down_digits(0.5 / highest, 2)));
+    warnings.push_back(
+        fmt::format("traces sampled every {:g} s will alias the sources' {:.3g} Hz; use a "
+                    "receivers.sample_interval under {:g} s",
+                    time.sample_interval, highest, round_down_digits(0.5 / highest, 2)));
   }
 }
 
@@ -54,8 +55,9 @@ void check_sources(const Config& config, Warnings& warnings) {
         "the source at {} is on the free surface, where it radiates nothing; move it down",
         format_point(silent->position)));
   }
-  const auto abrupt = std::ranges::find_if(
-      sources, [](const Source& source) { return source.wavelet.delay * source.wavelet.frequency < 0.99; });
+  const auto abrupt = std::ranges::find_if(sources, [](const Source& source) {
+    return source.wavelet.delay * source.wavelet.frequency < 0.99;
+  });
   if (abrupt != sources.end()) {
     warnings.push_back(fmt::format(
         "the wavelet of the source at {} is cut off at t = 0; use a delay of at least {:.3g} s",
@@ -83,13 +85,15 @@ Warnings find_warnings(const Config& config, const ModelBounds& bounds, const Ti
   check_sources(config, warnings);
   check_receivers(config, warnings);
   if (time.dt > time.limits.safe) {
-    warnings.push_back(fmt::format(
-        "with this model's density contrasts, time.dt = {:g} s may be unstable; up to {:g} s is safe",
-        time.dt, round_down_digits(time.limits.safe, 4)));
+    warnings.push_back(
+        fmt::format("with this model's density contrasts, time.dt = {:g} s may be unstable; up to "
+                    "{:g} s is safe",
+                    time.dt, round_down_digits(time.limits.safe, 4)));
   }
   if (config.grid.pml_points > 0 && config.grid.pml_points < thinnest_good_layer) {
-    warnings.push_back(fmt::format("absorbing layers of {} points reflect noticeably; use {} or more",
-                                   config.grid.pml_points, thinnest_good_layer));
+    warnings.push_back(
+        fmt::format("absorbing layers of {} points reflect noticeably; use {} or more",
+                    config.grid.pml_points, thinnest_good_layer));
   }
   return warnings;
 }

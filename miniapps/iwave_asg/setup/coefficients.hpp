@@ -1,4 +1,5 @@
-// The staggered first derivative of order 2R:  h f'(0) = sum_m c_m (f((m - 1/2) h) - f(-(m - 1/2) h)).
+// The staggered first derivative of order 2R:  h f'(0) = sum_m c_m (f((m - 1/2) h) - f(-(m - 1/2)
+// h)).
 #pragma once
 
 #include <vector>

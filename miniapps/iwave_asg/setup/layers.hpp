@@ -16,15 +16,16 @@ inline LayerSlots layer_slots(const Grid& grid, const Box& subdomain, int axis, 
   // The velocity that has the last model node's index already lies in the high layer.
   const Index first_high = model.hi[axis] - 1;
   const Index low_end = round_up(std::clamp<Index>(model.lo[axis], 0, end), unit);
-  const Index high_begin = first_high >= subdomain.extent(axis)
-                               ? end
-                               : round_down(std::max(first_high, low_end), unit);
+  const Index high_begin =
+      first_high >= subdomain.extent(axis) ? end : round_down(std::max(first_high, low_end), unit);
   return {low_end, high_begin, low_end + end - high_begin};
 }
 
-inline Layout memory_layout(const LayerSlots& slots, const Box& subdomain, int axis, int value_bytes) {
+inline Layout memory_layout(const LayerSlots& slots, const Box& subdomain, int axis,
+                            int value_bytes) {
   if (slots.count == 0) return {};
-  return make_layout(box_of(subdomain.extents()).with(axis, 0, slots.count).extents(), 0, value_bytes);
+  return make_layout(box_of(subdomain.extents()).with(axis, 0, slots.count).extents(), 0,
+                     value_bytes);
 }
 
 }  // namespace ridgepoint::iwave

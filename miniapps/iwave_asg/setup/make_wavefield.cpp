@@ -14,7 +14,8 @@ namespace {
 
 template <class Real>
 Field<Real> make_array(const Problem& problem, const char* label, int stagger) {
-  const Layout layout = make_layout(problem.subdomain().extents(), problem.config.radius, sizeof(Real));
+  const Layout layout =
+      make_layout(problem.subdomain().extents(), problem.config.radius, sizeof(Real));
   return make_field<Real>(label, layout, stagger);
 }
 

@@ -29,7 +29,7 @@ std::vector<double> evaluate(const deck::Formula& formula, const Grid& grid, con
   return values;
 }
 
-std::vector<double> generate(double Rock::*property, const Config& config, const Box& nodes) {
+std::vector<double> generate(double Rock::* property, const Config& config, const Box& nodes) {
   const Grid& grid = config.grid;
   std::vector<double> values(nodes.size());
   parallel_tasks("seam", nodes.extent(1), [&](Index row) {
@@ -39,14 +39,15 @@ std::vector<double> generate(double Rock::*property, const Config& config, const
       columns.emplace_back(grid.coordinate(0, i), grid.coordinate(1, j), config.seed);
     }
     for_each_point(nodes.with(1, j, j + 1), [&](const Index3& at) {
-      values[nodes.offset(at)] = columns[at[0] - nodes.lo[0]].at(grid.coordinate(2, at[2])).*property;
+      values[nodes.offset(at)] =
+          columns[at[0] - nodes.lo[0]].at(grid.coordinate(2, at[2])).*property;
     });
   });
   return values;
 }
 
 Sampler make_sampler(const Comm& comm, const Config& config, const Quantity& quantity,
-                     double Rock::*property) {
+                     double Rock::* property) {
   if (const auto* const constant = std::get_if<double>(&quantity.source)) {
     return [constant](const Box& nodes) { return std::vector(nodes.size(), *constant); };
   }
@@ -91,7 +92,8 @@ std::vector<double> Model::load(const Quantity& quantity, const Sampler& sampler
     for (double& value : values) value = static_cast<float>(value);
   }
   // The message names the first bad node of the whole model, whichever rank holds it.
-  const auto bad = std::ranges::find_if(values, [](double v) { return !(v > 0 && std::isfinite(v)); });
+  const auto bad =
+      std::ranges::find_if(values, [](double v) { return !(v > 0 && std::isfinite(v)); });
   constexpr Index none = std::numeric_limits<Index>::max();
   const Box whole = box_of(config_.grid.points);
   const Index mine = bad == values.end() ? none : whole.offset(nodes.point(bad - values.begin()));

@@ -21,7 +21,8 @@ GridFile open_file(const Comm& comm, const Quantity& quantity, const Grid& grid)
       throw bad_input("'{}' is not HDF5; for bare samples add 'format: raw'", file.path.string());
     }
   });
-  return open_hdf5_grid(comm, file.path, file.dataset.value_or(quantity.name), !file.dataset, file.axes);
+  return open_hdf5_grid(comm, file.path, file.dataset.value_or(quantity.name), !file.dataset,
+                        file.axes);
 }
 
 void check_shape(const GridFile& file, const Grid& grid) {
@@ -52,14 +53,16 @@ std::vector<double> read_nodes(const GridFile& file, const Box& nodes) {
 
 }  // namespace
 
-Sampler open_model_file(const Comm& comm, const Quantity& quantity, const Grid& grid, bool broadcast) {
+Sampler open_model_file(const Comm& comm, const Quantity& quantity, const Grid& grid,
+                        bool broadcast) {
   try {
     const auto open = [&](const Comm& readers) { return open_file(readers, quantity, grid); };
     const GridFile file = broadcast ? open_through_root(comm, open) : open(comm);
     comm.together([&] { check_shape(file, grid); });
     return [file](const Box& nodes) { return read_nodes(file, nodes); };
   } catch (const Error& error) {
-    throw Error(error.status(), quantity.where.error("{}", error.what()).what(), error.ranks_aware());
+    throw Error(error.status(), quantity.where.error("{}", error.what()).what(),
+                error.ranks_aware());
   }
 }
 

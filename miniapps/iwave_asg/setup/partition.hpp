@@ -12,9 +12,9 @@ Decomposition partition(const Config& config, int ranks);
 
 /// Bytes of one rank.
 struct Footprint {
-  double fields = 0;  ///< the wavefield and the material, on the points that it owns
-  double halos = 0;   ///< the halos and padding of those arrays, and the message buffers
-  double layers = 0;  ///< the memory variables of the absorbing layers
+  double fields = 0;   ///< the wavefield and the material, on the points that it owns
+  double halos = 0;    ///< the halos and padding of those arrays, and the message buffers
+  double layers = 0;   ///< the memory variables of the absorbing layers
   double scratch = 0;  ///< the most that reading the model or writing a snapshot adds to those
 
   /// With --verify there are two wavefields.

@@ -12,9 +12,11 @@ constexpr Index most_scanned_blocks_a_rank = 64;
 
 void settle_time(Job& job, Problem& problem) {
   problem.bounds.merge(problem.comm);
-  problem.time = problem.comm.together([&] { return make_time_axis(problem.config, problem.bounds); });
+  problem.time =
+      problem.comm.together([&] { return make_time_axis(problem.config, problem.bounds); });
   if (!problem.comm.is_root()) return;
-  for (const auto& warning : find_warnings(problem.config, problem.bounds, problem.time)) job.warn(warning);
+  for (const auto& warning : find_warnings(problem.config, problem.bounds, problem.time))
+    job.warn(warning);
 }
 
 }  // namespace
@@ -62,8 +64,9 @@ void scan_model(Job& job, Problem& problem) {
     problem.bounds.include(model.load(nodes), box, config.radius);
   }
   if (scanned < blocks.size()) {
-    job.note(fmt::format("only {} of the model's {} blocks were checked, so the time step is an estimate",
-                         scanned, blocks.size()));
+    job.note(fmt::format(
+        "only {} of the model's {} blocks were checked, so the time step is an estimate", scanned,
+        blocks.size()));
   }
   settle_time(job, problem);
 }

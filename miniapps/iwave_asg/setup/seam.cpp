@@ -33,8 +33,8 @@ double smooth_noise(std::uint64_t key, double x, double y) {
   const double y0 = std::floor(y);
   const auto along_x = [&](std::uint64_t row) {
     const std::uint64_t row_key = hash_pair(key, row);
-    return std::lerp(uniform_noise(row_key, cell_number(x0)), uniform_noise(row_key, cell_number(x0) + 1),
-                     smooth_step(x - x0));
+    return std::lerp(uniform_noise(row_key, cell_number(x0)),
+                     uniform_noise(row_key, cell_number(x0) + 1), smooth_step(x - x0));
   };
   return std::lerp(along_x(cell_number(y0)), along_x(cell_number(y0) + 1), smooth_step(y - y0));
 }

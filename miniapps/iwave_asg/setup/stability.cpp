@@ -60,7 +60,8 @@ class LineBound {
 
 double eigenvalue_bound(const ModelBlock& block, const Box& box, int axis, int radius) {
   // Lines in the absorbing layers repeat the model's outermost ones.
-  const Box starts = model_nodes(block.grid, box, 0).with(axis, block.nodes.lo[axis], block.nodes.lo[axis] + 1);
+  const Box starts =
+      model_nodes(block.grid, box, 0).with(axis, block.nodes.lo[axis], block.nodes.lo[axis] + 1);
   const Box reach = box.grown(stability_margin(radius));
   std::vector<Index> along;
   for (Index n = reach.lo[axis]; n < reach.hi[axis]; ++n) {

@@ -4,7 +4,8 @@ namespace ridgepoint::iwave {
 
 Tiles choose_tiles(const Problem& problem, const Variant& variant) {
   Tiles tiles = variant.tiles;
-  if (variant.depth != Depth::half_step) tiles = problem.config.radius > 2 ? Tiles{64, 4, 2} : Tiles{48, 2, 5};
+  if (variant.depth != Depth::half_step)
+    tiles = problem.config.radius > 2 ? Tiles{64, 4, 2} : Tiles{48, 2, 5};
   const Tiles& asked = problem.config.tiles;
   if (asked.rows > 0) tiles.rows = asked.rows;
   if (asked.planes > 0) tiles.planes = asked.planes;

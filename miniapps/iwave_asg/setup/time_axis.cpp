@@ -40,8 +40,8 @@ TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds) {
   axis.sample_interval = config.receivers.sample_interval.value_or(axis.dt);
   const double samples = std::floor(end / axis.sample_interval + slack) + 1;
   if (samples > most_steps + 1) {
-    throw config.receivers.where.error("sample_interval gives {:.3g} samples; the most is {}", samples,
-                                       most_steps);
+    throw config.receivers.where.error("sample_interval gives {:.3g} samples; the most is {}",
+                                       samples, most_steps);
   }
   axis.samples = static_cast<Index>(samples);
   return axis;

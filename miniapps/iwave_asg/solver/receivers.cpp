@@ -18,11 +18,12 @@ void for_each_receiver_in(const Problem& problem, const Box& box, Visit visit) {
 std::vector<Patch> nearby_patches(const Problem& problem, Component component) {
   const Grid& grid = problem.config.grid;
   std::vector<Patch> patches;
-  for_each_receiver_in(problem, problem.subdomain().grown(sinc_radius + 1),
-                       [&](Index /*number*/, const Point& position) {
-                         patches.push_back({point_stencil(grid, position, component).box,
-                                            problem.decomposition.owner(nearest_node(grid, position))});
-                       });
+  for_each_receiver_in(
+      problem, problem.subdomain().grown(sinc_radius + 1),
+      [&](Index /*number*/, const Point& position) {
+        patches.push_back({point_stencil(grid, position, component).box,
+                           problem.decomposition.owner(nearest_node(grid, position))});
+      });
   return patches;
 }
 

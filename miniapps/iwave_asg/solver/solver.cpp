@@ -16,7 +16,8 @@ const char* region_name(const Sweep& sweep) {
 }  // namespace
 
 template <class Real>
-Solver<Real>::Solver(const Problem& problem, Wavefield<Real> initial, const Variant& variant, const Tiles& tiles)
+Solver<Real>::Solver(const Problem& problem, Wavefield<Real> initial, const Variant& variant,
+                     const Tiles& tiles)
     : problem_(problem),
       wavefield_(std::move(initial)),
       kernels_(std::get<SweepFunction<Real>>(variant.sweep)),

@@ -17,7 +17,8 @@ template <class Real>
 class Solver {
  public:
   /// The problem must outlive the solver.
-  Solver(const Problem& problem, Wavefield<Real> initial, const Variant& variant, const Tiles& tiles);
+  Solver(const Problem& problem, Wavefield<Real> initial, const Variant& variant,
+         const Tiles& tiles);
 
   /// Takes as many steps as the variant does in one sweep, but none past `stop`.
   void advance(Index stop);

@@ -1,0 +1,75 @@
+"""Runs miniapps, and compares timings on a noisy machine: in turn, repeatedly, as ratios."""
+
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Layout:
+    ranks: int = 1
+    threads: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.ranks} rank(s) x {self.threads} thread(s)"
+
+
+def thread_environment(threads: int) -> dict[str, str]:
+    return {**os.environ, "OMP_NUM_THREADS": str(threads), "OMP_PROC_BIND": "true"}
+
+
+def run_app(app: str, deck: Path, layout: Layout, options: Sequence[str] = ()) -> Record:
+    """Runs a miniapp in a scratch folder, and returns its run record."""
+    launcher = ["mpirun", "--oversubscribe", "-n", str(layout.ranks)]
+    environment = thread_environment(layout.threads)
+    if layout.threads > 1:
+        launcher += ["--map-by", f"slot:PE={layout.threads}"]
+    else:
+        del environment["OMP_PROC_BIND"]  # which would put unbound ranks on one core
+    with tempfile.TemporaryDirectory() as folder:
+        command = [str(BUILD / "bin" / app), str(deck), "--quiet", "--out", folder, *options]
+        subprocess.run(launcher + command, env=environment, check=True, stdin=subprocess.DEVNULL)
+        record: Record = json.loads((Path(folder) / "run.json").read_text())
+    return record
+
+
+def settings(values: Mapping[str, object]) -> list[str]:
+    return [f"--set={key}={value}" for key, value in values.items()]
+
+
+def in_turn(contenders: Mapping[str, Callable[[], float]], repeats: int) -> dict[str, list[float]]:
+    """Each round runs every contender once, in alternating order."""
+    figures: dict[str, list[float]] = {name: [] for name in contenders}
+    for number in range(repeats):
+        for name in list(contenders)[:: -1 if number % 2 else 1]:
+            figures[name].append(contenders[name]())
+    return figures
+
+
+def spread(values: Sequence[float], digits: int = 2) -> str:
+    """The median, with the least and the most."""
+    median = statistics.median(values)
+    return f"{median:.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})"
+
+
+def ratio(figures: Sequence[float], baseline: Sequence[float]) -> str:
+    """Of the figures from the same round."""
+    return spread([a / b for a, b in zip(figures, baseline, strict=True)])
+
+
+def print_rates(rates: Mapping[str, Sequence[float]], baseline: str) -> None:
+    print(f"  {'':<34}{'Gpoints/s':<26}times {baseline}")
+    for name, values in rates.items():
+        against = "" if name == baseline else ratio(values, rates[baseline])
+        print(f"  {name:<34}{spread([v / 1e9 for v in values], 3):<26}{against}", flush=True)

@@ -1,0 +1,56 @@
+import itertools
+import json
+import os
+from pathlib import Path
+
+import pytest
+from programs import execute
+
+ALL_SKIPPED = 77  # what CTest shows as a skipped test
+
+
+def pytest_sessionfinish(session, exitstatus):
+    outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if exitstatus == 0 and "skipped" in outcomes and "passed" not in outcomes:
+        session.exitstatus = ALL_SKIPPED
+
+
+@pytest.fixture
+def reference():
+    """The folder of outside answers."""
+    if not os.environ.get("RIDGEPOINT_REFERENCE"):
+        pytest.skip("RIDGEPOINT_REFERENCE is not set")
+    return Path(os.environ["RIDGEPOINT_REFERENCE"]).resolve()
+
+
+@pytest.fixture
+def iwave(tmp_path):
+    """Runs iwave_asg on a deck (a file or a dictionary) and checks its exit status."""
+    numbers = itertools.count()
+
+    def run(deck, *options, status=0, out=None, **launch):
+        number = next(numbers)
+        if isinstance(deck, dict):
+            text, deck = json.dumps(deck, indent=1), tmp_path / f"deck{number}.yaml"
+            deck.write_text(text)
+        out = out or tmp_path / f"run{number}"
+        result = execute("iwave_asg", deck, "--out", out, *options, folder=out, **launch)
+        assert result.status == status, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture
+def refused(iwave):
+    """Runs a deck that must get one message and status 2, and leave nothing. Returns it."""
+
+    def run(deck, *options, **launch):
+        result = iwave(deck, *options, status=2, **launch)
+        assert len(result.errors) == 1, result.stderr
+        assert result.stderr.startswith(result.errors[0])
+        assert result.stdout == ""
+        assert not result.folder.exists()
+        return result.errors[0]
+
+    return run

@@ -1,0 +1,85 @@
+#include <cmath>
+#include <numbers>
+
+#include "miniapps/iwave_asg/setup/coefficients.hpp"
+#include "miniapps/iwave_asg/setup/interpolation.hpp"
+#include "miniapps/iwave_asg/setup/seam.hpp"
+#include "miniapps/iwave_asg/solver/resampling.hpp"
+#include "tests/support.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+TEST(Coefficients, DifferentiatePolynomialsUpToTheirOrder) {
+  EXPECT_DOUBLE_EQ(staggered_coefficients(2)[1], -1.0 / 24);
+  EXPECT_DOUBLE_EQ(staggered_coefficients(5)[0], 19845.0 / 16384);
+  for (int radius = 1; radius <= largest_radius; ++radius) {
+    for (int power = 1; power < 2 * radius; power += 2) {
+      double derivative = 0;
+      double x = 0.5;
+      for (const double c : staggered_coefficients(radius))
+        derivative += 2 * c * std::pow(x++, power);
+      EXPECT_NEAR(derivative, power == 1 ? 1 : 0, 1e-10);
+    }
+  }
+}
+
+/// A standing wave at four points a wavelength, with the symmetry of a free surface.
+double standing_wave(Component component, const Point& at) {
+  constexpr double k = std::numbers::pi / 2;
+  const double in_z = component == Component::vz ? std::cos(k * at[2]) : std::sin(k * at[2]);
+  return std::sin(0.3 * at[0] + 1) * std::cos(0.5 * at[1]) * in_z;
+}
+
+TEST(PointStencil, InterpolatesRightUpToTheFreeSurface) {
+  const Grid grid{{9, 9, 9}, {1, 1, 1}, {0, 0, 0}, 6, true};
+  for (const Component component : all_components) {
+    for (int tenths = 0; tenths <= 50; ++tenths) {
+      const Point position{0.13 * tenths, 8 - 0.07 * tenths, 0.1 * tenths};
+      const PointStencil stencil = point_stencil(grid, position, component);
+      double sum = 0;
+      for_each_point(stencil.box, [&](const Index3& node) {
+        Point at = grid.position({node[0] - 6, node[1] - 6, node[2]});
+        if (component != Component::pressure) at[static_cast<int>(component)] += 0.5;
+        sum += stencil.weight(node) * standing_wave(component, at);
+      });
+      EXPECT_NEAR(sum, standing_wave(component, position), 2.5e-3) << name_of(component) << tenths;
+      EXPECT_GE(stencil.box.lo[2], 0);
+    }
+  }
+}
+
+TEST(Resampling, IsExactForCubicsAtAnyInterval) {
+  const auto cubic = [](double t) { return 1 + t * (2 - t * (3 + t)); };
+  for (const double interval : {0.013, 0.1, 0.25, 0.3, 0.77}) {
+    const TimeAxis time{0.1, 20, interval, static_cast<Index>(2 / interval + 1e-6) + 1};
+    for (const Half field : {Half::pressure, Half::velocity}) {
+      std::vector<double> trace(time.samples);
+      for (Index level = 0; level <= time.steps; ++level) {
+        const double value = cubic(time.time(level) - (field == Half::velocity ? 0.05 : 0));
+        for (const auto& [sample, weight] : shares_of_level(time, field, level))
+          trace.at(sample) += weight * value;
+      }
+      for (Index n = 0; n < time.samples; ++n)
+        EXPECT_NEAR(trace[n], cubic(static_cast<double>(n) * interval), 1e-12);
+    }
+  }
+}
+
+TEST(SeamGenerator, KeepsToTheRangesOfTheRealModel) {
+  Index in_salt_body = 0;
+  for_each_point(box_of({35, 40, 1}), [&](const Index3& km) {
+    const SeamColumn column(1000.0 * static_cast<double>(km[0]),
+                            1000.0 * static_cast<double>(km[1]), 1);
+    EXPECT_EQ(column.at(799).velocity, 1490);
+    EXPECT_GT(column.at(2001).velocity, 1490);
+    EXPECT_EQ(column.at(13000).velocity, 4480);  // the mother salt
+    for (int depth = 0; depth < 15000; depth += 130) EXPECT_LE(column.at(depth).velocity, 4900);
+    if (column.at(4000).velocity == 4480) ++in_salt_body;
+  });
+  EXPECT_GT(in_salt_body, 50);
+  EXPECT_LT(in_salt_body, 300);
+}
+
+}  // namespace
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,89 @@
+"""Runs the built programs as a user would."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+ROOT = Path(__file__).resolve().parent.parent
+BIN = Path(os.environ.get("RIDGEPOINT_BIN", ROOT / "build/bin"))
+MPIEXEC = os.environ.get("RIDGEPOINT_MPIEXEC", "mpirun")
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    folder: Path
+
+    @property
+    def record(self):
+        return json.loads((self.folder / "run.json").read_text())
+
+    def dataset(self, name, file="traces.h5"):
+        with h5py.File(self.folder / file) as source:
+            return source[name][...]
+
+    @property
+    def errors(self):
+        return [line for line in self.stderr.splitlines() if ": error" in line]
+
+
+def command_line(program, arguments, ranks):
+    launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
+    return [*launcher, str(BIN / program), *map(str, arguments)]
+
+
+def environment(threads=1):
+    # Without these, Open MPI spends most of a short run looking for networks and for a daemon.
+    quick_start = {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
+    quick_start |= {
+        "OMPI_MCA_ess_singleton_isolated": "1",
+        "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    }
+    return {**quick_start, **os.environ, "OMP_NUM_THREADS": str(threads)}
+
+
+def execute(program, *arguments, ranks=1, threads=1, cwd=None, folder=None):
+    result = subprocess.run(
+        command_line(program, arguments, ranks),
+        env=environment(threads),
+        cwd=cwd,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=1200,
+    )
+    return Run(result.returncode, result.stdout, result.stderr, folder)
+
+
+def relative_error(found, expected):
+    """In the L2 norm, for each trace."""
+    return np.linalg.norm(found - expected, axis=-1) / np.linalg.norm(expected, axis=-1)
+
+
+def ricker(time, frequency, delay):
+    a = (np.pi * frequency * (time - delay)) ** 2
+    return (1 - 2 * a) * np.exp(-a)
+
+
+def shot(position, frequency, **more):
+    return {"position": position, "wavelet": {"ricker": {"frequency": frequency, **more}}}
+
+
+def small_deck(**changes):
+    """A shot that runs in a blink. JSON is YAML, so decks are plain dictionaries here."""
+    return {
+        "grid": {"points": [21, 19, 23], "spacing": [10, 10, 10]},
+        "model": {"velocity": 2000, "density": 1800},
+        "time": {"steps": 30},
+        "boundaries": {"pml_points": 10},
+        "sources": [shot([100, 90, 110], 20, delay=0.05)],
+        "receivers": {"positions": [[60, 70, 80], [131.5, 102.2, 143.9]]},
+        **changes,
+    }

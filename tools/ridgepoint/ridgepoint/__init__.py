@@ -1,0 +1,1 @@
+"""Reads the runs of Ridgepoint's miniapps. It never computes physics."""

@@ -1,0 +1,5 @@
+import sys
+
+from ridgepoint.cli import main
+
+sys.exit(main())

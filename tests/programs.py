@@ -1,8 +1,10 @@
 """Runs the built programs as a user would."""
 
+import atexit
 import json
 import os
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +14,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("RIDGEPOINT_BIN", ROOT / "build/bin"))
 MPIEXEC = os.environ.get("RIDGEPOINT_MPIEXEC", "mpirun")
+MPI_SESSIONS = tempfile.TemporaryDirectory()
+atexit.register(MPI_SESSIONS.cleanup)
 
 
 @dataclass
@@ -46,6 +50,7 @@ def environment(threads=1):
         "OMPI_MCA_ess_singleton_isolated": "1",
         "OMPI_MCA_odls_base_sigkill_timeout": "0",
     }
+    quick_start["OMPI_MCA_orte_tmpdir_base"] = MPI_SESSIONS.name  # or such runs would share one
     return {**quick_start, **os.environ, "OMP_NUM_THREADS": str(threads)}
 
 

@@ -1,6 +1,7 @@
 // What a miniapp hands to the shared main, and what it gives back after a run.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <string>
@@ -35,6 +36,12 @@ struct Outcome {
   std::map<std::string, Figure> chosen;  ///< deck keys left to the program, by dotted path
   std::vector<Check> checks;
   std::string failure;  ///< what to tell the user if a check has failed
+  std::string stopped;  ///< why the run has stopped early with a checkpoint; empty if it has not
+
+  [[nodiscard]] Status status() const {
+    if (!std::ranges::all_of(checks, &Check::passed)) return Status::check_failed;
+    return stopped.empty() ? Status::done : Status::stopped;
+  }
 };
 
 struct VariantSummary {

@@ -7,11 +7,21 @@
 #include <algorithm>
 #include <ctime>
 
+#include "common/app/checkpoint.hpp"
 #include "common/io/files.hpp"
 
 namespace ridgepoint {
 
 namespace fs = std::filesystem;
+
+deck::Node load_deck(const Comm& comm, const fs::path& file, std::span<const std::string> settings,
+                     const deck::Schema& keys) {
+  constexpr Index largest_deck_bytes = 16'000'000;
+  std::string text;
+  comm.on_root([&] { text = read_text(file, largest_deck_bytes); });
+  comm.broadcast(text);
+  return comm.together([&] { return deck::load(text, file, settings, keys); });
+}
 
 Job::Job(std::string app, Comm comm, Options options, deck::Node deck,
          std::vector<std::string> outputs)
@@ -21,7 +31,7 @@ Job::Job(std::string app, Comm comm, Options options, deck::Node deck,
       deck_(std::move(deck)),
       outputs_(std::move(outputs)),
       folder_(options_.out) {
-  outputs_.insert(outputs_.end(), {"run.json", "summary.txt"});
+  outputs_.insert(outputs_.end(), {"run.json", "summary.txt", checkpoint_name});
   if (options_.action == Options::Action::run) comm_.on_root([&] { check_folder(); });
 }
 
@@ -48,13 +58,20 @@ void Job::release_messages() {
 std::vector<std::string> Job::files() const {
   std::vector<std::string> names;
   if (!fs::is_directory(folder_)) return names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-    const std::string name = entry.path().filename();
-    const auto matches = [&](const std::string& pattern) {
-      return fnmatch(pattern.c_str(), name.c_str(), 0) == 0 ||
-             fnmatch(partial_name(pattern).c_str(), name.c_str(), 0) == 0;
-    };
-    if (std::ranges::any_of(outputs_, matches)) names.push_back(name);
+  const auto matches = [](const std::string& name, const std::string& pattern) {
+    return fnmatch(pattern.c_str(), name.c_str(), FNM_PATHNAME) == 0;
+  };
+  for (fs::recursive_directory_iterator entry(folder_), end; entry != end; ++entry) {
+    const std::string name = entry->path().lexically_relative(folder_);
+    bool is_output = false;
+    bool holds_outputs = false;
+    for (const fs::path pattern : outputs_) {
+      is_output = is_output || matches(name, pattern) ||
+                  matches(name, partial_name(pattern).string() + "*");
+      holds_outputs = holds_outputs || matches(name, pattern.parent_path());
+    }
+    if (is_output) names.push_back(name);
+    if (!holds_outputs) entry.disable_recursion_pending();
   }
   std::ranges::sort(names);
   return names;
@@ -62,13 +79,29 @@ std::vector<std::string> Job::files() const {
 
 void Job::check_folder() const {
   std::error_code ignored;
-  if (!fs::exists(folder_, ignored)) return;
-  if (!fs::is_directory(folder_)) throw bad_input("--out: '{}' is not a folder", folder_.string());
-  if (const auto held = files(); !held.empty() && !options_.overwrite) {
+  if (fs::exists(folder_, ignored) && !fs::is_directory(folder_)) {
+    throw bad_input("--out: '{}' is not a folder", folder_.string());
+  }
+  const std::vector<std::string> held = files();
+  if (options_.restart && !fs::exists(folder_, ignored)) {
+    throw bad_input("--restart: there is no folder '{}'; start the run without --restart",
+                    folder_.string());
+  }
+  if (!held.empty() && !options_.overwrite && !options_.restart) {
     throw bad_input(
-        "--out: '{}' already holds a run ({}); choose another folder, or replace the "
-        "run with --overwrite",
+        "--out: '{}' already holds a run ({}); choose another folder, go on with --restart, or "
+        "replace the run with --overwrite",
         folder_.string(), held.front());
+  }
+}
+
+void Job::clear_folder() const {
+  for (const fs::path name : files()) {
+    const bool outdated = name == "run.json" || name == "summary.txt" || is_partial(name);
+    if (options_.restart && !outdated) continue;
+    fs::remove(folder_ / name);
+    std::error_code not_empty;
+    if (name.has_parent_path()) fs::remove(folder_ / name.parent_path(), not_empty);
   }
 }
 
@@ -98,7 +131,7 @@ void Job::begin_output() {
   comm_.on_root([&] {
     check_folder();
     create_folder();
-    for (const std::string& name : files()) fs::remove(folder_ / name);
+    clear_folder();
   });
   std::string name = folder_;
   comm_.broadcast(name);

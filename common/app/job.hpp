@@ -6,10 +6,14 @@
 #include <vector>
 
 #include "common/app/options.hpp"
-#include "common/deck/node.hpp"
+#include "common/deck/deck.hpp"
 #include "common/parallel/comm.hpp"
 
 namespace ridgepoint {
+
+/// The root reads the file, so that a large job does not open it from every rank. Collective.
+deck::Node load_deck(const Comm& comm, const std::filesystem::path& file,
+                     std::span<const std::string> settings, const deck::Schema& keys);
 
 class Job {
  public:
@@ -33,7 +37,7 @@ class Job {
   /// Collective.
   void begin_output();
 
-  /// Valid after begin_output().
+  /// Without --out, valid only after begin_output().
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
   /// The files in the folder that belong to a run, in order.
@@ -43,6 +47,7 @@ class Job {
   void say(const std::string& line);
   void check_folder() const;
   void create_folder();
+  void clear_folder() const;
 
   std::string app_;
   Comm comm_;

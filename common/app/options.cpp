@@ -30,9 +30,15 @@ void declare_options(CLI::App& cli, Options& options) {
       ->take_all();
   cli.add_option("--variant", options.variant, "The kernels to run (default: tuned)")
       ->type_name("NAME");
-  cli.add_option("--out", options.out, "Where results go (default: a new folder under runs/)")
-      ->type_name("DIR");
-  cli.add_flag("--overwrite", options.overwrite, "Replace the run that DIR holds");
+  auto* const out =
+      cli.add_option("--out", options.out, "Where results go (default: a new folder under runs/)")
+          ->type_name("DIR");
+  auto* const overwrite =
+      cli.add_flag("--overwrite", options.overwrite, "Replace the run that DIR holds");
+  cli.add_flag("--restart", options.restart,
+               "Go on from the checkpoint in DIR, on any number of ranks")
+      ->needs(out)
+      ->excludes(overwrite);
   cli.add_flag("--verify", options.verify, "Also run the costly checks against `reference`");
   auto* const dry_run = action("--dry-run", Action::dry_run,
                                "Validate, and print the decomposition, steps and memory");
@@ -69,7 +75,9 @@ Options parse_options(const std::string& program, const std::string& description
   Options options;
   CLI::App cli(description, "mpirun -n N " + program);
   cli.allow_extras();
-  cli.footer("Exit status: 0 done, 1 run-time failure, 2 bad input, 3 a check failed.");
+  cli.footer(
+      "Exit status: 0 done, 1 run-time failure, 2 bad input, 3 a check failed,\n75 stopped early "
+      "with a checkpoint.");
   declare_options(cli, options);
   try {
     cli.parse(argc, argv);

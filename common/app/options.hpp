@@ -18,6 +18,7 @@ struct Options {
   std::string events;
   int ranks = 0;  ///< that a dry run plans for; 0 for the job's own
   bool overwrite = false;
+  bool restart = false;
   bool verify = false;
   bool quiet = false;
   std::string help;  ///< the text for Action::help

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
@@ -29,6 +30,7 @@ void print_error(const std::string& name, const Error& error, const std::string&
 
 int run_program(const std::string& name, int argc, char** argv,
                 const std::function<void(const Placement&)>& body) {
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a write past `ulimit -f` fails with a message
   const Runtime runtime(argc, argv);
   const Comm world = Comm::world();
   try {

@@ -67,7 +67,7 @@ Json machine(const Placement& placement) {
 Json complete_deck(const Report& report) {
   Json deck = to_json(report.job.deck());
   for (const auto& [path, figure] : report.outcome.chosen) {
-    Json& value = deck[Json::json_pointer("/" + join(split(path, '.'), "/"))];
+    Json& value = deck[Json::json_pointer("/" + join(deck::path_steps(path), "/"))];
     if (value.is_null()) value = as_json(figure);
   }
   return deck;
@@ -117,6 +117,8 @@ std::string run_record(const Report& report) {
                     {"variant_requested", report.variant_requested},
                     {"ranks", report.job.comm().size()},
                     {"threads", report.placement.threads},
+                    {"status", static_cast<int>(outcome.status())},
+                    {"restarted", report.job.options().restart},
                     {"command", report.command},
                     {"started", report.started},
                     {"deck", complete_deck(report)},

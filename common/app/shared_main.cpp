@@ -1,10 +1,13 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <csignal>
 #include <ctime>
 
 #include "common/app/app.hpp"
 #include "common/app/build_info.hpp"
+#include "common/app/checkpoint.hpp"
+#include "common/app/checkpoint_clock.hpp"
 #include "common/app/program.hpp"
 #include "common/app/report.hpp"
 #include "common/base/text.hpp"
@@ -16,8 +19,6 @@ namespace ridgepoint {
 namespace {
 
 using Action = Options::Action;
-
-constexpr Index largest_deck_bytes = 16'000'000;
 
 std::string variant_list(const App& app) {
   std::string text;
@@ -53,26 +54,19 @@ std::string resolve_variant(const App& app, const std::string& requested) {
   return *found == "tuned" ? app.tuned : *found;
 }
 
-/// The root reads the file, so that a large job does not open it from every rank.
-deck::Node load_deck(const App& app, const Comm& comm, const Options& options) {
-  std::string text;
-  comm.on_root([&] { text = read_text(options.deck, largest_deck_bytes); });
-  comm.broadcast(text);
-  return comm.together([&] { return deck::load(text, options.deck, options.settings, app.keys); });
+/// Quoted, if a shell would need that.
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("_-+=./,:").find(c) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  return "'" + join(split(text, '\''), R"('\'')") + "'";
 }
 
-/// The command line as a shell would need it.
-std::string quoted_command(std::span<char*> arguments) {
-  std::vector<std::string> words;
-  for (const std::string_view argument : arguments) {
-    std::string quoted = "'";
-    for (const char c : argument) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-    const bool plain = !argument.empty() && std::ranges::all_of(argument, [](unsigned char c) {
-      return std::isalnum(c) != 0 ||
-             std::string_view("_-+=./,:").find(static_cast<char>(c)) != std::string_view::npos;
-    });
-    words.push_back(plain ? std::string(argument) : quoted + "'");
-  }
+std::string command_line(std::span<char*> arguments) {
+  std::vector<std::string> words(arguments.size());
+  std::ranges::transform(arguments, words.begin(), shell_word);
   return join(words, " ");
 }
 
@@ -90,6 +84,9 @@ void conclude(const Report& report) {
   const Job& job = report.job;
   job.comm().on_root([&] {
     write_text(job.folder() / "run.json", run_record(report));
+    // Only now, so that a kill at any moment leaves either the checkpoint or the whole run.
+    if (report.outcome.status() == Status::done)
+      std::filesystem::remove(job.folder() / checkpoint_name);
     const std::string summary = run_summary(report);
     write_text(job.folder() / "summary.txt", summary);
     if (!job.options().quiet) fmt::print("{}", summary);
@@ -101,6 +98,10 @@ void conclude(const Report& report) {
                   fmt::format("the check '{}' failed ({:.3g}, limit {:.3g}): {}", check.name,
                               check.value, check.limit, report.outcome.failure));
     }
+    if (report.outcome.status() == Status::stopped) {
+      throw Error(Status::stopped, report.outcome.stopped + "; go on with --restart --out " +
+                                       shell_word(job.folder().string()));
+    }
   });
 }
 
@@ -111,6 +112,7 @@ void run_and_report(Job& job, Report report) {
         "ranks or threads share cores, so the timings say little (threaded runs need "
         "mpirun's --bind-to none or --map-by slot:PE=n)");
   }
+  catch_stop_signal(SIGTERM);
   Counters counters(expand_events(job.options().events), thread_count());
   for (const auto& [name, problem] : event_status(comm, counters)) {
     if (!problem.empty()) job.warn(fmt::format("{} will not be counted: {}", name, problem));
@@ -127,6 +129,7 @@ void run_and_report(Job& job, Report report) {
 }  // namespace
 
 int shared_main(const App& app, int argc, char** argv) {
+  catch_stop_signal(SIGUSR1);  // already, because MPI can take minutes to start
   return run_program(app.name, argc, argv, [&](const Placement& placement) {
     const Comm comm = Comm::world();
     Options options =
@@ -137,7 +140,8 @@ int shared_main(const App& app, int argc, char** argv) {
     }
     const std::string requested = options.variant;
     options.variant = comm.together([&] { return resolve_variant(app, requested); });
-    Job job(app.name, comm, options, load_deck(app, comm, options), app.outputs);
+    Job job(app.name, comm, options, load_deck(comm, options.deck, options.settings, app.keys),
+            app.outputs);
     if (options.action == Action::dry_run) {
       plan(app, job);
       return;
@@ -146,7 +150,7 @@ int shared_main(const App& app, int argc, char** argv) {
                          .job = job,
                          .placement = placement,
                          .variant_requested = requested,
-                         .command = quoted_command(std::span(argv, argc)),
+                         .command = command_line(std::span(argv, argc)),
                          .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))});
   });
 }

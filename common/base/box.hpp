@@ -11,6 +11,9 @@ using Index = std::int64_t;
 using Index3 = std::array<Index, 3>;
 using Point = std::array<double, 3>;
 
+/// The most points on one axis of a grid, so that the number of all points fits an Index.
+inline constexpr Index longest_axis = 2'000'000;
+
 inline constexpr std::array<char, 3> axis_names{'x', 'y', 'z'};
 
 // For value >= 0 and multiple > 0.
@@ -66,6 +69,12 @@ struct Box {
   /// The part of this box that lies in a range of one axis.
   [[nodiscard]] constexpr Box clipped(int axis, Index begin, Index end) const {
     return with(axis, std::max(lo[axis], begin), std::min(hi[axis], end));
+  }
+
+  /// One of `parts` even slices across an axis.
+  [[nodiscard]] constexpr Box part(int axis, Index parts, Index n) const {
+    return with(axis, lo[axis] + part_begin(extent(axis), parts, n),
+                lo[axis] + part_begin(extent(axis), parts, n + 1));
   }
 
   /// The same points, counted from `origin`.

@@ -67,6 +67,10 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+double shortest_decimal(float value) {
+  return parse_number(fmt::format("{}", value)).value_or(value);
+}
+
 std::string suggest(std::string_view word, std::span<const std::string> known) {
   const std::string typed = lower_case(word);
   const auto distance = [&](const std::string& name) {
@@ -90,6 +94,8 @@ std::string with_prefix(double value, std::string_view unit) {
   for (; std::abs(value) >= 999.5 && power + 1 < prefixes.size(); ++power) value /= 1000;
   return std::string(trim(fmt::format("{:.3g} {}{}", value, prefixes[power], unit)));
 }
+
+std::string format_hash(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::string format_duration(double seconds) {
   if (seconds < 99.5) return fmt::format("{:.0f} s", seconds);

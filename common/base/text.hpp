@@ -19,11 +19,15 @@ std::string join(std::span<const std::string> words, std::string_view separator 
 /// The whole text as a finite number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// The number that a float was most likely written as: 0.1F gives 0.1.
+double shortest_decimal(float value);
+
 /// "did you mean 'x'?" if one of `known` is close to `word`; otherwise the list of them.
 std::string suggest(std::string_view word, std::span<const std::string> known);
 
 /// Three digits and an SI prefix: (1.234e9, "B") gives "1.23 GB".
 std::string with_prefix(double value, std::string_view unit);
+std::string format_hash(std::uint64_t hash);
 std::string format_duration(double seconds);
 std::string format_shape(const Index3& extents);  ///< "8 x 6 x 4"
 std::string format_point(const Point& point);     ///< "(1, 2.5, 3)"

@@ -96,10 +96,7 @@ Node& descend(Node& node, const std::string& step, const std::shared_ptr<const O
 
 void apply_setting(Node& root, const std::string& setting) {
   const auto equals = setting.find('=');
-  std::string path(trim(setting.substr(0, equals)));
-  std::erase(path, ']');
-  std::ranges::replace(path, '[', '.');
-  const auto steps = split(path, '.');
+  const auto steps = path_steps(std::string(trim(setting.substr(0, equals))));
   if (equals == std::string::npos || std::ssize(steps) > deepest_nesting ||
       std::ranges::any_of(steps, &std::string::empty)) {
     throw bad_input("--set {}: expected KEY=VALUE, such as time.steps=10", setting);

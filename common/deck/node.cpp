@@ -26,6 +26,12 @@ std::string child_path(std::string_view parent, std::string_view key) {
   return parent.empty() ? std::string(key) : fmt::format("{}.{}", parent, key);
 }
 
+std::vector<std::string> path_steps(std::string path) {
+  std::erase(path, ']');
+  std::ranges::replace(path, '[', '.');
+  return split(path, '.');
+}
+
 bool Node::has(std::string_view key) const {
   return is_map() && std::ranges::any_of(children, [&](const Node& child) {
            return child.name == key && child.given();
@@ -103,6 +109,11 @@ std::vector<Node> Node::triple() const {
 Point Node::point() const {
   const auto v = triple();
   return {v[0].number(), v[1].number(), v[2].number()};
+}
+
+Point Node::lengths() const {
+  const auto v = triple();
+  return {v[0].positive(), v[1].positive(), v[2].positive()};
 }
 
 Index3 Node::integers(Index least, Index most) const {

@@ -32,6 +32,16 @@ struct Location {
   }
 };
 
+/// Runs `task`, and puts the location in front of any error that it throws.
+template <class Task>
+auto at_key(const Location& where, Task task) {
+  try {
+    return task();
+  } catch (const Error& error) {
+    throw Error(error.status(), where.error("{}", error.what()).what(), error.ranks_aware());
+  }
+}
+
 struct Node {
   enum class Kind { absent, scalar, list, map };
 
@@ -60,6 +70,7 @@ struct Node {
   [[nodiscard]] double positive() const;
   [[nodiscard]] Index integer(Index least, Index most) const;
   [[nodiscard]] Point point() const;
+  [[nodiscard]] Point lengths() const;  ///< three positive numbers
   [[nodiscard]] Index3 integers(Index least, Index most) const;
   [[nodiscard]] std::filesystem::path file() const;
   [[nodiscard]] std::vector<Node> items() const;  ///< of a list; none if absent
@@ -88,6 +99,9 @@ struct Node {
 };
 
 std::string child_path(std::string_view parent, std::string_view key);
+
+/// "a[0].b" and "a.0.b" both give {"a", "0", "b"}.
+std::vector<std::string> path_steps(std::string path);
 
 Json to_json(const Node& node);
 

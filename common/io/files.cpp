@@ -43,12 +43,6 @@ std::string read_up_to(std::FILE* stream, Index count, const fs::path& file) {
   return bytes;
 }
 
-[[noreturn]] void give_up_writing(const fs::path& file) {
-  const std::string reason = last_error();
-  discard_partial(file);
-  throw failure("cannot write '{}': {}", file.string(), reason);
-}
-
 }  // namespace
 
 Index input_size(const fs::path& file) {
@@ -78,6 +72,10 @@ std::string read_bytes(const fs::path& file, Index offset, Index count) {
 
 fs::path partial_name(const fs::path& file) { return file.string() + ".partial"; }
 
+bool is_partial(const fs::path& file) {
+  return file.filename().string().find(partial_name("").string()) != std::string::npos;
+}
+
 void reserve_space(const fs::path& file, Index bytes) {
   const Stream stream = open_stream(partial_name(file), "ab");
   if (!stream) give_up_writing(file);
@@ -93,11 +91,20 @@ void publish(const fs::path& file) {
       std::rename(partial_name(file).c_str(), file.c_str()) != 0) {
     give_up_writing(file);
   }
+  // The new name survives a power cut only once its folder is on the disk too.
+  if (const Stream folder = open_stream(fs::absolute(file).parent_path(), "rb"))
+    fsync(fileno(folder.get()));
 }
 
 void discard_partial(const fs::path& file) noexcept {
   std::error_code ignored;
   fs::remove(partial_name(file), ignored);
+}
+
+void give_up_writing(const fs::path& file) {
+  const std::string reason = last_error();
+  discard_partial(file);
+  throw failure("cannot write '{}': {}", file.string(), reason);
 }
 
 void write_text(const fs::path& file, std::string_view text) {

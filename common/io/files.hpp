@@ -21,6 +21,9 @@ std::string read_bytes(const std::filesystem::path& file, Index offset, Index co
 /// The name under which `file` is written until it is complete.
 std::filesystem::path partial_name(const std::filesystem::path& file);
 
+/// Whether this is a partial file, or a lock file that MPI has named after one.
+bool is_partial(const std::filesystem::path& file);
+
 /// Claims disk space for the first `bytes` of the partial file, where the file system can. MPI
 /// libraries do not all report a full disk, so it has to show before they write.
 void reserve_space(const std::filesystem::path& file, Index bytes);
@@ -29,6 +32,9 @@ void reserve_space(const std::filesystem::path& file, Index bytes);
 void publish(const std::filesystem::path& file);
 
 void discard_partial(const std::filesystem::path& file) noexcept;
+
+/// Discards the partial file, and throws a failure with the reason in `errno`.
+[[noreturn]] void give_up_writing(const std::filesystem::path& file);
 
 void write_text(const std::filesystem::path& file, std::string_view text);
 

@@ -21,6 +21,8 @@ void share_description(const Comm& comm, GridFile& file) {
   comm.broadcast(geometry);
   comm.broadcast(file.axes);
   comm.broadcast(file.unit);
+  comm.broadcast(file.remarks);
+  comm.broadcast(file.format);
   file.points = geometry[0].points;
   file.spacing = geometry[0].spacing;
   file.origin = geometry[0].origin;

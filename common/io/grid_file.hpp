@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common/base/box.hpp"
+#include "common/io/samples.hpp"
 #include "common/parallel/comm.hpp"
 
 namespace ridgepoint {
@@ -26,11 +27,13 @@ std::array<int, 3> complete(const AxisOrder& order);
 std::vector<double> to_xyz_order(std::vector<double> values, const Box& box, const AxisOrder& axes);
 
 struct GridFile {
+  std::string format;  ///< in words
   AxisOrder axes;
   Index3 points{1, 1, 1};                        ///< 1 on an axis that is not stored
   std::array<std::optional<double>, 3> spacing;  ///< m, where the file says
   std::array<std::optional<double>, 3> origin;   ///< m, where the file says
   std::string unit;                              ///< of the values; empty if the file does not say
+  std::string remarks;                           ///< sentences on what is odd about the file
 
   /// The values in a box (which may be empty), x fastest. Collective.
   std::function<std::vector<double>(const Box&)> read;
@@ -40,8 +43,6 @@ struct GridFile {
 /// file's only dataset is taken. Without `axes` the shape is [nz, ny, nx] or [nz, nx]. Collective.
 GridFile open_hdf5_grid(const Comm& comm, const std::filesystem::path& file,
                         const std::string& dataset, bool any_name, const AxisOrder& axes);
-
-enum class SampleType { float32, float64 };
 
 struct RawLayout {
   AxisOrder axes{0, 1, 2};

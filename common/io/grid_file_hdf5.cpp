@@ -25,7 +25,9 @@ AxisOrder axes_of(const hdf5::Shape& shape, const AxisOrder& given, const std::s
     throw bad_input("{} has {} dimensions; give 'axes' one letter for each, fastest first", what,
                     shape.size());
   }
-  if (std::ranges::min(shape) < 1) throw bad_input("{} is empty", what);
+  if (std::ranges::min(shape) < 1 || std::ranges::max(shape) > longest_axis) {
+    throw bad_input("{} must have from 1 to {} values on each axis", what, longest_axis);
+  }
   return axes;
 }
 
@@ -50,11 +52,11 @@ GridFile open_hdf5_grid(const Comm& comm, const std::filesystem::path& file,
   const auto name = comm.together([&] { return find_dataset(names, dataset, any_name, file); });
   const hdf5::Shape shape = reader->shape(name);
 
-  GridFile grid;
+  GridFile grid{.format = "HDF5, dataset " + name};
   grid.axes = comm.together(
       [&] { return axes_of(shape, axes, fmt::format("{} in '{}'", name, file.string())); });
-  for (std::size_t n = 0; n < shape.size(); ++n)
-    grid.points[grid.axes[n]] = shape.rbegin()[static_cast<Index>(n)];
+  auto extent = shape.rbegin();
+  for (const int axis : grid.axes) grid.points[axis] = *extent++;
   grid.spacing = triple(*reader, "spacing", name);
   grid.origin = triple(*reader, "origin", name);
   grid.unit = reader->text("unit", name);

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <bit>
-#include <cstring>
 
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
@@ -8,21 +6,6 @@
 
 namespace ridgepoint {
 namespace {
-
-int sample_bytes(SampleType type) { return type == SampleType::float64 ? 8 : 4; }
-
-template <class Sample>
-std::vector<double> decode(const std::vector<char>& bytes, bool big_endian) {
-  const bool swap = big_endian != (std::endian::native == std::endian::big);
-  std::vector<double> values(bytes.size() / sizeof(Sample));
-  for (std::size_t n = 0; n < values.size(); ++n) {
-    std::array<char, sizeof(Sample)> sample{};
-    std::memcpy(sample.data(), &bytes[n * sizeof(Sample)], sizeof(Sample));
-    if (swap) std::ranges::reverse(sample);
-    values[n] = std::bit_cast<Sample>(sample);
-  }
-  return values;
-}
 
 /// Reads a box, in the file's order, with one collective call. It counts in rows, so that the
 /// count fits MPI's int.
@@ -47,7 +30,9 @@ std::vector<char> read_box(const Comm& comm, const std::filesystem::path& path,
   MPI_File file = MPI_FILE_NULL;
   check(MPI_File_open(comm.handle(), name.c_str(), MPI_MODE_RDONLY, MPI_INFO_NULL, &file));
 
-  MPI_Datatype sample = layout.type == SampleType::float64 ? MPI_UINT64_T : MPI_UINT32_T;
+  MPI_Datatype sample = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(sample_bytes(layout.type), MPI_BYTE, &sample);
+  MPI_Type_commit(&sample);
   MPI_Datatype view = MPI_DATATYPE_NULL;
   MPI_Datatype row = MPI_DATATYPE_NULL;
   MPI_Type_create_subarray(3, sizes.data(), counts.data(), starts.data(), MPI_ORDER_FORTRAN, sample,
@@ -62,21 +47,24 @@ std::vector<char> read_box(const Comm& comm, const std::filesystem::path& path,
   const int code = MPI_File_read_all(file, bytes.data(), rows, row, MPI_STATUS_IGNORE);
   MPI_Type_free(&row);
   MPI_Type_free(&view);
+  MPI_Type_free(&sample);
   MPI_File_close(&file);
   check(code);
   return bytes;
 }
 
 void check_size(const std::filesystem::path& file, const RawLayout& layout) {
-  const Index found = input_size(file) - layout.header_bytes;
-  const Index needed = box_of(layout.points).size() * sample_bytes(layout.type);
+  const auto found = static_cast<double>(input_size(file) - layout.header_bytes);
+  // In floating point, because a header may claim more bytes than an integer holds.
+  const double needed =
+      static_cast<double>(box_of(layout.points).size()) * sample_bytes(layout.type);
   if (found == needed) return;
-  const char* hint = "check its shape, 'axes' and 'type'";
-  if (found < needed) hint = "it is truncated, or has another shape, 'axes' or 'type'";
-  if (found == 2 * needed && layout.type == SampleType::float32) hint = "is it 'type: float64'?";
-  throw bad_input("'{}' holds {} bytes of samples, but {} (x, y, z) values of {} bytes take {}; {}",
-                  file.string(), found, format_shape(layout.points), sample_bytes(layout.type),
-                  needed, hint);
+  const char* hint = "it has another shape or type, or a header";
+  if (found < needed) hint = "it is truncated, or has another shape or type";
+  if (found == 2 * needed && layout.type == SampleType::float32) hint = "are they float64?";
+  throw bad_input(
+      "'{}' holds {:.0f} bytes of samples, but {} (x, y, z) values of {} bytes take {:.0f}; {}",
+      file.string(), found, format_shape(layout.points), sample_bytes(layout.type), needed, hint);
 }
 
 }  // namespace
@@ -87,11 +75,10 @@ GridFile open_raw_grid(const Comm& comm, const std::filesystem::path& file, RawL
   }
   comm.on_root([&] { check_size(file, layout); });
   const auto read = [comm, file, layout](const Box& box) {
-    const auto decoder = layout.type == SampleType::float64 ? decode<double> : decode<float>;
-    auto values = decoder(read_box(comm, file, layout, box), layout.big_endian);
+    auto values = decode_samples(read_box(comm, file, layout, box), layout.type, layout.big_endian);
     return to_xyz_order(std::move(values), box, layout.axes);
   };
-  return {.axes = layout.axes, .points = layout.points, .read = read};
+  return {.format = "raw", .axes = layout.axes, .points = layout.points, .read = read};
 }
 
 }  // namespace ridgepoint

@@ -46,6 +46,8 @@ class Writer {
   Writer(Comm comm, std::filesystem::path file, const std::string& kind, int version);
   ~Writer();
 
+  [[nodiscard]] const Comm& comm() const { return comm_; }
+
   // Attributes of the file, or of the dataset `owner`. Every rank gives the same value.
   void attribute(const std::string& name, const std::string& text, const std::string& owner = "/");
   void attribute(const std::string& name, std::span<const double> numbers);
@@ -80,6 +82,8 @@ class Reader {
  public:
   Reader(Comm comm, std::filesystem::path file);
   ~Reader();
+
+  [[nodiscard]] const Comm& comm() const { return comm_; }
 
   /// The paths of all datasets, such as "/velocity".
   [[nodiscard]] std::vector<std::string> datasets() const;

@@ -23,7 +23,11 @@ Writer::Writer(Comm comm, std::filesystem::path file, const std::string& kind, i
   comm_.on_root([&] { reserve_space(path_, room_for_metadata); });
   const Handle access = parallel_access(comm_);
   H5Pset_coll_metadata_write(access, true);
-  file_ = std::make_unique<Handle>(H5Fcreate(mpi_name_.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access),
+  H5Pset_libver_bounds(access, H5F_LIBVER_V18,
+                       H5F_LIBVER_V18);  // which has checksums on its metadata
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE), H5Pclose);
+  H5Pset_obj_track_times(creation, false);
+  file_ = std::make_unique<Handle>(H5Fcreate(mpi_name_.c_str(), H5F_ACC_TRUNC, creation, access),
                                    H5Fclose);
   check(file_->valid());
   attribute("kind", kind);

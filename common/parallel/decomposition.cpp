@@ -31,12 +31,7 @@ double exchange_cost(const Decomposition& decomposition, const Point& face_cost)
 
 Box Decomposition::box(int rank) const {
   const Index3 at = coordinates(rank);
-  Box result;
-  for (int axis = 0; axis < 3; ++axis) {
-    result.lo[axis] = part_begin(points[axis], parts[axis], at[axis]);
-    result.hi[axis] = part_begin(points[axis], parts[axis], at[axis] + 1);
-  }
-  return result;
+  return box_of(points).part(0, parts[0], at[0]).part(1, parts[1], at[1]).part(2, parts[2], at[2]);
 }
 
 int Decomposition::owner(const Index3& point) const {

@@ -2,6 +2,7 @@
 
 #include "miniapps/iwave_asg/config/config.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
+#include "miniapps/iwave_asg/output/tally.hpp"
 #include "miniapps/iwave_asg/simulation.hpp"
 
 namespace ridgepoint::iwave {
@@ -11,9 +12,13 @@ App app() {
             .description = "3-D acoustic waves by finite differences on a staggered grid.",
             .keys = deck_keys(),
             .tuned = tuned_variant,
-            .outputs = {"traces.h5", "snapshot_[0-9]*.h5", "snapshots.xdmf", "gather.png"},
             .dry_run = plan,
             .run = simulate};
+  for (const std::string name :
+       {"traces.h5", "traces.su", "traces.sgy", "traces_v[xyz].sgy", "traces_v[xyz].su",
+        "snapshot_[0-9]*.h5", "snapshots.xdmf", "gather.png", checkpoint_name, finished_name}) {
+    iwave.outputs.insert(iwave.outputs.end(), {name, "shot_[0-9]*/" + name});
+  }
   for (const Variant& variant : variants())
     iwave.variants.push_back({variant.name, variant.description});
   return iwave;

@@ -1,201 +1,233 @@
 #include "miniapps/iwave_asg/simulation.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <chrono>
+#include <memory>
 
 #include "common/app/progress.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
-#include "common/simd/denormals.hpp"
 #include "miniapps/iwave_asg/output/describe.hpp"
-#include "miniapps/iwave_asg/output/snapshots.hpp"
-#include "miniapps/iwave_asg/output/traces.hpp"
-#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/output/state.hpp"
+#include "miniapps/iwave_asg/output/tally.hpp"
+#include "miniapps/iwave_asg/setup/partition.hpp"
 #include "miniapps/iwave_asg/setup/prepare.hpp"
 #include "miniapps/iwave_asg/setup/tiles.hpp"
-#include "miniapps/iwave_asg/verify.hpp"
+#include "miniapps/iwave_asg/solver/tuning.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
 
-/// Steps between looks at the energy. A look costs about as much as a step.
-constexpr Index health_period = 240;
+namespace fs = std::filesystem;
 
 int wavefields(const Job& job) { return job.options().verify ? 2 : 1; }
 
-bool all_passed(const std::vector<Check>& checks) {
-  return std::ranges::all_of(checks, &Check::passed);
+/// As the root sees it.
+bool exists(const Comm& comm, const fs::path& file) {
+  std::error_code ignored;
+  return comm.any(comm.is_root() && fs::exists(file, ignored));
 }
 
-/// The first multiple of `period` after `step`; never, if the period is 0.
-Index next_multiple(Index step, Index period) {
-  return period == 0 ? most_steps : round_up(step + 1, period);
-}
-
-template <class Real>
-Material<Real> set_up_material(Job& job, Problem& problem) {
-  const Config& config = problem.config;
-  const double bytes =
-      footprint(config, problem.decomposition, problem.comm.rank()).total(wavefields(job));
-  require_memory(
-      problem.comm, bytes,
-      fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
-  const Material<Real> material = make_material<Real>(problem, load_model(job, problem));
-  const double held = 2.0 * sizeof(Real) * static_cast<double>(material.buoyancy.values.size());
-  require_memory(problem.comm, bytes - held + wavefields(job) * receiver_memory(problem),
-                 fmt::format("{}: a run with {} traces of {} samples", config.receivers.where.text,
-                             config.receivers.count(), problem.time.samples));
-  return material;
-}
-
+/// The shots of one group of ranks, which are every groups.count()-th of the survey.
 template <class Real>
 class Simulation {
  public:
-  Simulation(Job& job, Problem& problem)
-      : job_(job),
-        problem_(problem),
-        material_(set_up_material<Real>(job, problem)),
-        solver_(make_solver(job.options().variant)),
-        budget_(problem, energy(problem, solver_.wavefield())) {}
+  /// Whatever is wrong with the input, a checkpoint included, shows here.
+  Simulation(Job& job, Request request)
+      : job_(job), request_(std::move(request)), groups_(job.comm(), request_.groups) {
+    const Region region("setup");
+    groups_.in_step([&] {
+      problem_ = outline(job, request_, groups_.mine(), groups_.mine().size(), groups_.number());
+    });
+    load_material();
+    groups_.in_step([&] {
+      find_shots_to_run();
+      choose_kernels();
+      if (!to_run_.empty()) start(to_run_.front());
+    });
+  }
 
   Outcome run() {
     job_.begin_output();
-    const double seconds = problem_.comm.max(time_loop());
-    Outcome outcome = assess(seconds);
-    if (!all_passed(outcome.checks)) {
-      outcome.failure = fmt::format(
-          "the solution blew up by step {} of {}; lower time.dt (up to {:g} s is safe), or the "
-          "sources' amplitude if it overflows",
-          solver_.step(), problem_.time.steps, round_down_digits(problem_.time.limits.safe, 4));
-      return outcome;
-    }
-    if (!solver_.recorders().empty()) {
-      const Region region("output");
-      write_traces(job_.folder() / "traces.h5", problem_, solver_.recorders());
-    }
-    if (job_.options().verify) {
-      outcome.checks.push_back(compare_with_reference());
-      outcome.failure = "this variant does not compute what 'reference' does";
-    }
-    return outcome;
+    const auto begin = std::chrono::steady_clock::now();
+    groups_.independently([&] { run_shots(); });
+    // A survey's main loop is that over its shots, with their set-up and output.
+    if (is_survey())
+      tally_.total.seconds =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+    tally_.merge(groups_);
+    return outcome();
   }
 
  private:
-  [[nodiscard]] Solver<Real> make_solver(const std::string& name) const {
-    const Variant& variant = find_variant(name);
-    return {problem_, make_wavefield(problem_, material_), variant,
-            choose_tiles(problem_, variant)};
+  [[nodiscard]] bool is_survey() const { return request_.survey.exists(); }
+  [[nodiscard]] const Comm& comm() const { return groups_.mine(); }
+
+  [[nodiscard]] fs::path folder_of(Index shot) const {
+    return is_survey() ? job_.folder() / fmt::format("shot_{:06}", shot + 1) : job_.folder();
   }
 
-  /// Returns its wall time on this rank. Stops early if the solution blows up.
-  double time_loop() {
-    const Index steps = problem_.time.steps;
-    const Index snapshots = snapshot_period(problem_);
-    const simd::FlushDenormals flush(thread_count());
-    Progress progress("step", 0, steps, problem_.comm.is_root() && !job_.options().quiet);
-    problem_.comm.barrier();
-    double seconds = 0;
-    for (bool healthy = true; healthy && solver_.step() < steps;) {
-      const Region region("step");
-      const Index snapshot = next_multiple(solver_.step(), snapshots);
-      const Index look = next_multiple(solver_.step(), health_period);
-      solver_.advance(std::min({steps, snapshot, look}));
-      const Index step = solver_.step();
-      if (step == look && step < steps) healthy = is_healthy();
-      if (step == snapshot && healthy)
-        write_snapshot(job_.folder(), problem_, solver_.wavefield(), step);
-      progress.update(step);
-      seconds += region.elapsed();
+  [[nodiscard]] Problem problem_of(Index shot) const {
+    Problem problem = problem_;
+    problem.config = request_.survey.shot(request_.config, shot);
+    return problem;
+  }
+
+  void load_material() {
+    const Config& config = problem_.config;
+    const double bytes =
+        footprint(config, problem_.decomposition, comm().rank()).total(wavefields(job_));
+    require_memory(
+        job_.comm(), bytes,
+        fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
+    groups_.in_step(
+        [&] { equipment_.material = make_material<Real>(problem_, load_model(job_, problem_)); });
+    equipment_.material_checksum = material_checksum(problem_, equipment_.material);
+    const double held =
+        2.0 * sizeof(Real) * static_cast<double>(equipment_.material.buoyancy.values.size());
+    require_memory(
+        job_.comm(), bytes - held + wavefields(job_) * receiver_memory(problem_),
+        fmt::format("{}: a run with {} traces of {} samples", config.receivers.where.text,
+                    config.receivers.count(), problem_.time.samples));
+  }
+
+  void find_shots_to_run() {
+    const bool restart = job_.options().restart;
+    if (restart) check_restart_folder();
+    for (Index shot = groups_.number(); shot < request_.shots(); shot += groups_.count()) {
+      const fs::path mark = folder_of(shot) / finished_name;
+      if (restart && is_survey() && exists(comm(), mark)) {
+        tally_.add(
+            shot + 1,
+            read_finished(comm(), mark, identify(problem_of(shot), equipment_.material_checksum)));
+      } else {
+        to_run_.push_back(shot);
+      }
     }
-    return seconds;
   }
 
-  bool is_healthy() {
-    const Region region("health");
-    return all_passed(budget_.check(solver_.step(), energy(problem_, solver_.wavefield())));
+  void check_restart_folder() const {
+    const fs::path& folder = job_.folder();
+    comm().on_root([&] {
+      const bool has_checkpoint = fs::exists(folder / checkpoint_name);
+      if (is_survey() && (has_checkpoint || fs::exists(folder / "traces.h5"))) {
+        throw bad_input("--restart: '{}' holds a single shot, but this deck is a survey",
+                        folder.string());
+      }
+      if (is_survey() || has_checkpoint) return;
+      throw bad_input("--restart: '{}' holds no checkpoint of a single shot: {}", folder.string(),
+                      fs::exists(folder / "run.json") ? "the run there has ended, or is a survey"
+                                                      : "start the run again with --overwrite");
+    });
   }
 
-  Outcome assess(double seconds) {
-    const Region region("checks");
-    const Index points = box_of(problem_.decomposition.points).size();
-    const double final_energy = energy(problem_, solver_.wavefield());
-    const std::string sum = checksum(problem_, solver_.wavefield());
+  void choose_kernels() {
+    equipment_.variant = &find_variant(job_.options().variant);
+    equipment_.verify = job_.options().verify;
+    equipment_.shows_progress = job_.comm().is_root() && !job_.options().quiet;
+    equipment_.tiles = choose_tiles(problem_, *equipment_.variant);
+    if (equipment_.variant->name != "reference" && !to_run_.empty() &&
+        worth_tuning(problem_, problem_.time.steps * std::ssize(to_run_))) {
+      equipment_.tiles =
+          tune_tiles(problem_, equipment_.material, *equipment_.variant, equipment_.tiles);
+    }
+  }
+
+  void start(Index shot) {
+    shot_.reset();  // first, so that there are never two wavefields
+    shot_ = std::make_unique<Shot<Real>>(problem_of(shot), equipment_);
+    const fs::path checkpoint = folder_of(shot) / checkpoint_name;
+    if (job_.options().restart && exists(comm(), checkpoint)) {
+      shot_->restore(checkpoint);
+      job_.note(fmt::format("going on from step {} in {}", shot_->step(), checkpoint.string()));
+    }
+  }
+
+  void run_shots() {
+    const Index steps = problem_.time.steps;
+    CheckpointClock clock(comm(), problem_.config.checkpoint);
+    Progress progress("step", shot_ ? shot_->step() : 0, steps * std::ssize(to_run_),
+                      equipment_.shows_progress);
+    for (Index n = 0; n < std::ssize(to_run_) && tally_.total.finished(); ++n) {
+      const fs::path folder = folder_of(to_run_[n]);
+      if (n > 0) {
+        const Region region("setup");
+        start(to_run_[n]);
+      }
+      comm().on_root([&] { fs::create_directories(folder); });
+      const ShotResult result =
+          shot_->run(folder, clock, [&](Index step) { progress.update(n * steps + step); });
+      tally_.add(is_survey() ? to_run_[n] + 1 : 0, result);
+      if (is_survey() && result.finished()) {
+        write_finished(comm(), folder / finished_name, shot_->identity(), result);
+        comm().on_root([&] { fs::remove(folder / checkpoint_name); });
+      }
+    }
+  }
+
+  [[nodiscard]] Outcome outcome() const {
+    const ShotResult& total = tally_.total;
     const TimeAxis& time = problem_.time;
-    Outcome outcome{.figure_of_merit =
-                        static_cast<double>(points) * static_cast<double>(solver_.step()) / seconds,
+    const Index points = box_of(problem_.decomposition.points).size();
+    const double updates = static_cast<double>(points) * static_cast<double>(total.steps_taken);
+    Outcome outcome{.figure_of_merit = updates > 0 ? updates / total.seconds : 0,
                     .unit = "points/s",
-                    .description = describe(problem_),
-                    .results = {{"steps", solver_.step()},
+                    .description = describe(request_, problem_),
+                    .results = {{"steps", total.step},
                                 {"dt", time.dt},
                                 {"dt_limit", time.limits.courant},
                                 {"points", points},
                                 {"decomposition", problem_.decomposition.parts},
-                                {"loop_seconds", seconds},
-                                {"energy", final_energy},
-                                {"checksum", sum}},
+                                {"steps_taken", total.steps_taken},
+                                {"loop_seconds", total.seconds},
+                                {"shots", request_.shots()},
+                                {"shots_finished", tally_.finished},
+                                {"shots_run", tally_.run_now},
+                                {"energy", total.energy},
+                                {"checksum", format_hash(total.checksum)}},
                     .chosen = {{"time.dt", time.dt},
                                {"receivers.sample_interval", time.sample_interval},
                                {"parallel.decomposition", problem_.decomposition.parts},
-                               {"tiles.rows", solver_.tiles().rows},
-                               {"tiles.planes", solver_.tiles().planes},
-                               {"tiles.steps", solver_.tiles().steps}},
-                    .checks = budget_.check(solver_.step(), final_energy)};
-    const std::vector<Source>& sources = problem_.config.sources;
-    for (std::size_t n = 0; n < sources.size(); ++n) {
-      outcome.chosen[fmt::format("sources.{}.wavelet.ricker.delay", n)] = sources[n].wavelet.delay;
+                               {"tiles.rows", equipment_.tiles.rows},
+                               {"tiles.planes", equipment_.tiles.planes},
+                               {"tiles.steps", equipment_.tiles.steps}},
+                    .checks = total.checks,
+                    .failure = total.failure,
+                    .stopped = total.stopped};
+    outcome.chosen.insert(problem_.config.derived.begin(), problem_.config.derived.end());
+    if (is_survey()) {
+      outcome.description.emplace_back("shots", fmt::format("{} finished; {} worked on in this run",
+                                                            tally_.finished, tally_.run_now));
     }
-    outcome.description.emplace_back("checksum", sum);
+    outcome.description.emplace_back("checksum", format_hash(total.checksum));
     return outcome;
   }
 
-  Check compare_with_reference() {
-    const Region region("verify");
-    Solver<Real> reference = make_solver("reference");
-    const Index steps = problem_.time.steps;
-    const simd::FlushDenormals flush(thread_count());
-    Progress progress("reference step", 0, steps, problem_.comm.is_root() && !job_.options().quiet);
-    while (reference.step() < steps) {
-      reference.advance(steps);
-      progress.update(reference.step());
-    }
-    return compare(problem_, solver_, reference);
-  }
-
   Job& job_;
-  const Problem& problem_;
-  Material<Real> material_;
-  Solver<Real> solver_;
-  EnergyBudget budget_;
+  Request request_;
+  Groups groups_;
+  Problem problem_;  ///< of the group's first shot
+  Equipment<Real> equipment_;
+  std::vector<Index> to_run_;
+  std::unique_ptr<Shot<Real>> shot_;
+  Tally tally_;
 };
-
-template <class Real>
-Outcome simulate_in(Job& job, Problem& problem) {
-  auto simulation = [&] {
-    const Region region("setup");
-    return Simulation<Real>(job, problem);
-  }();
-  return simulation.run();
-}
 
 }  // namespace
 
 Outcome simulate(Job& job) {
-  Problem problem = outline(job, job.comm().size());
-  return problem.config.double_precision ? simulate_in<double>(job, problem)
-                                         : simulate_in<float>(job, problem);
+  Request request = read_request(job, job.comm().size());
+  if (request.config.double_precision) return Simulation<double>(job, std::move(request)).run();
+  return Simulation<float>(job, std::move(request)).run();
 }
 
 Description plan(Job& job, int ranks) {
-  Problem problem = outline(job, ranks);
+  const Request request = read_request(job, ranks);
+  // The smallest group needs the most memory.
+  Problem problem = outline(job, request, job.comm(), ranks / request.groups, 0);
   scan_model(job, problem);
-  Description lines = describe(problem);
-  // The first rank has the most points and the last the most layers.
-  const Footprint first = footprint(problem.config, problem.decomposition, 0);
-  const Footprint last = footprint(problem.config, problem.decomposition, ranks - 1);
-  const bool first_is_larger = first.total(1) >= last.total(1);
-  lines.emplace_back("memory",
-                     describe(first_is_larger ? first : last, wavefields(job),
-                              problem.decomposition.box(first_is_larger ? 0 : ranks - 1).size()));
+  Description lines = describe(request, problem);
+  lines.emplace_back("memory", describe_memory(problem, wavefields(job)));
   return lines;
 }
 

@@ -16,11 +16,10 @@ constexpr double tolerated_growth = 1e4;
 
 /// The sum of `row(j, k)` over a subdomain, in an order that does not depend on the threads.
 template <class Row>
-auto sum_over_rows(const Index3& points, Row row) {
-  using Sum = decltype(row(0, 0));
-  std::vector<Sum> planes(points[2]);
+double sum_over_rows(const Index3& points, Row row) {
+  std::vector<double> planes(points[2]);
   parallel_rows("sum", box_of(points), [&](Index j, Index k) { planes[k] += row(j, k); });
-  return std::accumulate(planes.begin(), planes.end(), Sum{});
+  return std::accumulate(planes.begin(), planes.end(), 0.0);
 }
 
 struct Deviation {
@@ -63,22 +62,11 @@ double energy(const Problem& problem, const Wavefield<Real>& w) {
 }
 
 template <class Real>
-std::string checksum(const Problem& problem, const Wavefield<Real>& w) {
-  const Box whole = box_of(problem.decomposition.points);
-  const Index3 corner = problem.subdomain().lo;
-  std::uint64_t sum = 0;
-  for (const Component component : all_components) {
-    const GridSpan<Real> field = w.span(component);
-    sum += sum_over_rows(w.points, [&](Index j, Index k) {
-      const std::uint64_t first = whole.offset({corner[0], corner[1] + j, corner[2] + k});
-      std::uint64_t row = 0;
-      for (Index i = 0; i < w.points[0]; ++i) {
-        row += checksum_term(4 * (first + i) + static_cast<unsigned>(component), field(i, j, k));
-      }
-      return row;
-    });
-  }
-  return fmt::format("{:016x}", problem.comm.sum(sum));
+std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w) {
+  std::uint64_t hash = 0;
+  for (const Component component : all_components)
+    hash = hash_pair(hash, field_checksum(problem.comm, problem.part(w.span(component))));
+  return hash;
 }
 
 EnergyBudget::EnergyBudget(const Problem& problem, double initial_energy)
@@ -126,8 +114,8 @@ Check compare(const Problem& problem, const Solver<Real>& solver, const Solver<R
 
 template double energy(const Problem&, const Wavefield<float>&);
 template double energy(const Problem&, const Wavefield<double>&);
-template std::string checksum(const Problem&, const Wavefield<float>&);
-template std::string checksum(const Problem&, const Wavefield<double>&);
+template std::uint64_t checksum(const Problem&, const Wavefield<float>&);
+template std::uint64_t checksum(const Problem&, const Wavefield<double>&);
 template Check compare(const Problem&, const Solver<float>&, const Solver<float>&);
 template Check compare(const Problem&, const Solver<double>&, const Solver<double>&);
 

@@ -1,7 +1,7 @@
 // Checks on a wavefield. All are collective, and defined for float and double.
 #pragma once
 
-#include <string>
+#include <cstdint>
 #include <vector>
 
 #include "common/app/app.hpp"
@@ -15,7 +15,7 @@ double energy(const Problem& problem, const Wavefield<Real>& w);
 
 /// Identifies the pressure and velocity, bit for bit, however they are decomposed.
 template <class Real>
-std::string checksum(const Problem& problem, const Wavefield<Real>& w);
+std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w);
 
 /// Watches for a blow-up, which shows in the energy long before any value overflows.
 class EnergyBudget {

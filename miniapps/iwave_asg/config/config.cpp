@@ -8,8 +8,6 @@ namespace {
 
 using deck::Node;
 
-// So that the number of points fits 64 bits.
-constexpr Index longest_axis = 2'000'000;
 constexpr Index thickest_layer = 1000;
 constexpr Index most_steps_a_sweep = 64;
 
@@ -46,8 +44,7 @@ void read_grid(const Node& deck, int ranks, Config& config) {
   config.grid.points =
       per_rank ? grow_with_ranks(points, ranks, config.parallel) : points.integers(1, longest_axis);
   config.grid_where = points.location();
-  const auto spacing = grid["spacing"].triple();
-  config.grid.spacing = {spacing[0].positive(), spacing[1].positive(), spacing[2].positive()};
+  config.grid.spacing = grid["spacing"].lengths();
   config.grid.origin = grid["origin"].point();
   config.grid.pml_points = deck["boundaries"]["pml_points"].integer(0, thickest_layer);
   config.grid.free_surface = deck["boundaries"]["free_surface"].flag();
@@ -92,14 +89,16 @@ Config read_config(const Node& deck, int ranks) {
   config.double_precision =
       deck["scheme"]["precision"].choice<bool>({{"single", false}, {"double", true}});
   config.time = read_time(deck["time"]);
-  config.sources = read_sources(deck["sources"], config.grid);
-  config.receivers = read_receivers(deck["receivers"], config.grid);
+  read_sources(deck, config);
+  config.receivers = read_receivers(deck, config.grid);
   if (const Node snapshots = deck["snapshots"]; snapshots.given()) {
     config.snapshots = {snapshots["interval"].positive(), read_components(snapshots["record"])};
   }
   config.initial_noise = deck["initial"].choice<bool>({{"zero", false}, {"noise", true}});
   config.seed = deck["seed"].integer(0, Index{1} << 52U);
   config.tiles = read_tiles(deck["tiles"]);
+  if (deck["tiles"].has("tune")) config.tune = deck["tiles"]["tune"].flag();
+  config.checkpoint = read_checkpoint_config(deck);
   return config;
 }
 

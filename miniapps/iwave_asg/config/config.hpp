@@ -1,43 +1,37 @@
 // The deck as typed values. Whatever can be checked without the model has been.
 #pragma once
 
-#include <filesystem>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "common/app/checkpoint_clock.hpp"
 #include "common/deck/deck.hpp"
 #include "common/deck/formula.hpp"
-#include "common/io/grid_file.hpp"
 #include "miniapps/iwave_asg/config/grid.hpp"
+#include "miniapps/iwave_asg/config/point_set.hpp"
 #include "miniapps/iwave_asg/config/wavelet.hpp"
+#include "miniapps/iwave_asg/formats/model_file.hpp"
+#include "miniapps/iwave_asg/formats/units.hpp"
 #include "miniapps/iwave_asg/kernels/sweep.hpp"
 
 namespace ridgepoint::iwave {
 
-struct ModelFile {
-  enum class Format { by_content, hdf5, raw };
-
-  std::filesystem::path path;
-  Format format = Format::by_content;
-  std::optional<std::string> dataset;
-  AxisOrder axes;  ///< empty for the format's usual order
-  SampleType type = SampleType::float32;
-  bool big_endian = false;
-};
-
 struct SeamGenerator {};
 
 struct Quantity {
-  std::string name;  ///< "velocity" or "density"
+  Property property{};
   deck::Location where;
+  std::optional<double> unit;  ///< in SI, if the deck names one
   std::variant<double, deck::Formula, ModelFile, SeamGenerator> source;
 };
 
 struct ModelConfig {
-  Quantity velocity;  ///< m/s
-  Quantity density;   ///< kg/m^3
+  Quantity stiffness;  ///< velocity or bulk modulus
+  Quantity mass;       ///< density or buoyancy
   bool broadcast = false;
 };
 
@@ -56,31 +50,14 @@ struct Source {
   double amplitude = 1;  ///< m^3/s
 };
 
-/// Evenly spaced receivers, ends included. A lone receiver is a line of one.
-struct ReceiverLine {
-  Point from{};
-  Point to{};
-  Index count = 1;
-
-  [[nodiscard]] Point position(Index n) const;
-};
-
 struct ReceiverConfig {
-  std::vector<ReceiverLine> lines;
+  PointSet points;
   std::optional<double> sample_interval;  ///< s; the time step if not given
   std::vector<Component> components;
+  std::set<FileFormat> formats;  ///< HDF5 is written in any case
   deck::Location where;
 
-  [[nodiscard]] Index count() const;
-
-  /// Calls `visit(number, position)` for each receiver in order. None is stored.
-  template <class Visit>
-  void for_each(Visit visit) const {
-    Index number = 0;
-    for (const ReceiverLine& line : lines) {
-      for (Index n = 0; n < line.count; ++n) visit(number++, line.position(n));
-    }
-  }
+  [[nodiscard]] Index count() const { return points.count(); }
 };
 
 struct SnapshotConfig {
@@ -109,12 +86,18 @@ struct Config {
   bool initial_noise = false;
   std::uint64_t seed = 0;
   ParallelConfig parallel;
-  Tiles tiles;  ///< 0 where the variant may choose
+  Tiles tiles;               ///< 0 where the variant may choose
+  std::optional<bool> tune;  ///< whether to try other tiles; if not given, in long runs
+  CheckpointConfig checkpoint;
+  Index shot_number = 1;
+  std::map<std::string, double> derived;  ///< defaults that follow from other keys, by path
 };
 
 inline constexpr Index most_steps = 1'000'000'000;
 
 deck::Schema deck_keys();
+
+Quantity read_quantity(const deck::Node& node, Property property, const deck::Node& define);
 
 /// `ranks` matters only to a grid that is given for each rank.
 Config read_config(const deck::Node& deck, int ranks);

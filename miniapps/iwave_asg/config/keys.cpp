@@ -1,3 +1,4 @@
+#include "common/base/text.hpp"
 #include "miniapps/iwave_asg/config/config.hpp"
 
 namespace ridgepoint::iwave {
@@ -29,49 +30,99 @@ deck::Schema grid_keys() {
   };
 }
 
-deck::Schema quantity_keys(const std::string& name, const std::string& unit,
-                           const std::string& help) {
+deck::Schema quantity_keys(Property property, const std::string& help) {
+  const std::string name = name_of(property);
   const std::string key = "model." + name;
   return {
-      {key, unit, "", help + " A number, or one of formula, file and generator."},
-      {key + ".formula", unit, "", "An expression in x, y, z, pi and the names under define."},
-      {key + ".generator", "", "", "seam: water, layered sediments and salt over 35 x 40 x 15 km."},
-      {key + ".file", "", "", "A model file, relative to the deck."},
-      {key + ".format", "", "", "hdf5 or raw. Only raw cannot be recognised by content."},
-      {key + ".dataset", "", "", "HDF5: the dataset. By default /" + name + ", or the only one."},
+      {key, units_of(property)[0], "", help + " A number, or one of formula, file and generator."},
+      {key + ".formula", "", "", "An expression in x, y, z, pi and the names under define."},
+      {key + ".generator", "", "", "seam: water, sediments and salt. For velocity and density."},
+      {key + ".file", "", "", "HDF5, SEG-Y, RSF, SU or raw, relative to the deck."},
+      {key + ".unit", "", "", "Of the formula or file: " + join(units_of(property)) + "."},
+      {key + ".format", "", "",
+       "hdf5, segy, rsf, su or raw. All but raw are recognised by content."},
       {key + ".axes", "", "", "The file's axes, fastest first, such as zx. Others are extruded."},
-      {key + ".type", "", "", "Raw: float32 (the default) or float64."},
-      {key + ".byte_order", "", "", "Raw: little (the default) or big."},
+      {key + ".shape", "", "", "The file's points in x, y, z, where it does not say."},
+      {key + ".spacing", "m", "", "The file's spacing, in place of its own."},
+      {key + ".origin", "m", "", "The position of the file's first value, in place of its own."},
+      {key + ".dataset", "", "", "HDF5: the dataset. By default /" + name + ", or the only one."},
+      {key + ".type", "", "", "Raw: float32 (the default), float64, int16, int32 or uint16."},
+      {key + ".byte_order", "", "",
+       "little or big. Raw is little by default; SEG-Y and SU are detected."},
   };
 }
 
 deck::Schema model_keys() {
   deck::Schema keys{{"define.*", "", "", "Named numbers or formulas, for use in formulas."}};
-  add(keys, quantity_keys("velocity", "m/s", "Speed of sound. Required."));
-  add(keys, quantity_keys("density", "kg/m^3", "Density. Required."));
+  add(keys, quantity_keys(Property::velocity, "Speed of sound."));
+  add(keys, quantity_keys(Property::density, "Density."));
+  add(keys, quantity_keys(Property::bulk_modulus, "Instead of velocity."));
+  add(keys, quantity_keys(Property::buoyancy, "Instead of density."));
   add(keys, {{"model.read", "", "parallel",
               "parallel, or broadcast: one rank reads each file and sends it to all."}});
   return keys;
 }
 
-deck::Schema survey_keys() {
+deck::Schema point_set_keys(const std::string& key) {
   return {
-      {"sources", "", "[]", "A list of point sources, which fire together."},
-      {"sources[].position", "m", "", "Anywhere in the model. Required."},
+      {key + ".positions", "m", "",
+       "A list of [x, y, z]. These come first, then lines, patches and the file."},
+      {key + ".lines", "", "", "A list of lines of evenly spaced points."},
+      {key + ".lines[].from", "m", "", "The first point."},
+      {key + ".lines[].to", "m", "", "The last point."},
+      {key + ".lines[].count", "", "", "How many points."},
+      {key + ".patches", "", "", "A list of regular patches, in which x runs fastest."},
+      {key + ".patches[].from", "m", "", "The first corner."},
+      {key + ".patches[].to", "m", "", "The opposite corner."},
+      {key + ".patches[].count", "", "", "Points in x and y, and in z if the patch has depth."},
+      {key + ".file", "", "",
+       "A table with columns x, y and z, or the headers of SEG-Y or SU traces."},
+  };
+}
+
+deck::Schema source_keys() {
+  deck::Schema keys{
+      {"sources", "", "[]", "A list of point sources or arrays of them, which fire together."},
       {"sources[].amplitude", "m^3/s", "1", "Scales the wavelet, a volume injection rate."},
+      {"sources[].wavelet", "", "", "One of ricker and file. Required."},
+      {"sources[].wavelet.ricker", "", "", "Ricker's wavelet, with a peak of 1."},
       {"sources[].wavelet.ricker.frequency", "Hz", "", "Peak frequency. Required."},
       {"sources[].wavelet.ricker.delay", "s", "", "Time of the peak. By default 1.5 / frequency."},
-      {"receivers.positions", "m", "[]", "A list of [x, y, z]. These come first in the traces."},
-      {"receivers.lines", "", "[]", "A list of lines of evenly spaced receivers."},
-      {"receivers.lines[].from", "m", "", "The first receiver."},
-      {"receivers.lines[].to", "m", "", "The last receiver."},
-      {"receivers.lines[].count", "", "", "How many receivers."},
-      {"receivers.sample_interval", "s", "", "Any interval. By default the time step."},
-      {"receivers.record", "", "[pressure, velocity]", "Any of pressure, velocity, vx, vy and vz."},
-      {"snapshots", "", "", "Wavefield snapshots of the model's nodes. By default none."},
-      {"snapshots.interval", "s", "", "Time between them, rounded to whole steps."},
-      {"snapshots.record", "", "[pressure]", "Any of pressure, velocity, vx, vy and vz."},
+      {"sources[].wavelet.file", "", "", "SU, SEG-Y, or a table of values or of times and values."},
+      {"sources[].wavelet.trace", "", "", "Which trace of the file, from 1. By default the first."},
+      {"sources[].wavelet.sample_interval", "s", "", "The file's sampling, in place of its own."},
+      {"sources[].wavelet.delay", "s", "", "Added to the file's times. By default 0."},
+      {"sources[].position", "m", "",
+       "Anywhere in the model. In a survey, an offset from the shot point."},
   };
+  add(keys, point_set_keys("sources[]"));
+  return keys;
+}
+
+deck::Schema recording_keys() {
+  deck::Schema keys = point_set_keys("receivers");
+  add(keys, {
+                {"receivers.sample_interval", "s", "", "Any interval. By default the time step."},
+                {"receivers.record", "", "[pressure, velocity]",
+                 "Any of pressure, velocity, vx, vy and vz."},
+                {"receivers.formats", "", "[hdf5]",
+                 "Add segy or su to get those files beside traces.h5."},
+                {"snapshots", "", "", "Wavefield snapshots of the model's nodes. By default none."},
+                {"snapshots.interval", "s", "", "Time between them, rounded to whole steps."},
+                {"snapshots.record", "", "[pressure]", "Any of pressure, velocity, vx, vy and vz."},
+            });
+  return keys;
+}
+
+deck::Schema survey_keys() {
+  deck::Schema keys{
+      {"survey", "", "", "Many shots, one after the other. By default there is one."},
+      {"survey.groups", "", "1", "How many shots run at once, each on its share of the ranks."},
+      {"survey.receivers", "", "fixed",
+       "fixed; towed (x and y are offsets); or headers (of shots.file)."},
+  };
+  add(keys, point_set_keys("survey.shots"));
+  return keys;
 }
 
 deck::Schema machine_keys() {
@@ -83,6 +134,7 @@ deck::Schema machine_keys() {
       {"tiles.planes", "", "", "Depth of a cache tile in z. By default the variant chooses."},
       {"tiles.steps", "", "",
        "Steps in one sweep of the wavefront variant. By default it chooses."},
+      {"tiles.tune", "", "", "Whether to time other tiles first. By default only for long runs."},
   };
 }
 
@@ -91,7 +143,10 @@ deck::Schema machine_keys() {
 deck::Schema deck_keys() {
   deck::Schema keys = grid_keys();
   add(keys, model_keys());
+  add(keys, source_keys());
+  add(keys, recording_keys());
   add(keys, survey_keys());
+  add(keys, checkpoint_keys());
   add(keys, machine_keys());
   return keys;
 }

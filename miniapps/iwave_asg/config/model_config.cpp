@@ -1,3 +1,4 @@
+#include "common/base/text.hpp"
 #include "miniapps/iwave_asg/config/readers.hpp"
 
 namespace ridgepoint::iwave {
@@ -6,66 +7,80 @@ namespace {
 using deck::Node;
 
 ModelFile read_model_file(const Node& node) {
-  using Format = ModelFile::Format;
+  using enum FileFormat;
   ModelFile file{.path = node["file"].file()};
   if (node.has("format")) {
-    file.format = node["format"].choice<Format>({{"hdf5", Format::hdf5}, {"raw", Format::raw}});
+    file.format = node["format"].choice<FileFormat>(
+        {{"hdf5", hdf5}, {"segy", segy}, {"rsf", rsf}, {"su", su}, {"raw", raw}});
   }
   if (node.has("axes")) {
     const auto axes = parse_axes(node["axes"].text());
     if (!axes) throw node["axes"].mismatch("up to three of the letters x, y, z, such as zx");
     file.axes = *axes;
   }
-  for (const char* key : {"type", "byte_order"}) {
-    if (node.has(key) && file.format != Format::raw) {
-      throw node[key].error("this key goes with 'format: raw'");
-    }
-  }
-  if (node.has("dataset")) {
-    if (file.format == Format::raw) throw node["dataset"].error("a raw file has no datasets");
-    file.dataset = node["dataset"].text();
-  }
   if (node.has("type")) {
-    file.type = node["type"].choice<SampleType>(
-        {{"float32", SampleType::float32}, {"float64", SampleType::float64}});
+    if (file.format != raw) throw node["type"].error("this key goes with 'format: raw'");
+    using enum SampleType;
+    file.type = node["type"].choice<SampleType>({{"float32", float32},
+                                                 {"float64", float64},
+                                                 {"int16", int16},
+                                                 {"int32", int32},
+                                                 {"uint16", uint16}});
   }
-  if (node.has("byte_order")) {
+  if (node.has("byte_order"))
     file.big_endian = node["byte_order"].choice<bool>({{"little", false}, {"big", true}});
-  }
+  if (node.has("dataset")) file.dataset = node["dataset"].text();
+  if (node.has("shape")) file.shape = node["shape"].integers(1, longest_axis);
+  if (node.has("spacing")) file.spacing = node["spacing"].lengths();
+  if (node.has("origin")) file.origin = node["origin"].point();
   return file;
 }
 
-Quantity read_quantity(const Node& node, const Node& define) {
-  Quantity quantity{.name = node.name, .where = node.location()};
-  if (!node.is_map()) {
-    if (node.kind != Node::Kind::scalar)
-      throw node.mismatch("a number, {formula: ...} or {file: ...}");
-    quantity.source = node.positive();
-    return quantity;
-  }
-  const std::string kind = node.one_key_of({"formula", "file", "generator"});
-  if (kind == "file") {
-    quantity.source = read_model_file(node);
-    return quantity;
-  }
-  for (const Node& key : node.children) {
-    if (key.name != kind && key.given()) throw key.error("this key goes with 'file'");
-  }
-  if (kind == "formula") {
-    quantity.source = deck::read_formula(node["formula"], define);
-  } else {
-    quantity.source = node["generator"].choice<SeamGenerator>({{"seam", {}}});
-  }
-  return quantity;
+/// `usual`, unless the deck has `other` instead.
+Quantity read_either(const Node& deck, Property usual, Property other) {
+  const Node model = deck["model"];
+  const bool is_other = model.has(name_of(other)) &&
+                        model.one_key_of({name_of(usual), name_of(other)}) == name_of(other);
+  const Property property = is_other ? other : usual;
+  return read_quantity(model[name_of(property)], property, deck["define"]);
 }
 
 }  // namespace
 
+Quantity read_quantity(const Node& node, Property property, const Node& define) {
+  Quantity quantity{.property = property, .where = node.location()};
+  if (!node.is_map()) {
+    if (!parse_number(node.scalar)) throw node.mismatch("a number, {formula: ...} or {file: ...}");
+    quantity.source = node.positive();
+    return quantity;
+  }
+  const std::string kind = node.one_key_of({"formula", "file", "generator"});
+  for (const Node& key : node.children) {
+    const bool fits =
+        kind == "file" || key.name == kind || (kind == "formula" && key.name == "unit");
+    if (!fits && key.given()) throw key.error("this key goes with 'file'");
+  }
+  if (node.has("unit")) {
+    quantity.unit = si_value(property, node["unit"].text());
+    if (!quantity.unit) throw node["unit"].mismatch("one of " + join(units_of(property)));
+  }
+  if (kind == "file") {
+    quantity.source = read_model_file(node);
+  } else if (kind == "formula") {
+    quantity.source = deck::read_formula(node["formula"], define);
+  } else if (property == Property::velocity || property == Property::density) {
+    quantity.source = node["generator"].choice<SeamGenerator>({{"seam", {}}});
+  } else {
+    throw node["generator"].error("the generator makes velocity and density");
+  }
+  return quantity;
+}
+
 ModelConfig read_model(const Node& deck) {
-  const Node model = deck["model"];
-  return {.velocity = read_quantity(model["velocity"], deck["define"]),
-          .density = read_quantity(model["density"], deck["define"]),
-          .broadcast = model["read"].choice<bool>({{"parallel", false}, {"broadcast", true}})};
+  return {
+      .stiffness = read_either(deck, Property::velocity, Property::bulk_modulus),
+      .mass = read_either(deck, Property::density, Property::buoyancy),
+      .broadcast = deck["model"]["read"].choice<bool>({{"parallel", false}, {"broadcast", true}})};
 }
 
 }  // namespace ridgepoint::iwave

@@ -1,13 +1,28 @@
 // The parts of read_config() that have files of their own.
 #pragma once
 
+#include <functional>
+
 #include "miniapps/iwave_asg/config/config.hpp"
+#include "miniapps/iwave_asg/formats/geometry_files.hpp"
 
 namespace ridgepoint::iwave {
 
 ModelConfig read_model(const deck::Node& deck);
-std::vector<Source> read_sources(const deck::Node& list, const Grid& grid);
-ReceiverConfig read_receivers(const deck::Node& receivers, const Grid& grid);
+
+/// The keys `positions`, `lines`, `patches` and `file` of a map. With a grid, each must lie in it.
+PointSet read_point_set(const deck::Node& node, Role role, const Grid* grid);
+
+/// `what` names the point in the refusal.
+void require_inside(const Grid& grid, const Point& position,
+                    const std::function<std::string()>& what);
+
+/// Where a survey's receivers come from.
+enum class Spreading { fixed, towed, headers };
+Spreading read_spreading(const deck::Node& deck);
+
+void read_sources(const deck::Node& deck, Config& config);
+ReceiverConfig read_receivers(const deck::Node& deck, const Grid& grid);
 
 /// A `record` key: one name or a list of them.
 std::vector<Component> read_components(const deck::Node& record);

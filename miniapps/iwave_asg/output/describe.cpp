@@ -1,10 +1,11 @@
 #include "miniapps/iwave_asg/output/describe.hpp"
 
 #include "common/base/text.hpp"
+#include "miniapps/iwave_asg/setup/partition.hpp"
 
 namespace ridgepoint::iwave {
 
-Description describe(const Problem& problem) {
+Description describe(const Request& request, const Problem& problem) {
   const auto& [comm, config, decomposition, bounds, time] = problem;
   const Grid& grid = config.grid;
   Description lines{
@@ -28,10 +29,22 @@ Description describe(const Problem& problem) {
         "traces", fmt::format("{} receivers, {} samples {:g} s apart", config.receivers.count(),
                               time.samples, time.sample_interval));
   }
+  if (request.survey.exists()) {
+    lines.emplace_back("survey", fmt::format("{} shots like that, in {} group(s) of ranks",
+                                             request.shots(), request.groups));
+  }
   return lines;
 }
 
-std::string describe(const Footprint& memory, int wavefields, Index points) {
+std::string describe_memory(const Problem& problem, int wavefields) {
+  // The first rank has the most points, and the last the most layers.
+  const auto of_rank = [&](int rank) {
+    return footprint(problem.config, problem.decomposition, rank);
+  };
+  const int last = problem.decomposition.ranks() - 1;
+  const int rank = of_rank(0).total(1) >= of_rank(last).total(1) ? 0 : last;
+  const Footprint memory = of_rank(rank);
+  const Index points = problem.decomposition.box(rank).size();
   return fmt::format("{} a rank, planned: fields {} ({:.3g} B a point), halos {}, layers {}",
                      with_prefix(memory.total(wavefields), "B"), with_prefix(memory.fields, "B"),
                      memory.fields / static_cast<double>(points), with_prefix(memory.halos, "B"),

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "common/app/app.hpp"
-#include "miniapps/iwave_asg/setup/partition.hpp"
-#include "miniapps/iwave_asg/setup/problem.hpp"
+#include "miniapps/iwave_asg/setup/prepare.hpp"
 
 namespace ridgepoint::iwave {
 
-Description describe(const Problem& problem);
+Description describe(const Request& request, const Problem& problem);
 
-/// `wavefields` as in Footprint::total().
-std::string describe(const Footprint& memory, int wavefields, Index points);
+/// Of the rank that needs the most. `wavefields` as in Footprint::total().
+std::string describe_memory(const Problem& problem, int wavefields);
 
 }  // namespace ridgepoint::iwave

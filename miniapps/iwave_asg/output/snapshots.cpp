@@ -12,7 +12,8 @@ namespace {
 
 std::string snapshot_name(Index step) { return fmt::format("snapshot_{:06}.h5", step); }
 
-std::string index_up_to(const Problem& problem, Index last_step) {
+std::string index_up_to(const std::filesystem::path& folder, const Problem& problem,
+                        Index last_step) {
   const Config& config = problem.config;
   XdmfSeries series{.points = config.grid.points,
                     .origin = config.grid.origin,
@@ -23,6 +24,8 @@ std::string index_up_to(const Problem& problem, Index last_step) {
   }
   const Index period = snapshot_period(problem);
   for (Index step = period; step <= last_step; step += period) {
+    // A restart may have changed the interval.
+    if (!std::filesystem::exists(folder / snapshot_name(step))) continue;
     series.frames.push_back({problem.time.time(step), snapshot_name(step)});
   }
   return to_xml(series);
@@ -48,14 +51,15 @@ void write_snapshot(const std::filesystem::path& folder, const Problem& problem,
   writer.attribute("spacing", grid.spacing);
 
   const Box mine = intersect(problem.subdomain(), grid.model_box());
-  std::vector<Real> values(mine.size());
+  const Index3 first_node = grid.model_box().lo;
   for (const Component component : problem.config.snapshots.components) {
-    w.span(component).pack(mine.relative_to(problem.subdomain().lo), values);
-    writer.write(name_of(component), hdf5::shape_of(grid.points), unit_of(component),
-                 hdf5::select_box(mine.relative_to(grid.model_box().lo)), values);
+    write_field(writer, name_of(component), unit_of(component),
+                FieldPart<Real>{grid.points, mine.relative_to(first_node), w.span(component),
+                                problem.subdomain().relative_to(first_node).lo});
   }
   writer.commit();
-  problem.comm.on_root([&] { write_text(folder / "snapshots.xdmf", index_up_to(problem, step)); });
+  problem.comm.on_root(
+      [&] { write_text(folder / "snapshots.xdmf", index_up_to(folder, problem, step)); });
 }
 
 template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<float>&,

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "common/io/hdf5.hpp"
+#include "miniapps/iwave_asg/output/segy_traces.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -35,12 +36,12 @@ void write_geometry(hdf5::Writer& writer, const Problem& problem, const OwnedRec
 }  // namespace
 
 template <class Real>
-void write_traces(const std::filesystem::path& file, const Problem& problem,
+void write_traces(const std::filesystem::path& folder, const Problem& problem,
                   const std::vector<Recorder<Real>>& recorders) {
-  const Region region("traces");
+  const Region region("output");
   const OwnedReceivers owned = owned_receivers(problem);
   const Index samples = problem.time.samples;
-  hdf5::Writer writer(problem.comm, file, "iwave_asg traces", traces_format);
+  hdf5::Writer writer(problem.comm, folder / "traces.h5", "iwave_asg traces", traces_format);
   write_geometry(writer, problem, owned);
   for (const Recorder<Real>& recorder : recorders) {
     writer.write(name_of(recorder.component()), {problem.config.receivers.count(), samples},
@@ -48,6 +49,17 @@ void write_traces(const std::filesystem::path& file, const Problem& problem,
                  recorder.traces());
   }
   writer.commit();
+
+  for (const auto& [format, extension] :
+       {std::pair(FileFormat::segy, ".sgy"), {FileFormat::su, ".su"}}) {
+    if (!problem.config.receivers.formats.contains(format)) continue;
+    for (const Recorder<Real>& recorder : recorders) {
+      const Component component = recorder.component();
+      const std::string stem =
+          component == Component::pressure ? "traces" : std::string("traces_") + name_of(component);
+      write_segy_traces(folder / (stem + extension), format, problem, recorder);
+    }
+  }
 }
 
 template void write_traces(const std::filesystem::path&, const Problem&,

@@ -55,20 +55,19 @@ void check_sources(const Config& config, Warnings& warnings) {
         "the source at {} is on the free surface, where it radiates nothing; move it down",
         format_point(silent->position)));
   }
-  const auto abrupt = std::ranges::find_if(sources, [](const Source& source) {
-    return source.wavelet.delay * source.wavelet.frequency < 0.99;
-  });
+  const auto abrupt = std::ranges::find_if(
+      sources, [](const Source& source) { return source.wavelet.starts_early(); });
   if (abrupt != sources.end()) {
-    warnings.push_back(fmt::format(
-        "the wavelet of the source at {} is cut off at t = 0; use a delay of at least {:.3g} s",
-        format_point(abrupt->position), 1 / abrupt->wavelet.frequency));
+    warnings.push_back(
+        fmt::format("the wavelet of the source at {} is cut off at t = 0; delay it more",
+                    format_point(abrupt->position)));
   }
 }
 
 void check_receivers(const Config& config, Warnings& warnings) {
   if (std::ranges::count(config.receivers.components, Component::pressure) == 0) return;
   Index deaf = 0;
-  config.receivers.for_each([&](Index /*number*/, const Point& position) {
+  config.receivers.points.for_each([&](Index /*number*/, const Point& position) {
     if (on_free_surface(config.grid, position)) ++deaf;
   });
   if (deaf > 0) {

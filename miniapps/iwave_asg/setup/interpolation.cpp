@@ -1,31 +1,11 @@
 #include "miniapps/iwave_asg/setup/interpolation.hpp"
 
 #include <cmath>
-#include <numbers>
 
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr double kaiser_shape = 6.31;  // the best for this width, up to half the Nyquist wavenumber
 constexpr double on_node_within = 1e-6;
-
-/// The modified Bessel function I0, by its series, which is quick for the arguments met here.
-double bessel_i0(double x) {
-  double sum = 1;
-  double term = 1;
-  for (int n = 1; term > 1e-17 * sum; ++n) {
-    term *= x * x / (4.0 * n * n);
-    sum += term;
-  }
-  return sum;
-}
-
-double windowed_sinc(double distance) {
-  const double angle = std::numbers::pi * distance;
-  const double fraction = distance / sinc_radius;
-  return std::sin(angle) / angle * bessel_i0(kaiser_shape * std::sqrt(1 - fraction * fraction)) /
-         bessel_i0(kaiser_shape);
-}
 
 void fill_axis(PointStencil& stencil, const Grid& grid, int axis, double position, bool staggered) {
   const double at = grid.fractional_index(axis, position) - (staggered ? 0.5 : 0);

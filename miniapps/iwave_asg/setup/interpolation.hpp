@@ -1,16 +1,14 @@
-// Sources and receivers between nodes: a sinc in a Kaiser window, eight points wide on each axis
-// (Hicks, Geophysics 67, 2002). Its error is about 0.1 % down to four points a wavelength.
-// Sources and receivers use the same weights, which makes traces reciprocal.
+// Sources and receivers between nodes: a windowed sinc on each axis. Both use the same weights,
+// which makes traces reciprocal.
 #pragma once
 
 #include <array>
 
 #include "miniapps/iwave_asg/config/grid.hpp"
+#include "miniapps/iwave_asg/config/sinc.hpp"
 #include "miniapps/iwave_asg/kernels/sweep.hpp"
 
 namespace ridgepoint::iwave {
-
-inline constexpr int sinc_radius = 4;
 
 struct PointStencil {
   Box box;  ///< in the padded grid; one point thick on an axis where the position is on a node

@@ -6,37 +6,37 @@
 
 #include "common/base/text.hpp"
 #include "common/instrument/region.hpp"
+#include "common/parallel/huge_pages.hpp"
 #include "common/parallel/threads.hpp"
-#include "miniapps/iwave_asg/setup/model_file.hpp"
+#include "miniapps/iwave_asg/setup/fit_to_grid.hpp"
 #include "miniapps/iwave_asg/setup/seam.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
 
 std::vector<double> evaluate(const deck::Formula& formula, const Grid& grid, const Box& nodes) {
-  std::vector<double> values(nodes.size());
+  std::vector<double> values = huge_vector<double>(nodes.size());
   // Building a parser touches muParser's global state, so it is done before the threads start.
   const int threads = thread_count();
   std::deque<deck::Evaluator> evaluators;
   for (int n = 0; n < threads; ++n) evaluators.emplace_back(formula)(grid.origin);
   parallel_tasks("formula", threads, [&](Index n) {
-    const Box share = nodes.with(2, nodes.lo[2] + part_begin(nodes.extent(2), threads, n),
-                                 nodes.lo[2] + part_begin(nodes.extent(2), threads, n + 1));
-    for_each_point(share, [&, &evaluator = evaluators[n]](const Index3& at) {
+    for_each_point(nodes.part(2, threads, n), [&, &evaluator = evaluators[n]](const Index3& at) {
       values[nodes.offset(at)] = evaluator(grid.position(at));
     });
   });
   return values;
 }
 
-std::vector<double> generate(double Rock::* property, const Config& config, const Box& nodes) {
-  const Grid& grid = config.grid;
-  std::vector<double> values(nodes.size());
+std::vector<double> generate(double Rock::* property, const Grid& grid, std::uint64_t seed,
+                             const Box& nodes) {
+  std::vector<double> values = huge_vector<double>(nodes.size());
+  if (nodes.empty()) return values;
   parallel_tasks("seam", nodes.extent(1), [&](Index row) {
     const Index j = nodes.lo[1] + row;
     std::vector<SeamColumn> columns;
     for (Index i = nodes.lo[0]; i < nodes.hi[0]; ++i) {
-      columns.emplace_back(grid.coordinate(0, i), grid.coordinate(1, j), config.seed);
+      columns.emplace_back(grid.coordinate(0, i), grid.coordinate(1, j), seed);
     }
     for_each_point(nodes.with(1, j, j + 1), [&](const Index3& at) {
       values[nodes.offset(at)] =
@@ -44,20 +44,6 @@ std::vector<double> generate(double Rock::* property, const Config& config, cons
     });
   });
   return values;
-}
-
-Sampler make_sampler(const Comm& comm, const Config& config, const Quantity& quantity,
-                     double Rock::* property) {
-  if (const auto* const constant = std::get_if<double>(&quantity.source)) {
-    return [constant](const Box& nodes) { return std::vector(nodes.size(), *constant); };
-  }
-  if (const auto* const formula = std::get_if<deck::Formula>(&quantity.source)) {
-    return [formula, &config](const Box& nodes) { return evaluate(*formula, config.grid, nodes); };
-  }
-  if (std::holds_alternative<SeamGenerator>(quantity.source)) {
-    return [property, &config](const Box& nodes) { return generate(property, config, nodes); };
-  }
-  return open_model_file(comm, quantity, config.grid, config.model.broadcast);
 }
 
 }  // namespace
@@ -73,41 +59,119 @@ Box model_nodes(const Grid& grid, const Box& box, Index margin) {
   return nodes;
 }
 
-Model::Model(const Comm& comm, const Config& config)
+ModelField::ModelField(const Comm& comm, const Config& config, Quantity quantity)
     : comm_(comm),
-      config_(config),
-      velocity_(make_sampler(comm, config, config.model.velocity, &Rock::velocity)),
-      density_(make_sampler(comm, config, config.model.density, &Rock::density)) {}
-
-ModelBlock Model::load(const Box& nodes) const {
-  const Region region("model");
-  return {config_.grid, nodes, load(config_.model.velocity, velocity_, nodes),
-          load(config_.model.density, density_, nodes)};
+      grid_(config.grid),
+      in_single_precision_(!config.double_precision),
+      quantity_(std::move(quantity)),
+      scale_(quantity_.unit.value_or(1)) {
+  if (const auto* const constant = std::get_if<double>(&quantity_.source)) {
+    sampler_ = [value = *constant](const Box& nodes) { return huge_vector(nodes.size(), value); };
+  } else if (const auto* const formula = std::get_if<deck::Formula>(&quantity_.source)) {
+    sampler_ = [formula = *formula, grid = grid_](const Box& nodes) {
+      return evaluate(formula, grid, nodes);
+    };
+  } else if (const auto* const file = std::get_if<ModelFile>(&quantity_.source)) {
+    at_key(quantity_.where, [&] { open_file(*file, config.model.broadcast); });
+  } else {
+    const auto property =
+        quantity_.property == Property::velocity ? &Rock::velocity : &Rock::density;
+    sampler_ = [property, grid = grid_, seed = config.seed](const Box& nodes) {
+      return generate(property, grid, seed, nodes);
+    };
+  }
 }
 
-std::vector<double> Model::load(const Quantity& quantity, const Sampler& sampler,
-                                const Box& nodes) const {
-  std::vector<double> values = sampler(nodes);
-  if (!config_.double_precision) {
-    for (double& value : values) value = static_cast<float>(value);
+void ModelField::open_file(const ModelFile& source, bool broadcast) {
+  const Property property = quantity_.property;
+  const auto open = [&](const Comm& readers) {
+    return open_model_file(readers, source, name_of(property), grid_.points);
+  };
+  const GridFile file = broadcast ? open_through_root(comm_, open) : open(comm_);
+  // Through the root, every read takes the whole file.
+  sampler_ = fit_to_grid(comm_, file, grid_, !broadcast);
+  has_unit_ = quantity_.unit || !file.unit.empty();
+  if (quantity_.unit || file.unit.empty()) return;
+  const auto scale = si_value(property, file.unit);
+  if (!scale) {
+    throw comm_.shared(bad_input(
+        "the file's values are in '{:.30}', which is no unit of {}; if the file is the right "
+        "one, give 'unit' as one of {}",
+        file.unit, name_of(property), join(units_of(property))));
   }
+  scale_ = *scale;
+}
+
+std::vector<double> ModelField::load(const Box& nodes) const {
+  std::vector<double> values = at_key(quantity_.where, [&] { return sampler_(nodes); });
+  for (double& value : values)
+    value = in_single_precision_ ? static_cast<float>(value * scale_) : value * scale_;
+
   // The message names the first bad node of the whole model, whichever rank holds it.
   const auto bad =
       std::ranges::find_if(values, [](double v) { return !(v > 0 && std::isfinite(v)); });
   constexpr Index none = std::numeric_limits<Index>::max();
-  const Box whole = box_of(config_.grid.points);
+  const Box whole = box_of(grid_.points);
   const Index mine = bad == values.end() ? none : whole.offset(nodes.point(bad - values.begin()));
   const Index first = comm_.min(mine);
   comm_.together([&] {
     if (first == none || first != mine) return;
     const Index3 at = whole.point(first);
-    throw quantity.where.error(
+    throw quantity_.where.error(
         "the value is {} at node [{}, {}, {}] (counted from 0), position {} m; it must be "
         "positive and finite everywhere",
         std::isnan(*bad) ? "NaN" : fmt::format("{:g}", *bad), at[0], at[1], at[2],
-        format_point(config_.grid.position(at)));
+        format_point(grid_.position(at)));
   });
   return values;
+}
+
+Model::Model(const Comm& comm, const Config& config)
+    : config_(config),
+      stiffness_(comm, config, config.model.stiffness),
+      mass_(comm, config, config.model.mass) {}
+
+ModelBlock Model::load(const Box& nodes) const {
+  const Region region("model");
+  ModelBlock block{config_.grid, nodes, stiffness_.load(nodes), mass_.load(nodes)};
+  if (config_.model.mass.property == Property::buoyancy) {
+    for (double& value : block.density) value = 1 / value;
+  }
+  if (config_.model.stiffness.property == Property::bulk_modulus) {
+    std::ranges::transform(
+        block.velocity, block.density, block.velocity.begin(),
+        [](double modulus, double density) { return std::sqrt(modulus / density); });
+  }
+  return block;
+}
+
+std::vector<std::string> Model::check_units(const Range& velocity, const Range& density) const {
+  std::vector<std::string> warnings;
+  const auto suspect = [&](bool odd, const Quantity& quantity, const ModelField& field,
+                           const std::string& symptom, const char* unit) {
+    if (!odd || quantity.unit) return;
+    const Error error = quantity.where.error(
+        "read as SI, this gives {}, which looks like {}; add 'unit: {}', or 'unit: {}' if it is "
+        "right",
+        symptom, unit, unit, units_of(quantity.property)[0]);
+    if (!field.has_unit()) throw Error(error);
+    warnings.emplace_back(error.what());
+  };
+  const ModelConfig& model = config_.model;
+  const bool is_modulus = model.stiffness.property == Property::bulk_modulus;
+  const bool is_light = density.max < 30;
+  suspect(is_light, model.mass, mass_,
+          fmt::format("densities of at most {:.3g} kg/m^3", density.max),
+          model.mass.property == Property::density ? "g/cm^3" : "cm^3/g");
+  suspect(velocity.max < (is_modulus ? 200 : 30), model.stiffness, stiffness_,
+          fmt::format("velocities of at most {:.3g} m/s", velocity.max),
+          is_modulus ? (velocity.max < 0.5  ? "GPa"
+                        : velocity.max < 15 ? "MPa"
+                                            : "kPa")
+                     : "km/s");
+  suspect(!is_modulus && velocity.min > 4500 && velocity.max > 9000, model.stiffness, stiffness_,
+          fmt::format("velocities from {:.5g} to {:.5g} m/s", velocity.min, velocity.max), "ft/s");
+  return warnings;
 }
 
 }  // namespace ridgepoint::iwave

@@ -2,12 +2,18 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "common/parallel/comm.hpp"
 #include "miniapps/iwave_asg/config/config.hpp"
 
 namespace ridgepoint::iwave {
+
+struct Range {
+  double min = std::numeric_limits<double>::infinity();
+  double max = 0;
+};
 
 /// The values at a box of model indices, x fastest. Collective.
 using Sampler = std::function<std::vector<double>(const Box&)>;
@@ -30,22 +36,46 @@ struct ModelBlock {
 /// The model indices that the nodes of `box` and `margin` more around it need.
 Box model_nodes(const Grid& grid, const Box& box, Index margin);
 
-class Model {
+/// One of the model's two quantities. All but has_unit() are collective.
+class ModelField {
  public:
-  /// Opens the files and checks their shapes. Collective.
-  Model(const Comm& comm, const Config& config);
+  /// Opens its file, if it has one, and fits that to the grid.
+  ModelField(const Comm& comm, const Config& config, Quantity quantity);
 
-  /// Refuses values that are not positive and finite. `nodes` may be empty. Collective.
-  [[nodiscard]] ModelBlock load(const Box& nodes) const;
+  /// In SI. Refuses values that are not positive and finite. `nodes` may be empty.
+  [[nodiscard]] std::vector<double> load(const Box& nodes) const;
+
+  /// False for a file whose values are only assumed to be in SI.
+  [[nodiscard]] bool has_unit() const { return has_unit_; }
 
  private:
-  [[nodiscard]] std::vector<double> load(const Quantity& quantity, const Sampler& sampler,
-                                         const Box& nodes) const;
+  void open_file(const ModelFile& source, bool broadcast);
 
   Comm comm_;
+  Grid grid_;
+  bool in_single_precision_;
+  Quantity quantity_;
+  double scale_;
+  bool has_unit_ = true;
+  Sampler sampler_;
+};
+
+/// Collective.
+class Model {
+ public:
+  Model(const Comm& comm, const Config& config);
+
+  [[nodiscard]] ModelBlock load(const Box& nodes) const;
+
+  /// Looks at the ranges of the whole model for values that are not in SI. Refuses them in a file
+  /// that has no unit, and returns warnings for any others. Not collective.
+  [[nodiscard]] std::vector<std::string> check_units(const Range& velocity,
+                                                     const Range& density) const;
+
+ private:
   const Config& config_;
-  Sampler velocity_;
-  Sampler density_;
+  ModelField stiffness_;
+  ModelField mass_;
 };
 
 }  // namespace ridgepoint::iwave

@@ -11,6 +11,7 @@ namespace {
 // A cut across x shortens the rows, and its halos are gathered from all over memory.
 constexpr Point face_cost{4, 1.1, 1};
 
+constexpr double most_values_buffered = 5e6;  // by a snapshot or a checkpoint
 constexpr int arrays_in_a_wavefield = 6;
 
 /// The largest rank count below `ranks` that can be used.
@@ -69,7 +70,7 @@ Footprint footprint(const Config& config, const Decomposition& decomposition, in
   // The model is dropped before the four arrays of the wavefield are touched.
   const Box nodes = model_nodes(config.grid, box, stability_margin(config.radius));
   memory.scratch = std::max(2 * size_of(nodes) * sizeof(double) - 4 * array,
-                            config.snapshots.wanted() ? size_of(box) * bytes : 0);
+                            std::min(size_of(box), most_values_buffered) * bytes);
   return memory;
 }
 

@@ -16,7 +16,7 @@ double attenuation(double points) { return std::min(1.5 * points, 40.0); }
 /// Below this angular frequency the layer stops absorbing. That keeps static fields from growing.
 double frequency_shift(const Config& config, double crossing_time) {
   if (config.sources.empty()) return 1 / crossing_time;
-  const auto frequency = [](const Source& source) { return source.wavelet.frequency; };
+  const auto frequency = [](const Source& source) { return source.wavelet.peak_frequency(); };
   return std::numbers::pi * frequency(std::ranges::min(config.sources, {}, frequency));
 }
 

@@ -2,14 +2,27 @@
 #pragma once
 
 #include "common/app/job.hpp"
+#include "miniapps/iwave_asg/config/survey.hpp"
 #include "miniapps/iwave_asg/setup/model.hpp"
 #include "miniapps/iwave_asg/setup/problem.hpp"
 
 namespace ridgepoint::iwave {
 
-/// Reads the deck and cuts the grid for `ranks` ranks. The bounds and the time axis are still
-/// empty. Collective.
-Problem outline(Job& job, int ranks);
+/// All that the deck asks for.
+struct Request {
+  Config config;
+  Survey survey;
+  int groups = 1;  ///< of ranks, each with its own shots
+
+  [[nodiscard]] Index shots() const { return std::max<Index>(survey.shots.count(), 1); }
+};
+
+/// For a job of `ranks`. Collective.
+Request read_request(Job& job, int ranks);
+
+/// The problem of one shot, with the grid cut for `ranks`. The bounds and the time axis are still
+/// empty. Collective over `comm`.
+Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, Index shot);
 
 /// Loads this rank's part of the model, and completes the problem from it. Collective.
 ModelBlock load_model(Job& job, Problem& problem);

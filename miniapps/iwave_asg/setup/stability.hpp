@@ -7,16 +7,10 @@
 #pragma once
 
 #include <array>
-#include <limits>
 
 #include "miniapps/iwave_asg/setup/model.hpp"
 
 namespace ridgepoint::iwave {
-
-struct Range {
-  double min = std::numeric_limits<double>::infinity();
-  double max = 0;
-};
 
 struct ModelBounds {
   Range velocity;

@@ -10,7 +10,7 @@ constexpr Index receivers_in_a_task = 64;
 /// Calls `visit(number, position)` for the receivers whose nearest node lies in `box`.
 template <class Visit>
 void for_each_receiver_in(const Problem& problem, const Box& box, Visit visit) {
-  problem.config.receivers.for_each([&](Index number, const Point& position) {
+  problem.config.receivers.points.for_each([&](Index number, const Point& position) {
     if (box.contains(nearest_node(problem.config.grid, position))) visit(number, position);
   });
 }

@@ -31,6 +31,7 @@ class Recorder {
 
   /// [owned receiver][sample]
   [[nodiscard]] const std::vector<Real>& traces() const { return traces_; }
+  [[nodiscard]] std::vector<Real>& traces() { return traces_; }
 
   /// Announces the levels that the next sweep will make.
   void prepare(Index first_level, Index levels);

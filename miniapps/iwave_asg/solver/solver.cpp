@@ -50,13 +50,19 @@ void Solver<Real>::advance(Index stop) {
   step_ += steps;
 }
 
+template <class Real>
+void Solver<Real>::resume_after(Index step) {
+  step_ = step;
+  mirror(Half::pressure, whole_);
+}
+
 // One sweep takes the interior through all the stages. It shrinks with each, as it runs out of
 // data from the neighbours. What it leaves near their faces is then completed stage by stage.
 template <class Real>
 void Solver<Real>::run_stages(Index first, Index count) {
   const bool overlap = problem_.config.parallel.overlap;
-  std::vector<Box> boxes;
-  for (Index n = 0; n < count; ++n) boxes.push_back(interior_for(overlap ? n + 1 : n));
+  std::vector<Box> boxes(count);
+  for (Index n = 0; n < count; ++n) boxes[n] = interior_for(overlap ? n + 1 : n);
 
   halos(first).start();
   if (!overlap) halos(first).finish();

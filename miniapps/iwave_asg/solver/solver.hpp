@@ -23,10 +23,13 @@ class Solver {
   /// Takes as many steps as the variant does in one sweep, but none past `stop`.
   void advance(Index stop);
 
+  /// Call it when the fields and the traces have been filled with those after `step`.
+  void resume_after(Index step);
+
   [[nodiscard]] Index step() const { return step_; }
   [[nodiscard]] const Wavefield<Real>& wavefield() const { return wavefield_; }
   [[nodiscard]] const std::vector<Recorder<Real>>& recorders() const { return recorders_; }
-  [[nodiscard]] const Tiles& tiles() const { return tiles_; }
+  [[nodiscard]] std::vector<Recorder<Real>>& recorders() { return recorders_; }
 
  private:
   // Stages count from the first velocity half step after step_.

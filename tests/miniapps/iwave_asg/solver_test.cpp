@@ -34,11 +34,11 @@ template <class Real>
 class Case {
  public:
   Case(const Comm& comm, std::vector<std::string> settings) : job_(make_job(comm, settings)) {
-    problem_.emplace_back(outline(job_, comm.size()));
-    material_ = make_material<Real>(problem(), load_model(job_, problem_.front()));
+    problem_ = outline(job_, read_request(job_, comm.size()), comm, comm.size(), 0);
+    material_ = make_material<Real>(problem(), load_model(job_, problem_));
   }
 
-  [[nodiscard]] const Problem& problem() const { return problem_.front(); }
+  [[nodiscard]] const Problem& problem() const { return problem_; }
 
   [[nodiscard]] Solver<Real> solve(const Variant& variant) const {
     Solver<Real> solver(problem(), make_wavefield(problem(), material_), variant,
@@ -55,7 +55,7 @@ class Case {
   }
 
   Job job_;
-  std::vector<Problem> problem_;
+  Problem problem_;
   Material<Real> material_;
 };
 

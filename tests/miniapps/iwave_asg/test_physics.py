@@ -49,7 +49,7 @@ def full_space_error(iwave, order, refinement, dt, leapfrog):
 
 @pytest.mark.parametrize("order", [2, 4, 6, 8, 10, 12])
 def test_space_converges_at_the_stated_order(iwave, order):
-    coarse, fine = (full_space_error(iwave, order, n, 0.0014, leapfrog=True) for n in (2, 3))
+    coarse, fine = (full_space_error(iwave, order, n, 0.0013, leapfrog=True) for n in (2, 3))
     observed = np.log(coarse / fine) / np.log(3 / 2)
     print(f"order {order}: errors {coarse:.2e} and {fine:.2e}, observed order {observed:.2f}")
     assert observed == pytest.approx(order, rel=0.08)

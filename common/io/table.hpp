@@ -1,0 +1,56 @@
+// Tables of numbers as people and spreadsheets save them: UTF-8 or UTF-16, any line ends, comments,
+// a title above the header, blank rows, quoted cells, and commas, semicolons, tabs, bars or spaces
+// between cells. Decimal commas are taken where they cannot be separators of thousands.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/box.hpp"
+
+namespace ridgepoint {
+
+class Table {
+ public:
+  struct Column {
+    std::size_t index;
+    std::string unit;  ///< from a heading such as "x (km)" or "x_km"; in lower case, or empty
+  };
+
+  /// `name` stands for the table in messages. Every problem is bad input, with its line.
+  Table(const std::string& bytes, std::string name);
+  static Table read(const std::filesystem::path& file);
+
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+
+  /// Empty if the table has no header.
+  [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
+
+  /// The column that has one of these lower-case names. Two such columns are an error.
+  [[nodiscard]] std::optional<Column> find(const std::vector<std::string>& names) const;
+
+  /// Every row must have a number in this column. Other columns may hold anything.
+  [[nodiscard]] std::vector<double> numbers(std::size_t column) const;
+
+  /// "points.csv:12", for a row counted from 0.
+  [[nodiscard]] std::string where(std::size_t row) const;
+
+ private:
+  struct Row {
+    Index line;
+    std::vector<std::string> cells;
+  };
+
+  void drop_preamble(const std::vector<std::string>& lines, char separator);
+  void settle_decimal_mark(char separator);
+
+  std::string name_;
+  std::size_t columns_ = 0;
+  std::vector<std::string> headings_;
+  std::vector<Row> rows_;
+  bool decimal_comma_ = false;
+};
+
+}  // namespace ridgepoint

@@ -1,0 +1,150 @@
+#include <set>
+
+#include "common/base/text.hpp"
+#include "miniapps/iwave_asg/config/readers.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+using deck::Node;
+
+constexpr Index most_points_in_a_spread = 100'000'000;
+constexpr Index most_sources = 1'000'000;
+
+Point read_position(const Node& node, const Grid* grid) {
+  const Point position = node.point();
+  if (grid != nullptr) require_inside(*grid, position, [&] { return node.location().text; });
+  return position;
+}
+
+Spread read_patch(const Node& node, const Grid* grid) {
+  Spread patch{read_position(node["from"], grid), read_position(node["to"], grid)};
+  const auto counts = node["count"].is_list() ? node["count"].items() : std::vector<Node>{};
+  if (counts.size() != 2 && counts.size() != 3)
+    throw node["count"].mismatch("[in x, in y] or [in x, in y, in z]");
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis < std::ssize(counts))
+      patch.counts[axis] = counts[axis].integer(1, most_points_in_a_spread / patch.count());
+    if ((patch.counts[axis] == 1) != (patch.from[axis] == patch.to[axis])) {
+      throw node.error("the patch has {} point(s) in {}, but runs from {:g} to {:g} m",
+                       patch.counts[axis], axis_names[axis], patch.from[axis], patch.to[axis]);
+    }
+  }
+  return patch;
+}
+
+Wavelet read_wavelet(const Node& node, Config& config) {
+  if (node.one_key_of({"ricker", "file"}) == "ricker") {
+    for (const Node& key : node.children) {
+      if (key.name != "ricker" && key.given()) throw key.error("this key goes with 'file'");
+    }
+    const double frequency = node["ricker"]["frequency"].positive();
+    const Node delay = node["ricker"]["delay"];
+    return Wavelet::ricker(
+        frequency, config.derived[delay.path] = delay.given() ? delay.number() : 1.5 / frequency);
+  }
+  const Index trace = node.has("trace") ? node["trace"].integer(1, most_sources) - 1 : 0;
+  const std::filesystem::path file = node["file"].file();
+  SampledSignal signal = at_key(node["file"].location(), [&] { return read_signal(file, trace); });
+  if (node.has("sample_interval")) signal.interval = node["sample_interval"].positive();
+  if (!signal.interval)
+    throw node.error("'{}' does not give its sampling; add 'sample_interval'", file.string());
+  return Wavelet::sampled(std::move(signal.values), *signal.interval,
+                          signal.start + (node.has("delay") ? node["delay"].number() : 0));
+}
+
+std::vector<Node> one_or_many(const Node& node) {
+  return node.is_list() ? node.items() : std::vector{node};
+}
+
+}  // namespace
+
+void require_inside(const Grid& grid, const Point& position,
+                    const std::function<std::string()>& what) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double slack = 1e-6 * grid.spacing[axis];
+    const double first = grid.origin[axis];
+    const double last = grid.far_corner()[axis];
+    if (position[axis] < first - slack || position[axis] > last + slack) {
+      throw bad_input(
+          "{}: {} is outside the grid, where {} runs from {:.10g} to {:.10g} m; move it or "
+          "enlarge the grid",
+          what(), format_point(position), axis_names[axis], first, last);
+    }
+  }
+}
+
+PointSet read_point_set(const Node& node, Role role, const Grid* grid) {
+  PointSet points;
+  for (const Node& item : node["positions"].items())
+    points.listed.push_back(read_position(item, grid));
+  for (const Node& line : node["lines"].items()) {
+    points.spreads.push_back({read_position(line["from"], grid),
+                              read_position(line["to"], grid),
+                              {line["count"].integer(1, most_points_in_a_spread), 1, 1},
+                              true});
+  }
+  for (const Node& patch : node["patches"].items())
+    points.spreads.push_back(read_patch(patch, grid));
+  if (!node.has("file")) return points;
+  const std::filesystem::path file = node["file"].file();
+  at_key(node["file"].location(), [&] {
+    read_positions(file, role,
+                   [&](const Point& position, const std::function<std::string()>& where) {
+                     if (grid != nullptr) require_inside(*grid, position, where);
+                     points.from_file.push_back(position);
+                   });
+  });
+  return points;
+}
+
+void read_sources(const Node& deck, Config& config) {
+  // In a survey the positions are offsets, which are checked with the shots.
+  const Grid* const grid = deck.has("survey") ? nullptr : &config.grid;
+  for (const Node& node : deck["sources"].items()) {
+    PointSet points = read_point_set(node, Role::source, grid);
+    if (node.has("position") || (points.count() == 0 && grid != nullptr)) {
+      points.listed.insert(points.listed.begin(), read_position(node["position"], grid));
+    }
+    if (points.count() == 0) points.listed.emplace_back();
+    if (std::ssize(config.sources) + points.count() > most_sources) {
+      throw node.error("at most {} sources can fire together", most_sources);
+    }
+    const Wavelet wavelet = read_wavelet(node["wavelet"], config);
+    const double amplitude = node["amplitude"].number();
+    points.for_each([&](Index /*number*/, const Point& at) {
+      config.sources.push_back({at, wavelet, amplitude});
+    });
+  }
+}
+
+std::vector<Component> read_components(const Node& record) {
+  using enum Component;
+  std::set<Component> chosen;
+  for (const Node& name : one_or_many(record)) {
+    chosen.merge(name.choice<std::set<Component>>({{"pressure", {pressure}},
+                                                   {"velocity", {vx, vy, vz}},
+                                                   {"vx", {vx}},
+                                                   {"vy", {vy}},
+                                                   {"vz", {vz}}}));
+  }
+  if (chosen.empty()) throw record.mismatch("at least one of pressure, velocity, vx, vy and vz");
+  return {chosen.begin(), chosen.end()};
+}
+
+ReceiverConfig read_receivers(const Node& deck, const Grid& grid) {
+  const Node node = deck["receivers"];
+  ReceiverConfig receivers{
+      .points = read_point_set(node, Role::receiver,
+                               read_spreading(deck) == Spreading::towed ? nullptr : &grid),
+      .components = read_components(node["record"]),
+      .where = node.location()};
+  if (node.has("sample_interval")) receivers.sample_interval = node["sample_interval"].positive();
+  for (const Node& name : one_or_many(node["formats"])) {
+    receivers.formats.insert(name.choice<FileFormat>(
+        {{"hdf5", FileFormat::hdf5}, {"segy", FileFormat::segy}, {"su", FileFormat::su}}));
+  }
+  return receivers;
+}
+
+}  // namespace ridgepoint::iwave

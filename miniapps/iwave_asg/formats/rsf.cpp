@@ -1,0 +1,155 @@
+#include "miniapps/iwave_asg/formats/rsf.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+#include "common/io/text_lines.hpp"
+#include "miniapps/iwave_asg/formats/units.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view end_of_header = "\x0C\x0C\x04";
+constexpr Index longest_header = 4'000'000;
+constexpr int most_axes = 9;
+
+/// With the mark that ends it, if it has one.
+std::string header_text(const fs::path& file) {
+  const std::string start = read_bytes(file, 0, longest_header);
+  const auto end = start.find(end_of_header);
+  return end == std::string::npos ? start : start.substr(0, end + end_of_header.size());
+}
+
+class Header {
+ public:
+  Header(const std::string& text, fs::path file) : file_(std::move(file)) {
+    for (const std::string& line :
+         text_lines(text.substr(0, text.find(end_of_header)), file_.string())) {
+      if (trim(line).starts_with('#')) continue;
+      for (const std::string& word : split_cells(line, ' ')) {
+        const auto equals = word.find('=');
+        if (equals != std::string::npos) values_[word.substr(0, equals)] = word.substr(equals + 1);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string text(const std::string& key, const std::string& otherwise = "") const {
+    return values_.contains(key) ? values_.at(key) : otherwise;
+  }
+
+  [[nodiscard]] std::optional<double> number(const std::string& key) const {
+    const auto value = parse_number(text(key));
+    if (!value && values_.contains(key)) throw error(key, "is not a number");
+    return value;
+  }
+
+  [[nodiscard]] Error error(const std::string& key, const std::string& complaint) const {
+    return bad_input("'{}': {}={:.60} {}", file_.string(), key, text(key), complaint);
+  }
+
+ private:
+  fs::path file_;
+  std::map<std::string, std::string> values_;
+};
+
+void read_encoding(const Header& header, RawLayout& layout) {
+  using enum SampleType;
+  static const std::map<std::string, SampleType> types{{"float", float32}, {"double", float64},
+                                                       {"int", int32},     {"short", int16},
+                                                       {"char", int8},     {"uchar", uint8}};
+  const auto words = split(header.text("data_format", "native_float"), '_');
+  if (words.size() != 2 || (words[0] != "native" && words[0] != "xdr") ||
+      !types.contains(words[1])) {
+    throw header.error("data_format",
+                       "is not supported; convert it with sfdd form=native type=float");
+  }
+  layout.big_endian = words[0] == "xdr";
+  layout.type = types.at(words[1]);
+  if (header.number("esize").value_or(sample_bytes(layout.type)) != sample_bytes(layout.type)) {
+    throw header.error("esize", "does not fit data_format");
+  }
+}
+
+/// `number` counts from 1, as the keys do.
+void read_axis(const Header& header, int number, const AxisOrder& axes, GridFile& grid) {
+  const auto key = [&](const char* name) { return fmt::format("{}{}", name, number); };
+  const double points = header.number(key("n")).value_or(1);
+  if (points < 1 || points > longest_axis || points != std::floor(points)) {
+    throw header.error(key("n"), fmt::format("is not a whole number from 1 to {}", longest_axis));
+  }
+  if (points == 1) return;
+  if (number > std::ssize(axes))
+    throw header.error(key("n"), fmt::format("is more than the {} axes of a model", axes.size()));
+  const int axis = axes[number - 1];
+  grid.axes.push_back(axis);
+  grid.points[axis] = static_cast<Index>(points);
+
+  const auto spacing = header.number(key("d"));
+  if (!spacing) return;
+  if (*spacing <= 0)
+    throw header.error(key("d"), "is not positive; turn the axis round with sfreverse");
+  const std::string unit = header.text(key("unit"));
+  if (const auto metres = unit.empty() ? 1 : metres_in(unit)) {
+    grid.spacing[axis] = *metres * *spacing;
+    grid.origin[axis] = *metres * header.number(key("o")).value_or(0);
+  } else {
+    grid.remarks += fmt::format("its {} axis is in '{:.20}', not in a unit of length. ",
+                                axis_names[axis], unit);
+  }
+}
+
+/// A header that has moved with its samples still names their old place.
+fs::path find_samples(const Header& header, const fs::path& file) {
+  const fs::path named = header.text("in");
+  if (named.empty() || named == "stdin" || named == "stdout") {
+    throw bad_input("'{}' is truncated: it names no file of samples (in=) and holds none",
+                    file.string());
+  }
+  std::error_code ignored;
+  for (fs::path place :
+       {file.parent_path() / named, file.parent_path() / named.filename(), named}) {
+    if (fs::exists(place, ignored)) return place;
+  }
+  throw header.error("in", "cannot be found, there or beside the header");
+}
+
+}  // namespace
+
+bool is_rsf(const fs::path& file) {
+  const std::string text = header_text(file);
+  return text.find('\0') == std::string::npos && text.find("n1=") != std::string::npos;
+}
+
+GridFile open_rsf(const Comm& comm, const fs::path& file, const AxisOrder& axes) {
+  std::string text;
+  comm.on_root([&] { text = header_text(file); });
+  comm.broadcast(text);
+
+  GridFile grid{.format = "RSF"};
+  RawLayout layout;
+  const fs::path samples = comm.together([&] {
+    const Header header(text, file);
+    if (!header.number("n1"))
+      throw bad_input("'{}' has no n1=, so it is not an RSF header", file.string());
+    read_encoding(header, layout);
+    for (int number = 1; number <= most_axes; ++number) {
+      read_axis(header, number, axes.empty() ? AxisOrder{2, 0, 1} : axes, grid);
+    }
+    grid.unit = header.text("unit");
+    if (!text.ends_with(end_of_header)) return find_samples(header, file);
+    layout.header_bytes = std::ssize(text);
+    return file;
+  });
+  if (grid.axes.empty()) grid.axes = {2};
+  layout.axes = grid.axes;
+  layout.points = grid.points;
+  grid.read = open_raw_grid(comm, samples, layout).read;
+  return grid;
+}
+
+}  // namespace ridgepoint::iwave

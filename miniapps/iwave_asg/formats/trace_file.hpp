@@ -1,0 +1,53 @@
+// Reads a SEG-Y or SU file on one rank. What cannot be read is bad input.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "miniapps/iwave_asg/formats/recognise.hpp"
+#include "miniapps/iwave_asg/formats/segyio.hpp"
+
+namespace ridgepoint::iwave {
+
+class TraceFile {
+ public:
+  /// The arguments are those of find_trace_layout().
+  explicit TraceFile(std::filesystem::path file, FileFormat only = FileFormat::unknown,
+                     std::optional<bool> big_endian = std::nullopt);
+
+  [[nodiscard]] std::string name() const { return path_.string(); }
+  [[nodiscard]] const TraceLayout& layout() const { return layout_; }
+  [[nodiscard]] std::string description() const;
+
+  /// As stored: microseconds for time, and thousandths of the unit of length for depth. 0 if the
+  /// file gives none.
+  [[nodiscard]] int sample_interval() const { return sample_interval_; }
+
+  /// 1, or 0.3048 if the file says that it is in feet.
+  [[nodiscard]] double metres_per_unit() const { return metres_per_unit_; }
+
+  // Traces and samples count from 0.
+  [[nodiscard]] TraceHeader header(Index trace) const;
+  [[nodiscard]] std::vector<double> samples(Index trace, Index begin, Index end) const;
+
+  // In metres, with z down.
+  [[nodiscard]] Point source_position(const TraceHeader& header) const;
+  [[nodiscard]] Point receiver_position(const TraceHeader& header) const;
+
+ private:
+  [[nodiscard]] Point position(const TraceHeader& header, int x_field, double depth) const;
+
+  std::filesystem::path path_;
+  TraceLayout layout_;
+  SegyHandle file_;
+  int sample_interval_ = 0;
+  double metres_per_unit_ = 1;
+};
+
+/// Whether a header's coordinates are lengths, and not angles.
+inline bool has_lengths(const TraceHeader& header) {
+  return header[SEGY_TR_COORD_UNITS] < 2 || header[SEGY_TR_COORD_UNITS] > 4;
+}
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,24 @@
+// The units that files and decks may name, in any letter case and with or without '^'.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ridgepoint::iwave {
+
+enum class Property { velocity, density, bulk_modulus, buoyancy };
+
+inline constexpr const char* property_names[] = {"velocity", "density", "bulk_modulus", "buoyancy"};
+
+inline const char* name_of(Property property) { return property_names[static_cast<int>(property)]; }
+
+/// The SI unit first.
+std::vector<std::string> units_of(Property property);
+
+/// One `unit` in SI; nothing if it is no unit of that property.
+std::optional<double> si_value(Property property, const std::string& unit);
+
+std::optional<double> metres_in(const std::string& unit);
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,151 @@
+#include "miniapps/iwave_asg/output/state.hpp"
+
+#include <fmt/format.h>
+
+#include "common/base/hash.hpp"
+#include "common/base/text.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+/// A hash of numbers, in order.
+class Fingerprint {
+ public:
+  void add(double value) { hash_ = checksum_term(hash_, value); }
+  void add(const Point& point) {
+    for (const double coordinate : point) add(coordinate);
+  }
+
+  /// To seven digits, so that another machine's maths library does not make another deck.
+  void add_roughly(double value) { add(static_cast<float>(value)); }
+
+  [[nodiscard]] std::string text(Index count) const {
+    return fmt::format("{} with the fingerprint {}", count, format_hash(hash_));
+  }
+
+ private:
+  std::uint64_t hash_ = 0;
+};
+
+std::string describe_sources(const Problem& problem) {
+  constexpr Index most_probes = 4096;
+  const Index stride = divide_up(problem.time.steps, most_probes);
+  Fingerprint print;
+  for (const Source& source : problem.config.sources) {
+    print.add(source.position);
+    print.add(source.amplitude);
+    for (Index step = 0; step < problem.time.steps; step += stride)
+      print.add_roughly(source.wavelet(problem.time.time(step)));
+  }
+  return print.text(std::ssize(problem.config.sources));
+}
+
+/// The memory variables of the two layers across an axis. In the file each is a dense array.
+template <class Archive, class Real>
+void transfer_layers(Archive& archive, const Problem& problem, const std::string& name, int axis,
+                     const Damping<Real>& damping) {
+  const Grid& grid = problem.config.grid;
+  if (grid.pml_points == 0) return;
+  const Box whole = box_of(grid.padded_points());
+  const Box subdomain = problem.subdomain();
+  for (const bool high : {false, true}) {
+    const Box layer = high ? whole.clipped(axis, grid.model_box().hi[axis] - 1, whole.hi[axis])
+                           : whole.clipped(axis, 0, grid.model_box().lo[axis]);
+    if (layer.empty()) continue;
+    const Box mine = intersect(layer, subdomain);
+    const Index first = mine.lo[axis] - subdomain.lo[axis];
+    Index3 corner = subdomain.relative_to(layer.lo).lo;
+    corner[axis] += first - damping.slots.slot(first);
+    archive.field(fmt::format("{}_{}_{}", name, axis_names[axis], high ? "high" : "low"),
+                  FieldPart<Real>{layer.extents(), mine.relative_to(layer.lo),
+                                  damping.memory.span(), corner});
+  }
+}
+
+/// Lists the state once, for the writer and the reader.
+template <class Archive, class Real>
+void transfer(Archive& archive, const Problem& problem, Solver<Real>& solver) {
+  const Wavefield<Real>& w = solver.wavefield();
+  for (const Component component : all_components)
+    archive.field(name_of(component), problem.part(w.span(component)));
+  for (int axis = 0; axis < 3; ++axis) {
+    transfer_layers(archive, problem, "gradient_memory", axis, w.gradient[axis].damping);
+    transfer_layers(archive, problem, "divergence_memory", axis, w.divergence[axis].damping);
+  }
+  const std::vector<Index> rows = owned_receivers(problem).numbers;
+  for (Recorder<Real>& recorder : solver.recorders()) {
+    archive.table(fmt::format("traces_{}", name_of(recorder.component())),
+                  TablePart<Real>{problem.config.receivers.count(), problem.time.samples, rows,
+                                  recorder.traces()});
+  }
+}
+
+}  // namespace
+
+template <class Real>
+std::uint64_t material_checksum(const Problem& problem, const Material<Real>& material) {
+  return hash_pair(field_checksum(problem.comm, problem.part(material.bulk_modulus.span())),
+                   field_checksum(problem.comm, problem.part(material.buoyancy.span())));
+}
+
+Identity identify(const Problem& problem, std::uint64_t material_checksum) {
+  const Config& config = problem.config;
+  const auto text = [](const auto& value) { return fmt::format("{}", value); };
+  Fingerprint receivers;
+  config.receivers.points.for_each([&](Index /*number*/, const Point& at) { receivers.add(at); });
+  std::vector<std::string> components(config.receivers.components.size());
+  std::ranges::transform(config.receivers.components, components.begin(),
+                         [](Component c) { return name_of(c); });
+  return {
+      {"app", "iwave_asg"},
+      {"grid.points", format_shape(config.grid.points)},
+      {"grid.spacing", format_point(config.grid.spacing)},
+      {"grid.origin", format_point(config.grid.origin)},
+      {"boundaries.pml_points", text(config.grid.pml_points)},
+      {"boundaries.free_surface", text(config.grid.free_surface)},
+      {"scheme.order", text(2 * config.radius)},
+      {"scheme.precision", config.double_precision ? "double" : "single"},
+      {"model", "the one with the fingerprint " + format_hash(material_checksum)},
+      {"time.dt", text(problem.time.dt)},
+      {"time.steps", text(problem.time.steps)},
+      {"initial", config.initial_noise ? fmt::format("noise with seed {}", config.seed) : "zero"},
+      {"list of sources", describe_sources(problem)},
+      {"list of receivers", receivers.text(config.receivers.count())},
+      {"receivers.sample_interval", text(problem.time.sample_interval)},
+      {"number of samples", text(problem.time.samples)},
+      {"receivers.record", join(components)}};
+}
+
+template <class Real>
+void save_state(const std::filesystem::path& file, const Identity& identity, const Problem& problem,
+                Solver<Real>& solver) {
+  const Region region("checkpoint");
+  CheckpointWriter writer(problem.comm, file, identity);
+  writer.number("step", static_cast<double>(solver.step()));
+  transfer(writer, problem, solver);
+  writer.commit();
+}
+
+template <class Real>
+void restore_state(const std::filesystem::path& file, const Identity& identity,
+                   const Problem& problem, Solver<Real>& solver) {
+  const Region region("restart");
+  const CheckpointReader reader(problem.comm, file, identity);
+  double step = 0;
+  reader.number("step", step);
+  transfer(reader, problem, solver);
+  solver.resume_after(static_cast<Index>(step));
+}
+
+template std::uint64_t material_checksum(const Problem&, const Material<float>&);
+template std::uint64_t material_checksum(const Problem&, const Material<double>&);
+template void save_state(const std::filesystem::path&, const Identity&, const Problem&,
+                         Solver<float>&);
+template void save_state(const std::filesystem::path&, const Identity&, const Problem&,
+                         Solver<double>&);
+template void restore_state(const std::filesystem::path&, const Identity&, const Problem&,
+                            Solver<float>&);
+template void restore_state(const std::filesystem::path&, const Identity&, const Problem&,
+                            Solver<double>&);
+
+}  // namespace ridgepoint::iwave

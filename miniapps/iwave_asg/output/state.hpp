@@ -1,0 +1,27 @@
+// A solver's state in a checkpoint. All calls are collective, and defined for float and double.
+#pragma once
+
+#include <filesystem>
+
+#include "common/app/checkpoint.hpp"
+#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/solver/solver.hpp"
+
+namespace ridgepoint::iwave {
+
+template <class Real>
+std::uint64_t material_checksum(const Problem& problem, const Material<Real>& material);
+
+/// Whatever decides the traces. Files count by their contents, so they may move; ranks, variant,
+/// tiles, snapshots and output formats do not count. Not collective.
+Identity identify(const Problem& problem, std::uint64_t material_checksum);
+
+template <class Real>
+void save_state(const std::filesystem::path& file, const Identity& identity, const Problem& problem,
+                Solver<Real>& solver);
+
+template <class Real>
+void restore_state(const std::filesystem::path& file, const Identity& identity,
+                   const Problem& problem, Solver<Real>& solver);
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,69 @@
+// One shot from its first step, or its checkpoint, to its files.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "common/app/checkpoint.hpp"
+#include "common/app/checkpoint_clock.hpp"
+#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/verify.hpp"
+
+namespace ridgepoint::iwave {
+
+/// What all the shots of a run share.
+template <class Real>
+struct Equipment {
+  Material<Real> material;
+  std::uint64_t material_checksum = 0;
+  const Variant* variant = nullptr;
+  Tiles tiles;
+  bool verify = false;
+  bool shows_progress = false;  ///< on one rank of the job
+};
+
+struct ShotResult {
+  Index step = 0;         ///< that it has reached
+  Index steps_taken = 0;  ///< since the start or the restart
+  double seconds = 0;     ///< that those took on this rank
+  double energy = 0;
+  std::uint64_t checksum = 0;
+  std::vector<Check> checks;
+  std::string failure;  ///< empty unless a check has failed
+  std::string stopped;  ///< empty unless it has stopped at a checkpoint
+
+  [[nodiscard]] bool finished() const { return failure.empty() && stopped.empty(); }
+};
+
+/// Collective. Defined for float and double.
+template <class Real>
+class Shot {
+ public:
+  /// Writes nothing. The equipment must outlive the shot.
+  Shot(Problem problem, const Equipment<Real>& equipment);
+  Shot(const Shot&) = delete;
+  Shot& operator=(const Shot&) = delete;
+
+  [[nodiscard]] Index step() const { return solver_.step(); }
+  [[nodiscard]] const Identity& identity() const { return identity_; }
+
+  void restore(const std::filesystem::path& checkpoint);
+
+  /// `report` is told each step that is reached.
+  ShotResult run(const std::filesystem::path& folder, CheckpointClock& clock,
+                 const std::function<void(Index)>& report);
+
+ private:
+  /// Returns false if the loop has to end.
+  bool advance(const std::filesystem::path& folder, CheckpointClock& clock, ShotResult& result);
+  void assess(ShotResult& result);
+  Check compare_with_reference() const;
+
+  Problem problem_;
+  const Equipment<Real>& equipment_;
+  Identity identity_;
+  Solver<Real> solver_;
+  EnergyBudget budget_;
+};
+
+}  // namespace ridgepoint::iwave

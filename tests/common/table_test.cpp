@@ -1,0 +1,58 @@
+#include "common/io/table.hpp"
+
+#include "tests/support.hpp"
+
+namespace ridgepoint::test {
+namespace {
+
+std::vector<double> column(const std::string& text, const std::string& name,
+                           std::size_t otherwise) {
+  const Table table(text, "t.csv");
+  return table.numbers(table.find({name}).value_or(Table::Column{otherwise, ""}).index);
+}
+
+std::string as_utf16(const std::string& text) {
+  std::string bytes = "\xFF\xFE";
+  for (const char c : text) bytes += {c, '\0'};
+  return bytes;
+}
+
+TEST(Table, ReadsTheSameNumbersHoweverTheyWereSaved) {
+  for (const std::string& text : std::vector<std::string>{
+           "x,y,z\n1,2.5,3\n4,-1250,6\n",
+           "\xEF\xBB\xBFX , Y , Z\r\n1 , 2.5 , 3\r\n\r\n,,\r\n4 , -1.25e3 , 6",
+           "Survey 12, line 7\n\nname;y (m);x;z\n\"a;b\";2,5;1;3\nc;-1250;4;6;\n",
+           "# made by hand\n# y x z\n 2.5\t1  3 # first\n\u22121.25D+03 4 6\r",
+           "1 2,5 3\n4 -1250 6\n", "1,2.5,3\n4,-1250,6\n",
+           "x,y,z\n\"1\",\"2,5\",\"3\"\nx,y,z\n4,-1250,6\n",
+           as_utf16("x\ty\tz\r\n1\t2.5\t3\r\n4\t-1250\t6\r\n")}) {
+    EXPECT_THAT(column(text, "y", 1), ElementsAre(2.5, -1250)) << text;
+  }
+}
+
+TEST(Table, HeadingsGiveUnits) {
+  const Table table("x [km] y_ft z\n1 2 3\n", "t.csv");
+  const auto unit = [&](const char* name) {
+    return table.find({name}).value_or(Table::Column{0, "?"}).unit;
+  };
+  EXPECT_EQ(unit("x"), "km");
+  EXPECT_EQ(unit("y"), "ft");
+  EXPECT_EQ(unit("z"), "");
+}
+
+TEST(Table, RefusesWhatIsDoubtfulWithItsLine) {
+  const auto message = [](const std::string& text) {
+    return refusal([&] { column(text, "y", 1); });
+  };
+  EXPECT_THAT(message("x\ty\n1\t1,250\n"), AllOf(HasSubstr("t.csv:2"), HasSubstr("thousands")));
+  EXPECT_THAT(message("x;y\n1;2,5\n1;1.250\n"), AllOf(HasSubstr("t.csv:3"), HasSubstr("one mark")));
+  EXPECT_THAT(message("x,y,z\n1,2,3\n4,,6\n"), HasSubstr("t.csv:3: expected a number in column 2"));
+  EXPECT_THAT(message("x,y,z\n1,n/a,n/a\n4,5,6\n"), HasSubstr("t.csv:2: expected a number"));
+  EXPECT_THAT(message("x,y,z\n1,2,3\n4,5,5,6\n"), HasSubstr("t.csv:3: this row has 4 cells"));
+  EXPECT_THAT(message("y,Y,z\n1,2,3\n"), HasSubstr("both a column"));
+  EXPECT_THAT(message("x,y,z\n"), HasSubstr("no table of numbers"));
+  EXPECT_THAT(message(std::string("PK\3\4\0\0", 6)), HasSubstr("not a text file"));
+}
+
+}  // namespace
+}  // namespace ridgepoint::test

@@ -8,12 +8,13 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 
 Record = dict[str, Any]
+Figure = TypeVar("Figure")
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,11 @@ def settings(values: Mapping[str, object]) -> list[str]:
     return [f"--set={key}={value}" for key, value in values.items()]
 
 
-def in_turn(contenders: Mapping[str, Callable[[], float]], repeats: int) -> dict[str, list[float]]:
+def in_turn(
+    contenders: Mapping[str, Callable[[], Figure]], repeats: int
+) -> dict[str, list[Figure]]:
     """Each round runs every contender once, in alternating order."""
-    figures: dict[str, list[float]] = {name: [] for name in contenders}
+    figures: dict[str, list[Figure]] = {name: [] for name in contenders}
     for number in range(repeats):
         for name in list(contenders)[:: -1 if number % 2 else 1]:
             figures[name].append(contenders[name]())

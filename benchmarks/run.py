@@ -26,12 +26,19 @@ def add_comparison_options(parser: argparse.ArgumentParser) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     commands = parser.add_subparsers(required=True)
-    comparisons = (seismic.devito, seismic.ladder)
-    for benchmark in (*comparisons, seismic.flagship, seismic.regions):
+    comparisons = (seismic.devito, seismic.ladder, seismic.layers, seismic.scaling, seismic.halos)
+    for benchmark in (*comparisons, seismic.reading, seismic.flagship, seismic.regions):
         command = commands.add_parser(benchmark.__name__, description=benchmark.__doc__)
         command.set_defaults(benchmark=benchmark)
         if benchmark in comparisons:
             add_comparison_options(command)
+    commands.choices["halos"].add_argument("--variant", default="tuned")
+    reading = commands.choices["reading"]
+    reading.add_argument("--ranks", type=int, default=24, metavar="N")
+    reading.add_argument("--repeats", type=int, default=3, metavar="N")
+    reading.add_argument(
+        "--folder", type=Path, help="where the model goes; by default a temporary one"
+    )
     arguments = parser.parse_args()
     try:
         arguments.benchmark(arguments)

@@ -1,11 +1,14 @@
 """The benchmarks of iwave_asg."""
 
 import argparse
+import json
 import math
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from harness import (
@@ -15,8 +18,10 @@ from harness import (
     Record,
     in_turn,
     print_rates,
+    ratio,
     run_app,
     settings,
+    spread,
     thread_environment,
 )
 
@@ -82,6 +87,95 @@ def ladder(arguments: argparse.Namespace) -> None:
             print_rates(in_turn(contenders, arguments.repeats), "reference")
 
 
+def layers(arguments: argparse.Namespace) -> None:
+    """The rate for each point with 20 points of PML on every face, against that with none."""
+    for order in arguments.orders:
+        for cores in arguments.cores:
+            print(f"order {order}, {Layout(1, cores)}", flush=True)
+            contenders = {
+                name: rate_of(
+                    arguments.deck,
+                    Layout(1, cores),
+                    settings({"scheme.order": order, "boundaries.pml_points": points}),
+                )
+                for name, points in (("no layers", 0), ("layers", 20))
+            }
+            print_rates(in_turn(contenders, arguments.repeats), "no layers")
+
+
+def scaling(arguments: argparse.Namespace) -> None:
+    """More cores against one, as ranks and as threads."""
+    for order in arguments.orders:
+        print(f"order {order}", flush=True)
+        layouts = [
+            Layout(),
+            *(each for n in arguments.cores for each in (Layout(n, 1), Layout(1, n))),
+        ]
+        options = settings({"scheme.order": order})
+        contenders = {str(layout): rate_of(arguments.deck, layout, options) for layout in layouts}
+        print_rates(in_turn(contenders, arguments.repeats), str(Layout()))
+
+
+def seconds_in(record: Record, path: str) -> float:
+    return next(float(r["seconds"]["mean"]) for r in record["regions"] if r["path"] == path)
+
+
+def halos(arguments: argparse.Namespace) -> None:
+    """Blocking against overlapped halos: the rate, and the share of the loop spent waiting."""
+    ranks = max(arguments.cores)
+    for order in arguments.orders:
+        print(f"order {order}, {Layout(ranks)}, {arguments.variant}", flush=True)
+        records = in_turn(
+            {
+                halo: partial(
+                    run_app,
+                    "iwave_asg",
+                    arguments.deck,
+                    Layout(ranks),
+                    [
+                        f"--variant={arguments.variant}",
+                        *settings({"scheme.order": order, "parallel.halo": halo}),
+                    ],
+                )
+                for halo in ("blocking", "overlapped")
+            },
+            arguments.repeats,
+        )
+        print_rates(
+            {halo: [r["fom"]["value"] for r in runs] for halo, runs in records.items()}, "blocking"
+        )
+        for halo, runs in records.items():
+            shares = [100 * seconds_in(r, "step/halo/wait") / seconds_in(r, "step") for r in runs]
+            print(f"  {halo}: waiting for {spread(shares, 1)} % of the loop")
+
+
+def reading(arguments: argparse.Namespace) -> None:
+    """Read-and-broadcast against parallel input, on the flagship's 1.6 GB model in HDF5."""
+    deck = ROOT / "inputs/seam.yaml"
+    with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
+        file = {"file": f"{folder}/seam.h5"}
+        subprocess.run(
+            [BUILD / "bin/iwave_model", deck, file["file"]], check=True, stdout=subprocess.DEVNULL
+        )
+
+        def seconds(read: str) -> float:
+            model = json.dumps({"velocity": file, "density": file, "read": read})
+            record = run_app(
+                "iwave_asg",
+                deck,
+                Layout(arguments.ranks),
+                settings({"model": model, "time.steps": 1}),
+            )
+            return seconds_in(record, "setup/model/read")
+
+        times = in_turn(
+            {read: partial(seconds, read) for read in ("broadcast", "parallel")}, arguments.repeats
+        )
+    for read, values in times.items():
+        print(f"{read}, {arguments.ranks} ranks: {spread(values)} s")
+    print(f"parallel is {ratio(times['broadcast'], times['parallel'])} times as fast")
+
+
 def flagship(_: argparse.Namespace) -> None:
     """Ten steps of inputs/seam.yaml on 192 ranks and on 2. It needs about 13 GB."""
     agree = True
@@ -92,12 +186,12 @@ def flagship(_: argparse.Namespace) -> None:
             options = settings({"time.steps": 10, "initial": initial})
             record = run_app("iwave_asg", ROOT / "inputs/seam.yaml", Layout(ranks), options)
             results, memory = record["results"], record["memory"]["peak_total_bytes"]
+            modelled = math.prod(record["deck"]["grid"]["points"])
             checksums.add(results["checksum"])
             print(
                 f"initial {initial}, {ranks} ranks: checksum {results['checksum']}; resident "
                 f"{memory / 1e9:.2f} GB, {memory / results['points']:.1f} B for each of "
-                f"{results['points']} points, of which {math.prod(record['deck']['grid']['points'])} "
-                "are the model's",
+                f"{results['points']} points, of which {modelled} are the model's",
                 flush=True,
             )
         agree &= len(checksums) == 1

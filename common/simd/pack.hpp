@@ -34,11 +34,29 @@ class Pack {
   RIDGEPOINT_INLINE static Pack load(const T* from) {
     return Pack(Vector(from, std::experimental::element_aligned));
   }
+
+  /// The same as load(from + shift), for a stencil that takes many shifts of one aligned address.
+  /// Some are then shuffled out of two loads that they share, which spares the load ports.
+  RIDGEPOINT_INLINE static Pack load_shifted(const T* from, int shift) {
+#if defined(__AVX2__)
+    if constexpr (std::is_same_v<T, float> && lanes == 8) {
+      const __m256i low = _mm256_castps_si256(_mm256_loadu_ps(from));
+      const auto high = [&]() RIDGEPOINT_INLINE_LAMBDA {
+        return _mm256_castps_si256(_mm256_loadu_ps(from + 4));
+      };
+      if (shift == 1) return Pack(Vector(_mm256_castsi256_ps(_mm256_alignr_epi8(high(), low, 4))));
+      if (shift == 2) return Pack(Vector(_mm256_castsi256_ps(_mm256_alignr_epi8(high(), low, 8))));
+      if (shift == 3) return Pack(Vector(_mm256_castsi256_ps(_mm256_alignr_epi8(high(), low, 12))));
+      if (shift == 4) return Pack(Vector(_mm256_castsi256_ps(high())));
+      if (shift == 0) return Pack(Vector(_mm256_castsi256_ps(low)));
+    }
+#endif
+    return load(from + shift);
+  }
+
   RIDGEPOINT_INLINE void store(T* to) const {
     values_.copy_to(to, std::experimental::element_aligned);
   }
-
-  T operator[](int lane) const { return values_[lane]; }
 
   RIDGEPOINT_INLINE friend Pack operator+(const Pack& a, const Pack& b) {
     return Pack(a.values_ + b.values_);
@@ -88,11 +106,12 @@ class Pack {
 /// Starts to bring a cache line in. Any address is harmless.
 RIDGEPOINT_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
 
-/// Makes the compiler forget what it knows of a pointer, at no cost. It then steps this one
-/// register through a stencil's rows, where it would keep a pointer to each and spill them.
+/// A pointer or an integer, of which the compiler forgets where it came from. It costs nothing,
+/// and keeps address arithmetic as it is written.
 template <class T>
-RIDGEPOINT_INLINE void keep_in_one_register(T*& pointer) {
-  asm("" : "+r"(pointer));
+RIDGEPOINT_INLINE T opaque(T value) {
+  asm("" : "+r"(value));
+  return value;
 }
 
 }  // namespace ridgepoint::simd

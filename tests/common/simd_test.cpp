@@ -12,7 +12,7 @@ namespace {
 template <class T, int lanes>
 void check_against_scalars() {
   using Pack = simd::Pack<T, lanes>;
-  std::array<T, lanes + 3> in{};
+  std::array<T, lanes + 6> in{};
   for (int trial = 0; trial < 20; ++trial) {
     for (std::size_t n = 0; n < in.size(); ++n) in[n] = static_cast<T>(uniform_noise(trial, n));
     const Pack a = Pack::load(&in[1]);
@@ -24,6 +24,10 @@ void check_against_scalars() {
                 mul_add(in[n + 1], in[n + 2], in[n + 3]) - (in[n + 1] + in[n + 2]) * 3 / in[n + 2]);
     }
     EXPECT_EQ(out[lanes], 0);
+    for (int shift = -1; shift <= 5; ++shift) {
+      Pack::load_shifted(&in[1], shift).store(out.data());
+      EXPECT_TRUE(std::equal(out.begin(), out.end() - 1, &in[1 + shift])) << shift;
+    }
   }
 }
 

@@ -33,7 +33,13 @@ void march(const Sweep& sweep, const std::vector<Box>& boxes, Index radius,
       lead.hi[axis] = std::max(lead.hi[axis], boxes[stage].hi[axis] + stage * radius);
     }
   }
-  const auto [rows, planes] = std::pair(sweep.tiles.rows, sweep.tiles.planes);
+  if (lead.empty()) return;
+  // Strips of equal height: a thin last one would fetch as many rows of its neighbour as a full
+  // one.
+  const Index strips =
+      std::max<Index>((lead.extent(1) + sweep.tiles.rows / 2) / sweep.tiles.rows, 1);
+  const Index rows = round_up(divide_up(lead.extent(1), strips), 2);
+  const Index planes = sweep.tiles.planes;
   for (Index j = lead.lo[1]; j < lead.hi[1]; j += rows) {
     for (Index k = lead.lo[2]; k < lead.hi[2]; k += planes) {
       for (Index stage = 0; stage < sweep.stages(); ++stage) {
@@ -60,27 +66,30 @@ struct Cuts {
   [[nodiscard]] Index count(bool seams) const { return seams ? slabs - 1 : slabs; }
 
   [[nodiscard]] Box clip(const Box& box, bool seam, Index n, Index reach) const {
-    const auto cut = [&](Index m) { return begin + part_begin(length, slabs, m); };
-    if (seam) return box.clipped(axis, cut(n + 1) - reach, cut(n + 1) + reach);
-    return box.clipped(axis, n == 0 ? -far : cut(n) + reach,
-                       n == slabs - 1 ? far : cut(n + 1) - reach);
+    const auto edge = [&](Index m) { return begin + part_begin(length, slabs, m); };
+    if (seam) return box.clipped(axis, edge(n + 1) - reach, edge(n + 1) + reach);
+    return box.clipped(axis, n == 0 ? -far : edge(n) + reach,
+                       n == slabs - 1 ? far : edge(n + 1) - reach);
   }
 };
 
-/// As many pieces as there are threads, if the box has room for them. Cuts across z are
-/// preferred, because memory was first touched in such slabs.
-std::pair<Cuts, Cuts> choose_cuts(const Box& box, Index widest_seam) {
-  const Index threads = thread_count();
-  const auto room = [&](int axis) {
-    return std::max<Index>(box.extent(axis) / std::max<Index>(widest_seam, 1), 1);
+/// Into as many slabs as `wanted`, if the box has room for the seams between them.
+Cuts cut(const Box& box, int axis, Index wanted, Index widest_seam) {
+  const Index room = box.extent(axis) / std::max<Index>(widest_seam, 1);
+  return {axis, box.lo[axis], box.extent(axis), std::max<Index>(std::min(wanted, room), 1)};
+}
+
+/// Cuts across z are preferred, because memory was first touched in such slabs. Of those, it takes
+/// the number that leaves the fewest threads idle when y is cut too.
+Cuts cut_across_z(const Box& box, Index threads, Index widest_seam) {
+  const auto busy = [&](Index slabs) {
+    return slabs * cut(box, 1, threads / slabs, widest_seam).slabs;
   };
-  Index in_y = 1;
-  Index in_z = 1;
-  for (Index z = std::min(threads, room(2)); z >= 1; --z) {
-    const Index y = std::min(threads / z, room(1));
-    if (y * z > in_y * in_z) std::tie(in_y, in_z) = std::pair(y, z);
+  Cuts best = cut(box, 2, threads, widest_seam);
+  for (Index slabs = best.slabs - 1; slabs >= 1; --slabs) {
+    if (busy(slabs) > busy(best.slabs)) best.slabs = slabs;
   }
-  return {{1, box.lo[1], box.extent(1), in_y}, {2, box.lo[2], box.extent(2), in_z}};
+  return best;
 }
 
 }  // namespace
@@ -100,10 +109,12 @@ void in_tiles(const Sweep& sweep, const BlockKernel& kernel) {
 }
 
 void as_wavefront(const Sweep& sweep, int radius, const BlockKernel& kernel) {
-  const auto cuts = choose_cuts(sweep.boxes[0], Index{2} * radius * (sweep.stages() - 1));
-  const Cuts& y = cuts.first;
-  const Cuts& z = cuts.second;
+  const Index threads = thread_count();
+  const Index widest_seam = Index{2} * radius * (sweep.stages() - 1);
+  const Cuts z = cut_across_z(sweep.boxes[0], threads, widest_seam);
   for (const bool z_seams : {false, true}) {
+    if (z.count(z_seams) == 0) break;
+    const Cuts y = cut(sweep.boxes[0], 1, threads / z.count(z_seams), widest_seam);
     for (const bool y_seams : {false, true}) {
       const Index in_y = y.count(y_seams);
       parallel_tasks("wavefront", in_y * z.count(z_seams), [&](Index piece) {

@@ -5,74 +5,45 @@
 // its own, so that the rows of the y stencil stay in L1 until their last use.
 #pragma once
 
-#include "miniapps/iwave_asg/kernels/axis_update.hpp"
+#include "miniapps/iwave_asg/kernels/pass.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 
 namespace ridgepoint::iwave {
 
-enum class Prefetch { no, yes };
-
 inline constexpr int planes_at_once = 4;
 inline constexpr int rows_at_once = 2;
 
-template <int radius, Half half, int planes, Prefetch prefetch, class Real>
-[[gnu::noinline]] void z_pass(const Wavefield<Real>& w, Index begin, Index end, Index j, Index k) {
-  const AxisUpdate<radius, half, 2, planes, Real> along_z(w, j, k);
-  const Index next_call = w.pressure.row_pitch;
-  for (Index i = begin; i < end; i += simd::native_lanes<Real>) {
-    along_z(i);
-    if constexpr (prefetch == Prefetch::yes) along_z.prefetch(i + next_call);
-  }
-}
-
-template <int radius, Half half, int rows, Prefetch prefetch, class Real>
-[[gnu::noinline]] void yx_pass(const Wavefield<Real>& w, Index begin, Index end, Index j, Index k) {
-  static_assert(rows <= 2);
-  const AxisUpdate<radius, half, 1, rows, Real> along_y(w, j, k);
-  const AxisUpdate<radius, half, 0, 1, Real> first_row(w, j, k);
-  const AxisUpdate<radius, half, 0, 1, Real> second_row(w, j + rows - 1, k);
-  const Index next_call = rows * w.pressure.row_pitch;
-  for (Index i = begin; i < end; i += simd::native_lanes<Real>) {
-    along_y(i);
-    first_row(i);
-    if constexpr (rows == 2) second_row(i);
-    if constexpr (prefetch == Prefetch::yes) {
-      along_y.prefetch(i + next_call);
-      first_row.prefetch(i + next_call);
-      if constexpr (rows == 2) second_row.prefetch(i + next_call);
-    }
-  }
-}
-
-/// Calls `visit(first, size)` for groups of `size` indices along an axis, and of 1 where a whole
-/// group would cross the end of the block or the face of a layer.
+/// Cuts a block along an axis at the faces of the layers, and each piece into a part of whole
+/// groups of `size` and a remainder. Calls `visit(part, size or 1)`.
 template <int size, class Visit>
 void in_groups(const Box& block, int axis, const LayerSlots& slots, Visit visit) {
-  for (Index n = block.lo[axis]; n < block.hi[axis];) {
-    const auto crosses = [&](Index face) { return n < face && face < n + size; };
-    if (crosses(block.hi[axis]) || crosses(slots.low_end) || crosses(slots.high_begin)) {
-      visit(n++, std::integral_constant<int, 1>{});
-    } else {
-      visit(n, std::integral_constant<int, size>{});
-      n += size;
-    }
+  const std::array faces{block.lo[axis], slots.low_end, slots.high_begin, block.hi[axis]};
+  for (std::size_t n = 0; n < 3; ++n) {
+    const Box piece = block.clipped(axis, faces[n], faces[n + 1]);
+    const Index middle = piece.lo[axis] + round_down(piece.extent(axis), size);
+    if (piece.lo[axis] < middle)
+      visit(piece.with(axis, piece.lo[axis], middle), std::integral_constant<int, size>{});
+    if (middle < piece.hi[axis])
+      visit(piece.with(axis, middle, piece.hi[axis]), std::integral_constant<int, 1>{});
   }
 }
 
 template <int radius, Half half, Prefetch prefetch, class Real>
 void two_passes(const Wavefield<Real>& w, const Box& block) {
-  const Index begin = block.lo[0];
-  const Index end = block.hi[0];
-  in_groups<planes_at_once>(block, 2, w.gradient[2].damping.slots, [&](Index first, auto planes) {
-    for (Index j = block.lo[1]; j < block.hi[1]; ++j) {
-      z_pass<radius, half, planes, prefetch>(w, begin, end, j, first);
-    }
-    for (Index k = first; k < first + planes; ++k) {
-      in_groups<rows_at_once>(block, 1, w.gradient[1].damping.slots, [&](Index j, auto rows) {
-        yx_pass<radius, half, rows, prefetch>(w, begin, end, j, k);
+  const auto in_plane = [&](const Box& plane) {
+    in_groups<rows_at_once>(
+        plane, 1, w.gradient[1].damping.slots, [&](const Box& strip, auto rows) {
+          Pass<radius, half, Axes::yx, decltype(rows)::value, prefetch, Real>::run(w, strip);
+        });
+  };
+  in_groups<planes_at_once>(
+      block, 2, w.gradient[2].damping.slots, [&](const Box& part, auto planes) {
+        for (Index first = part.lo[2]; first < part.hi[2]; first += planes) {
+          Pass<radius, half, Axes::z, decltype(planes)::value, prefetch, Real>::run(
+              w, part.with(2, first, first + planes));
+          for (Index k = first; k < first + planes; ++k) in_plane(part.with(2, k, k + 1));
+        }
       });
-    }
-  });
 }
 
 template <Prefetch prefetch, class Real>

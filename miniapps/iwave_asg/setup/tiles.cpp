@@ -1,16 +1,70 @@
 #include "miniapps/iwave_asg/setup/tiles.hpp"
 
+#include "common/parallel/topology.hpp"
+#include "common/simd/width.hpp"
+
 namespace ridgepoint::iwave {
+namespace {
+
+constexpr Index fewest_rows = 16;
+constexpr Index most_rows = 64;
+
+/// A core's share of the cache that gives it the most.
+Index cache_per_core() {
+  Index bytes = Index{256} << 10U;
+  for (int level = 0; level < 3; ++level) {
+    bytes = std::max(bytes, topology().cache_bytes[level] /
+                                std::max<Index>(topology().cores_per_cache[level], 1));
+  }
+  return bytes;
+}
+
+/// The share of a subdomain that the last of so many stages can still do in the sweep.
+double fused_share(const Problem& problem, Index stages, Index lanes) {
+  const Decomposition& cut = problem.decomposition;
+  double share = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index faces = std::min<Index>(cut.parts[axis] - 1, 2);
+    const Index lost = faces * stages * round_up(problem.config.radius, axis == 0 ? lanes : 1);
+    share *=
+        std::max(1 - static_cast<double>(lost) / static_cast<double>(cut.box(0).extent(axis)), 0.0);
+  }
+  return share;
+}
+
+/// A wavefront keeps six arrays alive from its first stage to its last. More steps save more
+/// memory traffic, as long as that much fits the cache in strips higher than they are skewed, and
+/// the neighbours leave enough of the subdomain to them.
+Tiles wavefront_tiles(const Problem& problem, Index fewest_steps, Index most_steps_a_sweep) {
+  const Index radius = problem.config.radius;
+  const Index value_bytes = problem.config.double_precision ? 8 : 4;
+  const Index row_bytes = 6 * problem.decomposition.box(0).extent(0) * value_bytes;
+  const Index cache = problem.comm.min(cache_per_core());
+  Tiles tiles{.planes = radius > 2 ? 4 : 1};
+  for (tiles.steps = most_steps_a_sweep;; --tiles.steps) {
+    const Index skew = 2 * tiles.steps * radius;
+    const Index fitting = cache / (row_bytes * (tiles.planes + skew + radius)) - skew;
+    tiles.rows = round_down(std::clamp(fitting, fewest_rows, most_rows), 4);
+    const bool pays = fitting >= skew &&
+                      fused_share(problem, 2 * tiles.steps, simd::native_bytes / value_bytes) > 0.6;
+    if (pays || tiles.steps == fewest_steps) return tiles;
+  }
+}
+
+}  // namespace
 
 Tiles choose_tiles(const Problem& problem, const Variant& variant) {
-  Tiles tiles = variant.tiles;
-  if (variant.depth != Depth::half_step)
-    tiles = problem.config.radius > 2 ? Tiles{64, 4, 2} : Tiles{48, 2, 5};
   const Tiles& asked = problem.config.tiles;
+  Tiles tiles{variant.tiles.rows, variant.tiles.planes, 1};
+  if (variant.depth == Depth::step) tiles = wavefront_tiles(problem, 1, 1);
+  if (variant.depth == Depth::several_steps) {
+    // Past a skew of about twenty planes there is little traffic left to save.
+    const Index most = std::max(10 / problem.config.radius, 2);
+    tiles = asked.steps > 0 ? wavefront_tiles(problem, asked.steps, asked.steps)
+                            : wavefront_tiles(problem, 1, most);
+  }
   if (asked.rows > 0) tiles.rows = asked.rows;
   if (asked.planes > 0) tiles.planes = asked.planes;
-  if (asked.steps > 0) tiles.steps = asked.steps;
-  if (variant.depth != Depth::several_steps) tiles.steps = 1;
   return tiles;
 }
 

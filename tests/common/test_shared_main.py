@@ -105,9 +105,9 @@ def test_dry_run_plans_the_flagship_within_30_bytes_a_point(iwave):
     assert not run.folder.exists()
 
 
-@pytest.mark.parametrize("deck", ["seam_small", "seam_strong", "seam_weak"])
+@pytest.mark.parametrize("deck", ["seam_small", "seam_strong", "seam_weak", "seam_survey"])
 def test_shipped_decks_are_valid_and_draw_no_warning(iwave, deck):
-    run = iwave(ROOT / f"inputs/{deck}.yaml", "--dry-run", threads=2)
+    run = iwave(ROOT / f"inputs/{deck}.yaml", "--dry-run", "--ranks", "2", threads=2)
     assert run.stderr == ""
     assert "steps of" in run.stdout
 

@@ -19,14 +19,15 @@ else()
 endif()
 
 add_library(ridgepoint_parallel STATIC
-  parallel/comm.cpp parallel/decomposition.cpp parallel/field.cpp parallel/groups.cpp
-  parallel/halo_exchange.cpp parallel/requests.cpp
+  parallel/buffer.cpp parallel/comm.cpp parallel/decomposition.cpp parallel/field.cpp
+  parallel/groups.cpp parallel/halo_exchange.cpp parallel/mail.cpp parallel/requests.cpp
   parallel/runtime.cpp parallel/threads.cpp parallel/topology.cpp)
 target_link_libraries(ridgepoint_parallel PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc)
 
 add_library(ridgepoint_io STATIC
   io/field_io.cpp io/files.cpp io/grid_file.cpp io/grid_file_hdf5.cpp io/grid_file_raw.cpp io/hdf5_handles.cpp
-  io/hdf5_reader.cpp io/hdf5_writer.cpp io/samples.cpp io/table.cpp io/text_lines.cpp io/xdmf.cpp)
+  io/hdf5_reader.cpp io/hdf5_writer.cpp io/samples.cpp io/table.cpp io/text_lines.cpp
+  io/text_pieces.cpp io/xdmf.cpp)
 target_link_libraries(ridgepoint_io PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5)
 
 add_library(ridgepoint_app STATIC

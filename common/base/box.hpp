@@ -4,12 +4,21 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 
 namespace ridgepoint {
 
 using Index = std::int64_t;
 using Index3 = std::array<Index, 3>;
 using Point = std::array<double, 3>;
+
+/// The x, y and z of one point after another.
+inline std::span<double> coordinates(std::span<Point> points) {
+  return {reinterpret_cast<double*>(points.data()), 3 * points.size()};
+}
+inline std::span<const double> coordinates(std::span<const Point> points) {
+  return {reinterpret_cast<const double*>(points.data()), 3 * points.size()};
+}
 
 /// The most points on one axis of a grid, so that the number of all points fits an Index.
 inline constexpr Index longest_axis = 2'000'000;

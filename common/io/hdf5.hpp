@@ -31,6 +31,9 @@ Shape shape_of(const Index3& points);
 Selection select_box(const Box& box);
 Selection select_all(const Shape& shape);
 
+/// `count` indices of the slowest axis from `first` on, which may be none.
+Selection select_slab(const Shape& shape, Index first, Index count);
+
 /// Whole rows, given in rising order, of a table `width` wide.
 Selection select_rows(std::span<const Index> rows, Index width);
 

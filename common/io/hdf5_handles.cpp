@@ -37,6 +37,14 @@ Selection select_box(const Box& box) { return {{shape_of(box.lo), shape_of(box.e
 
 Selection select_all(const Shape& shape) { return {{Shape(shape.size(), 0), shape}}; }
 
+Selection select_slab(const Shape& shape, Index first, Index count) {
+  if (count == 0) return {};
+  Selection slab = select_all(shape);
+  slab[0].start[0] = first;
+  slab[0].count[0] = count;
+  return slab;
+}
+
 Selection select_rows(std::span<const Index> rows, Index width) {
   Selection runs;
   for (const Index row : rows) {

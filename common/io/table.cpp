@@ -103,28 +103,48 @@ Table Table::read(const std::filesystem::path& file) {
   return {read_text(file, largest_table_bytes), file.string()};
 }
 
-Table::Table(const std::string& bytes, std::string name) : name_(std::move(name)) {
-  const std::vector<std::string> lines = text_lines(bytes, name_);
-  const char separator = find_separator(lines);
-  for (std::size_t n = 0; n < lines.size(); ++n) {
-    Cells cells = split_cells(without_comment(lines[n]), separator);
-    if (!cells.empty()) rows_.push_back({static_cast<Index>(n) + 1, std::move(cells)});
+Table::Table(const std::string& bytes, const std::string& name)
+    : Table(text_lines(bytes, name), name) {}
+
+Table::Table(const std::vector<std::string>& lines, std::string name)
+    : name_(std::move(name)), separator_(find_separator(lines)) {
+  add_rows(lines, 1);
+  drop_preamble(lines);
+  if (!headings_.empty()) columns_ = headings_.size();
+  check_rows();
+}
+
+Table Table::continued(const std::vector<std::string>& lines, Index first_line) const {
+  Table more;
+  more.name_ = name_;
+  more.separator_ = separator_;
+  more.columns_ = columns_;
+  more.headings_ = headings_;
+  more.decimal_comma_ = decimal_comma_;
+  more.add_rows(lines, first_line);
+  more.check_rows();
+  return more;
+}
+
+void Table::add_rows(const std::vector<std::string>& lines, Index first_line) {
+  for (Index n = 0; n < std::ssize(lines); ++n) {
+    Cells cells = split_cells(without_comment(lines[n]), separator_);
+    if (!cells.empty()) rows_.push_back({first_line + n, std::move(cells)});
   }
-  drop_preamble(lines, separator);
-  if (!headings_.empty()) {
-    columns_ = headings_.size();
-    std::erase_if(rows_, [&](const Row& row) { return row.cells == headings_; });
-  }
+}
+
+void Table::check_rows() {
+  std::erase_if(rows_, [&](const Row& row) { return row.cells == headings_; });
   for (std::size_t n = 0; n < rows_.size(); ++n) {
     if (rows_[n].cells.size() > columns_) {
       throw bad_input("{}: this row has {} cells, but the table has {} columns", where(n),
                       rows_[n].cells.size(), columns_);
     }
   }
-  settle_decimal_mark(separator);
+  settle_decimal_mark();
 }
 
-void Table::drop_preamble(const std::vector<std::string>& lines, char separator) {
+void Table::drop_preamble(const std::vector<std::string>& lines) {
   Index enough = 0;
   for (const Row& row : rows_) enough = std::max(enough, divide_up(count_numbers(row.cells), 2));
   if (enough == 0) throw bad_input("'{}' holds no table of numbers", name_);
@@ -136,7 +156,7 @@ void Table::drop_preamble(const std::vector<std::string>& lines, char separator)
   Index header_line = sure.line - 1;
   for (; header_line >= 1; --header_line) {
     const std::string& line = lines[header_line - 1];
-    headings_ = read_headings(line, separator);
+    headings_ = read_headings(line, separator_);
     // A comment is a header only if it is the last line above the data, and fits it.
     const bool fits = is_comment(line)
                           ? headings_.size() == columns_ && header_line == sure.line - 1
@@ -153,9 +173,9 @@ void Table::drop_preamble(const std::vector<std::string>& lines, char separator)
   });
 }
 
-void Table::settle_decimal_mark(char separator) {
+void Table::settle_decimal_mark() {
   std::string doubtful;
-  bool certain = separator == ';';
+  bool certain = decimal_comma_ || separator_ == ';';
   for (std::size_t n = 0; n < rows_.size(); ++n) {
     for (const std::string& cell : rows_[n].cells) {
       if (cell.find(',') == std::string::npos || !to_number(cell, true)) continue;
@@ -186,25 +206,38 @@ std::optional<Table::Column> Table::find(const std::vector<std::string>& names) 
   return found;
 }
 
-std::vector<double> Table::numbers(std::size_t column) const {
+double Table::number(std::size_t row, std::size_t column) const {
+  const Cells& cells = rows_[row].cells;
+  if (column >= cells.size()) {
+    throw bad_input("{}: expected a number in column {}, but the row ends after {}", where(row),
+                    column + 1, cells.size());
+  }
+  const std::string& cell = cells[column];
+  const auto value = to_number(cell, decimal_comma_);
+  if (!value) {
+    throw bad_input("{}: expected a number in column {}, but found '{:.40}'", where(row),
+                    column + 1, cell);
+  }
+  if (decimal_comma_ && cell.find('.') != std::string::npos) {
+    throw bad_input(
+        "{}: '{}' has a point, but other cells have decimal commas; use one mark, and no "
+        "separators of thousands",
+        where(row), cell);
+  }
+  return *value;
+}
+
+std::vector<double> Table::numbers(const std::vector<std::size_t>& columns) const {
   std::vector<double> values;
-  values.reserve(rows_.size());
-  for (const Row& row : rows_) {
-    const std::string cell = column < row.cells.size() ? row.cells[column] : "";
-    const auto value = to_number(cell, decimal_comma_);
-    if (!value) {
-      throw bad_input("{}: expected a number in column {}, but found '{:.40}'",
-                      where(values.size()), column + 1, cell);
-    }
-    if (decimal_comma_ && cell.find('.') != std::string::npos) {
-      throw bad_input(
-          "{}: '{}' has a point, but other cells have decimal commas; use one mark, and no "
-          "separators of thousands",
-          where(values.size()), cell);
-    }
-    values.push_back(*value);
+  values.reserve(rows_.size() * columns.size());
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    for (const std::size_t column : columns) values.push_back(number(row, column));
   }
   return values;
+}
+
+std::vector<double> Table::numbers(std::size_t column) const {
+  return numbers(std::vector{column});
 }
 
 std::string Table::where(std::size_t row) const {

@@ -20,8 +20,12 @@ class Table {
   };
 
   /// `name` stands for the table in messages. Every problem is bad input, with its line.
-  Table(const std::string& bytes, std::string name);
+  Table(const std::string& bytes, const std::string& name);
+  Table(const std::vector<std::string>& lines, std::string name);
   static Table read(const std::filesystem::path& file);
+
+  /// Later lines of the same file, as a table with this one's form.
+  [[nodiscard]] Table continued(const std::vector<std::string>& lines, Index first_line) const;
 
   [[nodiscard]] std::size_t columns() const { return columns_; }
 
@@ -34,6 +38,9 @@ class Table {
   /// Every row must have a number in this column. Other columns may hold anything.
   [[nodiscard]] std::vector<double> numbers(std::size_t column) const;
 
+  /// The same for several columns, row after row.
+  [[nodiscard]] std::vector<double> numbers(const std::vector<std::size_t>& columns) const;
+
   /// "points.csv:12", for a row counted from 0.
   [[nodiscard]] std::string where(std::size_t row) const;
 
@@ -43,10 +50,15 @@ class Table {
     std::vector<std::string> cells;
   };
 
-  void drop_preamble(const std::vector<std::string>& lines, char separator);
-  void settle_decimal_mark(char separator);
+  Table() = default;
+  void add_rows(const std::vector<std::string>& lines, Index first_line);
+  void drop_preamble(const std::vector<std::string>& lines);
+  void check_rows();
+  [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+  void settle_decimal_mark();
 
   std::string name_;
+  char separator_ = ' ';
   std::size_t columns_ = 0;
   std::vector<std::string> headings_;
   std::vector<Row> rows_;

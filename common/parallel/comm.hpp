@@ -74,6 +74,23 @@ class Comm {
   }
   [[nodiscard]] bool any(bool value) const { return max(value ? 1 : 0) == 1; }
 
+  /// The sum over the ranks below this one.
+  template <class T>
+  [[nodiscard]] T sum_before(T value) const {
+    T sum{};
+    MPI_Exscan(&value, &sum, 1, mpi_type<T>(), MPI_SUM, handle());
+    return is_root() ? T{} : sum;
+  }
+
+  /// Every rank's value, by rank.
+  template <class T>
+    requires std::is_trivially_copyable_v<T>
+  [[nodiscard]] std::vector<T> from_each(const T& value) const {
+    std::vector<T> values(size_);
+    MPI_Allgather(&value, sizeof(T), MPI_BYTE, values.data(), sizeof(T), MPI_BYTE, handle());
+    return values;
+  }
+
   /// The lowest rank on which `condition` holds.
   [[nodiscard]] std::optional<int> first_rank_with(bool condition) const;
 

@@ -1,5 +1,7 @@
 #include "common/parallel/threads.hpp"
 
+#include <atomic>
+
 #include "common/parallel/kokkos.hpp"
 
 namespace ridgepoint {
@@ -9,6 +11,15 @@ int thread_count() { return HostSpace().concurrency(); }
 void parallel_tasks(const char* label, Index count, const std::function<void(Index)>& task) {
   Kokkos::parallel_for(label, HostRange(0, count).set_chunk_size(1), [&](Index n) { task(n); });
   HostSpace().fence();
+}
+
+void parallel_queue(const char* label, Index count,
+                    const std::function<void(Index task, int worker)>& task) {
+  if (count == 0) return;
+  std::atomic<Index> next = 0;
+  parallel_tasks(label, thread_count(), [&](Index worker) {
+    for (Index n = next++; n < count; n = next++) task(n, static_cast<int>(worker));
+  });
 }
 
 }  // namespace ridgepoint

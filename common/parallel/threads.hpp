@@ -13,6 +13,11 @@ int thread_count();
 /// not throw, and should last a microsecond or more.
 void parallel_tasks(const char* label, Index count, const std::function<void(Index)>& task);
 
+/// Like parallel_tasks(), for tasks of unequal length: each thread takes the next one that is
+/// left. `worker` is below thread_count(), and no two running tasks have the same.
+void parallel_queue(const char* label, Index count,
+                    const std::function<void(Index task, int worker)>& task);
+
 /// Calls `row(j, k)` for each row of `box`, in parallel.
 template <class Row>
 void parallel_rows(const char* label, const Box& box, Row row) {

@@ -29,6 +29,16 @@ struct Bundle {
     return result;
   }
 
+  // Packs that lie one after another.
+  RIDGEPOINT_INLINE static Bundle load(const T* from) {
+    return of([&](int n)
+                  RIDGEPOINT_INLINE_LAMBDA { return Pack<T>::load(from + n * Pack<T>::lanes); });
+  }
+  RIDGEPOINT_INLINE void store(T* to) const {
+#pragma GCC unroll 8
+    for (int n = 0; n < count; ++n) packs[n].store(to + n * Pack<T>::lanes);
+  }
+
   RIDGEPOINT_INLINE friend Bundle operator+(const Bundle& a, const Bundle& b) {
     return of([&](int n) RIDGEPOINT_INLINE_LAMBDA { return a.packs[n] + b.packs[n]; });
   }
@@ -41,6 +51,17 @@ struct Bundle {
   RIDGEPOINT_INLINE friend Bundle mul_add(const Bundle& a, const Bundle& b, const Bundle& c) {
     return of([&](int n)
                   RIDGEPOINT_INLINE_LAMBDA { return mul_add(a.packs[n], b.packs[n], c.packs[n]); });
+  }
+  RIDGEPOINT_INLINE friend Bundle mul_sub(const Bundle& a, const Bundle& b, const Bundle& c) {
+    return of([&](int n)
+                  RIDGEPOINT_INLINE_LAMBDA { return mul_sub(a.packs[n], b.packs[n], c.packs[n]); });
+  }
+  RIDGEPOINT_INLINE friend Bundle unless_zero(const Bundle& test, const Bundle& value) {
+    return of([&](int n)
+                  RIDGEPOINT_INLINE_LAMBDA { return unless_zero(test.packs[n], value.packs[n]); });
+  }
+  RIDGEPOINT_INLINE friend Bundle rough_inverse_sqrt(const Bundle& a) {
+    return of([&](int n) RIDGEPOINT_INLINE_LAMBDA { return rough_inverse_sqrt(a.packs[n]); });
   }
 };
 

@@ -18,6 +18,8 @@
 
 namespace ridgepoint::simd {
 
+inline constexpr int widest_register = sizeof(std::experimental::native_simd<float>);
+
 /// `lane_count` numbers. Any power of two works on any machine; a lane gives what the same
 /// scalar code would, bit for bit.
 template <class T, int lane_count = native_lanes<T>>
@@ -71,32 +73,79 @@ class Pack {
     return Pack(a.values_ / b.values_);
   }
   RIDGEPOINT_INLINE friend Pack mul_add(const Pack& a, const Pack& b, const Pack& c) {
-    return Pack(fused(a.values_, b.values_, c.values_));
+    return Pack(fused<false>(a.values_, b.values_, c.values_));
+  }
+  RIDGEPOINT_INLINE friend Pack mul_sub(const Pack& a, const Pack& b, const Pack& c) {
+    return Pack(fused<true>(a.values_, b.values_, c.values_));
+  }
+
+  /// The same pack, which has to be in a register at this point of the code. It costs nothing. It
+  /// keeps a tuned loop in the order in which it is written, and a value that is used several times
+  /// from being loaded for each.
+  RIDGEPOINT_INLINE friend Pack pinned(const Pack& pack) {
+    constexpr int bytes = lanes * sizeof(T);
+    if constexpr (bytes >= 16 && bytes <= widest_register) {
+      using Register [[gnu::vector_size(bytes)]] = T;
+      auto bits = __builtin_bit_cast(Register, pack.values_);
+#if defined(__x86_64__)
+      asm volatile("" : "+v"(bits));
+#elif defined(__aarch64__)
+      asm volatile("" : "+w"(bits));
+#endif
+      return Pack(__builtin_bit_cast(Vector, bits));
+    } else {
+      return pack;
+    }
+  }
+
+  /// `value`, with zero in the lanes where `test` is zero.
+  RIDGEPOINT_INLINE friend Pack unless_zero(const Pack& test, Pack value) {
+    where(test.values_ == T{}, value.values_) = T{};
+    return value;
+  }
+
+  /// 1 / sqrt(a) to at least 11 bits, which differ between processors. Outside the range of a float
+  /// it may be infinite or zero.
+  RIDGEPOINT_INLINE friend Pack rough_inverse_sqrt(const Pack& a) {
+    [[maybe_unused]] constexpr bool is_double = std::is_same_v<T, double>;
+#if defined(__AVX512F__)
+    if constexpr (is_double && lanes == 8)
+      return Pack(Vector(_mm512_maskz_rsqrt14_pd(0xFF, __m512d(a.values_))));
+#endif
+#if defined(__FMA__)
+    if constexpr (is_double && lanes == 4)
+      return Pack(Vector(_mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(__m256d(a.values_))))));
+#endif
+    return Pack(T{1} / sqrt(a.values_));
   }
 
  private:
   RIDGEPOINT_INLINE explicit Pack(const Vector& values) : values_(values) {}
 
   // The library's fma() works lane by lane, and the compiler does not always put it back together.
+  // A negation of its own would be shared between products, and cost an instruction and a register.
+  template <bool subtract>
   RIDGEPOINT_INLINE static Vector fused(const Vector& a, const Vector& b, const Vector& c) {
     [[maybe_unused]] constexpr bool single = std::is_same_v<T, float>;
     [[maybe_unused]] constexpr int bytes = lanes * sizeof(T);
+#define RIDGEPOINT_FUSED(prefix, suffix, Register)                                  \
+  Vector(subtract ? prefix##_fnmadd_##suffix(Register(a), Register(b), Register(c)) \
+                  : prefix##_fmadd_##suffix(Register(a), Register(b), Register(c)))
 #if defined(__AVX512F__)
-    if constexpr (bytes == 64 && single)
-      return Vector(_mm512_fmadd_ps(__m512(a), __m512(b), __m512(c)));
-    if constexpr (bytes == 64 && !single)
-      return Vector(_mm512_fmadd_pd(__m512d(a), __m512d(b), __m512d(c)));
+    if constexpr (bytes == 64 && single) return RIDGEPOINT_FUSED(_mm512, ps, __m512);
+    if constexpr (bytes == 64 && !single) return RIDGEPOINT_FUSED(_mm512, pd, __m512d);
 #endif
 #if defined(__FMA__)
-    if constexpr (bytes == 32 && single)
-      return Vector(_mm256_fmadd_ps(__m256(a), __m256(b), __m256(c)));
-    if constexpr (bytes == 32 && !single)
-      return Vector(_mm256_fmadd_pd(__m256d(a), __m256d(b), __m256d(c)));
+    if constexpr (bytes == 32 && single) return RIDGEPOINT_FUSED(_mm256, ps, __m256);
+    if constexpr (bytes == 32 && !single) return RIDGEPOINT_FUSED(_mm256, pd, __m256d);
+    if constexpr (bytes == 16 && single) return RIDGEPOINT_FUSED(_mm, ps, __m128);
+    if constexpr (bytes == 16 && !single) return RIDGEPOINT_FUSED(_mm, pd, __m128d);
 #endif
+#undef RIDGEPOINT_FUSED
     if constexpr (has_fused_multiply_add) {
-      return std::experimental::fma(a, b, c);
+      return std::experimental::fma(subtract ? -a : a, b, c);
     } else {
-      return a * b + c;
+      return subtract ? c - a * b : a * b + c;
     }
   }
 
@@ -105,6 +154,9 @@ class Pack {
 
 /// Starts to bring a cache line in. Any address is harmless.
 RIDGEPOINT_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
+
+/// The same for a line that is needed later, and so should stay out of L1 where that can be asked.
+RIDGEPOINT_INLINE void prefetch_far(const void* address) { __builtin_prefetch(address, 0, 2); }
 
 /// A pointer or an integer, of which the compiler forgets where it came from. It costs nothing,
 /// and keeps address arithmetic as it is written.

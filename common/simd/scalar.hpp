@@ -24,4 +24,10 @@ KOKKOS_FORCEINLINE_FUNCTION T mul_add(T a, T b, T c) {
   }
 }
 
+/// c - a * b, likewise.
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T mul_sub(T a, T b, T c) {
+  return mul_add(-a, b, c);
+}
+
 }  // namespace ridgepoint

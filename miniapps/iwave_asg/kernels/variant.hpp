@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/base/registry.hpp"
 #include "miniapps/iwave_asg/kernels/sweep.hpp"
 
 namespace ridgepoint::iwave {
@@ -42,16 +43,17 @@ struct Variant {
 inline constexpr const char* tuned_variant = "wavefront";
 
 /// From the plainest to the fastest.
-const std::vector<Variant>& variants();
-const Variant& find_variant(const std::string& name);
-void add_variant(Variant variant);
+inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }
+inline const Variant& find_variant(const std::string& name) {
+  return Registry<Variant>::find(name);
+}
 
 /// `sweep` is a generic lambda that captures nothing. Returns true, so that a constant's
 /// initialiser can call it before main().
 template <class GenericSweep>
 bool register_variant(Variant variant, GenericSweep sweep) {
   variant.sweep = {sweep, sweep};
-  add_variant(std::move(variant));
+  Registry<Variant>::add(std::move(variant));
   return true;
 }
 

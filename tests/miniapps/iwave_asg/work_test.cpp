@@ -3,23 +3,13 @@
 
 #include "miniapps/iwave_asg/kernels/point_update.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
+#include "tests/counted.hpp"
 #include "tests/support.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
 
-struct Counted {
-  static inline Index flops = 0;
-
-  static Counted costing(int operations) {
-    flops += operations;
-    return {};
-  }
-  friend Counted operator+(Counted /*a*/, Counted /*b*/) { return costing(1); }
-  friend Counted operator-(Counted /*a*/, Counted /*b*/) { return costing(1); }
-  friend Counted operator*(Counted /*a*/, Counted /*b*/) { return costing(1); }
-  friend Counted mul_add(Counted /*a*/, Counted /*b*/, Counted /*c*/) { return costing(2); }
-};
+using test::Counted;
 
 TEST(Work, DeclaredFlopsAreThoseThatTheKernelDoes) {
   const Kokkos::View<Counted*> values("values", 100);

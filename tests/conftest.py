@@ -23,9 +23,8 @@ def reference():
     return Path(os.environ["RIDGEPOINT_REFERENCE"]).resolve()
 
 
-@pytest.fixture
-def iwave(tmp_path):
-    """Runs iwave_asg on a deck (a file or a dictionary) and checks its exit status."""
+def runner(program, tmp_path):
+    """Runs a miniapp on a deck (a file or a dictionary) and checks its exit status."""
     numbers = itertools.count()
 
     def run(deck, *options, status=0, out=None, **launch):
@@ -34,19 +33,18 @@ def iwave(tmp_path):
             text, deck = json.dumps(deck, indent=1), tmp_path / f"deck{number}.yaml"
             deck.write_text(text)
         out = out or tmp_path / f"run{number}"
-        result = execute("iwave_asg", deck, "--out", out, *options, folder=out, **launch)
+        result = execute(program, deck, "--out", out, *options, folder=out, **launch)
         assert result.status == status, result.stderr
         return result
 
     return run
 
 
-@pytest.fixture
-def refused(iwave):
+def refuser(miniapp):
     """Runs a deck that must get one message and status 2, and leave nothing. Returns it."""
 
     def run(deck, *options, **launch):
-        result = iwave(deck, *options, status=2, **launch)
+        result = miniapp(deck, *options, status=2, **launch)
         assert len(result.errors) == 1, result.stderr
         assert result.stderr.startswith(result.errors[0])
         assert result.stdout == ""
@@ -54,3 +52,23 @@ def refused(iwave):
         return result.errors[0]
 
     return run
+
+
+@pytest.fixture
+def iwave(tmp_path):
+    return runner("iwave_asg", tmp_path)
+
+
+@pytest.fixture
+def refused(iwave):
+    return refuser(iwave)
+
+
+@pytest.fixture
+def fmm(tmp_path):
+    return runner("pvfmm_vlist", tmp_path)
+
+
+@pytest.fixture
+def fmm_refused(fmm):
+    return refuser(fmm)

@@ -1,0 +1,123 @@
+#include "miniapps/pvfmm_vlist/config/config.hpp"
+
+#include <limits>
+
+#include "miniapps/pvfmm_vlist/operators/surface.hpp"
+
+namespace ridgepoint::fmm {
+namespace {
+
+using deck::Node;
+
+constexpr Index most_particles = Index{1} << 48U;
+constexpr Index deepest_full_tree = 16;
+
+void refuse(const Node& node, const char* key, const char* reason) {
+  if (node.has(key)) throw node[key].error("{}; leave it out", reason);
+}
+
+std::vector<std::string> read_names(const Node& node, std::size_t count, const char* what) {
+  if (!node.given()) return {};
+  std::vector<std::string> names;
+  for (const Node& item : node.is_list() ? node.items() : std::vector{node})
+    names.push_back(item.text());
+  if (names.size() != count) throw node.error("expected {}, but found {}", what, names.size());
+  return names;
+}
+
+ParticleConfig read_particles(const Node& node, int components) {
+  if (!node.given()) throw node.mismatch("{distribution: ..., count: ...} or {file: ...}");
+  if (node.one_key_of({"distribution", "file"}) == "file") {
+    refuse(node, "count", "a file has its own count");
+    const char* const columns = components == 0   ? "3 columns, for x, y and z"
+                                : components == 1 ? "4 columns, for x, y, z and the charge"
+                                                  : "6 columns, for x, y, z and the force";
+    return {
+        ParticleFile{node["file"].file(), read_names(node["columns"], 3 + components, columns),
+                     components == 0
+                         ? read_names(node["datasets"], 1, "1 name, for the positions")
+                         : read_names(node["datasets"], 2, "2 names, for positions and densities")},
+        components, node["file"].location()};
+  }
+  for (const char* const key : {"columns", "datasets"}) refuse(node, key, "this is for files");
+  const auto distribution =
+      node["distribution"].choice<Distribution>({{"uniform", Distribution::uniform},
+                                                 {"ellipsoid", Distribution::ellipsoid},
+                                                 {"sphere", Distribution::sphere},
+                                                 {"plummer", Distribution::plummer}});
+  const auto seed =
+      static_cast<std::uint64_t>(node["seed"].integer(0, std::numeric_limits<Index>::max()));
+  return {Generator{distribution, node["count"].integer(1, most_particles), seed}, components,
+          node["count"].location()};
+}
+
+Quantity read_quantity(const Node& deck) {
+  const bool stokes = deck["kernel"].choice<bool>({{"laplace", false}, {"stokes", true}});
+  const bool gradient = deck["gradient"].flag();
+  if (stokes && gradient) throw deck["gradient"].error("only the laplace kernel has one");
+  if (stokes) return Quantity::velocity;
+  return gradient ? Quantity::potential_and_gradient : Quantity::potential;
+}
+
+Method read_method(const Node& deck) {
+  const Node vlist = deck["vlist"];
+  Method method{.quantity = read_quantity(deck),
+                .viscosity = deck["viscosity"].positive(),
+                .vlist = {.single_precision = vlist["precision"].choice<bool>(
+                              {{"double", false}, {"single", true}}),
+                          .block = vlist["block"].integer(1, 100'000),
+                          .prefetch = vlist["prefetch"].flag()}};
+  if (deck.has("order"))
+    method.order = static_cast<int>(deck["order"].integer(lowest_order, highest_order));
+  if (deck.has("max_per_leaf"))
+    method.max_per_leaf = deck["max_per_leaf"].integer(1, most_particles);
+  return method;
+}
+
+/// The lowest order that usually reaches it.
+int order_for(const Node& accuracy, Method method) {
+  for (method.order = lowest_order; method.order <= highest_order; ++method.order) {
+    if (method.usual_error() <= accuracy.positive()) return method.order;
+  }
+  method.order = highest_order;
+  throw accuracy.error("{:g} is out of reach: order {} gives about {:g}{}", accuracy.number(),
+                       highest_order, method.usual_error(),
+                       method.vlist.single_precision ? " with a single-precision V-list" : "");
+}
+
+/// One particle in each box of the last level.
+void read_full_tree(const Node& deck, Config& config) {
+  const Node depth = deck["tree"]["depth"];
+  if (config.mode != Mode::vlist)
+    throw depth.error("this is for mode: vlist; give particles instead");
+  for (const char* const key : {"particles", "targets", "max_per_leaf"})
+    refuse(deck, key, "tree.depth already says what the tree is (--set tree={} takes that away)");
+  const Index leaves = Index{1} << 3 * depth.integer(2, deepest_full_tree);
+  config.sources = {Generator{Distribution::lattice, leaves, 0},
+                    density_components(config.method.quantity), depth.location()};
+  config.method.max_per_leaf = 1;
+}
+
+}  // namespace
+
+Config read_config(const Node& deck) {
+  Config config{.mode = deck["mode"].choice<Mode>({{"fmm", Mode::fmm}, {"vlist", Mode::vlist}}),
+                .method = read_method(deck),
+                .evaluations = deck["evaluations"].integer(1, 1'000'000),
+                .samples = deck["error_samples"].integer(1, 1'000'000)};
+  if (deck.has("accuracy")) {
+    if (config.mode == Mode::vlist) refuse(deck, "accuracy", "mode vlist takes an order");
+    if (deck.has("order")) throw deck["accuracy"].error("give this or order, not both");
+    config.accuracy = deck["accuracy"].positive();
+    config.method.order = order_for(deck["accuracy"], config.method);
+  }
+  if (deck["tree"].has("depth")) {
+    read_full_tree(deck, config);
+    return config;
+  }
+  config.sources = read_particles(deck["particles"], density_components(config.method.quantity));
+  if (deck.has("targets")) config.targets = read_particles(deck["targets"], 0);
+  return config;
+}
+
+}  // namespace ridgepoint::fmm

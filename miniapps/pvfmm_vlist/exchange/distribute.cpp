@@ -1,0 +1,89 @@
+#include "miniapps/pvfmm_vlist/exchange/distribute.hpp"
+
+#include <numeric>
+
+#include "common/parallel/mail.hpp"
+#include "miniapps/pvfmm_vlist/tree/costs.hpp"
+
+namespace ridgepoint::fmm {
+namespace {
+
+/// A box in which the shares of some ranks begin.
+struct Cut {
+  Octant box;
+  Index before;  ///< particles of all ranks before it
+  Index count;
+};
+
+/// Where each rank's share begins among this rank's sorted particles, and where the last ends. All
+/// ranks descend together into the boxes that have to be cut, until those are small.
+std::vector<std::size_t> find_cuts(const Comm& comm, std::span<const Particle> particles,
+                                   Index max_per_leaf) {
+  const Index total = comm.sum(std::ssize(particles));
+  const Index small = std::max(max_per_leaf, total / comm.size() / 16);
+  std::vector<Index> ideal(comm.size());
+  for (int rank = 0; rank < comm.size(); ++rank) ideal[rank] = part_begin(total, comm.size(), rank);
+
+  std::vector<std::size_t> begins(comm.size() + 1, particles.size());
+  for (std::vector<Cut> cuts{{Octant(), 0, total}}; !cuts.empty();) {
+    std::vector<Cut> children;
+    std::vector<Index> counts;
+    for (const auto& [box, before, count] : cuts) {
+      const auto first = std::ranges::lower_bound(ideal, before) - ideal.begin();
+      const auto last = std::ranges::lower_bound(ideal, before + count) - ideal.begin();
+      const std::span<const Particle> own = inside(box, particles);
+      std::fill(&begins[first], &begins[last], own.data() - particles.data());
+      if (first == last || count <= small || box.level() == deepest_level) continue;
+      for (int c = 0; c < 8; ++c) {
+        children.push_back({box.child(c), before, 0});
+        counts.push_back(std::ssize(inside(box.child(c), own)));
+      }
+    }
+    comm.reduce_in_place(std::span(counts), MPI_SUM);
+    for (std::size_t n = 0; n < children.size(); ++n) {
+      children[n].count = counts[n];
+      if (n % 8 > 0) children[n].before = children[n - 1].before + counts[n - 1];
+    }
+    cuts = std::move(children);
+  }
+  return begins;
+}
+
+}  // namespace
+
+void sort_over_ranks(const Comm& comm, std::vector<Particle>& particles, Index max_per_leaf) {
+  sort_by_key(particles);
+  if (comm.size() == 1) return;
+  const std::vector<std::size_t> begins = find_cuts(comm, particles, max_per_leaf);
+  Parcels<Particle> shares;
+  for (int rank = 0; rank < comm.size(); ++rank) {
+    if (begins[rank] < begins[rank + 1])
+      shares[rank] = std::span(particles).subspan(begins[rank], begins[rank + 1] - begins[rank]);
+  }
+  particles = joined(deliver(comm, shares));
+  sort_by_key(particles);
+}
+
+void share_work(const Comm& comm, std::span<const double> work, std::vector<BoxRecord>& leaves,
+                std::vector<Particle>& particles) {
+  const double own = std::reduce(work.begin(), work.end());
+  const double before = comm.sum_before(own);
+  const std::vector<int> ranks = ranks_by_work(work, before, comm.sum(own), comm.size());
+  Mail<BoxRecord> leaves_for;
+  for (std::size_t n = 0; n < leaves.size(); ++n) leaves_for[ranks[n]].push_back(leaves[n]);
+  Parcels<Particle> particles_for;
+  for (const auto& [rank, share] : leaves_for) {
+    particles_for[rank] = {inside(share.front().octant, particles).begin(),
+                           inside(share.back().octant, particles).end()};
+  }
+  leaves = joined(deliver(comm, leaves_for));
+  particles = joined(deliver(comm, particles_for));
+}
+
+Ownership find_ownership(const Comm& comm, std::span<const Particle> particles) {
+  Ownership::Share share;
+  if (!particles.empty()) share = {particles.front().key, particles.back().key, false};
+  return {comm.from_each(share), comm.rank()};
+}
+
+}  // namespace ridgepoint::fmm

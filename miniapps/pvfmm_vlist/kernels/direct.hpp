@@ -1,0 +1,28 @@
+// Direct sums: particles or surface points acting on particles or surface points.
+#pragma once
+
+#include <span>
+
+#include "miniapps/pvfmm_vlist/kernels/quantity.hpp"
+
+namespace ridgepoint::fmm {
+
+struct Sources {
+  std::span<const Point> positions;
+  const double* densities;   ///< [source][component]
+  bool may_coincide = true;  ///< with a target; such a pair contributes nothing
+};
+
+/// Adds to `fields`, which is [target][component]. It runs on the calling thread.
+using DirectSum = void (*)(Quantity quantity, std::span<const Point> targets,
+                           std::span<const Sources> sources, double* fields);
+
+/// Each pair to round-off.
+void plain_sum(Quantity quantity, std::span<const Point> targets, std::span<const Sources> sources,
+               double* fields);
+
+/// Each pair to 3e-13.
+void simd_sum(Quantity quantity, std::span<const Point> targets, std::span<const Sources> sources,
+              double* fields);
+
+}  // namespace ridgepoint::fmm

@@ -1,0 +1,120 @@
+// Accumulation in registers, and no work on empty boxes.
+//
+// A stack loads two lines for each product of four multiply-adds, so it is bound by the load ports.
+// Here four targets stay in registers through all their links. A source then serves four products,
+// and a table entry up to two, because the entry depends only on the offset between the boxes.
+#include "common/simd/width.hpp"
+#include "miniapps/pvfmm_vlist/kernels/layer.hpp"
+#include "miniapps/pvfmm_vlist/kernels/variant.hpp"
+
+namespace ridgepoint::fmm {
+namespace {
+
+/// The sources `s` and `s + 1`, on four targets. Each step takes the eight sums in turn, which just
+/// keeps two pipelines with a latency of four cycles full.
+template <class Layer, class Line = typename Layer::Line>
+RIDGEPOINT_INLINE void add_two_sources(std::array<Line, 4>& sums,
+                                       const typename Layer::Operands& at, int s) {
+  using Pack = typename Layer::Pack;
+  const std::array sources{Layer::source(at, s)[0], Layer::source(at, s + 1)[0]};
+#pragma GCC unroll 4
+  for (int step = 0; step < 4; ++step) {
+    const int part = step % 2;
+    const int across = step / 2;  // first left on left and right on right, which share an entry
+    Pack entry;
+#pragma GCC unroll 4
+    for (int t = 0; t < 4; ++t) {
+      const int side = (t % 2) ^ across;
+      if (across == 1 || side == 0)
+        entry = pinned(Pack::load(Layer::entry(at, t, s + side) + part * Pack::lanes));
+      const Line sum = part == 0 ? plus_real(sums[t], entry, sources[side])
+                                 : plus_imaginary(sums[t], entry, sources[side]);
+      sums[t] = {pinned(sum.re), pinned(sum.im)};
+    }
+  }
+}
+
+/// The lower or the upper four boxes of a group, from its links.
+template <class Layer>
+RIDGEPOINT_INLINE void set_plane(const Layer& layer, Index group, int z) {
+  std::array<typename Layer::Line, 4> sums;
+  sums.fill(Layer::zeros()[0]);
+  for (const Term& link : layer.links(group)) {
+    auto at = Layer::seen_from(layer.operands(link), 4 * z);
+#pragma GCC unroll 4
+    for (int s = 0; s < 8; s += 2) {
+      at.entries = simd::opaque(at.entries);
+      add_two_sources<Layer>(sums, at, s);
+    }
+  }
+  for (int t = 0; t < 4; ++t) layer.set_target(group, 4 * z + t, {sums[t]});
+}
+
+/// For Stokes, one box's three components fill the registers.
+template <class Layer>
+RIDGEPOINT_INLINE void set_box(const Layer& layer, Index group, int t) {
+  auto sum = Layer::zeros();
+  for (const Term& link : layer.links(group)) Layer::add_row(sum, layer.operands(link), t);
+  layer.set_target(group, t, sum);
+}
+
+/// A multiply-add takes four cycles, so alternate terms go into different sums.
+template <class Layer>
+RIDGEPOINT_INLINE void add_singles(const Layer& layer, Index group, int t) {
+  const std::span<const Term> terms = layer.singles(group, t);
+  if (terms.empty()) return;
+  constexpr std::size_t ways = Layer::is_scalar_field ? 4 : 1;
+  std::array<typename Layer::Lines, ways> sums;
+  sums.fill(Layer::zeros());
+  sums[0] = layer.target(group, t);
+  const auto add = [&](auto& sum, const Term& term) RIDGEPOINT_INLINE_LAMBDA {
+    const auto at = layer.operands(term);
+    Layer::add(sum, at, 0, 0, Layer::source(at, 0));
+  };
+  std::size_t n = 0;
+  for (; n + ways <= terms.size(); n += ways) {
+#pragma GCC unroll 4
+    for (std::size_t way = 0; way < ways; ++way) add(sums[way], terms[n + way]);
+  }
+  for (; n < terms.size(); ++n) add(sums[0], terms[n]);
+  for (std::size_t way = 1; way < ways; ++way)
+    sums[0][0] = {sums[0][0].re + sums[way][0].re, sums[0][0].im + sums[way][0].im};
+  layer.set_target(group, t, sums[0]);
+}
+
+template <class Real>
+void in_registers(const Product<Real>& product) {
+  for_each_layer<simd::native_lanes<Real>>(product, [&]<class Layer>(const Layer layer) {
+    for (Index group = 0; group < layer.groups(); ++group) {
+      if (product.prefetch) layer.prefetch_next(group, layer.groups());
+      if constexpr (Layer::is_scalar_field) {
+        for (int z = 0; z < 2; ++z) set_plane(layer, group, z);
+      } else {
+        for (int t = 0; t < 8; ++t) set_box(layer, group, t);
+      }
+      for_each_bit(layer.wanted(group), [&](int t) { add_singles(layer, group, t); });
+    }
+  });
+}
+
+bool register_in_registers(const char* name, const char* description, int rung, Terms terms,
+                           DirectSum direct_sum) {
+  return register_variant({.name = name,
+                           .description = description,
+                           .rung = rung,
+                           .terms = terms,
+                           .vector_bytes = simd::native_bytes,
+                           .transforms = Transforms::pruned,
+                           .direct_sum = direct_sum},
+                          [](const auto& product) { in_registers(product); });
+}
+
+const std::array registered{
+    register_in_registers("registers", "targets stay in registers over all 26 directions", 50,
+                          Terms::links, plain_sum),
+    register_in_registers("sparse", "no work on empty boxes", 60, Terms::cheaper, plain_sum),
+    register_in_registers("simd_sums", "direct sums in SIMD, without square root or division", 70,
+                          Terms::cheaper, simd_sum)};
+
+}  // namespace
+}  // namespace ridgepoint::fmm

@@ -1,0 +1,31 @@
+#include "miniapps/pvfmm_vlist/memory.hpp"
+
+#include <cmath>
+
+#include "miniapps/pvfmm_vlist/kernels/spectra.hpp"
+#include "miniapps/pvfmm_vlist/kernels/work.hpp"
+#include "miniapps/pvfmm_vlist/operators/surface.hpp"
+
+namespace ridgepoint::fmm {
+
+double bytes_a_rank(const Method& method, Index particles, int ranks) {
+  const int components = density_components(method.quantity);
+  const double own = static_cast<double>(particles) / ranks;
+  const double unknowns = static_cast<double>(surface_points(method.order)) * components;
+  const double spectrum =
+      frequencies(2 * method.order - 1) * (method.vlist.single_precision ? 8 : 16);
+
+  // A leaf is between an eighth full and full, and a seventh as many boxes lie above the leaves.
+  const double usual_leaf = std::max(static_cast<double>(method.leaf_size()) / 4, 1.0);
+  const double boxes = own / usual_leaf * 8 / 7;
+  const double live_spectra = std::min(
+      2 * boxes, 6 * std::pow(boxes, 2.0 / 3) + 32 * static_cast<double>(method.vlist.block));
+
+  const double a_particle = 200 + 24 * (components + field_components(method.quantity));
+  const double a_box = 600 + 2 * 8 * unknowns;
+  const double operators =
+      8 * 4 * unknowns * unknowns + table_offsets * tensor_components(components) * spectrum;
+  return own * a_particle + boxes * a_box + live_spectra * components * spectrum + operators;
+}
+
+}  // namespace ridgepoint::fmm

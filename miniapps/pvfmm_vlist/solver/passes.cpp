@@ -1,0 +1,183 @@
+#include "miniapps/pvfmm_vlist/solver/passes.hpp"
+
+#include "common/parallel/threads.hpp"
+#include "miniapps/pvfmm_vlist/kernels/work.hpp"
+#include "miniapps/pvfmm_vlist/operators/surface.hpp"
+
+namespace ridgepoint::fmm {
+namespace {
+
+constexpr Index boxes_in_a_chunk = 96;  // enough for a matrix product to pay for reading its matrix
+
+/// The `positions` as seen from a box's centre, times `scale`.
+std::span<const Point> seen_from(const Centre& centre, double scale,
+                                 std::span<const Point> positions, std::vector<Point>& offsets) {
+  offsets.resize(positions.size());
+  std::ranges::transform(positions, offsets.begin(), [&](const Point& at) {
+    const Point offset = centre.offset_of(at);
+    return Point{offset[0] * scale, offset[1] * scale, offset[2] * scale};
+  });
+  return offsets;
+}
+
+}  // namespace
+
+State::State(const Domain& domain, Quantity quantity, int order)
+    : expansion_size(surface_points(order) * density_components(quantity)),
+      densities("densities", std::ssize(domain.sources) * density_components(quantity)),
+      fields("fields", std::ssize(domain.targets) * field_components(quantity)),
+      multipoles("multipoles", domain.tree.size() * expansion_size),
+      locals("locals", domain.tree.size() * expansion_size) {}
+
+Passes::Passes(const Domain& domain, const State& state, Quantity quantity, int order,
+               DirectSum direct_sum)
+    : domain_(domain),
+      state_(state),
+      quantity_(quantity),
+      sum_(direct_sum),
+      translations_(quantity, order),
+      unit_inner_(surface(order, inner_surface)),
+      unit_outer_(surface(order, outer_surface)),
+      scratch_(thread_count()) {
+  for (int level = 0; level <= deepest_level; ++level) {
+    inner_.push_back(surface(order, inner_surface * domain.cube.width(level)));
+    outer_.push_back(surface(order, outer_surface * domain.cube.width(level)));
+  }
+}
+
+double* Passes::multipole(NodeId id) const {
+  return state_.multipoles.data() + id * state_.expansion_size;
+}
+double* Passes::local(NodeId id) const { return state_.locals.data() + id * state_.expansion_size; }
+
+double* Passes::fields(NodeId leaf) const {
+  return state_.fields.data() + domain_.first_target[leaf] * field_components(quantity_);
+}
+
+Sources Passes::sources(NodeId leaf) const {
+  const Index first = domain_.first_source[leaf];
+  return {std::span(domain_.sources).subspan(first, domain_.tree[leaf].sources),
+          state_.densities.data() + first * density_components(quantity_), false};
+}
+
+std::span<const Point> Passes::targets(NodeId leaf) const {
+  return std::span(domain_.targets).subspan(domain_.first_target[leaf], domain_.tree[leaf].targets);
+}
+
+template <class Task>
+void Passes::in_parallel(const char* name, Index count, Task task) {
+  const Region region(name);
+  parallel_queue(name, count, [&](Index n, int worker) { task(n, scratch_[worker]); });
+  for (Scratch& scratch : scratch_) region.declare({.flops = std::exchange(scratch.flops, 0)});
+}
+
+template <class Task>
+void Passes::in_chunks(const char* name, std::span<const NodeId> boxes, Task task) {
+  const Index count = std::ssize(boxes);
+  const Index chunks =
+      std::min(count, round_up(divide_up(count, boxes_in_a_chunk), thread_count()));
+  in_parallel(name, chunks, [&](Index n, Scratch& scratch) {
+    const std::span chunk(boxes.begin() + part_begin(count, chunks, n),
+                          boxes.begin() + part_begin(count, chunks, n + 1));
+    scratch.boxes.assign(chunk.size() * state_.expansion_size, 0.0);
+    scratch.moves.clear();
+    task(chunk, rows_of(scratch.boxes, state_.expansion_size), scratch);
+  });
+}
+
+void Passes::sum(Quantity quantity, std::span<const Point> at, std::span<const Sources> from,
+                 double* to, Scratch& scratch) const {
+  sum_(quantity, at, from, to);
+  std::size_t pairs = 0;
+  for (const Sources& set : from) pairs += at.size() * set.positions.size();
+  scratch.flops += static_cast<double>(pairs) * direct_flops(quantity);
+}
+
+/// In widths of the box, which scales the check values as the operators want them.
+void Passes::leaf_to_surface(NodeId leaf, const Octant& box, std::span<const Point> surface,
+                             double* check_values, Scratch& scratch) const {
+  Sources from = sources(leaf);
+  from.positions = seen_from(domain_.cube.centre(box), 1 / domain_.cube.width(box.level()),
+                             from.positions, scratch.points);
+  sum(check_quantity(quantity_), surface, {&from, 1}, check_values, scratch);
+}
+
+void Passes::surface_to_leaf(const Octant& box, const Sources& surface, NodeId leaf,
+                             Scratch& scratch) const {
+  sum(quantity_, seen_from(domain_.cube.centre(box), 1, targets(leaf), scratch.points),
+      {&surface, 1}, fields(leaf), scratch);
+}
+
+void Passes::translate_and_solve(Direction direction, Scratch& scratch) const {
+  translations_.translate(direction, scratch.moves, scratch.products);
+  translations_.solve(direction, scratch.boxes, scratch.products);
+  const Index size = state_.expansion_size;
+  scratch.flops += static_cast<double>(
+      2 * size * (size * std::ssize(scratch.moves) + 2 * std::ssize(scratch.boxes)));
+}
+
+void Passes::upward(const Stage& stage) {
+  in_chunks("upward", stage.boxes, [&](std::span<const NodeId> chunk, auto box, Scratch& scratch) {
+    for (Index n = 0; n < std::ssize(chunk); ++n) {
+      const Node& node = domain_.tree[chunk[n]];
+      if (node.is_leaf) leaf_to_surface(chunk[n], node.octant, unit_outer_, box(n).data(), scratch);
+      for_each_bit(node.with_sources, [&](int c) {
+        scratch.moves.push_back({c, multipole(node.children[c]), box(n).data()});
+      });
+    }
+    translate_and_solve(Direction::up, scratch);
+    for (Index n = 0; n < std::ssize(chunk); ++n) std::ranges::copy(box(n), multipole(chunk[n]));
+  });
+}
+
+void Passes::u_list(std::span<const NodeId> leaves) {
+  in_parallel("u_list", std::ssize(leaves), [&](Index n, Scratch& scratch) {
+    const NodeId leaf = leaves[n];
+    scratch.sources.clear();
+    for (const NodeId id : domain_.lists.u[leaf]) {
+      scratch.sources.push_back(sources(id));
+      scratch.sources.back().may_coincide = id == leaf;
+    }
+    sum(quantity_, targets(leaf), scratch.sources, fields(leaf), scratch);
+  });
+}
+
+void Passes::x_list() {
+  in_parallel("x_list", domain_.tree.size(), [&](Index n, Scratch& scratch) {
+    const auto id = static_cast<NodeId>(n);
+    for (const NodeId leaf : domain_.lists.x[id])
+      leaf_to_surface(leaf, domain_.tree[id].octant, unit_inner_, local(id), scratch);
+  });
+}
+
+void Passes::downward(const Stage& stage) {
+  in_chunks("downward", stage.boxes,
+            [&](std::span<const NodeId> chunk, auto box, Scratch& scratch) {
+              for (Index n = 0; n < std::ssize(chunk); ++n) {
+                const Node& node = domain_.tree[chunk[n]];
+                std::copy_n(local(chunk[n]), state_.expansion_size, box(n).begin());
+                if (stage.level > first_far_level && node.targets > 0)
+                  scratch.moves.push_back(
+                      {node.octant.place_in_parent(), local(node.parent), box(n).data()});
+              }
+              translate_and_solve(Direction::down, scratch);
+              for (Index n = 0; n < std::ssize(chunk); ++n)
+                std::ranges::copy(box(n), local(chunk[n]));
+            });
+}
+
+void Passes::to_targets() {
+  const Octree& tree = domain_.tree;
+  in_parallel("to_targets", std::ssize(tree.leaves()), [&](Index n, Scratch& scratch) {
+    const NodeId leaf = tree.leaves()[n];
+    const Octant& own = tree[leaf].octant;
+    if (own.level() >= first_far_level)
+      surface_to_leaf(own, {outer_[own.level()], local(leaf), false}, leaf, scratch);
+    for (const NodeId id : domain_.lists.w[leaf]) {
+      const Octant& box = tree[id].octant;
+      surface_to_leaf(box, {inner_[box.level()], multipole(id), false}, leaf, scratch);
+    }
+  });
+}
+
+}  // namespace ridgepoint::fmm

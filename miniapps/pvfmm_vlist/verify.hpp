@@ -1,0 +1,40 @@
+// The checks of a run. All are collective, and a NaN fails them.
+#pragma once
+
+#include "miniapps/pvfmm_vlist/problem.hpp"
+#include "miniapps/pvfmm_vlist/solver/fmm.hpp"
+
+namespace ridgepoint::fmm {
+
+/// In the L2 norm, against exact direct sums at evenly spaced targets.
+struct SampledError {
+  Index samples = 0;
+  double relative = 0;  ///< of the potential or the velocity
+  double gradient = 0;
+
+  /// The first plus a tenth of the second. Where the sources cancel, it is against
+  /// what they would give with random signs, since the method's error does not cancel with them.
+  double judged = 0;
+};
+
+SampledError sample_error(const Problem& problem, const Method& method,
+                          std::span<const double> fields, Index samples);
+
+/// What `judged` has to stay under.
+double error_limit(const Method& method);
+
+/// |found - expected| / |expected| over all ranks; 0 if both are zero.
+double relative_difference(const Comm& comm, std::span<const double> found,
+                           std::span<const double> expected);
+
+/// For mode vlist: gives the rank's own boxes multipoles that depend on the box alone.
+void set_random_multipoles(const Fmm& fmm);
+
+/// After evaluate_vlist(): of the check values of all ranks.
+std::uint64_t locals_checksum(const Fmm& fmm);
+
+/// After evaluate_vlist(): the relative error of about so many boxes' check values, against M2L by
+/// direct sums between surfaces.
+double vlist_error(const Fmm& fmm, const Method& method, Index samples);
+
+}  // namespace ridgepoint::fmm

@@ -1,0 +1,133 @@
+"""Particle files as people save them, and bad input."""
+
+import re
+
+import numpy as np
+import pytest
+from direct_sums import result, save
+from programs import ROOT
+
+ROWS = [[0.5, -1.25, 3, 1], [1e3, 2, -0.125, -0.5], [4, 5, 6, 0.25]]
+ATOM = "ATOM      1  N   ASY     1      46.331  15.935  -4.837 -0.470 1.850\n"
+
+
+def text(pattern, header=""):
+    return header + "".join(pattern.format(*row, n=n) + "\n" for n, row in enumerate(ROWS))
+
+
+def read(fmm, file, ranks=1, **keys):
+    run = fmm({"particles": {"file": str(file), **keys}, "order": 4}, ranks=ranks)
+    return np.c_[result(run, "positions"), result(run, "charges")]
+
+
+@pytest.mark.parametrize(
+    ("contents", "keys"),
+    [
+        (text("{} {} {} {}"), {}),
+        (text("  {}\t{}\t{}\t{}  # a remark", "3\n# from a script\n\n").rstrip(), {}),
+        (text("{n},{3},{2},{1},{0},Na", ",Charge (e),z [nm],Y [nm],x [nm],element\n"), {}),
+        (text("{};{};{};{}", "Run 7\npos_x;pos_y;pos_z;q\n").replace(".", ","), {}),
+        (text("{} {} {} 9 {}", "# x y z mass q\n"), {}),
+        (text("{n} {} {} {} {}"), {"columns": [2, 3, 4, 5]}),
+        (text("{3}|{0}|{1}|{2}", "w|a|b|c\n"), {"columns": ["a", "B", "c", "w"]}),
+        (
+            text("ATOM {n} C ALA A 7 {:.3f} {:.3f} {:.3f} {} 1.5 C", "REMARK 1 PQR 2 3\n")
+            + "END\n",
+            {},
+        ),
+        (text("HETATM1000{n}  O   HOH A1001    {:8.3f}{:8.3f}{:8.3f} {:7.4f} 1.5000"), {}),
+    ],
+)
+def test_text_forms(fmm, tmp_path, contents, keys):
+    (tmp_path / "in.txt").write_text(contents)
+    assert read(fmm, tmp_path / "in.txt", **keys).tolist() == ROWS
+
+
+def test_pqr_coordinates_that_run_together(fmm, tmp_path):
+    (tmp_path / "in.pqr").write_text(
+        "ATOM      1  N   ASY     1    -146.331-215.9351004.837 -0.4700 1.8500\n"
+    )
+    assert read(fmm, tmp_path / "in.pqr").tolist() == [[-146.331, -215.935, 1004.837, -0.47]]
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r")])
+def test_a_long_table_is_shared_out(fmm, fmm_refused, tmp_path, encoding, end):
+    rows = np.random.default_rng(1).random((30_000, 4))
+    lines = ["x,y,z,q", *(",".join(map(repr, row)) for row in rows.tolist())]
+    file = tmp_path / "long.csv"
+    file.write_bytes(end.join(lines).encode(encoding))
+    assert np.array_equal(read(fmm, file, ranks=3), rows)
+    lines[20_000], lines[29_000] = "1,2,3", "1,2,nan,4"
+    file.write_bytes(end.join(lines).encode(encoding))
+    assert "long.csv:20001:" in fmm_refused({"particles": {"file": str(file)}}, ranks=3)
+
+
+def test_hdf5_with_other_names_and_types(fmm, tmp_path):
+    rows = np.array(ROWS, dtype="f4")
+    save(tmp_path / "in.h5", **{"gas/xyz": rows[:, :3], "gas/m": rows[:, 3:]})
+    assert read(fmm, tmp_path / "in.h5", ranks=4, datasets=["gas/xyz", "/gas/m"]).tolist() == ROWS
+
+
+def test_results_are_input(fmm):
+    first = fmm({"particles": {"distribution": "sphere", "count": 900}, "kernel": "stokes"})
+    again = fmm({"particles": {"file": str(first.folder / "potential.h5")}, "kernel": "stokes"})
+    assert again.record["results"]["checksum"] == first.record["results"]["checksum"]
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        ("", "in.txt:1: the file is empty"),
+        ("x y z q\n", "in.txt' holds no table"),
+        ("1 2 3 4\n\n1 2 nan 4\n", "in.txt:3: .*column 3.*'nan'"),
+        ("inf 2 3 4\n1 2 3 4\n", "in.txt:1: .*column 1.*'inf'"),
+        ("1 2 3 4\n1 2 3\n", "in.txt:2: .*column 4"),
+        ("1 2 3\n1 2 3 4\n1 2 3 4\n", "in.txt:1: "),
+        ("1 2 3\n4 5 6\n", "in.txt:1: .*3 numbers.*4 are needed"),
+        ("1 2 3 4 5\n", "in.txt:1: .*'columns'"),
+        ("x,y,z,w\n1,2,3,4\n", "no column 'q'.*'columns'"),
+        ("x (m),y (m),z (km),q\n1,2,3,4\n", "one unit"),
+        (ATOM + ATOM[:-7] + "\n", "in.txt:2: expected x, y, z, charge and radius"),
+        (ATOM + ATOM.replace("-0.470", "NaN"), "in.txt:2: .*'NaN'"),
+        (f"MODEL 1\n{ATOM}MODEL 2\n{ATOM}", "in.txt:3: .*several models"),
+    ],
+)
+def test_bad_text(fmm_refused, tmp_path, contents, message):
+    (tmp_path / "in.txt").write_text(contents)
+    assert re.search(message, fmm_refused({"particles": {"file": "in.txt"}}, ranks=2))
+
+
+def test_bad_hdf5(fmm_refused, tmp_path):
+    def message(**datasets):
+        return fmm_refused({"particles": save(tmp_path / "in.h5", **datasets)}, ranks=2)
+
+    points = np.ones((5, 3))
+    assert "nan in row 4" in message(positions=points, charges=[1, 1, 1, 1, np.nan])
+    assert "[4], but [5]" in message(positions=points, charges=np.ones(4))
+    assert "[3, 5], but [N, 3]" in message(positions=points.T, charges=np.ones(5))
+    assert "did you mean '/charge'" in message(positions=points, charge=np.ones(5))
+    assert "no particles" in message(positions=np.ones((0, 3)), charges=np.ones(0))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"order": 13}, "order: .*4 to 12"),
+        ({"order": 6, "accuracy": 1e-5}, "not both"),
+        ({"accuracy": 1e-15}, "out of reach"),
+        ({"kernel": "stokes", "gradient": True}, "gradient: only the laplace"),
+        ({"tree": {"depth": 3}}, "mode: vlist"),
+        ({"particles": {"distribution": "uniform", "count": 10**13}}, "particles.count: .*memory"),
+        ({"particles": {"file": "missing.csv"}}, "No such file"),
+    ],
+)
+def test_bad_decks(fmm_refused, changes, message):
+    deck = {"particles": {"distribution": "uniform", "count": 100}, **changes}
+    assert re.search(message, fmm_refused(deck))
+
+
+@pytest.mark.parametrize("deck", sorted(ROOT.glob("inputs/fmm*.yaml")), ids=lambda deck: deck.stem)
+def test_shipped_decks_are_valid(fmm, deck):
+    run = fmm(deck, "--dry-run", "--ranks", 100_000)
+    assert "100000 ranks" in run.stdout
+    assert not run.folder.exists()

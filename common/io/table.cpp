@@ -111,6 +111,7 @@ Table::Table(const std::vector<std::string>& lines, std::string name)
   add_rows(lines, 1);
   drop_preamble(lines);
   if (!headings_.empty()) columns_ = headings_.size();
+  if (!rows_.empty()) first_line_ = rows_.front().line;
   check_rows();
 }
 
@@ -119,6 +120,7 @@ Table Table::continued(const std::vector<std::string>& lines, Index first_line) 
   more.name_ = name_;
   more.separator_ = separator_;
   more.columns_ = columns_;
+  more.first_line_ = first_line_;
   more.headings_ = headings_;
   more.decimal_comma_ = decimal_comma_;
   more.add_rows(lines, first_line);
@@ -137,8 +139,9 @@ void Table::check_rows() {
   std::erase_if(rows_, [&](const Row& row) { return row.cells == headings_; });
   for (std::size_t n = 0; n < rows_.size(); ++n) {
     if (rows_[n].cells.size() > columns_) {
-      throw bad_input("{}: this row has {} cells, but the table has {} columns", where(n),
-                      rows_[n].cells.size(), columns_);
+      throw bad_input(
+          "{}: this row has {} cells, but {} has only {}", where(n), rows_[n].cells.size(),
+          headings_.empty() ? fmt::format("line {}", first_line_) : "the header", columns_);
     }
   }
   settle_decimal_mark();

@@ -60,6 +60,7 @@ class Table {
   std::string name_;
   char separator_ = ' ';
   std::size_t columns_ = 0;
+  Index first_line_ = 0;  ///< of the rows
   std::vector<std::string> headings_;
   std::vector<Row> rows_;
   bool decimal_comma_ = false;

@@ -1,7 +1,5 @@
 #include "miniapps/pvfmm_vlist/operators/matrix.hpp"
 
-#include <limits>
-
 #include "common/base/error.hpp"
 
 // The Fortran interface is the one that every BLAS has. It takes the lengths of strings last.
@@ -38,7 +36,7 @@ void multiply(const Matrix& matrix, Transposed transposed, const double* vectors
          matrix.values.data(), &n, vectors, &n, &zero, results, &n, 1, 1);
 }
 
-PseudoInverse pseudo_inverse(Matrix matrix) {
+PseudoInverse pseudo_inverse(Matrix matrix, double cut) {
   keep_blas_on_one_thread();
   const int n = static_cast<int>(matrix.size);
   Matrix u(n);
@@ -52,7 +50,7 @@ PseudoInverse pseudo_inverse(Matrix matrix) {
           v_transposed.values.data(), &n, work.data(), &work_size, integer_work.data(), &status, 1);
   if (status != 0) throw failure("LAPACK's dgesdd failed with status {}", status);
 
-  const double least = 4 * std::numeric_limits<double>::epsilon() * singular[0];
+  const double least = cut * singular[0];
   PseudoInverse inverse{Matrix(n), Matrix(n)};
   for (Index k = 0; k < n && singular[k] > least; ++k) {
     for (Index i = 0; i < n; ++i) {

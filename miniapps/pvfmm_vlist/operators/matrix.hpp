@@ -24,13 +24,14 @@ enum class Transposed : bool { no, yes };
 void multiply(const Matrix& matrix, Transposed transposed, const double* vectors, Index count,
               double* results);
 
-/// V S^-1 and U^T, without the singular values that are round-off. Their product would lose all
-/// accuracy at high orders, so they have to be applied one after the other.
+/// V S^-1 and U^T. Their product would lose all accuracy at high orders, so they have to be applied
+/// one after the other.
 struct PseudoInverse {
   Matrix second;
   Matrix first;
 };
 
-PseudoInverse pseudo_inverse(Matrix matrix);
+/// Without the singular values under `cut` times the largest.
+PseudoInverse pseudo_inverse(Matrix matrix, double cut);
 
 }  // namespace ridgepoint::fmm

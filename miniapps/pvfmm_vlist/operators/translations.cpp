@@ -1,5 +1,7 @@
 #include "miniapps/pvfmm_vlist/operators/translations.hpp"
 
+#include <cmath>
+
 #include "miniapps/pvfmm_vlist/kernels/direct.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 #include "miniapps/pvfmm_vlist/tree/octant.hpp"
@@ -21,10 +23,17 @@ Matrix to_outer_surface(Quantity quantity, int order, const std::vector<Point>& 
   return matrix;
 }
 
+/// The weakest modes fit the check points and swing between them. For Stokes they would spoil the
+/// result a thousandfold at some orders. The exponents are those that gave the least error.
+double singular_value_cut(Quantity quantity, int order) {
+  return std::pow(10.0, quantity == Quantity::velocity ? -order : -order - 3);
+}
+
 }  // namespace
 
 Translations::Translations(Quantity quantity, int order)
-    : inverse_(pseudo_inverse(to_outer_surface(quantity, order, surface(order, inner_surface)))),
+    : inverse_(pseudo_inverse(to_outer_surface(quantity, order, surface(order, inner_surface)),
+                              singular_value_cut(quantity, order))),
       to_parent_(to_outer_surface(quantity, order,
                                   surface(order, inner_surface / 2, {-0.25, -0.25, -0.25}))) {
   const std::vector<Index3> lattice = surface_lattice(order);

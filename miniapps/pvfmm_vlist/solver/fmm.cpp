@@ -103,9 +103,11 @@ void Fmm::run_vlist() {
 
 void Fmm::downward_pass() {
   const auto locals = rows_of(state_.locals.span(), state_.expansion_size);
+  const auto constants = rows_of(state_.constants.span(), density_components(method_.quantity));
   for (SharedStage& stage : domain_.shared_stages) {
     passes_.downward(stage);
     stage.parents.copy(locals, locals);
+    stage.parents.copy(constants, constants);
   }
   for (const Stage& stage : domain_.private_stages) passes_.downward(stage);
 }

@@ -17,8 +17,8 @@ Index Method::leaf_size() const {
 
 double Method::usual_error() const {
   using ByOrder = std::array<double, highest_order - lowest_order + 1>;
-  constexpr ByOrder laplace{4e-4, 4e-5, 4e-6, 5e-7, 7e-8, 1e-8, 3e-9, 5e-10, 1e-10};
-  constexpr ByOrder stokes{1e-2, 1e-3, 2e-4, 2e-5, 4e-6, 1e-6, 2e-7, 5e-8, 1e-8};
+  constexpr ByOrder laplace{3e-4, 3e-5, 4e-6, 4e-7, 6e-8, 1e-8, 2e-9, 3e-10, 5e-11};
+  constexpr ByOrder stokes{3e-3, 3e-4, 5e-5, 8e-6, 1.2e-6, 2e-7, 4e-8, 1e-8, 2e-9};
   const double error = (quantity == Quantity::velocity ? stokes : laplace)[order - lowest_order];
   return vlist.single_precision ? std::max(error, 1e-6) : error;
 }

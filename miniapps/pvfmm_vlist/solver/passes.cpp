@@ -27,7 +27,8 @@ State::State(const Domain& domain, Quantity quantity, int order)
       densities("densities", std::ssize(domain.sources) * density_components(quantity)),
       fields("fields", std::ssize(domain.targets) * field_components(quantity)),
       multipoles("multipoles", domain.tree.size() * expansion_size),
-      locals("locals", domain.tree.size() * expansion_size) {}
+      locals("locals", domain.tree.size() * expansion_size),
+      constants("constants", Index{domain.tree.size()} * density_components(quantity)) {}
 
 Passes::Passes(const Domain& domain, const State& state, Quantity quantity, int order,
                DirectSum direct_sum)
@@ -49,6 +50,10 @@ double* Passes::multipole(NodeId id) const {
   return state_.multipoles.data() + id * state_.expansion_size;
 }
 double* Passes::local(NodeId id) const { return state_.locals.data() + id * state_.expansion_size; }
+
+double* Passes::constant(NodeId id) const {
+  return state_.constants.data() + Index{id} * density_components(quantity_);
+}
 
 double* Passes::fields(NodeId leaf) const {
   return state_.fields.data() + domain_.first_target[leaf] * field_components(quantity_);
@@ -108,12 +113,32 @@ void Passes::surface_to_leaf(const Octant& box, const Sources& surface, NodeId l
       {&surface, 1}, fields(leaf), scratch);
 }
 
-void Passes::translate_and_solve(Direction direction, Scratch& scratch) const {
+void Passes::translate(Direction direction, Scratch& scratch) const {
   translations_.translate(direction, scratch.moves, scratch.products);
-  translations_.solve(direction, scratch.boxes, scratch.products);
   const Index size = state_.expansion_size;
-  scratch.flops += static_cast<double>(
-      2 * size * (size * std::ssize(scratch.moves) + 2 * std::ssize(scratch.boxes)));
+  scratch.flops += static_cast<double>(2 * size * size * std::ssize(scratch.moves));
+}
+
+void Passes::solve(Direction direction, Scratch& scratch) const {
+  translations_.solve(direction, scratch.boxes, scratch.products);
+  scratch.flops += static_cast<double>(4 * state_.expansion_size * std::ssize(scratch.boxes));
+}
+
+/// In a small box the far field is nearly uniform. Densities would reproduce it with a ripple of
+/// the method's relative error, whose gradient grows without bound as boxes shrink. So the uniform
+/// part is handed down as a number.
+void Passes::take_out_constant(NodeId id, std::span<double> check_values) const {
+  const Node& node = domain_.tree[id];
+  const int level = node.octant.level();
+  const std::size_t components = density_components(quantity_);
+  for (std::size_t c = 0; c < components; ++c) {
+    double sum = 0;
+    for (std::size_t n = c; n < check_values.size(); n += components) sum += check_values[n];
+    const double mean = sum / static_cast<double>(unit_inner_.size());
+    for (std::size_t n = c; n < check_values.size(); n += components) check_values[n] -= mean;
+    const bool inherits = level > first_far_level && node.targets > 0;
+    constant(id)[c] = mean / domain_.cube.width(level) + (inherits ? constant(node.parent)[c] : 0);
+  }
 }
 
 void Passes::upward(const Stage& stage) {
@@ -125,7 +150,8 @@ void Passes::upward(const Stage& stage) {
         scratch.moves.push_back({c, multipole(node.children[c]), box(n).data()});
       });
     }
-    translate_and_solve(Direction::up, scratch);
+    translate(Direction::up, scratch);
+    solve(Direction::up, scratch);
     for (Index n = 0; n < std::ssize(chunk); ++n) std::ranges::copy(box(n), multipole(chunk[n]));
   });
 }
@@ -160,7 +186,9 @@ void Passes::downward(const Stage& stage) {
                   scratch.moves.push_back(
                       {node.octant.place_in_parent(), local(node.parent), box(n).data()});
               }
-              translate_and_solve(Direction::down, scratch);
+              translate(Direction::down, scratch);
+              for (Index n = 0; n < std::ssize(chunk); ++n) take_out_constant(chunk[n], box(n));
+              solve(Direction::down, scratch);
               for (Index n = 0; n < std::ssize(chunk); ++n)
                 std::ranges::copy(box(n), local(chunk[n]));
             });
@@ -171,8 +199,13 @@ void Passes::to_targets() {
   in_parallel("to_targets", std::ssize(tree.leaves()), [&](Index n, Scratch& scratch) {
     const NodeId leaf = tree.leaves()[n];
     const Octant& own = tree[leaf].octant;
-    if (own.level() >= first_far_level)
+    if (own.level() >= first_far_level) {
       surface_to_leaf(own, {outer_[own.level()], local(leaf), false}, leaf, scratch);
+      for (Index target = 0; target < tree[leaf].targets; ++target) {
+        for (int c = 0; c < density_components(quantity_); ++c)
+          fields(leaf)[target * field_components(quantity_) + c] += constant(leaf)[c];
+      }
+    }
     for (const NodeId id : domain_.lists.w[leaf]) {
       const Octant& box = tree[id].octant;
       surface_to_leaf(box, {inner_[box.level()], multipole(id), false}, leaf, scratch);

@@ -19,6 +19,7 @@ struct State {
   Buffer<double> fields;      ///< [target][component]
   Buffer<double> multipoles;  ///< [node][point][component]
   Buffer<double> locals;      ///< the same; check values until downward() has solved for them
+  Buffer<double> constants;   ///< [node][component]: the uniform part of each local expansion
 };
 
 class Passes {
@@ -57,6 +58,7 @@ class Passes {
 
   [[nodiscard]] double* multipole(NodeId id) const;
   [[nodiscard]] double* local(NodeId id) const;
+  [[nodiscard]] double* constant(NodeId id) const;
   [[nodiscard]] double* fields(NodeId leaf) const;
   [[nodiscard]] Sources sources(NodeId leaf) const;
   [[nodiscard]] std::span<const Point> targets(NodeId leaf) const;
@@ -67,7 +69,9 @@ class Passes {
                        double* check_values, Scratch& scratch) const;
   void surface_to_leaf(const Octant& box, const Sources& surface, NodeId leaf,
                        Scratch& scratch) const;
-  void translate_and_solve(Direction direction, Scratch& scratch) const;
+  void translate(Direction direction, Scratch& scratch) const;
+  void solve(Direction direction, Scratch& scratch) const;
+  void take_out_constant(NodeId id, std::span<double> check_values) const;
 
   const Domain& domain_;
   const State& state_;

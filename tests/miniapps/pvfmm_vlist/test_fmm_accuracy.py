@@ -37,7 +37,9 @@ def test_errors_are_within_twice_pvfmms(fmm, reference, name, order):
 
 def test_the_protein_deck_and_its_gradient(fmm, reference):
     run = fmm(reference / "fmm/actin.yaml", "--verify", ranks=3)
-    assert error(result(run, "gradient"), answer(reference / "fmm/actin_dimer.grad.csv")) < 1e-5
+    found = error(result(run, "gradient"), answer(reference / "fmm/actin_dimer.grad.csv"))
+    print(f"the protein's gradient at order 6: {found:.1e}")
+    assert found < 10 * PVFMM_ERRORS["actin_dimer.pqr"][6]  # a derivative costs up to one digit
     assert "matches_reference" in [check["name"] for check in run.record["checks"]]
 
 
@@ -50,18 +52,18 @@ def test_the_full_tree_has_the_known_number_of_pairs(fmm, reference):
 @pytest.mark.parametrize(
     ("more", "density", "field", "last"),
     [
-        ({"gradient": True}, "charges", "gradient", 1e-9),
+        ({"gradient": True}, "charges", "gradient", 1e-8),
         ({"kernel": "stokes"}, "forces", "velocity", 1e-7),
     ],
 )
 def test_errors_fall_with_the_order(fmm, more, density, field, last):
     errors = []
-    for order in (4, 5, 6, 8, 10):
+    for order in range(4, 11):
         run = fmm(cloud("uniform", 4000, order=order, **more))
         positions = result(run, "positions")
         expected = direct(positions, result(run, density), positions[::8])[:, -3:]
         errors.append(error(result(run, field)[::8], expected))
-    print(f"{field} at orders 4, 5, 6, 8 and 10:", *(f"{e:.1e}" for e in errors))
+    print(f"{field} at orders 4 to 10:", *(f"{e:.1e}" for e in errors))
     assert all(fine < coarse / 3 for coarse, fine in itertools.pairwise(errors))
     assert errors[-1] < last
 

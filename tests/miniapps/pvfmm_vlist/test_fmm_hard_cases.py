@@ -57,6 +57,17 @@ def test_right_answers(fmm, tmp_path, name, ranks):
         assert run.record["results"]["direct_pairs"] < 750**2
 
 
+def test_the_gradient_at_a_tight_cluster_of_targets(fmm, tmp_path):
+    random = np.random.default_rng(7)
+    positions, charges = random.random((1000, 3)), random.random(1000)
+    targets = 0.3 + 1e-10 * random.random((300, 3))
+    file = save(tmp_path / "in.h5", positions=positions, charges=charges, targets=targets)
+    deck = {"particles": file, "targets": file, "order": 8, "max_per_leaf": 20, "gradient": True}
+    run = fmm(deck, ranks=3)
+    assert run.record["results"]["depth"] > 30
+    assert error(result(run, "gradient"), direct(positions, charges, targets)[:, 1:]) < 3e-6
+
+
 @pytest.mark.parametrize("count", [1, 300])
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_particles_in_one_place_give_nothing(fmm, tmp_path, count, ranks):

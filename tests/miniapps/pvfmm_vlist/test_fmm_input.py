@@ -82,7 +82,7 @@ def test_results_are_input(fmm):
         ("1 2 3 4\n\n1 2 nan 4\n", "in.txt:3: .*column 3.*'nan'"),
         ("inf 2 3 4\n1 2 3 4\n", "in.txt:1: .*column 1.*'inf'"),
         ("1 2 3 4\n1 2 3\n", "in.txt:2: .*column 4"),
-        ("1 2 3\n1 2 3 4\n1 2 3 4\n", "in.txt:1: "),
+        ("1 2 3\n1 2 3 4\n1 2 3 4\n", "in.txt:2: .*4 cells, but line 1 has only 3"),
         ("1 2 3\n4 5 6\n", "in.txt:1: .*3 numbers.*4 are needed"),
         ("1 2 3 4 5\n", "in.txt:1: .*'columns'"),
         ("x,y,z,w\n1,2,3,4\n", "no column 'q'.*'columns'"),

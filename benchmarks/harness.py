@@ -21,6 +21,7 @@ Figure = TypeVar("Figure")
 class Layout:
     ranks: int = 1
     threads: int = 1
+    bound: bool = True
 
     def __str__(self) -> str:
         return f"{self.ranks} rank(s) x {self.threads} thread(s)"
@@ -30,19 +31,30 @@ def thread_environment(threads: int) -> dict[str, str]:
     return {**os.environ, "OMP_NUM_THREADS": str(threads), "OMP_PROC_BIND": "true"}
 
 
-def run_app(app: str, deck: Path, layout: Layout, options: Sequence[str] = ()) -> Record:
-    """Runs a miniapp in a scratch folder, and returns its run record."""
+def run_app(
+    app: str, deck: Path, layout: Layout, options: Sequence[str] = (), keep_in: Path | None = None
+) -> Record:
+    """Runs a miniapp, by default in a scratch folder, and returns its run record."""
     launcher = ["mpirun", "--oversubscribe", "-n", str(layout.ranks)]
     environment = thread_environment(layout.threads)
+    if not layout.bound:
+        launcher += ["--bind-to", "none"]
     if layout.threads > 1:
         launcher += ["--map-by", f"slot:PE={layout.threads}"]
     else:
         del environment["OMP_PROC_BIND"]  # which would put unbound ranks on one core
-    with tempfile.TemporaryDirectory() as folder:
-        command = [str(BUILD / "bin" / app), str(deck), "--quiet", "--out", folder, *options]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = keep_in or Path(scratch)
+        environment["OMPI_MCA_orte_tmpdir_base"] = scratch  # or runs that start together collide
+        command = [str(BUILD / "bin" / app), str(deck), "--quiet", f"--out={folder}", *options]
         subprocess.run(launcher + command, env=environment, check=True, stdin=subprocess.DEVNULL)
-        record: Record = json.loads((Path(folder) / "run.json").read_text())
+        record: Record = json.loads((folder / "run.json").read_text())
     return record
+
+
+def variant_names(app: str) -> list[str]:
+    listing = subprocess.check_output([BUILD / "bin" / app, "--list-variants"], text=True)
+    return [line.split()[0] for line in listing.splitlines() if not line.startswith("tuned")]
 
 
 def settings(values: Mapping[str, object]) -> list[str]:

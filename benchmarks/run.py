@@ -4,41 +4,73 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
+import multipole
 import seismic
 
+Benchmark = Callable[[argparse.Namespace], None]
+AddCommand = Callable[[Benchmark], argparse.ArgumentParser]
 
-def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+
+def add_numbers(command: argparse.ArgumentParser, **defaults: int | list[int]) -> None:
+    for name, default in defaults.items():
+        command.add_argument(
+            f"--{name}",
+            type=int,
+            nargs="+" if isinstance(default, list) else None,
+            default=default,
+            metavar="N",
+            help="default: %(default)s",
+        )
+
+
+def add_deck(command: argparse.ArgumentParser, default: str) -> None:
     reference = os.environ.get("RIDGEPOINT_REFERENCE")
-    parser.add_argument(
+    command.add_argument(
         "--deck",
         type=Path,
-        default=Path(reference, "seismic/speed.yaml") if reference else None,
+        default=Path(reference, default) if reference else None,
         required=not reference,
-        help="default: seismic/speed.yaml under RIDGEPOINT_REFERENCE",
+        help=f"default: {default} under RIDGEPOINT_REFERENCE",
     )
-    parser.add_argument("--orders", type=int, nargs="+", default=[10, 4], metavar="N")
-    parser.add_argument("--cores", type=int, nargs="+", default=[1, 2], metavar="N")
-    parser.add_argument("--repeats", type=int, default=5, metavar="N")
+
+
+def add_seismic(add: AddCommand) -> None:
+    for each in (seismic.devito, seismic.ladder, seismic.layers, seismic.scaling, seismic.halos):
+        command = add(each)
+        add_deck(command, "seismic/speed.yaml")
+        add_numbers(command, orders=[10, 4], cores=[1, 2], repeats=5)
+        if each is seismic.halos:
+            command.add_argument("--variant", default="tuned")
+    command = add(seismic.reading)
+    add_numbers(command, ranks=24, repeats=3)
+    command.add_argument("--folder", type=Path, help="for the model; by default a temporary one")
+    add(seismic.flagship)
+    add(seismic.regions)
+
+
+def add_multipole(add: AddCommand) -> None:
+    add_numbers(add(multipole.vlist), orders=[6], repeats=3)
+    add(multipole.growth).add_argument("--distribution", default="uniform")
+    command = add(multipole.fmm3d)
+    add_numbers(command, count=1_000_000, cores=[1, 2], repeats=3)
+    command.add_argument("--distribution", default="uniform")
+    command.add_argument("--tolerances", type=float, nargs="+", default=[1e-3, 1e-6])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     commands = parser.add_subparsers(required=True)
-    comparisons = (seismic.devito, seismic.ladder, seismic.layers, seismic.scaling, seismic.halos)
-    for benchmark in (*comparisons, seismic.reading, seismic.flagship, seismic.regions):
+
+    def add(benchmark: Benchmark) -> argparse.ArgumentParser:
         command = commands.add_parser(benchmark.__name__, description=benchmark.__doc__)
         command.set_defaults(benchmark=benchmark)
-        if benchmark in comparisons:
-            add_comparison_options(command)
-    commands.choices["halos"].add_argument("--variant", default="tuned")
-    reading = commands.choices["reading"]
-    reading.add_argument("--ranks", type=int, default=24, metavar="N")
-    reading.add_argument("--repeats", type=int, default=3, metavar="N")
-    reading.add_argument(
-        "--folder", type=Path, help="where the model goes; by default a temporary one"
-    )
+        return command
+
+    add_seismic(add)
+    add_multipole(add)
     arguments = parser.parse_args()
     try:
         arguments.benchmark(arguments)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from harness import (
     settings,
     spread,
     thread_environment,
+    variant_names,
 )
 
 
@@ -74,15 +76,13 @@ def devito(arguments: argparse.Namespace) -> None:
 
 def ladder(arguments: argparse.Namespace) -> None:
     """Every variant against `reference`."""
-    listing = subprocess.check_output([BUILD / "bin/iwave_asg", "--list-variants"], text=True)
-    names = [line.split()[0] for line in listing.splitlines() if not line.startswith("tuned")]
     for order in arguments.orders:
         for cores in arguments.cores:
             print(f"order {order}, {Layout(1, cores)}", flush=True)
             options = settings({"scheme.order": order})
             contenders = {
                 name: rate_of(arguments.deck, Layout(1, cores), [*options, "--variant", name])
-                for name in names
+                for name in variant_names("iwave_asg")
             }
             print_rates(in_turn(contenders, arguments.repeats), "reference")
 
@@ -103,8 +103,15 @@ def layers(arguments: argparse.Namespace) -> None:
             print_rates(in_turn(contenders, arguments.repeats), "no layers")
 
 
+def rate_of_copies(deck: Path, copies: int, options: Sequence[str]) -> float:
+    """Of separate runs at the same time, which share only the hardware. The slowest one counts."""
+    with ThreadPoolExecutor(copies) as pool:
+        runs = [pool.submit(rate_of(deck, Layout(bound=False), options)) for _ in range(copies)]
+        return copies * min(run.result() for run in runs)
+
+
 def scaling(arguments: argparse.Namespace) -> None:
-    """More cores against one, as ranks and as threads."""
+    """More cores against one: as ranks, as threads, and as separate runs for a ceiling."""
     for order in arguments.orders:
         print(f"order {order}", flush=True)
         layouts = [
@@ -113,6 +120,8 @@ def scaling(arguments: argparse.Namespace) -> None:
         ]
         options = settings({"scheme.order": order})
         contenders = {str(layout): rate_of(arguments.deck, layout, options) for layout in layouts}
+        for n in set(arguments.cores) - {1}:
+            contenders[f"{n} separate runs"] = partial(rate_of_copies, arguments.deck, n, options)
         print_rates(in_turn(contenders, arguments.repeats), str(Layout()))
 
 

@@ -50,6 +50,10 @@ class Layer {
     return {simd::opaque(sources_ + term.source), simd::opaque(table_ + term.table)};
   }
 
+  RIDGEPOINT_INLINE static Line load(const Real* line) {
+    return {pinned(Pack::load(line)), pinned(Pack::load(line + lanes))};
+  }
+
   RIDGEPOINT_INLINE static Lines source(const Operands& at, int box) {
     return load_lines(at.sources + box * pitches.box_pitch());
   }
@@ -122,9 +126,6 @@ class Layer {
   }
 
  private:
-  RIDGEPOINT_INLINE static Line load(const Real* line) {
-    return {pinned(Pack::load(line)), pinned(Pack::load(line + lanes))};
-  }
   RIDGEPOINT_INLINE static Lines load_lines(const Real* first) {
     Lines lines;
     for (int c = 0; c < components; ++c) lines[c] = load(first + c * pitches.line());

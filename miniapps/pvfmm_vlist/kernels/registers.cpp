@@ -50,6 +50,61 @@ RIDGEPOINT_INLINE void set_plane(const Layer& layer, Index group, int z) {
   for (int t = 0; t < 4; ++t) layer.set_target(group, 4 * z + t, {sums[t]});
 }
 
+/// By a link's place in the table: those of its 27 offsets at which boxes touch, as bits. They are
+/// a tenth of all products, and have zeros for entries.
+constexpr auto touching = [] {
+  std::array<std::uint32_t, table_offsets> bits{};
+  for (int place = 0; place < table_offsets; ++place) {
+    const Index3 link{place % 7 - 3, place / 7 % 7 - 3, place / 49 - 3};
+    for (int offset = 0; offset < 27; ++offset) {
+      const auto near = [&](int axis) {
+        const Index boxes = link[axis] + direction_step(offset)[axis];
+        return -1 <= boxes && boxes <= 1;
+      };
+      if (near(0) && near(1) && near(2)) bits[place] |= 1U << offset;
+    }
+  }
+  return bits;
+}();
+
+/// The four sources of plane `z` on all eight targets, by offset, so that an entry is loaded once.
+template <class Layer, class Line = typename Layer::Line>
+RIDGEPOINT_INLINE void add_four_sources(std::array<Line, 8>& sums, const Layer& layer,
+                                        const Term& link, int z) {
+  const auto at = layer.operands(link);
+  const std::uint32_t zeros = touching[link.table / Layer::pitches.offset_pitch()];
+  std::array<Line, 4> sources;
+#pragma GCC unroll 4
+  for (int s = 0; s < 4; ++s) sources[s] = Layer::source(at, 4 * z + s)[0];
+#pragma GCC unroll 18
+  for (int n = 0; n < 18; ++n) {
+    const int offset = n + 9 * (1 - z);
+    const Index3 step = direction_step(offset);
+    if ((zeros >> offset & 1U) != 0) continue;
+    const Line entry = Layer::load(at.entries + table_step(step) * Layer::pitches.offset_pitch());
+#pragma GCC unroll 4
+    for (int s = 0; s < 4; ++s) {
+      const Index x = s % 2 + step[0];
+      const Index y = s / 2 + step[1];
+      if (0 <= x && x < 2 && 0 <= y && y < 2)
+        add_product(sums[x + 2 * y + 4 * (z + step[2])], entry, sources[s]);
+    }
+  }
+}
+
+/// With 512-bit lines there are 32 registers, which hold a whole group.
+template <class Layer>
+RIDGEPOINT_INLINE void set_group(const Layer& layer, Index group) {
+  std::array<typename Layer::Line, 8> sums;
+  sums.fill(Layer::zeros()[0]);
+  for (const Term& link : layer.links(group)) {
+    add_four_sources(sums, layer, link, 0);
+    add_four_sources(sums, layer, link, 1);
+  }
+#pragma GCC unroll 8
+  for (int t = 0; t < 8; ++t) layer.set_target(group, t, {sums[t]});
+}
+
 /// For Stokes, one box's three components fill the registers.
 template <class Layer>
 RIDGEPOINT_INLINE void set_box(const Layer& layer, Index group, int t) {
@@ -87,7 +142,9 @@ void in_registers(const Product<Real>& product) {
   for_each_layer<simd::native_lanes<Real>>(product, [&]<class Layer>(const Layer layer) {
     for (Index group = 0; group < layer.groups(); ++group) {
       if (product.prefetch) layer.prefetch_next(group, layer.groups());
-      if constexpr (Layer::is_scalar_field) {
+      if constexpr (Layer::is_scalar_field && simd::native_bytes == 64) {
+        set_group(layer, group);
+      } else if constexpr (Layer::is_scalar_field) {
         for (int z = 0; z < 2; ++z) set_plane(layer, group, z);
       } else {
         for (int t = 0; t < 8; ++t) set_box(layer, group, t);

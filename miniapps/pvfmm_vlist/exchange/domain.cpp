@@ -200,6 +200,7 @@ Domain make_domain(const Comm& comm, const Points& points, Index max_per_leaf, c
                 .sources = positions_of(particles, &Particle::is_source),
                 .targets = positions_of(particles, &Particle::is_target),
                 .targets_brought = std::ssize(points.targets.value_or(points.sources)),
+                .targets_are_sources = !points.targets,
                 .into_tree = route_from_caller(comm, particles, &Particle::is_source),
                 .out_of_tree = route_from_caller(comm, particles, &Particle::is_target).reversed(),
                 .ghost_leaves = routes.bringing(ghost_leaves),

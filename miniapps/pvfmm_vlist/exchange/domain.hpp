@@ -44,6 +44,7 @@ struct Domain {
   std::vector<Index> first_source;  ///< by node, for leaves
   std::vector<Index> first_target;
   Index targets_brought;
+  bool targets_are_sources;
 
   // From the coarsest level with expansions.
   std::vector<Stage> private_stages;

@@ -25,4 +25,15 @@ void plain_sum(Quantity quantity, std::span<const Point> targets, std::span<cons
 void simd_sum(Quantity quantity, std::span<const Point> targets, std::span<const Sources> sources,
               double* fields);
 
+/// Charges that are also targets.
+struct Charges {
+  Sources sources;
+  double* potentials;
+};
+
+/// Adds each set's potential to the other's. No particle of one may coincide with one of the other.
+using MutualSum = void (*)(const Charges& one, const Charges& other);
+
+void simd_mutual_sum(const Charges& one, const Charges& other);
+
 }  // namespace ridgepoint::fmm

@@ -155,14 +155,15 @@ void in_registers(const Product<Real>& product) {
 }
 
 bool register_in_registers(const char* name, const char* description, int rung, Terms terms,
-                           DirectSum direct_sum) {
+                           DirectSum direct_sum, MutualSum mutual_sum = nullptr) {
   return register_variant({.name = name,
                            .description = description,
                            .rung = rung,
                            .terms = terms,
                            .vector_bytes = simd::native_bytes,
                            .transforms = Transforms::pruned,
-                           .direct_sum = direct_sum},
+                           .direct_sum = direct_sum,
+                           .mutual_sum = mutual_sum},
                           [](const auto& product) { in_registers(product); });
 }
 
@@ -171,7 +172,9 @@ const std::array registered{
                           Terms::links, plain_sum),
     register_in_registers("sparse", "no work on empty boxes", 60, Terms::cheaper, plain_sum),
     register_in_registers("simd_sums", "direct sums in SIMD, without square root or division", 70,
-                          Terms::cheaper, simd_sum)};
+                          Terms::cheaper, simd_sum),
+    register_in_registers("mutual", "neighbouring leaves share each distance", 80, Terms::cheaper,
+                          simd_sum, simd_mutual_sum)};
 
 }  // namespace
 }  // namespace ridgepoint::fmm

@@ -38,11 +38,12 @@ struct Variant {
   int vector_bytes = one_lane;  ///< of the lanes of a line
   Transforms transforms = Transforms::fftw_doubled;
   DirectSum direct_sum = plain_sum;
+  MutualSum mutual_sum = nullptr;  ///< for the Laplace potential at the sources
   std::tuple<ProductFunction<float>, ProductFunction<double>> product{};
 };
 
 /// The variant that `tuned` stands for.
-inline constexpr const char* tuned_variant = "simd_sums";
+inline constexpr const char* tuned_variant = "mutual";
 
 /// From the plainest to the fastest.
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

@@ -13,6 +13,9 @@ constexpr double direct_flops(Quantity quantity) {
                                                       : 10);
 }
 
+/// Of two charges on each other, which share their distance.
+inline constexpr double mutual_flops = direct_flops(Quantity::potential) + 2;
+
 /// Of a real signal on a cubic grid: the other half are their conjugates.
 constexpr double frequencies(int grid) {
   const int half = grid / 2 + 1;

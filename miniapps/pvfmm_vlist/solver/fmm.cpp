@@ -10,7 +10,7 @@ namespace {
 Passes make_passes(const Domain& domain, const State& state, const Method& method,
                    const Variant& variant) {
   const Region region("operators");
-  return {domain, state, method.quantity, method.order, variant.direct_sum};
+  return {domain, state, method.quantity, method.order, variant};
 }
 
 }  // namespace
@@ -87,7 +87,8 @@ void Fmm::upward_pass() {
 /// In slices, between which MPI can move the multipoles along.
 void Fmm::near_field() {
   const std::span leaves(domain_.tree.leaves());
-  const Index slice = std::max<Index>(divide_up(std::ssize(leaves), 8), 64 * thread_count());
+  const Index slices = domain_.comm.size() > 1 ? 4 : 1;
+  const Index slice = std::max<Index>(divide_up(std::ssize(leaves), slices), 64 * thread_count());
   for (Index first = 0; first < std::ssize(leaves); first += slice) {
     passes_.u_list(leaves.subspan(first, std::min(slice, std::ssize(leaves) - first)));
     domain_.ghost_multipoles.progress();

@@ -8,6 +8,8 @@ namespace ridgepoint::fmm {
 namespace {
 
 constexpr Index boxes_in_a_chunk = 96;  // enough for a matrix product to pay for reading its matrix
+constexpr Index runs_a_thread =
+    8;  // of leaves: few for mutual sums, but enough to even out the load
 
 /// The `positions` as seen from a box's centre, times `scale`.
 std::span<const Point> seen_from(const Centre& centre, double scale,
@@ -31,11 +33,13 @@ State::State(const Domain& domain, Quantity quantity, int order)
       constants("constants", Index{domain.tree.size()} * density_components(quantity)) {}
 
 Passes::Passes(const Domain& domain, const State& state, Quantity quantity, int order,
-               DirectSum direct_sum)
+               const Variant& variant)
     : domain_(domain),
       state_(state),
       quantity_(quantity),
-      sum_(direct_sum),
+      sum_(variant.direct_sum),
+      mutual_sum_(quantity == Quantity::potential && domain.targets_are_sources ? variant.mutual_sum
+                                                                                : nullptr),
       translations_(quantity, order),
       unit_inner_(surface(order, inner_surface)),
       unit_outer_(surface(order, outer_surface)),
@@ -156,15 +160,35 @@ void Passes::upward(const Stage& stage) {
   });
 }
 
-void Passes::u_list(std::span<const NodeId> leaves) {
-  in_parallel("u_list", std::ssize(leaves), [&](Index n, Scratch& scratch) {
-    const NodeId leaf = leaves[n];
-    scratch.sources.clear();
-    for (const NodeId id : domain_.lists.u[leaf]) {
+/// Two leaves of one run are on one thread, which may then write to both.
+void Passes::near_leaf(NodeId leaf, std::span<const NodeId> run, Scratch& scratch) const {
+  const auto is_mutual = [&](NodeId id) {
+    return mutual_sum_ != nullptr && std::ranges::binary_search(run, id);
+  };
+  scratch.sources.clear();
+  for (const NodeId id : domain_.lists.u[leaf]) {
+    if (id == leaf || !is_mutual(leaf) || !is_mutual(id)) {
       scratch.sources.push_back(sources(id));
       scratch.sources.back().may_coincide = id == leaf;
+    } else if (id > leaf) {
+      mutual_sum_({sources(leaf), fields(leaf)}, {sources(id), fields(id)});
+      scratch.flops +=
+          static_cast<double>(targets(leaf).size() * targets(id).size()) * mutual_flops;
     }
-    sum(quantity_, targets(leaf), scratch.sources, fields(leaf), scratch);
+  }
+  sum(quantity_, targets(leaf), scratch.sources, fields(leaf), scratch);
+}
+
+void Passes::u_list(std::span<const NodeId> leaves) {
+  const Index count = std::ssize(leaves);
+  const Index runs =
+      mutual_sum_ == nullptr
+          ? count
+          : std::min<Index>(count, thread_count() == 1 ? 1 : runs_a_thread * thread_count());
+  in_parallel("u_list", runs, [&](Index n, Scratch& scratch) {
+    const std::span run(leaves.begin() + part_begin(count, runs, n),
+                        leaves.begin() + part_begin(count, runs, n + 1));
+    for (const NodeId leaf : run) near_leaf(leaf, run, scratch);
   });
 }
 

@@ -5,7 +5,7 @@
 
 #include "common/parallel/buffer.hpp"
 #include "miniapps/pvfmm_vlist/exchange/domain.hpp"
-#include "miniapps/pvfmm_vlist/kernels/direct.hpp"
+#include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 #include "miniapps/pvfmm_vlist/operators/translations.hpp"
 
 namespace ridgepoint::fmm {
@@ -26,7 +26,7 @@ class Passes {
  public:
   /// The domain and the state must outlive it.
   Passes(const Domain& domain, const State& state, Quantity quantity, int order,
-         DirectSum direct_sum);
+         const Variant& variant);
 
   /// Sources and children's multipoles to multipoles (S2M, M2M).
   void upward(const Stage& stage);
@@ -71,12 +71,14 @@ class Passes {
                        Scratch& scratch) const;
   void translate(Direction direction, Scratch& scratch) const;
   void solve(Direction direction, Scratch& scratch) const;
+  void near_leaf(NodeId leaf, std::span<const NodeId> run, Scratch& scratch) const;
   void take_out_constant(NodeId id, std::span<double> check_values) const;
 
   const Domain& domain_;
   const State& state_;
   Quantity quantity_;
   DirectSum sum_;
+  MutualSum mutual_sum_;  ///< null if it cannot be used
   Translations translations_;
   // About a box's centre: for a width of 1, and by level.
   std::vector<Point> unit_inner_;

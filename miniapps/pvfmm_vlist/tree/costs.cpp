@@ -11,7 +11,8 @@ Costs::Costs(Quantity quantity, int order)
     : surface_points(static_cast<double>(fmm::surface_points(order))) {
   const double components = density_components(quantity);
   const double unknowns = components * surface_points;
-  direct_pair = 1.8 * direct_flops(quantity);
+  direct_pair =
+      (quantity == Quantity::potential ? 1.2 : 1.8) * direct_flops(quantity);  // most are mutual
   m2l_pair = product_flops(density_components(quantity)) * frequencies(2 * order - 1);
   box = 12 * unknowns * unknowns + 25 * m2l_pair / components;
 }

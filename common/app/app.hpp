@@ -53,6 +53,7 @@ struct App {
   std::string name;
   std::string description;
   deck::Schema keys;
+  std::vector<Shorthand> shorthands;
   std::vector<VariantSummary> variants;
   std::string tuned;                 ///< the variant that this name stands for
   std::vector<std::string> outputs;  ///< shell patterns for the files that a run may leave

@@ -71,7 +71,7 @@ Error stray_argument(const CLI::App& cli, const std::string& argument) {
 }  // namespace
 
 Options parse_options(const std::string& program, const std::string& description, int argc,
-                      const char* const* argv) {
+                      const char* const* argv, const std::vector<Shorthand>& shorthands) {
   Options options;
   CLI::App cli(description, "mpirun -n N " + program);
   cli.allow_extras();
@@ -79,6 +79,14 @@ Options parse_options(const std::string& program, const std::string& description
       "Exit status: 0 done, 1 run-time failure, 2 bad input, 3 a check failed,\n75 stopped early "
       "with a checkpoint.");
   declare_options(cli, options);
+  for (const Shorthand& shorthand : shorthands) {
+    const auto set = [&](const std::string& value) {
+      options.settings.push_back(shorthand.key + "=" + value);
+    };
+    cli.add_option_function<std::string>(shorthand.flag, set,
+                                         "The same as --set " + shorthand.key + "=N")
+        ->type_name("N");
+  }
   try {
     cli.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {

@@ -7,6 +7,12 @@
 
 namespace ridgepoint {
 
+/// A flag that stands for --set KEY=VALUE.
+struct Shorthand {
+  std::string flag;
+  std::string key;
+};
+
 struct Options {
   enum class Action { run, dry_run, help, help_deck, list_variants, version };
 
@@ -25,6 +31,6 @@ struct Options {
 };
 
 Options parse_options(const std::string& program, const std::string& description, int argc,
-                      const char* const* argv);
+                      const char* const* argv, const std::vector<Shorthand>& shorthands = {});
 
 }  // namespace ridgepoint

@@ -132,8 +132,8 @@ int shared_main(const App& app, int argc, char** argv) {
   catch_stop_signal(SIGUSR1);  // already, because MPI can take minutes to start
   return run_program(app.name, argc, argv, [&](const Placement& placement) {
     const Comm comm = Comm::world();
-    Options options =
-        comm.together([&] { return parse_options(app.name, app.description, argc, argv); });
+    Options options = comm.together(
+        [&] { return parse_options(app.name, app.description, argc, argv, app.shorthands); });
     if (const std::string answer = information(app, options); !answer.empty()) {
       if (comm.is_root()) fmt::print("{}", answer);
       return;

@@ -1,5 +1,5 @@
 // Parallel HDF5. Every call is collective, and an error on one rank is thrown on all.
-// Arrays may hold float, double or Index.
+// Arrays may hold float, double or Index, and those that are written also bytes.
 #pragma once
 
 #include <filesystem>
@@ -55,6 +55,13 @@ class Writer {
   void attribute(const std::string& name, const std::string& text, const std::string& owner = "/");
   void attribute(const std::string& name, std::span<const double> numbers);
   void attribute(const std::string& name, double number) { attribute(name, {&number, 1}); }
+
+  // For other people's formats, whose readers insist on these types.
+  void ascii_attribute(const std::string& name, const std::string& text, const std::string& owner);
+  void integer_attribute(const std::string& name, std::span<const Index> numbers,
+                         const std::string& owner);
+
+  void group(const std::string& name);
 
   template <class T>
   void create(const std::string& name, const Shape& shape, const std::string& unit);

@@ -58,6 +58,27 @@ void Writer::attribute(const std::string& name, std::span<const double> numbers)
   check(put_attribute(*file_, "/", name, H5T_NATIVE_DOUBLE, shape, numbers.data()));
 }
 
+void Writer::ascii_attribute(const std::string& name, const std::string& text,
+                             const std::string& owner) {
+  const Handle type(H5Tcopy(H5T_C_S1), H5Tclose);
+  H5Tset_size(type, text.size());
+  H5Tset_strpad(type, H5T_STR_NULLPAD);
+  check(put_attribute(*file_, owner, name, type, {}, text.data()));
+}
+
+void Writer::integer_attribute(const std::string& name, std::span<const Index> numbers,
+                               const std::string& owner) {
+  check(put_attribute(*file_, owner, name, native_type<Index>(), {std::ssize(numbers)},
+                      numbers.data()));
+}
+
+void Writer::group(const std::string& name) {
+  const Handle properties(H5Pcreate(H5P_GROUP_CREATE), H5Pclose);
+  H5Pset_obj_track_times(properties, false);
+  check(Handle(H5Gcreate2(*file_, name.c_str(), H5P_DEFAULT, properties, H5P_DEFAULT), H5Gclose)
+            .valid());
+}
+
 template <class T>
 void Writer::create(const std::string& name, const Shape& shape, const std::string& unit) {
   const Handle properties(H5Pcreate(H5P_DATASET_CREATE), H5Pclose);
@@ -96,6 +117,8 @@ void Writer::commit() {
 template void Writer::create<float>(const std::string&, const Shape&, const std::string&);
 template void Writer::create<double>(const std::string&, const Shape&, const std::string&);
 template void Writer::create<Index>(const std::string&, const Shape&, const std::string&);
+template void Writer::create<std::uint8_t>(const std::string&, const Shape&, const std::string&);
+template void Writer::fill(const std::string&, const Selection&, std::span<const std::uint8_t>);
 template void Writer::fill(const std::string&, const Selection&, std::span<const float>);
 template void Writer::fill(const std::string&, const Selection&, std::span<const double>);
 template void Writer::fill(const std::string&, const Selection&, std::span<const Index>);

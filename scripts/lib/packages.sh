@@ -6,7 +6,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config git python3 python3-venv
   libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libpapi-dev libhwloc-dev
   libyaml-cpp-dev libmuparser-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-  libsegyio-dev libfftw3-dev libopenblas-dev libgtest-dev libgmock-dev
+  libsegyio-dev libfftw3-dev libopenblas-dev libp4est-dev libgtest-dev libgmock-dev
 )
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)

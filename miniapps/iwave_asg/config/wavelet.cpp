@@ -4,6 +4,7 @@
 #include <complex>
 
 #include "common/base/box.hpp"
+#include "common/base/ricker.hpp"
 #include "miniapps/iwave_asg/config/sinc.hpp"
 
 namespace ridgepoint::iwave {
@@ -51,10 +52,7 @@ Wavelet Wavelet::sampled(std::vector<double> values, double interval, double sta
 }
 
 double Wavelet::operator()(double time) const {
-  if (!values_) {
-    const double root = std::numbers::pi * peak_frequency_ * (time - shift_);
-    return (1 - 2 * root * root) * std::exp(-root * root);
-  }
+  if (!values_) return ridgepoint::ricker(peak_frequency_, time - shift_);
   const double at = (time - shift_) / interval_;
   const auto clamped = [&](double n) {
     return static_cast<Index>(std::clamp(n, 0.0, static_cast<double>(values_->size())));

@@ -1,0 +1,18 @@
+add_library(dg STATIC
+  app.cpp run.cpp simulation.cpp verify.cpp
+  config/config.cpp config/keys.cpp
+  forest/faces.cpp forest/forest.cpp forest/hex_checks.cpp forest/inp_file.cpp forest/trees.cpp
+  kernels/derivative.cpp kernels/mortar.cpp
+  output/describe.cpp output/snapshot.cpp output/traces.cpp
+  setup/basis.cpp setup/discretisation.cpp setup/element.cpp setup/face_table.cpp
+  setup/first_mesh.cpp setup/geometry.cpp setup/medium.cpp setup/problem.cpp setup/solutions.cpp
+  solver/adaptation.cpp solver/receivers.cpp solver/solver.cpp)
+target_link_libraries(dg PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::p4est external::sc)
+
+# An object library, because the linker would drop variants that only register themselves.
+add_library(dg_variants OBJECT
+  kernels/reference.cpp kernels/hand_simd.cpp kernels/fixed_degree.cpp kernels/fused.cpp)
+target_link_libraries(dg_variants PUBLIC dg)
+
+add_executable(dg_octree main.cpp ${DG_EXTRA_VARIANTS})
+target_link_libraries(dg_octree PRIVATE dg_variants)

@@ -1,0 +1,24 @@
+#include "miniapps/dg_octree/app.hpp"
+
+#include "miniapps/dg_octree/config/config.hpp"
+#include "miniapps/dg_octree/kernels/variant.hpp"
+#include "miniapps/dg_octree/run.hpp"
+
+namespace ridgepoint::dg {
+
+App app() {
+  App dg{.name = "dg_octree",
+         .description = "High-order discontinuous Galerkin on an adaptive forest of octrees.",
+         .keys = deck_keys(),
+         .shorthands = {{"-l", "mesh.level"}, {"-N", "degree"}},
+         .tuned = tuned_variant,
+         .outputs = {"snapshot_[0-9]*.vtkhdf", "snapshots.vtkhdf.series", "traces.h5",
+                     checkpoint_name},
+         .dry_run = plan,
+         .run = run};
+  for (const Variant& variant : variants())
+    dg.variants.push_back({variant.name, variant.description});
+  return dg;
+}
+
+}  // namespace ridgepoint::dg

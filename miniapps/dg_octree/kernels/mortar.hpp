@@ -1,0 +1,12 @@
+// Hanging 2:1 faces, for every variant.
+#pragma once
+
+#include "miniapps/dg_octree/kernels/operator.hpp"
+
+namespace ridgepoint::dg {
+
+/// From the coarse faces' states and the small faces' outgoing waves in `traces`, to the coarse
+/// faces' rates and the small faces' incoming waves there.
+void run_mortars(const Operator& op, std::span<const Index> mortar_batches, double* traces);
+
+}  // namespace ridgepoint::dg

@@ -1,0 +1,34 @@
+// The list of variants. Each adds itself from its own source file, which may lie outside the tree.
+#pragma once
+
+#include <string>
+
+#include "common/base/registry.hpp"
+#include "miniapps/dg_octree/kernels/operator.hpp"
+
+namespace ridgepoint::dg {
+
+struct Variant {
+  std::string name;
+  std::string description;
+  int rung = 100;                                                 ///< its place in the list
+  Index lanes = 1;                                                ///< or simd::native_lanes<double>
+  Index (*scratch)(const Operator& op, Index batches) = nullptr;  ///< in doubles
+  void (*run)(const Stage& stage) = nullptr;
+};
+
+/// The variant that `tuned` stands for.
+inline constexpr const char* tuned_variant = "prefetched";
+
+inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }
+inline const Variant& find_variant(const std::string& name) {
+  return Registry<Variant>::find(name);
+}
+
+/// Returns true, so that a constant's initialiser can call it before main().
+inline bool register_variant(Variant variant) {
+  Registry<Variant>::add(std::move(variant));
+  return true;
+}
+
+}  // namespace ridgepoint::dg

@@ -1,0 +1,88 @@
+#include "miniapps/dg_octree/output/describe.hpp"
+
+#include "common/base/text.hpp"
+#include "miniapps/dg_octree/setup/solutions.hpp"
+
+namespace ridgepoint::dg {
+
+std::string describe_problem(const Problem& problem) {
+  return fmt::format("{}, degree {}, on {} tree(s)", name_of(problem.config.equation),
+                     problem.config.degree, problem.trees.count());
+}
+
+std::string describe_time(const TimeAxis& axis) {
+  return fmt::format("{} steps of {:.4g} s, to {:.4g} s; {:.4g} s is the default step", axis.steps,
+                     axis.dt, static_cast<double>(axis.steps) * axis.dt, axis.stable_dt);
+}
+
+void add_mesh(const Simulation& simulation, Outcome& outcome) {
+  const Problem& problem = simulation.solver().problem();
+  const Comm& comm = problem.comm;
+  const Mesh& mesh = simulation.solver().mesh();
+  Extent extent = simulation.solver().discretisation().extent();
+  comm.reduce_in_place(std::span<Index>(extent.kinds), MPI_SUM);
+  const Index coarse_faces =
+      comm.sum(std::ranges::count(mesh.across, Across::Kind::finer, &Across::kind));
+  const double hanging =
+      5.0 * static_cast<double>(coarse_faces) / static_cast<double>(faces * mesh.total);
+  Index finest = 0;
+  for (const Octant& element : mesh.elements) finest = std::max<Index>(finest, element.level);
+  finest = comm.max(finest);
+  const Index nodes = mesh.total * problem.basis.nodes();
+  outcome.results.insert(
+      outcome.results.end(),
+      {{"trees", Index{problem.trees.count()}},
+       {"elements", mesh.total},
+       {"nodes", nodes},
+       {"finest_level", finest},
+       {"hanging_share", hanging},
+       {"volume", comm.sum(extent.volume)},
+       {"forest_checksum", fmt::format("{:#010x}", simulation.forest().checksum())}});
+  outcome.description.emplace_back("problem", describe_problem(problem));
+  outcome.description.emplace_back(
+      "elements", fmt::format("{} ({} Cartesian, {} affine, {} curved), {} to {} a rank",
+                              mesh.total, extent.kinds[0], extent.kinds[1], extent.kinds[2],
+                              comm.min(mesh.size()), comm.max(mesh.size())));
+  outcome.description.emplace_back(
+      "mesh", fmt::format("{} nodes, down to level {}; {:.0f} % of the faces hang", nodes, finest,
+                          100 * hanging));
+}
+
+void add_state(const Simulation& simulation, Outcome& outcome) {
+  const Solver& solver = simulation.solver();
+  const Config& config = solver.problem().config;
+  const EnergyBudget& budget = simulation.budget();
+  const std::string sum = format_hash(checksum(solver));
+  outcome.results.insert(outcome.results.end(), {{"steps", simulation.step()},
+                                                 {"dt", simulation.axis().dt},
+                                                 {"time", simulation.time()},
+                                                 {"energy_initial", budget.initial},
+                                                 {"energy_final", budget.last},
+                                                 {"energy_largest_rise", budget.largest_rise},
+                                                 {"mass_initial", simulation.initial_mass()},
+                                                 {"mass_final", integrals(solver).mass},
+                                                 {"checksum", sum}});
+  outcome.description.emplace_back("time", describe_time(simulation.axis()));
+  outcome.description.emplace_back(
+      "energy", fmt::format("{:.10g} at the start, {:.10g} now", budget.initial, budget.last));
+  if (has_exact_solution(config)) {
+    const Errors found = errors(solver, simulation.time());
+    outcome.results.insert(outcome.results.end(),
+                           {{"max_error", found.largest}, {"l2_error", found.l2}});
+    outcome.description.emplace_back(
+        "error",
+        fmt::format("{:.3g} at most, {:.3g} in the energy's norm", found.largest, found.l2));
+    if (config.start == Start::free_stream) {
+      // Round-off in stress is that in velocity times the impedance, and it adds up.
+      const double impedance = config.material.density.value * config.material.speed.value;
+      const double steps = std::max(static_cast<double>(simulation.step()) / 100, 1.0);
+      outcome.checks.push_back(
+          {"stays_constant", found.largest, 1e-11 * std::max(impedance, 1 / impedance) * steps});
+    } else {
+      outcome.checks.push_back({"bounded_error", found.largest, 10 * std::max(found.scale, 1.0)});
+    }
+  }
+  outcome.description.emplace_back("checksum", sum);
+}
+
+}  // namespace ridgepoint::dg

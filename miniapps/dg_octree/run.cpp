@@ -1,0 +1,160 @@
+#include "miniapps/dg_octree/run.hpp"
+
+#include "common/app/progress.hpp"
+#include "common/base/text.hpp"
+#include "common/simd/denormals.hpp"
+#include "miniapps/dg_octree/output/describe.hpp"
+#include "miniapps/dg_octree/output/snapshot.hpp"
+#include "miniapps/dg_octree/output/traces.hpp"
+#include "miniapps/dg_octree/setup/element.hpp"
+#include "miniapps/dg_octree/setup/first_mesh.hpp"
+
+namespace ridgepoint::dg {
+namespace {
+
+bool all_passed(const std::vector<Check>& checks) {
+  return std::ranges::all_of(checks, &Check::passed);
+}
+
+std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
+  if (!job.options().restart) return std::nullopt;
+  const std::filesystem::path file = job.folder() / checkpoint_name;
+  job.comm().on_root([&] {
+    if (std::filesystem::exists(file)) return;
+    throw bad_input("--restart: '{}' holds no checkpoint: {}", job.folder().string(),
+                    std::filesystem::exists(job.folder() / "run.json")
+                        ? "the run there has ended"
+                        : "start the run again with --overwrite");
+  });
+  return file;
+}
+
+/// The default step is an estimate, so a longer one is allowed.
+void advise(Job& job, const TimeAxis& axis) {
+  if (axis.dt > 1.5 * axis.stable_dt)
+    job.warn(fmt::format("dt = {:.4g} s may be unstable; the default is {:.4g} s", axis.dt,
+                         axis.stable_dt));
+}
+
+/// What is due after a step. Returns whether to go on.
+bool attend(const Job& job, Simulation& simulation, CheckpointClock& clock, Outcome& outcome) {
+  using Due = CheckpointClock::Due;
+  const Config& config = simulation.solver().problem().config;
+  const Index step = simulation.step();
+  const Index last = simulation.axis().steps;
+  const Due due = step < last ? clock.poll(step) : Due::nothing;
+  const bool looks = step < last && step % config.time.check_every == 0;
+  if ((looks || due != Due::nothing) && !all_passed(simulation.look())) return false;
+  if (config.snapshot_every > 0 && step % config.snapshot_every == 0 && step < last)
+    write_snapshot(job.folder(), simulation.solver(), step, simulation.axis().dt);
+  if (due == Due::nothing) return true;
+  simulation.save(job.folder() / checkpoint_name);
+  clock.saved();
+  if (due == Due::save) return true;
+  outcome.stopped =
+      fmt::format("{}, so step {} of {} is in a checkpoint", clock.reason(), step, last);
+  return false;
+}
+
+void time_loop(const Job& job, Simulation& simulation, Outcome& outcome) {
+  const Comm& comm = job.comm();
+  const Index steps = simulation.axis().steps;
+  const simd::FlushDenormals flush(thread_count());
+  CheckpointClock clock(comm, simulation.solver().problem().config.checkpoint);
+  Progress progress("step", simulation.step(), steps, comm.is_root() && !job.options().quiet);
+  double seconds = 0;
+  comm.barrier();
+  for (bool going = true; going && simulation.step() < steps;) {
+    const Region region("step");
+    simulation.advance();
+    going = attend(job, simulation, clock, outcome);
+    progress.update(simulation.step());
+    seconds += region.elapsed();
+  }
+  seconds = comm.max(seconds);
+  outcome.figure_of_merit = seconds > 0 ? simulation.node_stages() / seconds : 0;
+  outcome.results = {{"loop_seconds", seconds},
+                     {"mesh_seconds", comm.max(simulation.mesh_seconds())}};
+}
+
+Check against_reference(const Simulation& simulation) {
+  const Region region("verify");
+  Simulation reference(simulation.solver().problem(), find_variant("reference"));
+  const simd::FlushDenormals flush(thread_count());
+  while (reference.step() < simulation.step()) reference.advance();
+  return {"matches_reference", difference(simulation.solver(), reference.solver()),
+          1e-12 * std::sqrt(static_cast<double>(simulation.step() + 1))};
+}
+
+}  // namespace
+
+Outcome run(Job& job) {
+  const Problem problem = read_problem(job);
+  const Config& config = problem.config;
+  Simulation simulation(problem, find_variant(job.options().variant), checkpoint_to_restore(job));
+  const TimeAxis& axis = simulation.axis();
+  advise(job, axis);
+  job.begin_output();
+  if (config.snapshot_every > 0 && simulation.step() == 0)
+    write_snapshot(job.folder(), simulation.solver(), 0, axis.dt);
+
+  Outcome outcome{.unit = "nodes/s", .chosen = {{"time.dt", axis.dt}}};
+  time_loop(job, simulation, outcome);
+  outcome.checks = simulation.look();
+  add_mesh(simulation, outcome);
+  add_state(simulation, outcome);
+  outcome.failure = fmt::format(
+      "the solution has gone wrong by step {} of {}; lower time.dt or time.cfl (dt is {:.4g} s)",
+      simulation.step(), axis.steps, axis.dt);
+  if (outcome.status() != Status::done) return outcome;
+
+  if (config.final_snapshot)
+    write_snapshot(job.folder(), simulation.solver(), simulation.step(), axis.dt);
+  if (!problem.receivers.empty()) write_traces(job.folder(), simulation);
+  if (job.options().verify) outcome.checks.push_back(against_reference(simulation));
+  outcome.failure = "this variant does not compute what 'reference' does";
+  return outcome;
+}
+
+/// A large mesh is scaled up from a coarser one with the same pattern.
+Description plan(Job& job, int ranks) {
+  constexpr double most_built = 40'000;
+  constexpr double bytes_an_octant = 100;
+  const Problem problem = read_problem(job);
+  const Config& config = problem.config;
+  const Comm& comm = job.comm();
+  const bool scalable = !config.mesh.refine.level && config.mesh.refine.frequency == 0;
+  int level = config.mesh.level;
+  while (scalable && level > 1 && std::ldexp(problem.trees.count(), 3 * level) > most_built)
+    --level;
+  const int skipped = config.mesh.level - level;
+  const Forest forest = first_forest(problem, level, bytes_an_octant);
+  const std::vector<Octant> built = forest.elements();
+  std::vector<double> steps(built.size() + 1, INFINITY);
+  comm.together([&] {
+    for_each_with<Medium>(problem, std::ssize(built), [&](Index e, const Medium& medium) {
+      const int finer =
+          std::max(config.adapt.max_level - built[e].level, 0);  // which stable_dt allows for
+      steps[e] =
+          std::ldexp(Element(problem, medium, built[e]).stable_dt, -std::max(skipped - finer, 0));
+    });
+  });
+  const double stable_dt = comm.min(std::ranges::min(steps));
+  const TimeAxis axis = comm.together([&] { return time_axis(config.time, stable_dt); });
+  advise(job, axis);
+  const double elements = std::ldexp(static_cast<double>(forest.total()), 3 * skipped);
+  const double bytes =
+      std::ceil(elements / ranks) * bytes_an_element(problem, find_variant(job.options().variant));
+  return {
+      {"problem", describe_problem(problem)},
+      {"elements", fmt::format("{:.0f}{}{}", elements,
+                               skipped > 0 ? fmt::format(", scaled up from level {}", level) : "",
+                               config.adapt.every > 0 ? ", before adaptation" : "")},
+      {"partition", fmt::format("{} along the Morton curve, by work; about {:.0f} elements each",
+                                ranks == 1 ? "1 rank" : fmt::format("{} ranks", ranks),
+                                std::ceil(elements / ranks))},
+      {"time", describe_time(axis)},
+      {"memory", fmt::format("about {} a rank, modelled", with_prefix(bytes, "B"))}};
+}
+
+}  // namespace ridgepoint::dg

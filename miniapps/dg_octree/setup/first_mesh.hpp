@@ -1,0 +1,23 @@
+// The forest that the deck asks for, its partition, and what it will take.
+#pragma once
+
+#include "miniapps/dg_octree/forest/forest.hpp"
+#include "miniapps/dg_octree/kernels/variant.hpp"
+#include "miniapps/dg_octree/setup/problem.hpp"
+
+namespace ridgepoint::dg {
+
+/// From uniform refinement to `level`. One that outgrows the memory is refused. Collective.
+Forest first_forest(const Problem& problem, int level, double bytes_an_element);
+
+/// A model of the elements' relative costs.
+std::vector<int> work_weights(const Trees& trees, const Mesh& mesh);
+
+/// Partitions by those weights, with each element's `width` values, and returns the mesh.
+/// Collective.
+Mesh share_out(const Problem& problem, Forest& forest, std::vector<double>& values, Index width);
+
+/// A model of the memory, for a mesh with few hanging faces.
+double bytes_an_element(const Problem& problem, const Variant& variant);
+
+}  // namespace ridgepoint::dg

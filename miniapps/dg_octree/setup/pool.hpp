@@ -1,0 +1,49 @@
+// Coefficients from elements' own arrays into interleaved ones, on huge pages.
+#pragma once
+
+#include <vector>
+
+#include "common/parallel/buffer.hpp"
+#include "miniapps/dg_octree/kernels/operator.hpp"
+#include "miniapps/dg_octree/setup/geometry.hpp"
+
+namespace ridgepoint::dg {
+
+class Pool {
+ public:
+  /// `of_lane(lane)` gives a Nodal. They are stored for each of the `nodes` only if one varies.
+  template <class OfLane>
+  Coefficients interleave(Index lanes, Index nodes, OfLane of_lane) {
+    bool uniform = true;
+    for (Index lane = 0; lane < lanes; ++lane) uniform = uniform && of_lane(lane).is_uniform();
+    const Index width = of_lane(0).width;
+    const Index stored = uniform ? 1 : nodes;
+    double* const first = take(stored * width * lanes);
+    for (Index lane = 0; lane < lanes; ++lane) {
+      const Nodal& values = of_lane(lane);
+      for (Index node = 0; node < stored; ++node) {
+        for (Index c = 0; c < width; ++c)
+          first[(node * width + c) * lanes + lane] = values.at(node)[c];
+      }
+    }
+    return {first, uniform ? 0 : width * lanes};
+  }
+
+ private:
+  double* take(Index count) {
+    constexpr Index smallest = 1 << 14;
+    constexpr Index largest = 1 << 21;
+    if (count > std::ssize(free_)) {
+      chunks_.emplace_back("coefficients", std::max(count, std::clamp(taken_, smallest, largest)));
+      free_ = chunks_.back().span();
+    }
+    taken_ += count;
+    return std::exchange(free_, free_.subspan(count)).data();
+  }
+
+  std::vector<Buffer<double>> chunks_;
+  std::span<double> free_;
+  Index taken_ = 0;
+};
+
+}  // namespace ridgepoint::dg

@@ -1,0 +1,47 @@
+#include "miniapps/dg_octree/setup/problem.hpp"
+
+#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+
+namespace ridgepoint::dg {
+namespace {
+
+constexpr Index largest_mesh_file = Index{1} << 30U;
+
+HexMesh read_hexes(Job& job, const MeshConfig& config) {
+  HexMesh mesh;
+  if (config.shape != Shape::file) return mesh;
+  job.comm().on_root([&] {
+    mesh = deck::at_key({config.where.text + ".file"}, [&] {
+      return read_inp(read_text(config.file, largest_mesh_file), config.file.string());
+    });
+  });
+  for (const std::string& remark : mesh.remarks) job.warn(remark);
+  job.comm().broadcast(mesh.vertices);
+  job.comm().broadcast(mesh.hexes);
+  return mesh;
+}
+
+TreePoint locate(const Trees& trees, const Point& position, const deck::Location& where) {
+  if (const auto found = trees.locate(position)) return *found;
+  throw where.error("{} lies outside the mesh", format_point(position));
+}
+
+}  // namespace
+
+Problem read_problem(Job& job) {
+  const Comm& comm = job.comm();
+  const Config config = comm.together([&] { return read_config(job.deck()); });
+  Problem problem{comm, config, Trees(config.mesh, read_hexes(job, config.mesh))};
+  problem.config.identity.emplace_back("coarse mesh's checksum",
+                                       format_hash(problem.trees.checksum()));
+  comm.together([&] {
+    for (const Source& source : config.sources)
+      problem.sources.push_back(locate(problem.trees, source.position, source.where));
+    for (const Point& position : config.receivers)
+      problem.receivers.push_back(locate(problem.trees, position, config.receivers_where));
+  });
+  return problem;
+}
+
+}  // namespace ridgepoint::dg

@@ -1,0 +1,62 @@
+// How fine the deck wants the mesh.
+#pragma once
+
+#include "miniapps/dg_octree/forest/vector.hpp"
+#include "miniapps/dg_octree/setup/medium.hpp"
+
+namespace ridgepoint::dg {
+
+/// The formula and the wavelength are taken at a box's nodes. Each thread needs its own.
+class Ruler {
+ public:
+  explicit Ruler(const Problem& problem)
+      : problem_(problem), refine_(problem.config.mesh.refine), medium_(problem) {
+    if (refine_.level) level_.emplace(*refine_.level);
+  }
+
+  [[nodiscard]] bool is_too_coarse(const Octant& box, int uniform_level) const {
+    if (box.level == deepest_level) return false;
+    if (box.level < uniform_level || in_fractal(box, uniform_level)) return true;
+    if (refine_.frequency > 0 &&
+        longest_edge(box) / problem_.config.degree > wavelength(box) / refine_.points)
+      return true;
+    return level_ && std::ranges::any_of(node_positions(problem_, box, 1e-8), [&](const Point& at) {
+             return (*level_)(at) >= box.level + 1;
+           });
+  }
+
+ private:
+  [[nodiscard]] bool in_fractal(Octant box, int uniform_level) const {
+    if (box.level >= uniform_level + refine_.fractal) return false;
+    for (; (0b0110'1001 >> box.child_number() & 1) != 0; box = box.parent()) {
+      if (box.level == uniform_level) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] double longest_edge(const Octant& box) const {
+    double longest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      Point end{};
+      end[axis] = 1;
+      const auto position = [&](double side) {
+        return problem_.trees.position(box.tree, box.in_tree(side * end));
+      };
+      longest = std::max(longest, length(position(1) - position(-1)));
+    }
+    return longest;
+  }
+
+  [[nodiscard]] double wavelength(const Octant& box) const {
+    const auto speed =
+        problem_.config.equation == Equation::elastic ? &Material::shear_speed : &Material::speed;
+    return std::ranges::min(medium_.in(box), {}, speed).*speed / refine_.frequency;
+  }
+
+  const Problem& problem_;
+  const Refinement& refine_;
+  Medium medium_;
+  std::optional<Sampler> level_;
+};
+
+}  // namespace ridgepoint::dg

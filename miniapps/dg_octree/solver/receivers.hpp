@@ -1,0 +1,41 @@
+// Recording at points. Elements move between ranks, so each receiver's trace has a home of its own.
+#pragma once
+
+#include <vector>
+
+#include "miniapps/dg_octree/solver/solver.hpp"
+
+namespace ridgepoint::dg {
+
+class Receivers {
+ public:
+  Receivers(const Problem& problem, Index samples);
+
+  /// After each change of the mesh.
+  void attach(const Mesh& mesh);
+
+  void record(const Solver& solver, Index sample);
+
+  /// Sends what has been recorded to its homes. Collective.
+  void flush();
+
+  /// This rank's rows of the table [receiver][sample][unknown], with the first `samples` of each.
+  [[nodiscard]] std::span<const Index> rows() const { return rows_; }
+  [[nodiscard]] std::vector<double> table(Index samples) const;
+  void restore(std::span<const double> table);
+
+ private:
+  struct Reading {
+    Index place;  ///< in the home's traces
+    double value;
+  };
+
+  const Problem& problem_;
+  Index width_;  ///< of a row
+  std::vector<Probe> probes_;
+  Mail<Reading> unsent_;
+  std::vector<Index> rows_;
+  std::vector<double> traces_;
+};
+
+}  // namespace ridgepoint::dg

@@ -1,0 +1,107 @@
+#include "miniapps/dg_octree/verify.hpp"
+
+#include "common/base/hash.hpp"
+#include "miniapps/dg_octree/setup/solutions.hpp"
+
+namespace ridgepoint::dg {
+namespace {
+
+/// A NaN wins.
+double larger(double a, double b) {
+  return std::isnan(a) || std::isnan(b) ? INFINITY : std::max(a, b);
+}
+
+/// Of `values`, which is [node][unknown].
+template <class Values>
+Integrals of_element(const Solver& solver, Index element, const Values& values) {
+  const Problem& problem = solver.problem();
+  Integrals sums{};
+  for (Index node = 0; node < problem.basis.nodes(); ++node) {
+    Unknowns q;
+    for (int c = 0; c < problem.sizes.unknowns; ++c)
+      q[c] = values[node * problem.sizes.unknowns + c];
+    const Point masses = solver.discretisation().inverse_masses(element, node);
+    const double weight = problem.basis.weight(node);
+    sums.energy += weight * energy_norm(problem.config.equation, q.data(), masses.data()) / 2;
+    sums.mass += weight * q[0] / masses[0];
+  }
+  return sums;
+}
+
+template <class Item>
+double total(const Comm& comm, const std::vector<Item>& items, double Item::* member) {
+  long double sum = 0;
+  for (const Item& item : items) sum += item.*member;
+  return comm.sum(static_cast<double>(sum));
+}
+
+}  // namespace
+
+Integrals integrals(const Solver& solver) {
+  std::vector<Integrals> each(solver.mesh().size());
+  parallel_tasks("integrals", std::ssize(each),
+                 [&](Index e) { each[e] = of_element(solver, e, solver.state(e)); });
+  const Comm& comm = solver.problem().comm;
+  return {total(comm, each, &Integrals::energy), total(comm, each, &Integrals::mass)};
+}
+
+Errors errors(const Solver& solver, double time) {
+  const Problem& problem = solver.problem();
+  std::vector<Errors> each(solver.mesh().size());
+  for_each_with<Solution>(problem, std::ssize(each), [&](Index e, const Solution& solution) {
+    std::vector<double> values(problem.element_size());
+    solution.in(solver.mesh().elements[e], time, values);
+    for (Index n = 0; n < std::ssize(values); ++n) {
+      each[e].scale = std::max(each[e].scale, std::abs(values[n]));
+      values[n] -= solver.state(e)[n];
+      each[e].largest = larger(each[e].largest, std::abs(values[n]));
+    }
+    each[e].l2 = 2 * of_element(solver, e, values).energy;
+  });
+  Errors own{};
+  for (const Errors& element : each)
+    own = {larger(own.largest, element.largest), 0, larger(own.scale, element.scale)};
+  return {problem.comm.max(own.largest), std::sqrt(total(problem.comm, each, &Errors::l2)),
+          problem.comm.max(own.scale)};
+}
+
+std::uint64_t checksum(const Solver& solver) {
+  std::uint64_t sum = 0;
+  Index place = solver.mesh().first * solver.problem().element_size();
+  for (Index element = 0; element < solver.mesh().size(); ++element) {
+    for (const double value : solver.state(element)) sum += checksum_term(place++, value);
+  }
+  return solver.problem().comm.sum(sum);
+}
+
+double difference(const Solver& solver, const Solver& reference) {
+  const Comm& comm = solver.problem().comm;
+  if (comm.any(solver.mesh().elements != reference.mesh().elements)) return INFINITY;
+  double most = 0;
+  double scale = 0;
+  for (Index e = 0; e < solver.mesh().size(); ++e) {
+    for (Index n = 0; n < solver.problem().element_size(); ++n) {
+      most = larger(most, std::abs(solver.state(e)[n] - reference.state(e)[n]));
+      scale = larger(scale, std::abs(reference.state(e)[n]));
+    }
+  }
+  most = comm.max(most);
+  return most == 0 ? 0 : most / comm.max(scale);
+}
+
+void EnergyBudget::look(const Solver& solver) {
+  // Twice the supply, for its being known only at whole steps.
+  const double supply = 2 * solver.problem().comm.sum(std::exchange(supplied, 0));
+  const double allowed = supply == 0 ? last : std::pow(std::sqrt(2 * last) + supply, 2) / 2;
+  rebase(solver);
+  if (!(last <= allowed)) largest_rise = larger(largest_rise, last / allowed - 1);
+}
+
+std::vector<Check> EnergyBudget::checks(const Solver& solver) const {
+  const bool open = solver.problem().comm.any(!solver.discretisation().exact_faces().empty());
+  std::vector<Check> list{{"finite", std::isfinite(last) ? 0.0 : 1.0, 0}};
+  if (!open) list.push_back({"energy_growth", largest_rise, 1e-9});
+  return list;
+}
+
+}  // namespace ridgepoint::dg

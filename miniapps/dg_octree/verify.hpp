@@ -1,0 +1,43 @@
+// Measures of the state, and the checks that rest on them. All are collective.
+#pragma once
+
+#include "common/app/app.hpp"
+#include "miniapps/dg_octree/solver/solver.hpp"
+
+namespace ridgepoint::dg {
+
+struct Integrals {
+  double energy;
+  double mass;  ///< of q, p / K, or rho vx
+};
+Integrals integrals(const Solver& solver);
+
+/// Against the exact solution.
+struct Errors {
+  double largest;  ///< over all nodes and unknowns
+  double l2;       ///< in the energy's norm
+  double scale;    ///< the exact solution's largest value
+};
+Errors errors(const Solver& solver, double time);
+
+std::uint64_t checksum(const Solver& solver);
+
+/// The largest, as a fraction of the largest value. It is infinite if the meshes differ.
+double difference(const Solver& solver, const Solver& reference);
+
+/// The scheme cannot gain energy, but from sources, from exact boundaries and a little from a
+/// change of mesh.
+struct EnergyBudget {
+  double initial = 0;
+  double last = 0;
+  double largest_rise =
+      0;  ///< from one look to the next, beyond the supply, in parts of the energy
+  double supplied =
+      0;  ///< by this rank's sources since the last look, to the root of twice the energy
+
+  void look(const Solver& solver);
+  void rebase(const Solver& solver) { last = integrals(solver).energy; }
+  [[nodiscard]] std::vector<Check> checks(const Solver& solver) const;
+};
+
+}  // namespace ridgepoint::dg

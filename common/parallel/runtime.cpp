@@ -52,6 +52,11 @@ int fair_thread_count(const std::vector<std::vector<int>>& cores_of_rank, int ra
 }
 
 Runtime::Runtime(int& argc, char**& argv) {
+  // The data sieving of Open MPI 4.1 returns zeros where ranks read overlapping parts of a file,
+  // and is reported to lose writes too. No other thread exists yet.
+  for (const char* name :
+       {"OMPI_MCA_fbtl_posix_read_datasieving", "OMPI_MCA_fbtl_posix_write_datasieving"})
+    setenv(name, "0", 0);  // NOLINT(concurrency-mt-unsafe)
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   const Comm world = Comm::world();

@@ -1,4 +1,5 @@
 #include <bit>
+#include <numeric>
 
 #include "common/io/files.hpp"
 #include "common/io/grid_file.hpp"
@@ -105,6 +106,27 @@ TEST(GridFile, RawIsReadInEveryAxisOrder) {
                       {.axes = axes, .points = points, .big_endian = true, .header_bytes = 6});
     EXPECT_EQ(file.read(box_to_read()), labels(box_to_read()));
   } while (std::ranges::next_permutation(axes).found);
+}
+
+TEST(Hdf5, RanksMayReadOverlappingBoxes) {
+  const Comm comm = Comm::world();
+  const test::ScratchFolder folder;
+  const Box all = box_of({11, 25, 41});
+  const hdf5::Shape shape = hdf5::shape_of(all.extents());
+  std::vector<double> values(comm.is_root() ? all.size() : 0);
+  std::iota(values.begin(), values.end(), 1);
+  hdf5::Writer writer(comm, folder / "grid.h5", "test", 1);
+  writer.write("values", shape, "", hdf5::select_box(comm.is_root() ? all : Box{}), values);
+  writer.commit();
+  const hdf5::Reader reader(comm, folder / "grid.h5");
+  test::Dice dice(comm.rank());
+  for (int trial = 0; trial < 20; ++trial) {
+    const Box box = dice.toss() ? all : Box{dice.triple(0, 4), dice.triple(5, 11)};
+    values.clear();
+    for_each_point(
+        box, [&](const Index3& at) { values.push_back(static_cast<double>(all.offset(at) + 1)); });
+    EXPECT_TRUE(reader.read<double>("values", hdf5::select_box(box)) == values) << trial;
+  }
 }
 
 }  // namespace

@@ -28,8 +28,21 @@ Index count_numbers(const Cells& cells) {
       cells, [](const std::string& cell) { return to_number(cell, true).has_value(); });
 }
 
+/// With nan and inf, which are data, though bad.
+Index count_values(const Cells& cells) {
+  return count_numbers(cells) + std::ranges::count_if(cells, [](const std::string& cell) {
+           const std::string word =
+               lower_case(cell.substr(cell.starts_with('-') || cell.starts_with('+') ? 1 : 0));
+           return word == "nan" || word == "inf" || word == "infinity";
+         });
+}
+
 bool is_comment(std::string_view line) {
   line = trim(line);
+  for (const char* const error :
+       {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
+    if (line.starts_with(error)) return false;  // a spreadsheet's failed cell
+  }
   return line.starts_with('#') || line.starts_with('%') || line.starts_with('!') ||
          line.starts_with("//");
 }
@@ -90,6 +103,16 @@ std::pair<std::string, std::string> name_and_unit(const std::string& heading) {
   return {text.substr(0, cut), unit.starts_with('/') ? unit.substr(1) : unit};
 }
 
+/// The headings of a line that names an x axis, without a label such as "columns:" before them.
+Cells axis_headings(std::string_view line, char separator, std::size_t columns) {
+  Cells headings = read_headings(line, separator);
+  if (headings.size() > columns && headings.front().ends_with(':'))
+    headings.erase(headings.begin(), headings.end() - static_cast<Index>(columns));
+  const auto is_x = [](const std::string& heading) { return name_and_unit(heading).first == "x"; };
+  const bool fits = headings.size() == columns && count_values(headings) == 0;
+  return fits && std::ranges::any_of(headings, is_x) ? headings : Cells{};
+}
+
 /// Such as 1,250 or -12,000.
 bool could_be_thousands(std::string_view cell) {
   if (cell.starts_with('-')) cell.remove_prefix(1);
@@ -147,31 +170,52 @@ void Table::check_rows() {
   settle_decimal_mark();
 }
 
+/// Returns the header's last line, or 0.
+Index Table::find_header(const std::vector<std::string>& lines, Index first_data) {
+  Index line = first_data - 1;
+  for (; line >= 1; --line) {
+    headings_ = read_headings(lines[line - 1], separator_);
+    if (lines[line - 1].find_first_not_of("#%!/-=_ \t") == std::string::npos)
+      headings_.clear();  // a rule
+    // A comment is a header only if it is the last line above the data, and fits it.
+    const bool fits = is_comment(lines[line - 1])
+                          ? headings_.size() == columns_ && line == first_data - 1
+                          : headings_.size() >= columns_;
+    if (fits && count_values(headings_) == 0) break;
+    headings_.clear();
+  }
+  header_is_comment_ = line > 0 && is_comment(lines[line - 1]);
+  if (line > 0 && !axis_headings(lines[line - 1], separator_, headings_.size()).empty())
+    return line;
+  // But a line that names the axes is the header anywhere, and a row just below it has their units.
+  for (Index named = (line > 0 ? line : first_data) - 1; named >= std::max<Index>(line - 1, 1);
+       --named) {
+    Cells names =
+        axis_headings(lines[named - 1], separator_, line > 0 ? headings_.size() : columns_);
+    if (names.empty()) continue;
+    for (std::size_t n = 0; n < headings_.size(); ++n) names[n] += " (" + headings_[n] + ")";
+    headings_ = std::move(names);
+    return std::max(line, named);
+  }
+  return line;
+}
+
 void Table::drop_preamble(const std::vector<std::string>& lines) {
   Index enough = 0;
-  for (const Row& row : rows_) enough = std::max(enough, divide_up(count_numbers(row.cells), 2));
+  for (const Row& row : rows_) enough = std::max(enough, divide_up(count_values(row.cells), 2));
   if (enough == 0) throw bad_input("'{}' holds no table of numbers", name_);
   // A row with half as many numbers as the fullest is surely data.
   const Row sure = *std::ranges::find_if(
-      rows_, [&](const Row& row) { return count_numbers(row.cells) >= enough; });
+      rows_, [&](const Row& row) { return count_values(row.cells) >= enough; });
   columns_ = sure.cells.size();
-
-  Index header_line = sure.line - 1;
-  for (; header_line >= 1; --header_line) {
-    const std::string& line = lines[header_line - 1];
-    headings_ = read_headings(line, separator_);
-    // A comment is a header only if it is the last line above the data, and fits it.
-    const bool fits = is_comment(line)
-                          ? headings_.size() == columns_ && header_line == sure.line - 1
-                          : headings_.size() >= columns_;
-    if (fits && count_numbers(headings_) == 0) break;
-    headings_.clear();
-  }
+  const Index header_line = find_header(lines, sure.line);
   // What may be a broken row of data is kept, to be refused, where a title would be dropped.
   std::erase_if(rows_, [&](const Row& row) {
+    const bool has_empty_cells =
+        separator_ != ' ' && trim(lines[row.line - 1]).ends_with(separator_);
     const bool may_be_data = headings_.empty()
-                                 ? row.cells.size() == columns_ && to_number(row.cells[0], true)
-                                 : count_numbers(row.cells) > 0;
+                                 ? row.cells.size() == columns_ && count_values({row.cells[0]}) > 0
+                                 : count_values(row.cells) > 0 || has_empty_cells;
     return row.line <= header_line || (row.line < sure.line && !may_be_data);
   });
 }
@@ -193,6 +237,10 @@ void Table::settle_decimal_mark() {
         "decimal points and no separators",
         doubtful);
   }
+}
+
+Table::Column Table::column(std::size_t index) const {
+  return {index, headings_.empty() ? "" : name_and_unit(headings_[index]).second};
 }
 
 std::optional<Table::Column> Table::find(const std::vector<std::string>& names) const {

@@ -44,6 +44,11 @@ class Table {
   /// "points.csv:12", for a row counted from 0.
   [[nodiscard]] std::string where(std::size_t row) const;
 
+  [[nodiscard]] Column column(std::size_t index) const;
+
+  /// Then it may be a remark that happens to have a word for each column.
+  [[nodiscard]] bool header_is_comment() const { return header_is_comment_; }
+
  private:
   struct Row {
     Index line;
@@ -52,6 +57,7 @@ class Table {
 
   Table() = default;
   void add_rows(const std::vector<std::string>& lines, Index first_line);
+  Index find_header(const std::vector<std::string>& lines, Index first_data);
   void drop_preamble(const std::vector<std::string>& lines);
   void check_rows();
   [[nodiscard]] double number(std::size_t row, std::size_t column) const;
@@ -63,6 +69,7 @@ class Table {
   Index first_line_ = 0;  ///< of the rows
   std::vector<std::string> headings_;
   std::vector<Row> rows_;
+  bool header_is_comment_ = false;
   bool decimal_comma_ = false;
 };
 

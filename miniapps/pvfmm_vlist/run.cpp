@@ -178,6 +178,12 @@ class Attempt {
     outcome.failure = not_finite > 0
                           ? "the results are beyond the range of a double; use other units"
                           : "the error is far above what this order usually gives";
+    if (error_.cancels && outcome.status() == Status::done) {
+      job_.warn(
+          fmt::format("the sources nearly cancel at the targets, so the relative error is {:.2g}; "
+                      "a higher order lowers it",
+                      std::max(error_.relative, error_.gradient)));
+    }
     if (const auto accuracy = problem_.config.accuracy) {
       if (outcome.status() == Status::done) outcome.failure = "the highest order does not reach it";
       outcome.checks.push_back({"accuracy", error_.relative, *accuracy});

@@ -11,6 +11,9 @@ namespace {
 
 constexpr Index sources_in_cache = 4096;
 
+/// The gradient's error is usually ten times the potential's, but over a hundred on boxes' faces.
+constexpr double gradient_allowance = 100;
+
 /// The L2 norm, without overflow or underflow.
 double norm(const Comm& comm, std::span<const double> values) {
   double largest = 0;
@@ -23,6 +26,12 @@ double norm(const Comm& comm, std::span<const double> values) {
 
 double ratio(double error, double size) { return error == 0 ? 0 : error / size; }
 
+/// Of part `n` of `parts`. An even stride could fall in step with a grid.
+Index random_member(Index count, Index parts, Index n) {
+  const Index first = part_begin(count, parts, n);
+  return first + static_cast<Index>(scramble(n) % (part_begin(count, parts, n + 1) - first));
+}
+
 /// Some targets and their fields, on every rank.
 struct Sample {
   std::vector<Point> positions;
@@ -34,7 +43,7 @@ Sample take_sample(const Problem& problem, std::span<const double> fields, Index
   const ParticleSet& targets = problem.targets();
   Sample sample{std::vector<Point>(count), std::vector<double>(count * components)};
   for (Index n = 0; n < count; ++n) {
-    const Index own = part_begin(targets.total, count, n) - targets.first;
+    const Index own = random_member(targets.total, count, n) - targets.first;
     if (own < 0 || own >= targets.count()) continue;
     sample.positions[n] = targets.positions[own];
     std::copy_n(&fields[own * components], components, &sample.fields[n * components]);
@@ -97,13 +106,6 @@ std::vector<double> difference(std::span<const double> a, std::span<const double
   return result;
 }
 
-std::vector<double> with_random_signs(const ParticleSet& sources, Index components) {
-  std::vector<double> densities = sources.densities;
-  for (Index n = 0; n < std::ssize(densities); ++n)
-    densities[n] = std::copysign(densities[n], uniform_noise(0, sources.first * components + n));
-  return densities;
-}
-
 std::uint64_t hash_of(const Octant& box) {
   std::uint64_t hash = box.level();
   for (const Index at : box.cell()) hash = hash_pair(hash, at);
@@ -141,10 +143,14 @@ SampledError sample_error(const Problem& problem, const Method& method,
   const auto exact = exact_fields(problem, method, problem.sources.densities, sample.positions);
   const auto errors = norms(quantity, difference(sample.fields, exact));
   auto sizes = norms(quantity, exact);
-  const auto judge = [&] { return ratio(errors[0], sizes[0]) + ratio(errors[1], sizes[1]) / 10; };
+  const auto judge = [&] {
+    return ratio(errors[0], sizes[0]) + ratio(errors[1], sizes[1]) / gradient_allowance;
+  };
   SampledError error{count, ratio(errors[0], sizes[0]), ratio(errors[1], sizes[1]), judge()};
   if (problem.comm.any(error.judged > error_limit(method))) {
-    const auto densities = with_random_signs(problem.sources, density_components(quantity));
+    std::vector<double> densities = problem.sources.densities;
+    for (double& value : densities) value = std::abs(value);
+    error.cancels = true;
     const auto uncancelled =
         norms(quantity, exact_fields(problem, method, densities, sample.positions));
     sizes = {std::max(sizes[0], uncancelled[0]), std::max(sizes[1], uncancelled[1])};
@@ -195,9 +201,7 @@ double vlist_error(const Fmm& fmm, const Method& method, Index samples) {
   std::vector<double> found(count * size);
   std::vector<double> expected(count * size);
   parallel_queue("dense_m2l", count, [&](Index n, int /*worker*/) {
-    const Index first = part_begin(std::ssize(boxes), count, n);
-    const Index choices = part_begin(std::ssize(boxes), count, n + 1) - first;
-    const auto [family, child] = boxes[first + scramble(n) % choices];
+    const auto [family, child] = boxes[random_member(std::ssize(boxes), count, n)];
     const NodeId target = tree[family->parent].children[child];
     std::copy_n(fmm.state().locals.data() + target * size, size, &found[n * size]);
     for (const NodeId source : v_list(tree, *family, child))

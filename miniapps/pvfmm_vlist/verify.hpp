@@ -6,15 +6,16 @@
 
 namespace ridgepoint::fmm {
 
-/// In the L2 norm, against exact direct sums at evenly spaced targets.
+/// In the L2 norm, against exact direct sums at targets from all through the input.
 struct SampledError {
   Index samples = 0;
   double relative = 0;  ///< of the potential or the velocity
   double gradient = 0;
 
-  /// The first plus a tenth of the second. Where the sources cancel, it is against
-  /// what they would give with random signs, since the method's error does not cancel with them.
+  /// The first plus a hundredth of the second. If that is too large, it is taken against the field
+  /// of the densities' magnitudes: where sources cancel, the method's error does not.
   double judged = 0;
+  bool cancels = false;  ///< so it was
 };
 
 SampledError sample_error(const Problem& problem, const Method& method,

@@ -55,6 +55,8 @@ Quantity read_quantity(const Node& deck) {
   const bool stokes = deck["kernel"].choice<bool>({{"laplace", false}, {"stokes", true}});
   const bool gradient = deck["gradient"].flag();
   if (stokes && gradient) throw deck["gradient"].error("only the laplace kernel has one");
+  if (!stokes && deck["viscosity"].number() != 1)
+    throw deck["viscosity"].error("only the stokes kernel has one");
   if (stokes) return Quantity::velocity;
   return gradient ? Quantity::potential_and_gradient : Quantity::potential;
 }

@@ -1,7 +1,8 @@
 // The plain sum waits for the divider: a square root and a division take about 13 cycles, however
 // little else a pair needs. Here the processor's estimate of 1 / sqrt is refined by multiply-adds,
 // which are pipelined. Targets are the lanes, so sources are broadcast from where they lie, and
-// nothing is summed across lanes.
+// nothing is summed across lanes. It is all in double, whatever the V-list is in: near distances
+// are differences of coordinates.
 #include <algorithm>
 #include <numeric>
 

@@ -15,8 +15,14 @@ bool is_digit(unsigned char c) { return std::isdigit(c) != 0; }
 
 bool is_atom(std::string_view line) {
   line = trim(line);
-  return line.starts_with("HETATM") ||
-         (line.starts_with("ATOM") && line.size() > 4 && std::isspace(line[4]) != 0);
+  return line.starts_with("HETATM") || (line.starts_with("ATOM") && line.size() > 4 &&
+                                        (std::isspace(line[4]) != 0 || is_digit(line[4])));
+}
+
+/// PDB has an occupancy and a B-factor in the columns 55 to 66, each with two decimals.
+bool is_pdb_atom(std::string_view line) {
+  return line.size() >= 66 && line[34] == '.' && line[57] == '.' && line[63] == '.' &&
+         is_digit(line[65]) && (line.size() == 66 || line[66] == ' ');
 }
 
 /// Programs that keep to PDB's columns let wide coordinates run together: -100.125-200.250. Those
@@ -45,6 +51,8 @@ std::array<double, 5> read_atom(const std::string& line, const std::string& wher
                                 (x >= 5 && std::ranges::any_of(words[x - 1], is_digit)));
   if (!whole)
     throw bad_input("{}: expected x, y, z, charge and radius at the end of this atom", where);
+  if (words[x - 1].find('.') != std::string::npos)
+    throw bad_input("{}: this atom has more numbers than x, y, z, charge and radius", where);
   std::array<double, 5> numbers{};
   for (Index n = 0; n < 5; ++n) {
     const auto number = parse_number(words[x + n]);
@@ -64,18 +72,20 @@ bool is_pqr(const TextPiece& head) {
 
 ParticleSet read_pqr(const TextPieces& text, const ParticleFile& file, int components) {
   const std::string name = file.path.string();
+  const std::string extension = lower_case(file.path.extension().string());
   ParticleSet set;
   text.read([&](const TextPiece& piece) {
     if (components == 3)
       throw bad_input("'{}' is PQR, which has charges; stokes needs forces", name);
-    if (components == 1 && lower_case(file.path.extension().string()) == ".pdb")
-      throw bad_input("'{}' is PDB, which has no charges; convert it to PQR", name);
     for (Index n = 0; n < std::ssize(piece.lines); ++n) {
       const std::string& line = piece.lines[n];
       const std::string where = fmt::format("{}:{}", name, piece.first_line + n);
       if (line.starts_with("MODEL") && parse_number(trim(line.substr(5))).value_or(1) > 1)
         throw bad_input("{}: the file has several models; save one of them", where);
       if (!is_atom(line)) continue;
+      // Some programs put PQR's two numbers in those columns, so its name outranks them.
+      if (components == 1 && (extension == ".pdb" || (extension != ".pqr" && is_pdb_atom(line))))
+        throw bad_input("{}: this is PDB, which has no charges; convert it to PQR", where);
       const auto [x, y, z, charge, radius] = read_atom(line, where);
       set.positions.push_back({x, y, z});
       if (components == 1) set.densities.push_back(charge);

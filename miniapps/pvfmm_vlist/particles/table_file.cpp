@@ -1,4 +1,5 @@
 #include <cctype>
+#include <set>
 
 #include "common/base/text.hpp"
 #include "common/io/table.hpp"
@@ -15,7 +16,8 @@ std::vector<Names> usual_names(int components) {
   for (const std::string axis : {"x", "y", "z"})
     names.push_back(
         {axis, "pos" + axis, "position" + axis, axis + "pos", "coord" + axis, axis + "coord"});
-  if (components == 1) names.push_back({"q", "charge", "charges", "strength", "mass", "weight"});
+  if (components == 1)
+    names.push_back({"q", "charge", "charges", "strength", "mass", "m", "weight"});
   for (const std::string axis : {"x", "y", "z"}) {
     if (components == 3) names.push_back({"f" + axis, "force" + axis});
   }
@@ -68,6 +70,16 @@ void check_units(const Table& table, const std::string& file) {
   }
 }
 
+bool has_header(const Table& table) {
+  if (!table.header_is_comment()) return !table.headings().empty();
+  return std::ranges::any_of(usual_names(0), [&](const Names& names) {
+    const auto is_usual = [&](const std::string& heading) {
+      return std::ranges::count(names, plain_name(heading)) > 0;
+    };
+    return table.find({names[0]}) || std::ranges::any_of(table.headings(), is_usual);
+  });
+}
+
 std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& file,
                                       int components) {
   const std::string name = file.path.string();
@@ -76,7 +88,9 @@ std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& fi
   if (!file.columns.empty()) {
     for (const std::string& column : file.columns)
       columns.push_back(chosen_column(table, name, column));
-  } else if (!table.headings().empty()) {
+    if (std::set(columns.begin(), columns.end()).size() < wanted)
+      throw bad_input("'columns' names a column twice");
+  } else if (has_header(table)) {
     for (const Names& names : usual_names(components))
       columns.push_back(column_by_usual_name(table, name, names));
     check_units(table, name);

@@ -145,6 +145,27 @@ void Passes::take_out_constant(NodeId id, std::span<double> check_values) const 
   }
 }
 
+/// The fit leaves the total charge slightly wrong, which from far away would outshine a neutral
+/// set.
+void Passes::restore_total(NodeId id, std::span<double> densities) const {
+  const Node& node = domain_.tree[id];
+  const Index components = density_components(quantity_);
+  for (Index c = 0; c < components; ++c) {
+    const auto total = [&](const double* values, Index count) {
+      double sum = 0;
+      for (Index n = c; n < count; n += components) sum += values[n];
+      return sum;
+    };
+    double missing = -total(densities.data(), state_.expansion_size);
+    if (node.is_leaf) missing += total(sources(id).densities, node.sources * components);
+    for_each_bit(node.with_sources, [&](int child) {
+      missing += total(multipole(node.children[child]), state_.expansion_size);
+    });
+    const double share = missing / static_cast<double>(unit_inner_.size());
+    for (Index n = c; n < state_.expansion_size; n += components) densities[n] += share;
+  }
+}
+
 void Passes::upward(const Stage& stage) {
   in_chunks("upward", stage.boxes, [&](std::span<const NodeId> chunk, auto box, Scratch& scratch) {
     for (Index n = 0; n < std::ssize(chunk); ++n) {
@@ -156,7 +177,10 @@ void Passes::upward(const Stage& stage) {
     }
     translate(Direction::up, scratch);
     solve(Direction::up, scratch);
-    for (Index n = 0; n < std::ssize(chunk); ++n) std::ranges::copy(box(n), multipole(chunk[n]));
+    for (Index n = 0; n < std::ssize(chunk); ++n) {
+      restore_total(chunk[n], box(n));
+      std::ranges::copy(box(n), multipole(chunk[n]));
+    }
   });
 }
 

@@ -72,6 +72,7 @@ class Passes {
   void translate(Direction direction, Scratch& scratch) const;
   void solve(Direction direction, Scratch& scratch) const;
   void near_leaf(NodeId leaf, std::span<const NodeId> run, Scratch& scratch) const;
+  void restore_total(NodeId id, std::span<double> densities) const;
   void take_out_constant(NodeId id, std::span<double> check_values) const;
 
   const Domain& domain_;

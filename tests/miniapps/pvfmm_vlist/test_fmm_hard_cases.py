@@ -68,6 +68,21 @@ def test_the_gradient_at_a_tight_cluster_of_targets(fmm, tmp_path):
     assert error(result(run, "gradient"), direct(positions, charges, targets)[:, 1:]) < 3e-6
 
 
+@pytest.mark.parametrize("kernel", ["laplace", "stokes"])
+def test_a_neutral_set_from_far_away(fmm, tmp_path, kernel):
+    random = np.random.default_rng(8)
+    positions, targets = random.random((1500, 3)), random.random((50, 3)) + 1e6
+    densities = random.normal(size=(1500, 3) if kernel == "stokes" else 1500)
+    densities -= densities.mean(axis=0)
+    file = save(tmp_path / "in.h5", positions=positions, charges=densities, forces=densities, targets=targets)
+    run = fmm({"particles": file, "targets": file, "max_per_leaf": 20, "kernel": kernel, "order": 8}, ranks=2)
+    expected = direct(positions, densities, targets)
+    if kernel == "stokes":
+        assert error(result(run, "velocity"), expected) < 1e-3
+    else:
+        assert error(result(run, "potential"), expected[:, 0]) < 1e-4
+
+
 @pytest.mark.parametrize("count", [1, 300])
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_particles_in_one_place_give_nothing(fmm, tmp_path, count, ranks):
@@ -97,6 +112,7 @@ def test_sources_that_cancel_are_no_failure(fmm, tmp_path):
     run = fmm({"particles": particles, "targets": particles, "max_per_leaf": 20})
     assert np.abs(result(run, "potential")).max() < 1e-3
     assert run.record["results"]["relative_error"] > 1
+    assert "nearly cancel" in run.stderr
     fmm(
         {"particles": particles, "targets": particles, "max_per_leaf": 20, "accuracy": 1e-8},
         status=3,

@@ -14,6 +14,18 @@ namespace ridgepoint {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+void refuse_if_input(const deck::Node& node, const fs::path& output) {
+  std::error_code missing;
+  if (node.name == "file" && !node.scalar.empty() && fs::equivalent(node.file(), output, missing))
+    throw node.error(
+        "this run would replace its own input; move the file, or choose another --out");
+  for (const deck::Node& child : node.children) refuse_if_input(child, output);
+}
+
+}  // namespace
+
 deck::Node load_deck(const Comm& comm, const fs::path& file, std::span<const std::string> settings,
                      const deck::Schema& keys) {
   constexpr Index largest_deck_bytes = 16'000'000;
@@ -93,6 +105,7 @@ void Job::check_folder() const {
         "replace the run with --overwrite",
         folder_.string(), held.front());
   }
+  for (const std::string& name : held) refuse_if_input(deck_, folder_ / name);
 }
 
 void Job::clear_folder() const {

@@ -35,13 +35,14 @@ void declare_options(CLI::App& cli, Options& options) {
           ->type_name("DIR");
   auto* const overwrite =
       cli.add_flag("--overwrite", options.overwrite, "Replace the run that DIR holds");
-  cli.add_flag("--restart", options.restart,
-               "Go on from the checkpoint in DIR, on any number of ranks")
-      ->needs(out)
-      ->excludes(overwrite);
+  auto* const restart = cli.add_flag("--restart", options.restart,
+                                     "Go on from the checkpoint in DIR, on any number of ranks")
+                            ->needs(out)
+                            ->excludes(overwrite);
   cli.add_flag("--verify", options.verify, "Also run the costly checks against `reference`");
   auto* const dry_run = action("--dry-run", Action::dry_run,
-                               "Validate, and print the decomposition, steps and memory");
+                               "Validate, and print the decomposition, steps and memory")
+                            ->excludes(restart);
   cli.add_option("--ranks", options.ranks, "Plan the dry run for N ranks")
       ->type_name("N")
       ->check(CLI::Range(1, most_planned_ranks).description(""))

@@ -34,10 +34,23 @@ bool has_assignment(std::string_view text) {
   return false;
 }
 
+/// In "a < x < b" muParser would compare the first comparison's 0 or 1 with b.
+bool has_chained_comparison(std::string_view text) {
+  std::vector<int> comparisons{0};  // in each open bracket's present term
+  for (const char c : text) {
+    if (c == '(') comparisons.push_back(0);
+    if (c == ')' && comparisons.size() > 1) comparisons.pop_back();
+    if (std::string_view("&|?:,").find(c) != std::string_view::npos) comparisons.back() = 0;
+    if ((c == '<' || c == '>') && ++comparisons.back() > 1) return true;
+  }
+  return false;
+}
+
 /// Checks the syntax, and returns the variables that the formula names.
 std::vector<std::string> variables_of(const Node& node) {
   const std::string text = node.text();
   if (has_assignment(text)) throw node.error("'=' has no meaning in a formula; compare with '=='");
+  if (has_chained_comparison(text)) throw node.error("write 'a < x < b' as 'a < x && x < b'");
   try {
     mu::Parser parser;
     parser.SetExpr(text);

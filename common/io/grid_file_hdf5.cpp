@@ -36,6 +36,12 @@ std::array<std::optional<double>, 3> triple(const hdf5::Reader& reader, const st
                                             const std::string& dataset) {
   std::vector<double> values = reader.numbers(name, dataset);
   if (values.empty()) values = reader.numbers(name);
+  if (values.size() == 1) values.assign(3, values[0]);
+  if (!values.empty() && values.size() != 3) {
+    throw reader.comm().shared(bad_input(
+        "the attribute '{}' has {} values; give [x, y, z], with NaN for an axis that is not stored",
+        name, values.size()));
+  }
   std::array<std::optional<double>, 3> result;
   for (std::size_t axis = 0; axis < 3 && values.size() == 3; ++axis) {
     if (std::isfinite(values[axis])) result[axis] = values[axis];

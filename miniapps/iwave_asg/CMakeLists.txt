@@ -4,7 +4,7 @@ add_library(iwave STATIC
   config/survey.cpp config/wavelet.cpp
   exchange/node_gather.cpp
   formats/geometry_files.cpp formats/model_file.cpp formats/recognise.cpp formats/rsf.cpp
-  formats/trace_cube.cpp formats/trace_file.cpp formats/units.cpp
+  formats/trace_columns.cpp formats/trace_cube.cpp formats/trace_file.cpp formats/units.cpp
   kernels/schedules.cpp
   output/describe.cpp output/segy_traces.cpp output/snapshots.cpp output/state.cpp output/tally.cpp
   output/traces.cpp

@@ -32,7 +32,8 @@ bool exists(const Comm& comm, const fs::path& file) {
 template <class Real>
 class Simulation {
  public:
-  /// Whatever is wrong with the input, a checkpoint included, shows here.
+  /// Whatever is wrong with the input shows here, but for damaged values in a later shot's
+  /// checkpoint.
   Simulation(Job& job, Request request)
       : job_(job), request_(std::move(request)), groups_(job.comm(), request_.groups) {
     const Region region("setup");
@@ -101,8 +102,22 @@ class Simulation {
             shot + 1,
             read_finished(comm(), mark, identify(problem_of(shot), equipment_.material_checksum)));
       } else {
+        if (restart && is_survey()) check_checkpoint_opens(shot);
         to_run_.push_back(shot);
       }
+    }
+  }
+
+  void check_checkpoint_opens(Index shot) const {
+    const fs::path file = folder_of(shot) / checkpoint_name;
+    if (!exists(comm(), file)) return;
+    try {
+      const CheckpointReader reader(comm(), file,
+                                    identify(problem_of(shot), equipment_.material_checksum));
+    } catch (const Error& error) {
+      throw Error(error.status(),
+                  std::string(error.what()) + ". Removing that file redoes only its shot",
+                  error.ranks_aware());
     }
   }
 

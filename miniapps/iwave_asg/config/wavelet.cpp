@@ -64,6 +64,13 @@ double Wavelet::operator()(double time) const {
   return sum;
 }
 
+double Wavelet::peak_time() const {
+  if (!values_) return shift_;
+  const auto peak =
+      std::ranges::max_element(*values_, {}, [](double value) { return std::abs(value); });
+  return shift_ + static_cast<double>(peak - values_->begin()) * interval_;
+}
+
 bool Wavelet::starts_early() const {
   if (!values_) return shift_ * peak_frequency_ < 0.99;
   double lost = 0;

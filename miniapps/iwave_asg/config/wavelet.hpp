@@ -23,6 +23,9 @@ class Wavelet {
   /// Hz, above which the spectrum stays under 3 % of its peak.
   [[nodiscard]] double highest_frequency() const { return highest_frequency_; }
 
+  /// s, of the largest value.
+  [[nodiscard]] double peak_time() const;
+
   /// Whether a part that matters lies before t = 0.
   [[nodiscard]] bool starts_early() const;
 

@@ -41,7 +41,7 @@ std::vector<double> coordinates(const Table& table, const fs::path& file, Role r
     throw bad_input("'{}' has no column '{}' or '{}'; its header is: {}", file.string(), letter,
                     word, join(table.headings()));
   }
-  const auto metres = column->unit.empty() ? 1 : metres_in(column->unit);
+  const auto metres = column->unit.empty() || column->unit == "utm" ? 1 : metres_in(column->unit);
   if (!metres) {
     throw bad_input("'{}': the heading '{}' has no unit of length such as m, km or ft",
                     file.string(), table.headings()[column->index]);
@@ -64,10 +64,10 @@ SampledSignal signal_from_traces(const fs::path& file, Index trace) {
 SampledSignal signal_from_table(const fs::path& file) {
   const Table table = Table::read(file);
   if (table.columns() == 1) return {.values = table.numbers(0)};
-  const Table::Column time = table.find({"t", "time"}).value_or(Table::Column{0, ""});
+  const Table::Column time = table.find({"t", "time", "twt", "tau"}).value_or(table.column(0));
   const bool in_seconds =
       time.unit.empty() || time.unit == "s" || time.unit == "sec" || time.unit == "seconds";
-  if (table.columns() != 2 || !(in_seconds || time.unit == "ms")) {
+  if (table.columns() != 2 || !(in_seconds || time.unit == "ms" || time.unit == "msec")) {
     throw bad_input("'{}' should have one column of values, or times (in s or ms) and values",
                     file.string());
   }

@@ -33,7 +33,10 @@ class Header {
       if (trim(line).starts_with('#')) continue;
       for (const std::string& word : split_cells(line, ' ')) {
         const auto equals = word.find('=');
-        if (equals != std::string::npos) values_[word.substr(0, equals)] = word.substr(equals + 1);
+        if (equals == std::string::npos) continue;
+        std::string& value = values_[word.substr(0, equals)] = word.substr(equals + 1);
+        if (value.size() > 1 && value.starts_with('\'') && value.ends_with('\''))
+          value = value.substr(1, value.size() - 2);
       }
     }
   }
@@ -90,13 +93,14 @@ void read_axis(const Header& header, int number, const AxisOrder& axes, GridFile
   grid.points[axis] = static_cast<Index>(points);
 
   const auto spacing = header.number(key("d"));
-  if (!spacing) return;
-  if (*spacing <= 0)
+  const auto origin = header.number(key("o"));
+  if (!spacing && origin.value_or(0) == 0) return;
+  if (spacing && *spacing <= 0)
     throw header.error(key("d"), "is not positive; turn the axis round with sfreverse");
   const std::string unit = header.text(key("unit"));
   if (const auto metres = unit.empty() ? 1 : metres_in(unit)) {
-    grid.spacing[axis] = *metres * *spacing;
-    grid.origin[axis] = *metres * header.number(key("o")).value_or(0);
+    if (spacing) grid.spacing[axis] = *metres * *spacing;
+    grid.origin[axis] = *metres * origin.value_or(0);
   } else {
     grid.remarks += fmt::format("its {} axis is in '{:.20}', not in a unit of length. ",
                                 axis_names[axis], unit);

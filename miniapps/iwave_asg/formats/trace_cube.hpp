@@ -6,8 +6,8 @@
 
 namespace ridgepoint::iwave {
 
-/// Lines are told apart by their numbers or, failing that, by their coordinates. Traces that have
-/// neither are one line along x, unless there is one for each column of `expected`. Collective.
+/// `expected` is the shape to assume for traces that have neither numbers nor coordinates.
+/// Collective.
 GridFile open_trace_cube(const Comm& comm, const ModelFile& file,
                          const std::optional<Index3>& expected);
 

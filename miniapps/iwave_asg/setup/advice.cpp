@@ -29,9 +29,8 @@ void check_sampling(const Config& config, const ModelBounds& bounds, const TimeA
   const double needed = points_per_wavelength_needed(config.radius, tolerated_phase_error);
   if (points < needed) {
     warnings.push_back(
-        fmt::format("only {:.1f} points a wavelength ({:g} m/s at {:.3g} Hz), where order {} needs "
-                    "{:.1f}: waves "
-                    "will disperse; use a spacing under {:g} m or a lower frequency",
+        fmt::format("only {:.2f} points a wavelength ({:g} m/s at {:.3g} Hz), where order {} needs "
+                    "{:.2f}: waves will disperse; use a spacing under {:g} m or a lower frequency",
                     points, bounds.velocity.min, highest, 2 * config.radius, needed,
                     round_down_digits(wavelength / needed, 3)));
   }
@@ -76,13 +75,46 @@ void check_receivers(const Config& config, Warnings& warnings) {
   }
 }
 
+void check_time(const Config& config, const TimeAxis& time, Warnings& warnings) {
+  const double end = time.dt * static_cast<double>(time.steps);
+  // A run of given steps is a timing, and may well end first.
+  const auto late = std::ranges::find_if(
+      config.sources, [&](const Source& source) { return source.wavelet.peak_time() > end; });
+  if (late != config.sources.end() && !config.time.steps) {
+    warnings.push_back(
+        fmt::format("the wavelet of the source at {} peaks at {:g} s, after the run's end; are its "
+                    "times in ms?",
+                    format_point(late->position), late->wavelet.peak_time()));
+  }
+  if (config.snapshots.interval > end + time.dt / 2)
+    warnings.push_back(fmt::format(
+        "snapshots.interval is longer than the run's {:g} s, so there will be none", end));
+  if (config.receivers.count() == 0 && !config.receivers.formats.empty() &&
+      config.receivers.formats != std::set{FileFormat::hdf5})
+    warnings.emplace_back("'receivers' has formats but no points, so there will be no traces");
+}
+
 }  // namespace
+
+Warnings warnings_of_later_shots(const Config& config, const Survey& survey) {
+  Index silent = 0;
+  survey.shots.for_each([&](Index number, const Point& shot) {
+    const auto on_surface = [&](const Source& source) {
+      return on_free_surface(config.grid, {0, 0, shot[2] + source.position[2]});
+    };
+    if (number > 0 && std::ranges::any_of(config.sources, on_surface)) ++silent;
+  });
+  if (silent == 0) return {};
+  return {fmt::format(
+      "{} later shot(s) have a source on the free surface, where it radiates nothing", silent)};
+}
 
 Warnings find_warnings(const Config& config, const ModelBounds& bounds, const TimeAxis& time) {
   Warnings warnings;
   check_sampling(config, bounds, time, warnings);
   check_sources(config, warnings);
   check_receivers(config, warnings);
+  check_time(config, time, warnings);
   if (time.dt > time.limits.safe) {
     warnings.push_back(
         fmt::format("with this model's density contrasts, time.dt = {:g} s may be unstable; up to "

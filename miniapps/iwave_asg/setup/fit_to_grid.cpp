@@ -31,9 +31,8 @@ Error outside(const GridFile& file, const Grid& grid, int axis, double origin, d
   const bool tiny = (end - origin) * 100 < grid.far_corner()[axis] - grid.origin[axis];
   return bad_input(
       "the grid runs from {:.10g} to {:.10g} m in {}, but the file only from {:.10g} to {:.10g} "
-      "m{}; its "
-      "shape is {} (x, y, z), and grid.points is {}. {}Change the grid, or give the file's "
-      "'origin' or 'spacing'",
+      "m{}; its shape is {} (x, y, z), and grid.points is {}. {}Change the grid, or give the "
+      "file's 'origin' or 'spacing'",
       grid.origin[axis], grid.far_corner()[axis], axis_names[axis], origin, end,
       tiny ? " (is it in km?)" : "", format_shape(file.points), format_shape(grid.points),
       file.remarks);

@@ -88,6 +88,18 @@ void ModelField::open_file(const ModelFile& source, bool broadcast) {
     return open_model_file(readers, source, name_of(property), grid_.points);
   };
   const GridFile file = broadcast ? open_through_root(comm_, open) : open(comm_);
+  if (!file.remarks.empty() && !source.spacing && std::ranges::any_of(file.axes, [&](int axis) {
+        return !file.spacing[axis] && file.points[axis] > 1;
+      }))
+    throw comm_.shared(bad_input("{}If it is a model in depth, give its 'spacing'", file.remarks));
+  if (!source.origin && !source.spacing) remarks_ = file.remarks;
+  for (const Property other :
+       {Property::velocity, Property::density, Property::bulk_modulus, Property::buoyancy}) {
+    if (other != property && !source.dataset &&
+        file.format.ends_with(std::string(" /") + name_of(other)))
+      throw comm_.shared(bad_input(
+          "the file holds only /{}; if that is meant, name it with 'dataset'", name_of(other)));
+  }
   // Through the root, every read takes the whole file.
   sampler_ = fit_to_grid(comm_, file, grid_, !broadcast);
   has_unit_ = quantity_.unit || !file.unit.empty();
@@ -100,6 +112,13 @@ void ModelField::open_file(const ModelFile& source, bool broadcast) {
         file.unit, name_of(property), join(units_of(property))));
   }
   scale_ = *scale;
+}
+
+std::optional<std::string> ModelField::remark() const {
+  if (remarks_.empty()) return std::nullopt;
+  return quantity_.where
+      .error("{}It starts at the grid's origin; give its 'origin' to choose", remarks_)
+      .what();
 }
 
 std::vector<double> ModelField::load(const Box& nodes) const {
@@ -147,6 +166,9 @@ ModelBlock Model::load(const Box& nodes) const {
 
 std::vector<std::string> Model::check_units(const Range& velocity, const Range& density) const {
   std::vector<std::string> warnings;
+  for (const ModelField* field : {&stiffness_, &mass_}) {
+    if (const auto remark = field->remark()) warnings.push_back(*remark);
+  }
   const auto suspect = [&](bool odd, const Quantity& quantity, const ModelField& field,
                            const std::string& symptom, const char* unit) {
     if (!odd || quantity.unit) return;

@@ -36,7 +36,7 @@ struct ModelBlock {
 /// The model indices that the nodes of `box` and `margin` more around it need.
 Box model_nodes(const Grid& grid, const Box& box, Index margin);
 
-/// One of the model's two quantities. All but has_unit() are collective.
+/// One of the model's two quantities. Its constructor and load() are collective.
 class ModelField {
  public:
   /// Opens its file, if it has one, and fits that to the grid.
@@ -48,6 +48,9 @@ class ModelField {
   /// False for a file whose values are only assumed to be in SI.
   [[nodiscard]] bool has_unit() const { return has_unit_; }
 
+  /// What the user should know of how its file was placed.
+  [[nodiscard]] std::optional<std::string> remark() const;
+
  private:
   void open_file(const ModelFile& source, bool broadcast);
 
@@ -57,6 +60,7 @@ class ModelField {
   Quantity quantity_;
   double scale_;
   bool has_unit_ = true;
+  std::string remarks_;
   Sampler sampler_;
 };
 
@@ -68,7 +72,8 @@ class Model {
   [[nodiscard]] ModelBlock load(const Box& nodes) const;
 
   /// Looks at the ranges of the whole model for values that are not in SI. Refuses them in a file
-  /// that has no unit, and returns warnings for any others. Not collective.
+  /// that has no unit, and returns warnings for any others, and for files that may be misplaced.
+  /// Not collective.
   [[nodiscard]] std::vector<std::string> check_units(const Range& velocity,
                                                      const Range& density) const;
 

@@ -35,8 +35,7 @@ Decomposition partition(const Config& config, int ranks) {
     if (const auto axis = decomposition.axis_thinner_than(radius)) {
       throw config.parallel.where.error(
           "{} ranks along {} leave subdomains {} points thick, thinner than the halo of {} at "
-          "order "
-          "{}; use at most {} along {}",
+          "order {}; use at most {} along {}",
           (*asked)[*axis], axis_names[*axis], points[*axis] / (*asked)[*axis], radius, 2 * radius,
           std::max<Index>(points[*axis] / radius, 1), axis_names[*axis]);
     }

@@ -30,6 +30,8 @@ Request read_request(Job& job, int ranks) {
   return job.comm().together([&] {
     Request request{.config = read_config(job.deck(), ranks)};
     request.survey = read_survey(job.deck(), request.config);
+    for (const auto& warning : warnings_of_later_shots(request.config, request.survey))
+      job.warn(warning);
     request.groups =
         static_cast<int>(std::min<Index>({request.survey.groups, request.shots(), ranks}));
     if (request.groups < request.survey.groups) {

@@ -34,6 +34,19 @@ def write_segy(
         file.bin[segyio.BinField.Interval] = round(1000 * spacing[2])
 
 
+def write_map(path, places, number_bytes=None):
+    """A SEG-Y model of v = 2000 + x + 2 y + 3 z, for [line, trace, (x, y)] in metres."""
+    spec = segyio.spec()
+    spec.format, spec.samples, spec.tracecount = 5, range(23), places[..., 0].size
+    with segyio.create(path, spec) as file:
+        for n, index in enumerate(np.ndindex(places.shape[:2])):
+            x, y = places[index]
+            numbers = dict(zip(number_bytes or (), np.add(index, 1).tolist(), strict=False))
+            file.header[n] = {71: -10, 181: round(10 * x), 185: round(10 * y), **numbers}
+            file.trace[n] = (2000 + x + 2 * y + 30 * np.arange(23)).astype("f4")
+        file.bin[segyio.BinField.Interval] = 10_000
+
+
 def write_rsf(path, cube, spacing, origin=(0, 0, 0), unit="m", embedded=False, extra=""):
     scale = {"m": 1, "km": 1000}[unit]
     header = "1.8 sfspike: a@b\n\tn1=3 d1=99\n1.8 sfput: a@b\n"

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import segyio
 from programs import ROOT, execute, relative_error, small_deck
-from seismic_files import write_rsf, write_segy, write_su
+from seismic_files import write_map, write_rsf, write_segy, write_su
 
 SPACING = (10, 10, 10)
 Z, Y, X = np.meshgrid(*(10.0 * np.arange(n) for n in (23, 19, 21)), indexing="ij")
@@ -116,6 +116,47 @@ def test_every_format_gives_the_same_traces(iwave, tmp_path, ranks, read):
     for file in files:
         found = traces(iwave, model_deck(file, read=read), ranks=ranks)
         np.testing.assert_array_equal(found, expected, str(file))
+
+
+PLACES = np.stack(np.meshgrid(10.0 * np.arange(-4, 25), 10.0 * np.arange(-2, 19)), axis=-1)
+
+
+@pytest.mark.parametrize("numbers", [None, (189, 193), (9, 21)])
+def test_coordinates_decide_the_axes(iwave, tmp_path, numbers):
+    expected = traces(iwave, model_deck(FORMULA))
+    for places in (PLACES[:, ::-1], PLACES[::-1], PLACES.transpose(1, 0, 2)[::-1]):
+        write_map(tmp_path / "vp", places, numbers)
+        np.testing.assert_array_equal(traces(iwave, model_deck({"file": "vp"})), expected)
+
+
+def test_a_backward_and_crooked_line(tmp_path):
+    line = PLACES[2:3, ::-1].copy()
+    line[0, 5:20, 1] = 1.5
+    write_map(tmp_path / "vp", line)
+    inspect(tmp_path / "vp", tmp_path / "vp.h5")
+    with h5py.File(tmp_path / "vp.h5") as file:
+        assert file["values"][0].ravel() == pytest.approx((2000 + line[0] @ [1, 2])[::-1])
+
+
+def test_a_turned_cube_keeps_its_lines_and_is_warned_of(iwave, tmp_path):
+    write_map(tmp_path / "vp", PLACES @ [[0.8, 0.6], [-0.6, 0.8]] + 300)
+    assert inspect(tmp_path / "vp")["shape"].startswith("29 x 21 x 23")
+    assert "do not run along" in iwave(model_deck({"file": "vp"})).stderr
+
+
+@pytest.mark.parametrize("lines", [slice(None), slice(2, 3)])
+def test_a_gap_between_traces_is_refused(refused, tmp_path, lines):
+    write_map(tmp_path / "vp", np.delete(PLACES, [7, 8, 9], axis=1)[lines], (189, 193))
+    assert "fill the gaps" in refused(model_deck({"file": "vp"}))
+
+
+def test_files_of_something_else_are_refused(refused, tmp_path):
+    write_rsf(tmp_path / "vp", VELOCITY, SPACING, extra="unit1='s'")
+    assert "z axis is in 's'" in refused(model_deck({"file": "vp"}))
+    with h5py.File(tmp_path / "rho.h5", "w") as file:
+        file["density"] = VELOCITY
+    assert "only /density" in refused(model_deck({"file": "rho.h5"}))
+    assert "&&" in refused(model_deck({"formula": "50 < z <= 100 ? 1500 : 2000"}))
 
 
 def test_a_cube_with_a_missing_trace_is_refused(refused, tmp_path):

@@ -22,12 +22,12 @@ from harness import (
 )
 
 APP = "pvfmm_vlist"
-DECK = ROOT / "inputs/fmm_plummer.yaml"
+DECK = ROOT / "inputs/fmm_uniform.yaml"
 
 
 def cloud(distribution: str, count: int, **more: object) -> list[str]:
     particles = json.dumps({"distribution": distribution, "count": count})
-    return settings({"particles": particles, "gradient": "false", **more})
+    return settings({"particles": particles, **more})
 
 
 def total_seconds(layout: Layout, options: list[str]) -> float:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import galerkin
 import multipole
 import seismic
 
@@ -60,6 +61,15 @@ def add_multipole(add: AddCommand) -> None:
     command.add_argument("--tolerances", type=float, nargs="+", default=[1e-3, 1e-6])
 
 
+def add_galerkin(add: AddCommand) -> None:
+    for each in (galerkin.dealii, galerkin.elements, galerkin.hanging):
+        command = add(each)
+        command.add_argument("--degrees", type=int, nargs="+", choices=[4, 7, 11], default=[4, 7, 11])
+        add_numbers(command, steps=10, repeats=3)
+        if each is galerkin.dealii:
+            add_numbers(command, cores=[1, 2])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     commands = parser.add_subparsers(required=True)
@@ -71,6 +81,7 @@ def main() -> None:
 
     add_seismic(add)
     add_multipole(add)
+    add_galerkin(add)
     arguments = parser.parse_args()
     try:
         arguments.benchmark(arguments)

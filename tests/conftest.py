@@ -72,3 +72,13 @@ def fmm(tmp_path):
 @pytest.fixture
 def fmm_refused(fmm):
     return refuser(fmm)
+
+
+@pytest.fixture
+def dg(tmp_path):
+    return runner("dg_octree", tmp_path)
+
+
+@pytest.fixture
+def dg_refused(dg):
+    return refuser(dg)

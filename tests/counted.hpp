@@ -17,6 +17,7 @@ struct Counted {
   }
   friend Counted operator+(Counted /*a*/, Counted /*b*/) { return costing(1); }
   friend Counted operator-(Counted /*a*/, Counted /*b*/) { return costing(1); }
+  friend Counted operator-(Counted /*a*/) { return {}; }
   friend Counted operator*(Counted /*a*/, Counted /*b*/) { return costing(1); }
   friend Counted mul_sub(Counted /*a*/, Counted /*b*/, Counted /*c*/) { return costing(2); }
   friend Counted mul_add(Counted /*a*/, Counted /*b*/, Counted /*c*/) { return costing(2); }

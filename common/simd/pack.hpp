@@ -66,6 +66,7 @@ class Pack {
   RIDGEPOINT_INLINE friend Pack operator-(const Pack& a, const Pack& b) {
     return Pack(a.values_ - b.values_);
   }
+  RIDGEPOINT_INLINE friend Pack operator-(const Pack& a) { return Pack(-a.values_); }
   RIDGEPOINT_INLINE friend Pack operator*(const Pack& a, const Pack& b) {
     return Pack(a.values_ * b.values_);
   }

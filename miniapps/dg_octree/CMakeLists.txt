@@ -5,7 +5,8 @@ add_library(dg STATIC
   kernels/derivative.cpp kernels/mortar.cpp
   output/describe.cpp output/snapshot.cpp output/traces.cpp
   setup/basis.cpp setup/discretisation.cpp setup/element.cpp setup/face_table.cpp
-  setup/first_mesh.cpp setup/geometry.cpp setup/medium.cpp setup/problem.cpp setup/solutions.cpp
+  setup/first_mesh.cpp setup/geometry.cpp setup/gridded.cpp setup/medium.cpp setup/problem.cpp
+  setup/solutions.cpp
   solver/adaptation.cpp solver/receivers.cpp solver/solver.cpp)
 target_link_libraries(dg PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::p4est external::sc)
 

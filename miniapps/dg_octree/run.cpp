@@ -8,6 +8,7 @@
 #include "miniapps/dg_octree/output/traces.hpp"
 #include "miniapps/dg_octree/setup/element.hpp"
 #include "miniapps/dg_octree/setup/first_mesh.hpp"
+#include "miniapps/dg_octree/setup/gridded.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -130,6 +131,7 @@ Description plan(Job& job, int ranks) {
   const int skipped = config.mesh.level - level;
   const Forest forest = first_forest(problem, level, bytes_an_octant);
   const std::vector<Octant> built = forest.elements();
+  cover_elements(problem, built);
   std::vector<double> steps(built.size() + 1, INFINITY);
   comm.together([&] {
     for_each_with<Medium>(problem, std::ssize(built), [&](Index e, const Medium& medium) {

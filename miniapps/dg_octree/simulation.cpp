@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/dg_octree/setup/first_mesh.hpp"
 #include "miniapps/dg_octree/solver/adaptation.hpp"
@@ -16,6 +17,10 @@ std::vector<Index> row_numbers(Index first, Index count) {
   std::vector<Index> rows(count);
   std::iota(rows.begin(), rows.end(), first);
   return rows;
+}
+
+std::string medium_identity(const Solver& solver) {
+  return solver.problem().windows.empty() ? "from the deck" : format_hash(medium_checksum(solver));
 }
 
 }  // namespace
@@ -129,6 +134,7 @@ void Simulation::save(const std::filesystem::path& checkpoint) {
                                     {"largest_rise", budget_.largest_rise},
                                     {"initial_mass", initial_mass_}})
     writer.number(name, value);
+  writer.text("medium", medium_identity(*solver_));
   const std::vector<Index> rows = row_numbers(mesh.first, mesh.size());
   std::vector<double> values;
   for (const Octant& box : mesh.elements) {
@@ -181,6 +187,11 @@ void Simulation::restore(const std::filesystem::path& checkpoint) {
   values.resize(rows.size() * problem_.element_size());
   reader.table<double>("state", {total, problem_.element_size(), rows, values});
   make_solver(std::move(values));
+  std::string medium;
+  reader.text("medium", medium);
+  if (medium != medium_identity(*solver_))
+    throw comm.shared(bad_input("--restart: a material's file has changed since '{}' was written",
+                                checkpoint.string()));
 
   make_receivers();
   if (!problem_.receivers.empty()) {

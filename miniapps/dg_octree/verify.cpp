@@ -74,6 +74,18 @@ std::uint64_t checksum(const Solver& solver) {
   return solver.problem().comm.sum(sum);
 }
 
+std::uint64_t medium_checksum(const Solver& solver) {
+  const Index nodes = solver.problem().basis.nodes();
+  std::uint64_t sum = 0;
+  Index place = 3 * nodes * solver.mesh().first;
+  for (Index node = 0; node < solver.mesh().size() * nodes; ++node) {
+    // As floats, so that another machine's round-off is nearly always the same medium.
+    for (const double mass : solver.discretisation().inverse_masses(node / nodes, node % nodes))
+      sum += checksum_term(place++, static_cast<float>(mass));
+  }
+  return solver.problem().comm.sum(sum);
+}
+
 double difference(const Solver& solver, const Solver& reference) {
   const Comm& comm = solver.problem().comm;
   if (comm.any(solver.mesh().elements != reference.mesh().elements)) return INFINITY;

@@ -22,6 +22,9 @@ Errors errors(const Solver& solver, double time);
 
 std::uint64_t checksum(const Solver& solver);
 
+/// Of the inverse masses, which hold the material and the geometry.
+std::uint64_t medium_checksum(const Solver& solver);
+
 /// The largest, as a fraction of the largest value. It is infinite if the meshes differ.
 double difference(const Solver& solver, const Solver& reference);
 

@@ -13,10 +13,17 @@ using deck::Node;
 
 constexpr Index most_steps = 1'000'000'000;
 
-Quantity read_quantity(const Node& node, const Node& define) {
-  if (node.is_map())
+Quantity read_quantity(const Node& node, const Node& define, const std::string& unit = "") {
+  if (node.is_map() && node.one_key_of({"formula", "file"}) == "formula")
     return {.formula = deck::read_formula(node["formula"], define), .where = node.location()};
-  if (!parse_number(node.scalar)) throw node.mismatch("a number or {formula: ...}");
+  if (node.is_map()) {
+    return {.where = node.location(),
+            .file = node["file"].file(),
+            .dataset = node.has("dataset") ? node["dataset"].text() : node.name,
+            .any_dataset = !node.has("dataset"),
+            .unit = unit};
+  }
+  if (!parse_number(node.scalar)) throw node.mismatch("a number, {formula: ...} or {file: ...}");
   return {.value = node.number(), .where = node.location()};
 }
 
@@ -84,7 +91,8 @@ void read_medium(const Node& deck, Config& config) {
   const auto read = [&](const char* key, Quantity& quantity, bool applies, const char* with) {
     const Node node = deck["material"][key];
     quantity.where = node.location();
-    if (given(node, applies, with)) quantity = read_quantity(node, deck["define"]);
+    if (given(node, applies, with))
+      quantity = read_quantity(node, deck["define"], node.name == "density" ? "kg/m^3" : "m/s");
   };
   read("density", config.material.density, !advection, "the acoustic and elastic equations");
   read("speed", config.material.speed, !advection, "the acoustic and elastic equations");

@@ -13,11 +13,21 @@
 
 namespace ridgepoint::dg {
 
-/// A number or a formula.
+class GridWindow;
+
+/// A number, a formula, or a grid in a file.
 struct Quantity {
   double value = 0;
   std::optional<deck::Formula> formula;
   deck::Location where;
+
+  std::filesystem::path file;
+  std::string dataset;
+  bool any_dataset = false;  ///< the file's only one will do
+  std::string unit;
+  std::shared_ptr<GridWindow> window;  ///< once the file is open
+
+  [[nodiscard]] bool is_uniform() const { return !formula && file.empty(); }
 };
 
 enum class Shape { unit, periodic, brick, rotcubes, shell, file };
@@ -49,7 +59,7 @@ struct MaterialConfig {
   Quantity shear_speed{.value = 0.5};
 
   [[nodiscard]] bool is_uniform() const {
-    return !density.formula && !speed.formula && !shear_speed.formula;
+    return density.is_uniform() && speed.is_uniform() && shear_speed.is_uniform();
   }
 };
 

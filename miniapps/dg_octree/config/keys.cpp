@@ -4,8 +4,11 @@ namespace ridgepoint::dg {
 namespace {
 
 deck::Schema quantity(const std::string& key, const std::string& unit, const std::string& help) {
-  return {{key, unit, "", help + " A number, or a formula."},
-          {key + ".formula", unit, "", "An expression in x, y, z, pi and the names under define."}};
+  return {{key, unit, "", help + " A number, or one of formula and file."},
+          {key + ".formula", unit, "", "An expression in x, y, z, pi and the names under define."},
+          {key + ".file", "", "", "An HDF5 model, relative to the deck."},
+          {key + ".dataset", "", "",
+           "In that file. By default the one of this key's name, or the only one."}};
 }
 
 deck::Schema mesh_keys() {

@@ -58,7 +58,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_scaled(const Along<axis, Value>& normal, co
 
 template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Value negated(const Value& value) {
-  return Value(0.0) - value;
+  return -value;
 }
 template <class Value, std::size_t count>
 KOKKOS_FORCEINLINE_FUNCTION std::array<Value, count> negated(std::array<Value, count> values) {

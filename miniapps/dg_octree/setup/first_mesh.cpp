@@ -2,6 +2,7 @@
 
 #include "common/instrument/region.hpp"
 #include "common/parallel/runtime.hpp"
+#include "miniapps/dg_octree/setup/gridded.hpp"
 #include "miniapps/dg_octree/setup/ruler.hpp"
 
 namespace ridgepoint::dg {
@@ -18,6 +19,7 @@ Forest first_forest(const Problem& problem, int level, double bytes_an_element) 
   Forest forest(comm, problem.trees, level);
   while (true) {
     const std::vector<Octant> elements = forest.elements();
+    cover_elements(problem, elements);
     std::vector<int> marks(elements.size());
     comm.together([&] {
       for_each_with<Ruler>(problem, std::ssize(elements), [&](Index e, const Ruler& ruler) {
@@ -52,6 +54,7 @@ Mesh share_out(const Problem& problem, Forest& forest, std::vector<double>& valu
   const Region region("partition");
   if (problem.comm.size() > 1)
     forest.partition(work_weights(problem.trees, forest.mesh()), values, width);
+  cover_elements(problem, forest.elements());
   return forest.mesh();
 }
 

@@ -12,21 +12,24 @@
 namespace ridgepoint::dg {
 namespace {
 
-/// Positions are measured from the element's centre, which keeps round-off in proportion.
+/// (velocity x X - |X|^2 rotation) / 2, less its value at the element's centre, which keeps
+/// round-off in proportion. Neighbours' may differ by no more than such a constant, or their faces
+/// would not match.
 struct Potential {
-  Point velocity;  ///< at the centre
+  Point velocity;
   Point rotation;
+  Point centre;
 
+  /// At X = centre + x.
   Point operator()(const Point& x) const {
-    return 0.5 * (cross(velocity, x) - inner(x, x) * rotation);
+    return 0.5 * (cross(velocity, x) - inner(2 * centre + x, x) * rotation);
   }
 };
 
 std::vector<Potential> potentials(const Problem& problem, const Point& centre) {
   if (problem.config.equation != Equation::advection)
-    return {{{1, 0, 0}, {}}, {{0, 1, 0}, {}}, {{0, 0, 1}, {}}};
-  const Flow& flow = problem.config.flow;
-  return {{flow.velocity + cross(flow.rotation, centre), flow.rotation}};
+    return {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
+  return {{problem.config.flow.velocity, problem.config.flow.rotation, centre}};
 }
 
 std::vector<Point> tangents(const Basis& basis, int axis, std::span<const Point> positions) {

@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "miniapps/dg_octree/forest/vector.hpp"
+#include "miniapps/dg_octree/setup/gridded.hpp"
 
 namespace ridgepoint::dg {
 
@@ -10,7 +11,9 @@ Sampler::Sampler(const Quantity& quantity) : quantity_(&quantity) {
 }
 
 double Sampler::operator()(const Point& position) const {
-  const double value = formula_ ? (*formula_)(position) : quantity_->value;
+  const double value = formula_            ? (*formula_)(position)
+                       : quantity_->window ? quantity_->window->at(position)
+                                           : quantity_->value;
   if (std::isfinite(value)) return value;
   throw quantity_->where.error("this is {} at {}", value, format_point(position));
 }

@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
+#include "miniapps/dg_octree/setup/gridded.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -27,6 +28,20 @@ TreePoint locate(const Trees& trees, const Point& position, const deck::Location
   throw where.error("{} lies outside the mesh", format_point(position));
 }
 
+void open_files(Problem& problem) {
+  const auto open = [&](Quantity& quantity) {
+    if (quantity.file.empty()) return;
+    quantity.window =
+        problem.windows.emplace_back(std::make_shared<GridWindow>(problem.comm, quantity));
+  };
+  Config& config = problem.config;
+  for (Quantity* quantity :
+       {&config.material.density, &config.material.speed, &config.material.shear_speed})
+    open(*quantity);
+  std::ranges::for_each(config.initial, open);
+  if (config.mesh.refine.level) open(*config.mesh.refine.level);
+}
+
 }  // namespace
 
 Problem read_problem(Job& job) {
@@ -41,6 +56,7 @@ Problem read_problem(Job& job) {
     for (const Point& position : config.receivers)
       problem.receivers.push_back(locate(problem.trees, position, config.receivers_where));
   });
+  open_files(problem);
   return problem;
 }
 

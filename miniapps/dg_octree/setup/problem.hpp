@@ -15,6 +15,7 @@ struct Problem {
   Sizes sizes = sizes_of(config.equation);
   std::vector<TreePoint> sources;
   std::vector<TreePoint> receivers;
+  std::vector<std::shared_ptr<GridWindow>> windows;  ///< of the quantities from files
 
   /// The numbers in an element's state.
   [[nodiscard]] Index element_size() const { return basis.nodes() * sizes.unknowns; }

@@ -1,0 +1,116 @@
+"""The benchmarks of dg_octree."""
+
+import argparse
+import json
+import subprocess
+from functools import partial
+from pathlib import Path
+
+from harness import (
+    BUILD,
+    ROOT,
+    Layout,
+    Record,
+    in_turn,
+    ratio,
+    run_app,
+    settings,
+    spread,
+    variant_names,
+)
+
+APP = "dg_octree"
+DECK = ROOT / "inputs/dg_plane_wave.yaml"
+LEVEL_OF_DEGREE = {4: 5, 7: 4, 11: 3}  # the three settings of the study of MANGLL
+WARPS = {"Cartesian": 0.0, "curved": 0.03}
+
+
+def run(degree: int, layout: Layout, steps: int, *options: str) -> Record:
+    chosen = settings({"degree": degree, "mesh.level": LEVEL_OF_DEGREE[degree], "time.steps": steps})
+    return run_app(APP, DECK, layout, [*chosen, *options])
+
+
+def nanoseconds(degree: int, layout: Layout, steps: int, *options: str) -> float:
+    """For one node and stage."""
+    return float(1e9 / run(degree, layout, steps, *options)["fom"]["value"])
+
+
+def print_times(times: dict[str, list[float]], baseline: str) -> None:
+    for name, values in times.items():
+        against = "" if name == baseline else f"{ratio(times[baseline], values)} times as fast"
+        print(f"  {name:<26}{spread(values, 1) + ' ns':<28}{against}", flush=True)
+
+
+def build_peer(bits: int) -> Path:
+    folder = BUILD / f"benchmarks/dealii-{bits}"
+    source = Path(__file__).with_name("dealii")
+    subprocess.run(["cmake", "-S", source, "-B", folder, f"-DPEER_BITS={bits}"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(["cmake", "--build", folder], check=True, stdout=subprocess.DEVNULL)
+    return folder / "peer"
+
+
+def run_peer(peer: Path, record: Record, ranks: int) -> tuple[float, float]:
+    """Its nanoseconds and its error, on the problem of `record`."""
+    deck, results = record["deck"], record["results"]
+    problem = (deck["mesh"]["level"], deck["degree"], deck["mesh"]["warp"], results["steps"], results["dt"])
+    rate, error = subprocess.check_output(["mpirun", "-n", str(ranks), peer, *map(str, problem)]).split()
+    return 1e9 / float(rate), float(error)
+
+
+def peer_nanoseconds(peer: Path, record: Record, ranks: int) -> float:
+    return run_peer(peer, record, ranks)[0]
+
+
+def dealii(arguments: argparse.Namespace) -> None:
+    """`tuned` beside deal.II, in time for one node and stage. The faster vector width counts."""
+    has_512 = "avx512f" in Path("/proc/cpuinfo").read_text()
+    peers = {bits: build_peer(bits) for bits in ([256, 512] if has_512 else [256])}
+    for mesh, warp in WARPS.items():
+        for degree in arguments.degrees:
+            option, most = f"--set=mesh.warp={warp}", max(arguments.cores)
+            record = run(degree, Layout(most), arguments.steps, option)
+            trials = {bits: run_peer(peer, record, most) for bits, peer in peers.items()}
+            bits = min(trials, key=trials.__getitem__)
+            print(
+                f"{mesh}, degree {degree}: error {record['results']['max_error']:.2e}; "
+                f"deal.II, with {bits} bits: {trials[bits][1]:.2e}"
+            )
+            for cores in arguments.cores:
+                name = f"deal.II, {cores} rank(s)"
+                contenders = {
+                    name: partial(peer_nanoseconds, peers[bits], record, cores),
+                    "tuned": partial(nanoseconds, degree, Layout(cores), arguments.steps, option),
+                }
+                print_times(in_turn(contenders, arguments.repeats), name)
+
+
+def elements(arguments: argparse.Namespace) -> None:
+    """Every variant, in time for one node and stage."""
+    for degree in arguments.degrees:
+        print(f"degree {degree}", flush=True)
+        contenders = {
+            name: partial(nanoseconds, degree, Layout(), arguments.steps, f"--variant={name}")
+            for name in variant_names(APP)
+        }
+        print_times(in_turn(contenders, arguments.repeats), "reference")
+
+
+def hanging(arguments: argparse.Namespace) -> None:
+    """A mesh with a fifth of its faces hanging, against a uniform one, and the memory of both."""
+    for degree in arguments.degrees:
+        level = LEVEL_OF_DEGREE[degree]
+        # Slabs of coarse elements between slabs of their children.
+        formula = f"sin(pi * x * {2**level / 3}) > 0.01 && sin(pi * y * {2**level / 3}) > -0.9 ? {level} : 0"
+        refine = json.dumps({"level": {"formula": formula}})
+        meshes = {"uniform": [], "hanging": settings({"mesh.level": level - 1, "mesh.refine": refine})}
+        contenders = {
+            name: partial(run, degree, Layout(), arguments.steps, *options) for name, options in meshes.items()
+        }
+        records = in_turn(contenders, arguments.repeats)
+        for name, (record, *_) in records.items():
+            results = record["results"]
+            print(
+                f"degree {degree}, {name}: {results['nodes']} nodes, {results['hanging_share']:.0%} of the faces hang, "
+                f"{record['memory']['peak_total_bytes'] / results['nodes']:.0f} bytes a node"
+            )
+        print_times({name: [1e9 / r["fom"]["value"] for r in runs] for name, runs in records.items()}, "uniform")

@@ -1,0 +1,94 @@
+#include "miniapps/dg_octree/setup/gridded.hpp"
+
+#include "common/base/text.hpp"
+#include "miniapps/dg_octree/forest/vector.hpp"
+
+namespace ridgepoint::dg {
+
+GridWindow::GridWindow(const Comm& comm, const Quantity& quantity)
+    : where_(quantity.where), file_(deck::at_key(where_, [&] {
+        return open_hdf5_grid(comm, quantity.file, quantity.dataset, quantity.any_dataset, {});
+      })) {
+  comm.together([&] {
+    for (const int axis : file_.axes) {
+      if (file_.points[axis] > 1 && !file_.spacing[axis])
+        throw where_.error("'{}' has no attribute 'spacing' with [x, y, z] in metres",
+                           quantity.file.string());
+    }
+    if (!file_.unit.empty() && !quantity.unit.empty() && file_.unit != quantity.unit)
+      throw where_.error("'{}' is in {}, but {} is needed", quantity.file.string(), file_.unit,
+                         quantity.unit);
+  });
+}
+
+/// An axis of one point is extruded.
+double GridWindow::in_cells(int axis, double x) const {
+  return file_.points[axis] == 1
+             ? 0
+             : (x - file_.origin[axis].value_or(0)) / file_.spacing[axis].value_or(1);
+}
+
+void GridWindow::cover(const Point& low, const Point& high) {
+  box_ = {};
+  for (int axis = 0; axis < 3 && low[0] <= high[0]; ++axis) {
+    const auto clamped = [&](double x) {
+      return static_cast<Index>(
+          std::clamp(in_cells(axis, x), 0.0, static_cast<double>(file_.points[axis] - 1)));
+    };
+    box_ =
+        box_.with(axis, clamped(low[axis]), std::min(clamped(high[axis]) + 2, file_.points[axis]));
+  }
+  values_ = file_.read(box_);
+}
+
+double GridWindow::at(const Point& position) const {
+  Index3 cell;
+  Point fraction;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto last = static_cast<double>(file_.points[axis] - 1);
+    const double x = in_cells(axis, position[axis]);
+    if (x < -1e-4 || x > last + 1e-4)
+      throw where_.error("the mesh reaches {}, outside the file's grid", format_point(position));
+    cell[axis] = static_cast<Index>(std::clamp(x, 0.0, last));
+    fraction[axis] = std::clamp(x, 0.0, last) - static_cast<double>(cell[axis]);
+  }
+  double sum = 0;
+  for_each_point(box_of({2, 2, 2}), [&](Index3 corner) {
+    double weight = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      weight *= corner[axis] == 1 ? fraction[axis] : 1 - fraction[axis];
+      corner[axis] += cell[axis];
+    }
+    if (weight == 0) return;
+    if (!box_.contains(corner))
+      throw failure("{} is outside what was read of a file", format_point(position));
+    sum += weight * values_[box_.offset(corner)];
+  });
+  return sum;
+}
+
+/// The margin is for what bulges between the points that are looked at.
+void cover_elements(const Problem& problem, std::span<const Octant> elements) {
+  if (problem.windows.empty()) return;
+  Point low{INFINITY, INFINITY, INFINITY};
+  Point high = -1 * low;
+  for (const Octant& element : elements) {
+    const auto position = [&](const Point& reference) {
+      return problem.trees.position(element.tree, element.in_tree(reference));
+    };
+    const double margin = length(position({1, 1, 1}) - position({-1, -1, -1})) / 8 +
+                          2 * std::abs(problem.config.mesh.warp);
+    for_each_point({{-1, -1, -1}, {2, 2, 2}}, [&](const Index3& index) {
+      Point reference;
+      std::ranges::copy(index, reference.begin());
+      const Point x = position(reference);
+      for (int axis = 0; axis < 3; ++axis) {
+        low[axis] = std::min(low[axis], x[axis] - margin);
+        high[axis] = std::max(high[axis], x[axis] + margin);
+      }
+    });
+  }
+  for (const auto& window : problem.windows) window->cover(low, high);
+}
+
+}  // namespace ridgepoint::dg

@@ -116,6 +116,10 @@ struct Advection {
 struct Acoustic {
   static constexpr Sizes sizes = sizes_of(Equation::acoustic);
 
+  // On a Cartesian element each flux is one unknown, times the normal's length and a sign.
+  static constexpr int flux_unknown(int axis, int /*wave*/) { return 1 + axis; }
+  static constexpr double flux_sign = 1;
+
   template <class V, class Normal>
   KOKKOS_FORCEINLINE_FUNCTION static Values<V, 1> flux(const Values<V, 4>& q,
                                                        const Normal& normal) {
@@ -151,6 +155,11 @@ struct Acoustic {
 /// normal. The couplings are a and b of Y, and then those of 1 / (Y + Y_neighbour).
 struct Elastic {
   static constexpr Sizes sizes = sizes_of(Equation::elastic);
+
+  static constexpr int flux_unknown(int axis, int wave) {
+    return axis == wave ? 3 + axis : 9 - axis - wave;
+  }
+  static constexpr double flux_sign = -1;
 
   template <class V, class Normal>
   KOKKOS_FORCEINLINE_FUNCTION static Values<V, 3> flux(const Values<V, 9>& q,

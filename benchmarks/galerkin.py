@@ -99,8 +99,9 @@ def hanging(arguments: argparse.Namespace) -> None:
     """A mesh with a fifth of its faces hanging, against a uniform one, and the memory of both."""
     for degree in arguments.degrees:
         level = LEVEL_OF_DEGREE[degree]
-        # Slabs of coarse elements between slabs of their children.
-        formula = f"sin(pi * x * {2**level / 3}) > 0.01 && sin(pi * y * {2**level / 3}) > -0.9 ? {level} : 0"
+        # Every other slab of elements across x is refined, but for one row in eight.
+        turn = f"pi * {2 ** (level - 1)}"
+        formula = f"sin({turn} * x) > 0 && cos({turn} * y / 4 - pi / 8) < cos(pi / 8) ? {level} : 0"
         refine = json.dumps({"level": {"formula": formula}})
         meshes = {"uniform": [], "hanging": settings({"mesh.level": level - 1, "mesh.refine": refine})}
         contenders = {

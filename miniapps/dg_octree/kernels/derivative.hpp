@@ -1,6 +1,7 @@
 // The derivative along pencils of nodes. It is the only code that is compiled for each degree.
 #pragma once
 
+#include "miniapps/dg_octree/kernels/lookahead.hpp"
 #include "miniapps/dg_octree/kernels/operator.hpp"
 
 namespace ridgepoint::dg {
@@ -19,12 +20,13 @@ struct Pencils {
 enum class Form { plain, even_odd };
 
 struct Derivative {
-  void (*function)(const double*, const Pencils<const double>&, const Pencils<double>&, Index);
+  void (*function)(const double*, const Pencils<const double>&, const Pencils<double>&, Index,
+                   Errand);
   const double* matrix;
 
-  void operator()(const Pencils<const double>& values, const Pencils<double>& slopes,
-                  Index count) const {
-    function(matrix, values, slopes, count);
+  void operator()(const Pencils<const double>& values, const Pencils<double>& slopes, Index count,
+                  Errand errand = {}) const {
+    function(matrix, values, slopes, count, errand);
   }
 };
 

@@ -6,19 +6,20 @@
 namespace ridgepoint::dg {
 namespace {
 
-/// What the batch `next` needs first, after what this one needs last.
+/// Short ranges go first, when the errands are short too. A large batch's `change` is asked for
+/// during its own visit, or it would leave L2 before its use.
 void plan_lookahead(const Stage& stage, Index number, Index next, Lookahead& ahead) {
+  constexpr Index large_batch = 10'000;
   const Operator& op = stage.op;
+  const auto add_outputs = [&](Index batch) {
+    ahead.add(stage.change + batch * op.batch_size(), op.batch_size());
+    ahead.add(stage.next_traces + op.trace(batch, 0), faces * op.trace_size());
+  };
   const auto add = [&](const Coefficients& values, Index nodes) {
     ahead.add(values.first, values.pitch * nodes);
   };
-  ahead.add(stage.change + number * op.batch_size(), op.batch_size());
-  ahead.add(stage.next_traces + op.trace(number, 0), faces * op.trace_size());
+  if (op.batch_size() > large_batch) add_outputs(number);
   const Batch& batch = op.batches[next];
-  ahead.add(stage.state + next * op.batch_size(), op.batch_size());
-  for (const Coefficients& normals : batch.normals) add(normals, op.nodes());
-  add(batch.masses, op.nodes());
-  for (const Coefficients& couplings : batch.couplings) add(couplings, op.face_size());
   for (int face = 0; face < faces; ++face) {
     Index last = -1;
     for (const Index lane : {Index{0}, op.lanes - 1}) {
@@ -26,8 +27,13 @@ void plan_lookahead(const Stage& stage, Index number, Index next, Lookahead& ahe
           round_down(op.links[(next * faces + face) * op.lanes + lane].offset, op.lanes);
       if (std::exchange(last, block) != block) ahead.add(stage.traces + block, op.trace_size());
     }
+    add(batch.couplings[face], op.face_size());
   }
-  ahead.spread_over(4 * op.face_size());
+  ahead.add(stage.state + next * op.batch_size(), op.batch_size());
+  for (const Coefficients& normals : batch.normals) add(normals, op.nodes());
+  add(batch.masses, op.nodes());
+  if (op.batch_size() <= large_batch) add_outputs(next);
+  ahead.spread_over(turns_of_a_visit(op, op.batches[number]) * 7 / 8);
 }
 
 template <class V, Form form, bool prefetch>

@@ -10,41 +10,52 @@
 
 namespace ridgepoint::dg {
 
+/// Cache lines to ask for, a few in each turn of a loop.
+struct Errand {
+  static constexpr Index line = simd::cache_line_bytes / sizeof(double);
+
+  const double* next = nullptr;
+  Index lines_a_turn = 0;
+
+  RIDGEPOINT_INLINE void turn() {
+    for (Index n = 0; n < lines_a_turn; ++n, next += line) simd::prefetch_far(next);
+  }
+};
+
 class Lookahead {
  public:
   /// Ranges are asked for in the order in which they are added. Those too many are left out.
   void add(const double* first, Index count) {
     if (count == 0 || end_ == std::ssize(ranges_)) return;
-    ranges_[end_++] = {first, divide_up(count, line)};
-    lines_ += divide_up(count, line);
+    ranges_[end_++] = {first, first + count};
+    numbers_ += count;
   }
 
-  /// So many calls of step() are to ask for everything.
-  void spread_over(Index steps) { share_ = divide_up(lines_, steps); }
+  /// So many turns are to ask for everything.
+  void spread_over(Index turns) { lines_a_turn_ = divide_up(numbers_, turns * Errand::line); }
 
-  RIDGEPOINT_INLINE void step() {
-    for (Index wanted = share_; wanted > 0 && next_ < end_;) {
-      Range& range = ranges_[next_];
-      const Index count = std::min(wanted, range.lines);
-      for (Index n = 0; n < count; ++n) simd::prefetch_far(range.first + n * line);
-      range = {range.first + count * line, range.lines - count};
-      wanted -= count;
-      next_ += range.lines == 0 ? 1 : 0;
-    }
+  /// For a loop of so many turns. It may run on a little past a range's end, which is harmless.
+  RIDGEPOINT_INLINE Errand errand(Index turns) {
+    if (next_ == end_) return {};
+    Range& range = ranges_[next_];
+    Errand result{range.first, lines_a_turn_};
+    if (range.first + turns * lines_a_turn_ * Errand::line > range.end)
+      result.lines_a_turn = divide_up(range.end - range.first, turns * Errand::line);
+    range.first += turns * result.lines_a_turn * Errand::line;
+    next_ += range.first >= range.end ? 1 : 0;
+    return result;
   }
 
  private:
-  static constexpr Index line = simd::cache_line_bytes / sizeof(double);
-
   struct Range {
     const double* first;
-    Index lines;
+    const double* end;
   };
-  std::array<Range, 48> ranges_;
+  std::array<Range, 32> ranges_;
   Index next_ = 0;
   Index end_ = 0;
-  Index lines_ = 0;
-  Index share_ = 0;
+  Index numbers_ = 0;
+  Index lines_a_turn_ = 0;
 };
 
 }  // namespace ridgepoint::dg

@@ -18,6 +18,15 @@ inline Index scratch_of_a_visit(const Operator& op) {
   return round_up(op.trace_size() * (faces + 1 + 2 * (2 + op.n)), 512);
 }
 
+/// A row's update takes about as long as so many pencils' derivatives.
+inline constexpr Index turns_in_an_update = 4;
+
+/// The turns of Errands that a visit makes.
+inline Index turns_of_a_visit(const Operator& op, const Batch& batch) {
+  return op.face_size() *
+         (6 * sizes_of(op.equation).waves + (batch.cartesian ? 0 : 3) + turns_in_an_update);
+}
+
 // A store of a pack may alias anything, so each loop first copies what it needs to locals.
 template <class Eq, class V, bool cartesian>
 class Visit {
@@ -124,8 +133,9 @@ class Visit {
     const Coefficients normals = batch_.normals[axis];
     const double* const state = state_;
     double* flux = fluxes_;
+    Errand errand = ahead_.errand(at.pencils);
     for (Index pencil = 0; pencil < at.pencils; ++pencil) {
-      ahead_.step();
+      errand.turn();
       Index node = at.first_node + pencil * at.next_pencil;
       for (Index i = 0; i < n; ++i, node += at.next_node, flux += wave_pitch)
         store(Eq::flux(load<V, sizes.unknowns>(state + node * state_pitch),
@@ -146,12 +156,13 @@ class Visit {
     for (int c = 0; c < sizes.waves; ++c) {
       Pencils<double> to{slopes + c * lanes, at.next_node * slope_pitch,
                          at.next_pencil * slope_pitch};
-      derivative_(unknown(c), to, at.pencils);
+      derivative_(unknown(c), to, at.pencils, ahead_.errand(at.pencils));
       to.first += wave_pitch;
       if constexpr (cartesian) {
-        derivative_(unknown(Eq::flux_unknown(axis, c)), to, at.pencils);
+        derivative_(unknown(Eq::flux_unknown(axis, c)), to, at.pencils, ahead_.errand(at.pencils));
       } else {
-        derivative_({fluxes_ + c * lanes, wave_pitch, n_ * wave_pitch}, to, at.pencils);
+        derivative_({fluxes_ + c * lanes, wave_pitch, n_ * wave_pitch}, to, at.pencils,
+                    ahead_.errand(at.pencils));
       }
     }
     add_jumps<axis>(at, slopes);
@@ -165,7 +176,6 @@ class Visit {
     const Index size = n_ * n_;
     for_each_end<axis>(at, [&](int face, Index a, Index node, const auto& q, const auto& outward,
                                const auto& coupling) RIDGEPOINT_INLINE_LAMBDA {
-      if (cartesian && face % 2 == 0) ahead_.step();
       const auto jump = Eq::jump(q, outward, coupling,
                                  load<V, sizes.waves>(incoming + (face * size + a) * wave_pitch));
       double* const end = slopes + (node - at.first_node) * slope_pitch;
@@ -198,17 +208,16 @@ class Visit {
                                               along_z_ + rows.first_node * slope_pitch};
     double* const state = state_;
     double* const change = stage_.change + number_ * stage_.op.batch_size();
-    for (Index row = 0; row < rows.pencils * n; row += n) {
-      ahead_.step();
-      for (Index a = row; a < row + n; ++a) {
-        const Index node = rows.first_node + a;
-        auto rate = zeros<V, sizes.unknowns>();
-        add_axis(normal<0>(normals[0], node), flux_factors[0], slopes[0] + a * slope_pitch, rate);
-        add_axis(normal<1>(normals[1], node), flux_factors[1], slopes[1] + a * slope_pitch, rate);
-        add_axis(normal<2>(normals[2], node), flux_factors[2], slopes[2] + a * slope_pitch, rate);
-        update_node<Eq>(rate, masses.at(node), factors, state + node * state_pitch,
-                        change + node * state_pitch);
-      }
+    Errand errand = ahead_.errand(turns_in_an_update * rows.pencils);
+    for (Index a = 0, due = 0; a < rows.pencils * n; ++a) {
+      for (due += turns_in_an_update; due >= n; due -= n) errand.turn();
+      const Index node = rows.first_node + a;
+      auto rate = zeros<V, sizes.unknowns>();
+      add_axis(normal<0>(normals[0], node), flux_factors[0], slopes[0] + a * slope_pitch, rate);
+      add_axis(normal<1>(normals[1], node), flux_factors[1], slopes[1] + a * slope_pitch, rate);
+      add_axis(normal<2>(normals[2], node), flux_factors[2], slopes[2] + a * slope_pitch, rate);
+      update_node<Eq>(rate, masses.at(node), factors, state + node * state_pitch,
+                      change + node * state_pitch);
     }
   }
 

@@ -9,6 +9,6 @@ define:
   far: "sqrt((x + 0.4)^2 + (y - 0.66)^2 + (z - 0.05)^2)"
 initial:
   q: {formula: "1 - tanh((near - 0.16) / 0.02) / 2 - tanh((far - 0.12) / 0.02) / 2"}
-adapt: {every: 32, max_level: 4, refine_above: 0.05}
+adapt: {every: 8, max_level: 4, refine_above: 0.03, coarsen_below: 0.01}
 time: {end: 1}
-snapshots: {every: 1024}
+snapshots: {every: 128}

@@ -1,4 +1,4 @@
-# Elastic waves in a mantle of three layers, with rounded Earth values, on a mesh that follows the
+# Elastic waves in a mantle of three layers, roughly like the Earth's, on a mesh that follows the
 # S wavelength. The core is left out: both surfaces are free.
 app: dg_octree
 mesh:
@@ -11,15 +11,15 @@ equation: elastic
 define:
   r: "sqrt(x^2 + y^2 + z^2)"
   # Interfaces that lie on faces of the mesh, whose radii grow geometrically.
-  upper: "6371e3 * (3480 / 6371)^(1 / 16)"
-  lower: "6371e3 * (3480 / 6371)^(1 / 8)"
+  upper: "6371e3 * (3480 / 6371)^(1 / 8)"
+  lower: "6371e3 * (3480 / 6371)^(1 / 4)"
 material:
-  density: {formula: "r > upper ? 3400 : r > lower ? 3900 : 7000 - 4.5e-4 * r"}
-  speed: {formula: "r > upper ? 8100 : r > lower ? 9800 : 17400 - 1.07e-3 * r"}
-  shear_speed: {formula: "r > upper ? 4500 : r > lower ? 5300 : 8900 - 4.6e-4 * r"}
+  density: {formula: "r > upper ? 3400 : r > lower ? 4100 : 7300 - 5e-4 * r"}
+  speed: {formula: "r > upper ? 8100 : r > lower ? 10300 : 17400 - 1.07e-3 * r"}
+  shear_speed: {formula: "r > upper ? 4500 : r > lower ? 5700 : 8900 - 4.6e-4 * r"}
 boundary: free
 sources:
-  - position: [5900e3, 0, 0]
+  - position: [5700e3, 250e3, 250e3]
     force: [1e15, 0, 0]
     wavelet: {ricker: {frequency: 0.002}}
 receivers:

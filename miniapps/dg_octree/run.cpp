@@ -19,7 +19,7 @@ bool all_passed(const std::vector<Check>& checks) {
 
 std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
   if (!job.options().restart) return std::nullopt;
-  const std::filesystem::path file = job.folder() / checkpoint_name;
+  std::filesystem::path file = job.folder() / checkpoint_name;
   job.comm().on_root([&] {
     if (std::filesystem::exists(file)) return;
     throw bad_input("--restart: '{}' holds no checkpoint: {}", job.folder().string(),
@@ -35,6 +35,25 @@ void advise(Job& job, const TimeAxis& axis) {
   if (axis.dt > 1.5 * axis.stable_dt)
     job.warn(fmt::format("dt = {:.4g} s may be unstable; the default is {:.4g} s", axis.dt,
                          axis.stable_dt));
+}
+
+void advise_on_mesh(Job& job, const Simulation& simulation) {
+  const Config& config = simulation.solver().problem().config;
+  Extent extent = simulation.solver().discretisation().extent();
+  job.comm().reduce_in_place(std::span(extent.faces_of_patch), MPI_SUM);
+  for (std::size_t patch = 0; patch < config.patches.size(); ++patch) {
+    if (extent.faces_of_patch[patch] == 0)
+      job.warn(config.patches[patch].where.where.text +
+               ": this holds at the centre of no boundary face");
+  }
+  if (config.sources.empty() || config.equation == Equation::advection) return;
+  const double frequency = 2 * std::ranges::max(config.sources, {}, &Source::frequency).frequency;
+  const double nodes = 1 / (frequency * job.comm().max(extent.node_transit));
+  if (nodes < 3.5)
+    job.warn(
+        fmt::format("the coarsest element has only {:.2g} nodes a wavelength at {:g} Hz; refine, "
+                    "or lower the sources' frequency",
+                    nodes, frequency));
 }
 
 /// What is due after a step. Returns whether to go on.
@@ -82,8 +101,12 @@ Check against_reference(const Simulation& simulation) {
   const Region region("verify");
   Simulation reference(simulation.solver().problem(), find_variant("reference"));
   const simd::FlushDenormals flush(thread_count());
-  while (reference.step() < simulation.step()) reference.advance();
-  return {"matches_reference", difference(simulation.solver(), reference.solver()),
+  double most_energy = reference.budget().initial;
+  while (reference.step() < simulation.step()) {
+    reference.advance();
+    most_energy = std::max(most_energy, integrals(reference.solver()).energy);
+  }
+  return {"matches_reference", difference(simulation.solver(), reference.solver(), most_energy),
           1e-12 * std::sqrt(static_cast<double>(simulation.step() + 1))};
 }
 
@@ -95,6 +118,7 @@ Outcome run(Job& job) {
   Simulation simulation(problem, find_variant(job.options().variant), checkpoint_to_restore(job));
   const TimeAxis& axis = simulation.axis();
   advise(job, axis);
+  advise_on_mesh(job, simulation);
   job.begin_output();
   if (config.snapshot_every > 0 && simulation.step() == 0)
     write_snapshot(job.folder(), simulation.solver(), 0, axis.dt);

@@ -93,9 +93,8 @@ void Simulation::make_receivers() {
 
 void Simulation::advance() {
   solver_->step(time(), axis_.dt);
-  const double power = solver_->source_power(time());
+  budget_.supplied += solver_->source_supply(time(), axis_.dt);
   ++step_;
-  budget_.supplied += axis_.dt * std::max(power, solver_->source_power(time()));
   node_stages_ +=
       static_cast<double>(forest_->total() * problem_.basis.nodes() * std::ssize(runge_kutta));
   receivers_->record(*solver_, step_);

@@ -86,23 +86,32 @@ std::uint64_t medium_checksum(const Solver& solver) {
   return solver.problem().comm.sum(sum);
 }
 
-double difference(const Solver& solver, const Solver& reference) {
+double difference(const Solver& solver, const Solver& reference, double energy) {
   const Comm& comm = solver.problem().comm;
   if (comm.any(solver.mesh().elements != reference.mesh().elements)) return INFINITY;
-  double most = 0;
-  double scale = 0;
+  double sum = 0;
+  std::vector<double> values(solver.problem().element_size());
   for (Index e = 0; e < solver.mesh().size(); ++e) {
-    for (Index n = 0; n < solver.problem().element_size(); ++n) {
-      most = larger(most, std::abs(solver.state(e)[n] - reference.state(e)[n]));
-      scale = larger(scale, std::abs(reference.state(e)[n]));
-    }
+    for (Index n = 0; n < std::ssize(values); ++n)
+      values[n] = solver.state(e)[n] - reference.state(e)[n];
+    sum += of_element(solver, e, values).energy;
   }
-  most = comm.max(most);
-  return most == 0 ? 0 : most / comm.max(scale);
+  sum = comm.sum(sum);
+  return sum == 0 ? 0 : std::sqrt(sum / energy);
+}
+
+Check check_errors(const Config& config, const Errors& found, Index steps) {
+  if (config.start != Start::free_stream)
+    return {"bounded_error", found.largest, 10 * std::max(found.scale, 1.0)};
+  // Round-off in stress is that in velocity times the impedance, and it adds up.
+  const double impedance = config.material.density.value * config.material.speed.value;
+  return {
+      "stays_constant", found.largest,
+      1e-11 * std::max(impedance, 1 / impedance) * std::max(static_cast<double>(steps) / 100, 1.0)};
 }
 
 void EnergyBudget::look(const Solver& solver) {
-  // Twice the supply, for its being known only at whole steps.
+  // Twice the supply, as a margin for what the stages make of it.
   const double supply = 2 * solver.problem().comm.sum(std::exchange(supplied, 0));
   const double allowed = supply == 0 ? last : std::pow(std::sqrt(2 * last) + supply, 2) / 2;
   rebase(solver);

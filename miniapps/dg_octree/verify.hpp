@@ -25,8 +25,11 @@ std::uint64_t checksum(const Solver& solver);
 /// Of the inverse masses, which hold the material and the geometry.
 std::uint64_t medium_checksum(const Solver& solver);
 
-/// The largest, as a fraction of the largest value. It is infinite if the meshes differ.
-double difference(const Solver& solver, const Solver& reference);
+/// In the energy's norm, as a fraction of a state with that `energy`. It is infinite if the meshes
+/// differ.
+double difference(const Solver& solver, const Solver& reference, double energy);
+
+Check check_errors(const Config& config, const Errors& found, Index steps);
 
 /// The scheme cannot gain energy, but from sources, from exact boundaries and a little from a
 /// change of mesh.

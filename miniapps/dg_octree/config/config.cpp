@@ -98,6 +98,9 @@ void read_medium(const Node& deck, Config& config) {
   read("speed", config.material.speed, !advection, "the acoustic and elastic equations");
   read("shear_speed", config.material.shear_speed, config.equation == Equation::elastic,
        "'equation: elastic'");
+  if (config.equation == Equation::elastic && deck["material"].has("speed") &&
+      !deck["material"].has("shear_speed"))
+    throw deck["material"]["shear_speed"].mismatch("a value to go with material.speed");
   given(deck["mesh"]["refine"]["frequency"], !advection, "the acoustic and elastic equations");
 
   const Node flow = deck["flow"];
@@ -188,7 +191,7 @@ TimeConfig read_time(const Node& node) {
 }
 
 AdaptConfig read_adapt(const Node& node, int level) {
-  if (!node.has("every")) return {};
+  if (!node.has("max_level") && !node.has("refine_above")) return {};
   AdaptConfig adapt{node["every"].integer(1, most_steps),
                     static_cast<int>(node["max_level"].integer(level, deepest_level)),
                     node["refine_above"].positive()};

@@ -91,7 +91,8 @@ deck::Schema deck_keys() {
                  "default 0."),
         quantity("material.density", "kg/m^3", "By default 1."),
         quantity("material.speed", "m/s", "Of sound or P waves. By default 1."),
-        quantity("material.shear_speed", "m/s", "elastic: of S waves. By default 0.5."),
+        quantity("material.shear_speed", "m/s",
+                 "elastic: of S waves. By default 0.5, if speed is not given."),
         mesh_keys(), quantity("mesh.refine.level", "", "The least level, at each place."),
         run_keys(), checkpoint_keys()})
     keys.insert(keys.end(), part.begin(), part.end());

@@ -1,6 +1,7 @@
 #include "miniapps/dg_octree/forest/hex_checks.hpp"
 
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "common/base/error.hpp"
@@ -31,8 +32,28 @@ int handedness(const HexMesh& mesh, const Hex& hex) {
   return sum;
 }
 
-/// Two elements that share a face go round it in opposite directions.
-void check_faces(const HexMesh& mesh, std::span<const std::string> names) {
+/// Things that have been joined, directly or not.
+class Groups {
+ public:
+  explicit Groups(std::size_t count) : leader_(count) {
+    std::iota(leader_.begin(), leader_.end(), 0);
+  }
+
+  std::size_t of(std::size_t item) {
+    while (leader_[item] != item) item = leader_[item] = leader_[leader_[item]];
+    return item;
+  }
+  void join(std::size_t a, std::size_t b) { leader_[of(a)] = of(b); }
+
+ private:
+  std::vector<std::size_t> leader_;
+};
+
+using Joins = std::vector<std::pair<std::size_t, std::size_t>>;
+
+/// The pairs of elements that share a face. They must go round it in opposite directions.
+Joins find_joins(const HexMesh& mesh, std::span<const std::string> names) {
+  Joins joins;
   std::map<std::set<int>, std::vector<std::pair<Ring, std::size_t>>> users;
   for (std::size_t h = 0; h < mesh.hexes.size(); ++h) {
     for (Ring ring : rings) {
@@ -42,10 +63,56 @@ void check_faces(const HexMesh& mesh, std::span<const std::string> names) {
       for (const auto& [other, number] : earlier) {
         if (other != Ring{ring[0], ring[3], ring[2], ring[1]})
           throw bad_input("{} repeats or overlaps another ({})", names[h], names[number]);
+        joins.emplace_back(number, h);
       }
       earlier.emplace_back(ring, h);
     }
   }
+  return joins;
+}
+
+void remark_on_cracks(HexMesh& mesh, const Joins& joins, std::span<const std::string> names) {
+  Groups pieces(mesh.hexes.size());
+  for (const auto& [a, b] : joins) pieces.join(a, b);
+  for (std::size_t h = 1; h < mesh.hexes.size(); ++h) {
+    if (pieces.of(h) == pieces.of(0)) continue;
+    mesh.remarks.push_back(
+        fmt::format("{} is not joined to the first by shared faces, so no wave can pass between "
+                    "them; merge the nodes unless that is meant",
+                    names[h]));
+    return;
+  }
+  std::set<Point> places;
+  for (const Point& vertex : mesh.vertices) {
+    if (places.insert(vertex).second) continue;
+    mesh.remarks.push_back(
+        fmt::format("the mesh has two nodes at {}. Faces that do not share their nodes are "
+                    "boundaries; merge them unless that is meant",
+                    format_point(vertex)));
+    return;
+  }
+}
+
+/// p4est's balance aborts where trees touch only along an edge or at a corner. No flux crosses
+/// there, so each side gets vertices of its own.
+void part_mere_contacts(HexMesh& mesh, const Joins& joins) {
+  Groups corners(8 * mesh.hexes.size());
+  for (const auto& [a, b] : joins) {
+    for (std::size_t pair = 0; pair < 64; ++pair) {
+      if (mesh.hexes[a][pair / 8] == mesh.hexes[b][pair % 8])
+        corners.join(8 * a + pair / 8, 8 * b + pair % 8);
+    }
+  }
+  std::map<std::size_t, int> vertex_of_group;
+  std::vector<Point> vertices;
+  for (std::size_t corner = 0; corner < 8 * mesh.hexes.size(); ++corner) {
+    int& vertex = mesh.hexes[corner / 8][corner % 8];
+    const auto [place, is_new] =
+        vertex_of_group.try_emplace(corners.of(corner), static_cast<int>(vertices.size()));
+    if (is_new) vertices.push_back(mesh.vertices[vertex]);
+    vertex = place->second;
+  }
+  mesh.vertices = std::move(vertices);
 }
 
 }  // namespace
@@ -64,21 +131,14 @@ void check_and_orient(HexMesh& mesh, std::span<const std::string> names) {
     std::ranges::rotate(hex, hex.begin() + 4);
     mirrored.push_back(h);
   }
-  check_faces(mesh, names);
+  const Joins joins = find_joins(mesh, names);
   if (!mirrored.empty()) {
     mesh.remarks.push_back(fmt::format("{} is left-handed, and has been reordered ({} of {} were)",
                                        names[mirrored.front()], mirrored.size(),
                                        mesh.hexes.size()));
   }
-  std::set<Point> places;
-  for (const Point& vertex : mesh.vertices) {
-    if (places.insert(vertex).second) continue;
-    mesh.remarks.push_back(
-        fmt::format("the mesh has two nodes at {}. Faces that do not share their nodes are "
-                    "boundaries; merge them unless that is meant",
-                    format_point(vertex)));
-    break;
-  }
+  remark_on_cracks(mesh, joins, names);
+  part_mere_contacts(mesh, joins);
 }
 
 }  // namespace ridgepoint::dg

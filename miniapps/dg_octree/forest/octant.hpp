@@ -24,6 +24,9 @@ struct Octant {
   [[nodiscard]] Octant parent() const {
     return {tree, level - 1, {cell[0] / 2, cell[1] / 2, cell[2] / 2}};
   }
+  [[nodiscard]] Octant child(int c) const {
+    return {tree, level + 1, {2 * cell[0] + c % 2, 2 * cell[1] + c / 2 % 2, 2 * cell[2] + c / 4}};
+  }
   [[nodiscard]] double width() const { return 1.0 / (1 << level); }
 
   /// From the element's [-1, 1]^3 to the tree's [0, 1]^3.

@@ -44,7 +44,7 @@ class Trees {
   [[nodiscard]] std::uint64_t checksum() const;
 
  private:
-  [[nodiscard]] std::optional<Point> invert(int tree, const Point& position) const;
+  [[nodiscard]] std::optional<Point> invert(int tree, const Point& target) const;
 
   std::shared_ptr<p8est_connectivity> connectivity_;
   std::shared_ptr<p8est_geometry> shell_;

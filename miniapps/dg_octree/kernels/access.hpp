@@ -10,7 +10,9 @@
 namespace ridgepoint::dg {
 
 template <class V>
-inline constexpr Index lanes_of = sizeof(V) / sizeof(double);
+inline constexpr Index lanes_of = V::lanes;
+template <>
+inline constexpr Index lanes_of<double> = 1;
 
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V load(const double* from) {

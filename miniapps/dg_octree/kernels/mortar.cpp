@@ -8,8 +8,6 @@
 // conservation are untouched.
 #include "miniapps/dg_octree/kernels/mortar.hpp"
 
-#include <vector>
-
 #include "common/parallel/threads.hpp"
 #include "common/simd/pack.hpp"
 #include "miniapps/dg_octree/kernels/access.hpp"
@@ -25,8 +23,8 @@ class Mortars {
   using Unknowns = Values<V, sizes.unknowns>;
 
  public:
-  Mortars(const Operator& op, double* traces)
-      : op_(op), n_(op.n), traces_(traces), scratch_(4 * n_ * n_ * sizes.unknowns) {}
+  Mortars(const Operator& op, double* traces, double* scratch)
+      : op_(op), n_(op.n), traces_(traces), scratch_(scratch) {}
 
   void run(Index number) {
     const MortarBatch& batch = op_.mortars[number];
@@ -50,9 +48,7 @@ class Mortars {
   }
 
  private:
-  double* sheet(int number) {
-    return reinterpret_cast<double*>(scratch_.data()) + number * n_ * n_ * pitch;
-  }
+  [[nodiscard]] double* sheet(int number) const { return scratch_ + number * n_ * n_ * pitch; }
 
   /// A matrix along the face's axis whose nodes are `step` apart.
   template <bool add>
@@ -123,12 +119,13 @@ class Mortars {
   const Operator& op_;
   Index n_;
   double* traces_;
-  std::vector<V> scratch_;
+  double* scratch_;
 };
 
 }  // namespace
 
-void run_mortars(const Operator& op, std::span<const Index> mortar_batches, double* traces) {
+void run_mortars(const Operator& op, std::span<const Index> mortar_batches, double* traces,
+                 double* scratch) {
   const Index count = std::ssize(mortar_batches);
   const Index shares = std::min<Index>(count, thread_count());
   parallel_tasks("mortars", shares, [&](Index share) {
@@ -137,9 +134,10 @@ void run_mortars(const Operator& op, std::span<const Index> mortar_batches, doub
            ++m)
         mortars.run(mortar_batches[m]);
     };
+    double* const own = scratch + share * mortar_scratch(op);
     specialise(op.equation, [&]<class Eq> {
-      if (op.lanes == 1) return run(Mortars<Eq, double>(op, traces));
-      return run(Mortars<Eq, simd::Pack<double>>(op, traces));
+      if (op.lanes == 1) return run(Mortars<Eq, double>(op, traces, own));
+      return run(Mortars<Eq, simd::Pack<double>>(op, traces, own));
     });
   });
 }

@@ -7,6 +7,12 @@ namespace ridgepoint::dg {
 
 /// From the coarse faces' states and the small faces' outgoing waves in `traces`, to the coarse
 /// faces' rates and the small faces' incoming waves there.
-void run_mortars(const Operator& op, std::span<const Index> mortar_batches, double* traces);
+void run_mortars(const Operator& op, std::span<const Index> mortar_batches, double* traces,
+                 double* scratch);
+
+/// In doubles, for each thread.
+constexpr Index mortar_scratch(const Operator& op) {
+  return round_up(4 * op.face_size() * sizes_of(op.equation).unknowns * op.lanes, 8);
+}
 
 }  // namespace ridgepoint::dg

@@ -45,4 +45,13 @@ constexpr Work element_work(const Operator& op, const Batch& batch) {
           8.0 * static_cast<double>(numbers) / static_cast<double>(op.lanes)};
 }
 
+/// Twelve interpolations along an axis of the face, and the flux on its four parts.
+constexpr Work mortar_work(const Operator& op) {
+  const Sizes sizes = sizes_of(op.equation);
+  const PointFlops point = point_flops(op.equation, false);
+  const Index part_node = point.outgoing + point.jump + point.flux + point.gradient + sizes.waves;
+  return {static_cast<double>(op.face_size() * (24 * op.n * sizes.unknowns + 4 * part_node)),
+          static_cast<double>(op.face_size() * 8 * (4 * sizes.unknowns + 8 * sizes.waves))};
+}
+
 }  // namespace ridgepoint::dg

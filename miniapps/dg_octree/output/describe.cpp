@@ -72,15 +72,7 @@ void add_state(const Simulation& simulation, Outcome& outcome) {
     outcome.description.emplace_back(
         "error",
         fmt::format("{:.3g} at most, {:.3g} in the energy's norm", found.largest, found.l2));
-    if (config.start == Start::free_stream) {
-      // Round-off in stress is that in velocity times the impedance, and it adds up.
-      const double impedance = config.material.density.value * config.material.speed.value;
-      const double steps = std::max(static_cast<double>(simulation.step()) / 100, 1.0);
-      outcome.checks.push_back(
-          {"stays_constant", found.largest, 1e-11 * std::max(impedance, 1 / impedance) * steps});
-    } else {
-      outcome.checks.push_back({"bounded_error", found.largest, 10 * std::max(found.scale, 1.0)});
-    }
+    outcome.checks.push_back(check_errors(config, found, simulation.step()));
   }
   outcome.description.emplace_back("checksum", sum);
 }

@@ -21,18 +21,21 @@ void in_batches(const Problem& problem, Index count, Index lanes, Make make, Kee
   }
 }
 
-std::vector<Boundary> boundary_kinds(const Problem& problem, const Mesh& mesh) {
+std::vector<Boundary> boundary_kinds(const Problem& problem, const Mesh& mesh,
+                                     std::vector<Index>& faces_of_patch) {
   const Config& config = problem.config;
   std::vector<Boundary> kinds(mesh.across.size(), config.boundary);
-  for (auto patch = config.patches.rbegin(); patch != config.patches.rend(); ++patch) {
-    const Sampler applies(patch->where);
+  faces_of_patch.resize(config.patches.size());
+  for (Index patch = std::ssize(config.patches) - 1; patch >= 0; --patch) {
+    const Sampler applies(config.patches[patch].where);
     for (Index face = 0; face < std::ssize(kinds); ++face) {
       if (mesh.across[face].kind != Across::Kind::boundary) continue;
       const Octant& element = mesh.elements[face / faces];
       Point centre{};
       centre[face % faces / 2] = face % 2 == 0 ? -1 : 1;
-      if (applies(problem.trees.position(element.tree, element.in_tree(centre))) != 0)
-        kinds[face] = patch->kind;
+      if (applies(problem.trees.position(element.tree, element.in_tree(centre))) == 0) continue;
+      kinds[face] = config.patches[patch].kind;
+      ++faces_of_patch[patch];
     }
   }
   return kinds;
@@ -72,7 +75,9 @@ Discretisation::Discretisation(const Problem& problem, const Mesh& mesh, Index l
 void Discretisation::add_volumes(FaceTable& table) {
   const Index lanes = op_.lanes;
   const auto make = [&](Index e, const Medium& medium) {
-    Element element(problem_, medium, mesh_.elements[e]);
+    const std::span sides(&mesh_.across[e * faces], faces);
+    Element element(problem_, medium, mesh_.elements[e],
+                    std::ranges::count(sides, Across::Kind::finer, &Across::kind) > 0);
     table.set(e, element.normals, element.materials);
     return element;
   };
@@ -83,6 +88,7 @@ void Discretisation::add_volumes(FaceTable& table) {
       batch.cartesian = batch.cartesian && element(lane).kind == Element::cartesian;
       extent_.volume += element(lane).volume;
       extent_.stable_dt = std::min(extent_.stable_dt, element(lane).stable_dt);
+      extent_.node_transit = std::max(extent_.node_transit, element(lane).node_transit);
       ++extent_.kinds[element(lane).kind];
     }
     for (int axis = 0; axis < 3; ++axis) {
@@ -160,7 +166,7 @@ Link Discretisation::link_for(Index face, Boundary boundary, bool& waits) {
 void Discretisation::add_faces(const FaceTable& table) {
   using Couplings = std::array<Nodal, faces>;
   const Index lanes = op_.lanes;
-  const std::vector<Boundary> boundaries = boundary_kinds(problem_, mesh_);
+  const std::vector<Boundary> boundaries = boundary_kinds(problem_, mesh_, extent_.faces_of_patch);
   const auto make = [&](Index e, const Medium& /*medium*/) {
     Couplings couplings;
     for (Index face = e * faces; face < (e + 1) * faces; ++face)

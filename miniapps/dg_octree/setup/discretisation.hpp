@@ -26,7 +26,9 @@ struct Phases {
 struct Extent {
   double volume = 0;
   double stable_dt = INFINITY;  ///< s; with adaptation, for the finest level that it may reach
+  double node_transit = 0;      ///< s: the longest
   Index3 kinds{};               ///< Cartesian, affine and curved elements
+  std::vector<Index> faces_of_patch;
 };
 
 /// Element e is lane e % lanes of batch e / lanes. Spare lanes have the last element's

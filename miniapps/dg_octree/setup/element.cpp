@@ -26,9 +26,23 @@ double fastest_wave(std::span<const Material> materials) {
   return std::sqrt(modulus / density);
 }
 
+/// A mortar lets any node's flux act on any other's mass.
+double fastest_on_a_mortar(std::span<const Material> materials) {
+  const auto range = [&](int power) {
+    const auto of = [=](const Material& material) {
+      return material.density * std::pow(material.speed, power);
+    };
+    const auto [least, most] = std::ranges::minmax(materials, {}, of);
+    return std::pair(of(least), of(most));
+  };
+  const auto [least_impedance, most_impedance] = range(1);
+  return std::max(most_impedance / range(0).first, range(2).second / least_impedance);
+}
+
 }  // namespace
 
-Element::Element(const Problem& problem, const Medium& medium, const Octant& octant)
+Element::Element(const Problem& problem, const Medium& medium, const Octant& octant,
+                 bool has_mortar)
     : kind(kind_of(problem.trees, octant.tree)),
       materials(medium.in(octant)),
       normals(scaled_normals(problem, octant)) {
@@ -48,9 +62,15 @@ Element::Element(const Problem& problem, const Medium& medium, const Octant& oct
     }
     crossings = std::max(crossings, sum / *jacobian.at(node));
   }
+  const double fastest = has_mortar ? fastest_on_a_mortar(materials) : fastest_wave(materials);
+  const double finest =
+      std::ldexp(1.0, -std::max(problem.config.adapt.max_level - octant.level, 0));
   // For a cube of side h this is h / (c (N + 1)^2).
-  stable_dt = 6 / (crossings * fastest_wave(materials) * static_cast<double>(basis.n * basis.n));
-  stable_dt = std::ldexp(stable_dt, -std::max(problem.config.adapt.max_level - octant.level, 0));
+  stable_dt = finest * 6 / (crossings * fastest * static_cast<double>(basis.n * basis.n));
+  const auto speed =
+      problem.config.equation == Equation::elastic ? &Material::shear_speed : &Material::speed;
+  node_transit = finest * std::cbrt(volume) / problem.config.degree /
+                 (std::ranges::min(materials, {}, speed).*speed);
 }
 
 }  // namespace ridgepoint::dg

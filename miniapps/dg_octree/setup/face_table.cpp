@@ -109,8 +109,11 @@ MortarCoefficients FaceTable::coefficients(const Mortar& mortar) const {
 Nodal FaceTable::defects(const MortarCoefficients& mortar) const {
   const Basis& basis = problem_.basis;
   const Index width = problem_.sizes.normal;
+  const auto like_the_first = [&](const Nodal& part) {
+    return part.is_uniform() && part.values == mortar.normals[0].values;
+  };
   const bool flat =
-      mortar.coarse_normals.is_uniform() && std::ranges::all_of(mortar.normals, &Nodal::is_uniform);
+      mortar.coarse_normals.is_uniform() && std::ranges::all_of(mortar.normals, like_the_first);
   Nodal result{width, std::vector<double>(width * (flat ? 1 : size_))};
   for (Index c = 0; c < width && !flat; ++c) {
     for (Index part = 0; part < 4; ++part) {

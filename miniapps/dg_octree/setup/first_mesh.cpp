@@ -42,6 +42,7 @@ std::vector<int> work_weights(const Trees& trees, const Mesh& mesh) {
   constexpr int curved = 16;
   constexpr int mortar = 8;
   std::vector<int> weights;
+  weights.reserve(mesh.elements.size());
   for (const Octant& element : mesh.elements)
     weights.push_back(trees.affine_edges(element.tree) ? affine : curved);
   for (const Mortar& sides : mesh.mortars) {

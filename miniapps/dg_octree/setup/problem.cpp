@@ -53,8 +53,9 @@ Problem read_problem(Job& job) {
   comm.together([&] {
     for (const Source& source : config.sources)
       problem.sources.push_back(locate(problem.trees, source.position, source.where));
-    for (const Point& position : config.receivers)
-      problem.receivers.push_back(locate(problem.trees, position, config.receivers_where));
+    for (std::size_t n = 0; n < config.receivers.size(); ++n)
+      problem.receivers.push_back(locate(problem.trees, config.receivers[n],
+                                         {fmt::format("{}[{}]", config.receivers_where.text, n)}));
   });
   open_files(problem);
   return problem;

@@ -25,7 +25,29 @@ class Ruler {
            });
   }
 
+  /// Whether a box and its children disagree on its mass, as where a jump in the material cuts it.
+  /// A transfer between them could keep the integrals only by shifting the state.
+  [[nodiscard]] bool misses_material(const Octant& box) const {
+    if (problem_.config.material.is_uniform()) return false;
+    std::array<double, 2> children{};
+    for (int c = 0; c < 8; ++c) {
+      const std::array<double, 2> part = mean_masses(box.child(c));
+      children = {children[0] + part[0] / 8, children[1] + part[1] / 8};
+    }
+    const std::array<double, 2> own = mean_masses(box);
+    return std::max(std::abs(own[0] / children[0] - 1), std::abs(own[1] / children[1] - 1)) > 1e-3;
+  }
+
  private:
+  [[nodiscard]] std::array<double, 2> mean_masses(const Octant& box) const {
+    const Nodal inverses = inverse_masses(problem_.config.equation, medium_.in(box), {1, {1}});
+    std::array<double, 2> means{};
+    for (Index node = 0; node < problem_.basis.nodes(); ++node) {
+      for (int c = 0; c < 2; ++c) means[c] += problem_.basis.weight(node) / inverses.at(node)[c];
+    }
+    return means;
+  }
+
   [[nodiscard]] bool in_fractal(Octant box, int uniform_level) const {
     if (box.level >= uniform_level + refine_.fractal) return false;
     for (; (0b0110'1001 >> box.child_number() & 1) != 0; box = box.parent()) {

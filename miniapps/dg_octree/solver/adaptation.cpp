@@ -95,10 +95,16 @@ bool adapt_forest(const Solver& solver, Forest& forest, bool may_coarsen) {
     for_each_with<Ruler>(problem, std::ssize(elements), [&](Index e, const Ruler& ruler) {
       const double range = indicator(solver.state(e), problem.sizes);
       const Octant& box = elements[e];
-      if (range > config.refine_above && box.level < config.max_level) moves[e] = 1;
-      if (range < config.coarsen_below && may_coarsen && box.level > 0 &&
-          !ruler.is_too_coarse(box.parent(), problem.config.mesh.level))
-        moves[e] = -1;
+      if (box.level < config.max_level &&
+          (range > config.refine_above || ruler.misses_material(box))) {
+        moves[e] = 1;
+      } else if (range < config.coarsen_below && may_coarsen && box.level > 0) {
+        // One veto is enough, so only the first of a family looks at the parent.
+        const bool is_needed = box.child_number() == 0 &&
+                               (ruler.is_too_coarse(box.parent(), problem.config.mesh.level) ||
+                                ruler.misses_material(box.parent()));
+        moves[e] = is_needed ? 0 : -1;
+      }
     });
   });
   const auto has_move = [&](int move) {

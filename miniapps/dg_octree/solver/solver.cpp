@@ -21,10 +21,13 @@ Solver::Solver(const Problem& problem, Mesh mesh, const Variant& variant,
       change_("change", discretisation_.batches() * op_.batch_size()),
       traces_("traces", discretisation_.layout().size()),
       next_traces_("traces", discretisation_.layout().size()),
-      scratch_("scratch", variant.scratch(op_, discretisation_.batches())) {
+      scratch_("scratch", std::max(variant.scratch(op_, discretisation_.batches()),
+                                   thread_count() * mortar_scratch(op_))) {
   problem.comm.together([&] { set_state(values); });
   for (const Probe& probe : own_probes(problem.basis, mesh_, problem.sources))
     forcings_.push_back(forcing(probe));
+  work_ = mortar_work(op_) *
+          static_cast<double>(std::ranges::count(mesh_.across, Across::Kind::finer, &Across::kind));
   for (Index element = 0; element < mesh_.size(); ++element) {
     const Work work = element_work(op_, op_.batches[element / op_.lanes]);
     work_ = {work_.flops + work.flops, work_.bytes + work.bytes};
@@ -62,7 +65,7 @@ void Solver::run_stage(double time, Stage stage) {
 void Solver::run_mortars(std::span<const Index> batches) const {
   if (batches.empty()) return;
   const Region region("mortars");
-  dg::run_mortars(op_, batches, traces_.data());
+  dg::run_mortars(op_, batches, traces_.data(), scratch_.data());
 }
 
 void Solver::run_elements(Stage stage, std::span<const Index> batches) const {
@@ -80,10 +83,15 @@ void Solver::add_sources(double time, double dt) const {
   }
 }
 
-double Solver::source_power(double time) const {
+double Solver::source_supply(double time, double dt) const {
   double sum = 0;
-  for (const Forcing& forcing : forcings_)
-    sum += forcing.norm * std::abs(ricker(forcing.source->frequency, time - forcing.source->delay));
+  for (const Forcing& forcing : forcings_) {
+    double most = 0;
+    for (const RungeKuttaStage& each : runge_kutta)
+      most = std::max(most, std::abs(ricker(forcing.source->frequency,
+                                            time + each.c * dt - forcing.source->delay)));
+    sum += dt * most * forcing.norm;
+  }
   return sum;
 }
 

@@ -30,8 +30,8 @@ class Solver {
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const Discretisation& discretisation() const { return discretisation_; }
 
-  /// The most that this rank's sources can add to the root of twice the energy, in a unit of time.
-  [[nodiscard]] double source_power(double time) const;
+  /// The most that this rank's sources can add to the root of twice the energy, in a step.
+  [[nodiscard]] double source_supply(double time, double dt) const;
 
  private:
   /// dq/dt for a wavelet of 1.

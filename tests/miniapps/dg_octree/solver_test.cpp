@@ -24,7 +24,9 @@ TEST(Variants, AgreeWithTheReferenceAtEveryDegree) {
         degree % 2 * 0.02, degree < 7 ? 1 : 0, degree, name_of(static_cast<Equation>(degree % 3))));
     const Simulation reference = finished(problem, find_variant("reference"));
     for (const Variant& variant : variants())
-      EXPECT_LT(difference(finished(problem, variant).solver(), reference.solver()), 1e-13)
+      EXPECT_LT(difference(finished(problem, variant).solver(), reference.solver(),
+                           reference.budget().initial),
+                1e-13)
           << variant.name << ", degree " << degree;
   }
 }
@@ -54,7 +56,7 @@ TEST(Checks, RefuseABrokenKernel) {
   EXPECT_TRUE(std::ranges::all_of(good.look(), &Check::passed));
   EXPECT_FALSE(std::ranges::all_of(bad.look(), &Check::passed));
   EXPECT_GT(errors(bad.solver(), bad.time()).largest, 1e-7);
-  EXPECT_GT(difference(bad.solver(), good.solver()), 1e-7);
+  EXPECT_GT(difference(bad.solver(), good.solver(), good.budget().initial), 1e-8);
   EXPECT_NE(checksum(bad.solver()), checksum(good.solver()));
 }
 

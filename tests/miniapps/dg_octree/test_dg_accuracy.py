@@ -60,10 +60,12 @@ def test_convergence(dg, equation, degree, mesh, beyond_degree):
 def test_waves_cross_turned_and_hanging_faces(dg, equation, forest):
     more = {"flow": {"rotation": [1, 2, 3]}} if equation == "advection" else {}
     if equation != "advection":
-        more["material"] = {"density": 2, "speed": 1.5}
+        more["material"] = {"density": 2, "speed": 1.5} | (
+            {"shear_speed": 0.7} if equation == "elastic" else {}
+        )
     case = deck(equation, forest, 1, mesh={"refine": {"fractal": 1}}, time={"end": 0.02}, **more)
-    low, high = (results(dg(case, "-N", degree))["l2_error"] for degree in (3, 7))
-    assert high < low / 100
+    low, high = (results(dg(case, "-N", degree))["l2_error"] for degree in (3, 9))
+    assert high < low / 1000
 
 
 def test_the_fractal_forests_are_p4ests(dg, reference):
@@ -75,7 +77,10 @@ def test_the_fractal_forests_are_p4ests(dg, reference):
             mesh = {"refine": {"fractal": 4}, "balance": balance}
             case = deck("advection", row["connectivity"], int(row["level"]) - 4, 1, mesh=mesh)
             found = results(dg(case, "--set=time.steps=0", ranks=min(ranks, 3)))
-            assert (found["trees"], found["elements"]) == (int(row["trees"]), int(row[f"balanced_{balance}"]))
+            assert (found["trees"], found["elements"]) == (
+                int(row["trees"]),
+                int(row[f"balanced_{balance}"]),
+            )
         assert found["forest_checksum"] == row["checksum_full"]
 
 
@@ -109,7 +114,10 @@ def source(position, frequency, **more):
 
 
 def slope_of_ricker(time, frequency):
-    return (ricker(time + 1e-6, frequency, 1.5 / frequency) - ricker(time - 1e-6, frequency, 1.5 / frequency)) / 2e-6
+    return (
+        ricker(time + 1e-6, frequency, 1.5 / frequency)
+        - ricker(time - 1e-6, frequency, 1.5 / frequency)
+    ) / 2e-6
 
 
 @pytest.mark.parametrize(("kind", "sign"), [("free", -1), ("reflecting", 1)])
@@ -117,7 +125,12 @@ def test_a_point_source_and_its_image(dg, kind, sign):
     """p = rho w'(t - r / c) / (4 pi r), over a plane at z = 0."""
     origin, receivers = np.array([1.02, 0.97, 0.35]), np.array([[1.5, 1.2, 0.2], [0.7, 0.55, 0.5]])
     case = deck(
-        "acoustic", "brick", 2, 6, "custom", {"trees": [2, 2, 1], "size": [2, 2, 1.4]},
+        "acoustic",
+        "brick",
+        2,
+        6,
+        "custom",
+        {"trees": [2, 2, 1], "size": [2, 2, 1.4]},
         material={"density": 3, "speed": 2},
         boundaries=[{"where": "z < 1e-9", "kind": kind}],
         sources=source(origin.tolist(), 2.5, amplitude=2),
@@ -138,7 +151,12 @@ def test_a_point_source_and_its_image(dg, kind, sign):
     ("equation", "initial", "unknown", "reflection"),
     [
         ("acoustic", {"p": "pulse", "vx": "pulse"}, "p", (6 - 1) / (6 + 1)),
-        ("elastic", {"vx": "pulse", "sxx": "-pulse", "syy": "-pulse / 2", "szz": "-pulse / 2"}, "vx", (1 - 6) / (1 + 6)),
+        (
+            "elastic",
+            {"vx": "pulse", "sxx": "-pulse", "syy": "-pulse / 2", "szz": "-pulse / 2"},
+            "vx",
+            (1 - 6) / (1 + 6),
+        ),
         ("elastic", {"vy": "pulse", "sxy": "-pulse / 2"}, "vy", (0.5 - 2.4) / (0.5 + 2.4)),
     ],
 )
@@ -151,7 +169,12 @@ def test_a_jump_in_the_material_reflects_and_transmits(dg, equation, initial, un
     mesh = {"trees": [12, 1, 1], "size": [6, 2, 2], "periodic": [False, True, True]}
     mesh["refine"] = {"level": {"formula": "x < 2 ? 1 : 0"}}
     case = deck(
-        equation, "brick", 0, 7, "custom", mesh,
+        equation,
+        "brick",
+        0,
+        7,
+        "custom",
+        mesh,
         define={"pulse": "exp(-16 * (x - 1)^2)"},
         initial={name: {"formula": text} for name, text in initial.items()},
         material=material,
@@ -170,12 +193,21 @@ def test_a_solids_boundaries(dg, kind, factor):
     """A P and an S pulse meet the end at x = 3, and come back."""
     mesh = {"trees": [12, 1, 1], "size": [3, 2, 2], "periodic": [False, True, True]}
     p, s = "exp(-16 * (x - 1)^2)", "exp(-16 * (x - 2)^2)"
-    initial = {"vx": p, "sxx": f"-{p}", "syy": f"-{p} / 2", "szz": f"-{p} / 2", "vz": s, "sxz": f"-{s} / 2"}
+    initial = {
+        "vx": p,
+        "sxx": f"-{p}",
+        "syy": f"-{p} / 2",
+        "szz": f"-{p} / 2",
+        "vz": s,
+        "sxz": f"-{s} / 2",
+    }
     initial = {name: {"formula": text} for name, text in initial.items()}
     more = {"initial": initial, "boundary": kind, "time": {"end": 4}, "snapshots": {"final": True}}
     fields, points = final_state(dg(deck("elastic", "brick", 0, 6, "custom", mesh, **more)))
     for name, centre in (("vx", 1), ("vz", 2)):
-        assert np.abs(fields[name] - factor * np.exp(-16 * (points[:, 0] - centre) ** 2)).max() < 1e-3
+        assert (
+            np.abs(fields[name] - factor * np.exp(-16 * (points[:, 0] - centre) ** 2)).max() < 1e-3
+        )
 
 
 def test_a_force_gives_its_impulse(dg):
@@ -184,4 +216,6 @@ def test_a_force_gives_its_impulse(dg):
     case = custom("elastic", "periodic", "0", level=1, mesh={"warp": 0.04}, sources=sources)
     found = results(dg({**case, "material": {"density": 5}, "time": {"end": 0.4, "dt": 0.002}}))
     late = 0.4 - 1.5 / 4
-    assert found["mass_final"] == pytest.approx(2 * late * math.exp(-((math.pi * 4 * late) ** 2)), rel=1e-6)
+    assert found["mass_final"] == pytest.approx(
+        2 * late * math.exp(-((math.pi * 4 * late) ** 2)), rel=1e-6
+    )

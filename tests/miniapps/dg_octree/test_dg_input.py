@@ -9,9 +9,13 @@ from dg_decks import as_array, custom, deck, results
 from programs import ROOT
 
 NODES = "*NODE\n" + "".join(
-    f"{1 + x + 3 * y + 6 * z}, {x}, {y}, {2 * z}\n" for z in (0, 1) for y in (0, 1) for x in (0, 1, 2)
+    f"{1 + x + 3 * y + 6 * z}, {x}, {y}, {2 * z}\n"
+    for z in (0, 1)
+    for y in (0, 1)
+    for x in (0, 1, 2)
 )
 HEXES = "*ELEMENT, TYPE=C3D8\n1, 1, 2, 5, 4, 7, 8, 11, 10\n2, 2, 3, 6, 5, 8, 9, 12, 11\n"
+ASSEMBLY = "*Assembly\n*Instance\n0, 0, 0\n*End Instance\n*Node\n1, 9, 9, 9\n"
 
 
 def on_file(file, **mesh):
@@ -55,7 +59,7 @@ def test_small_meshes_are_refused(dg_refused, reference, number, message):
         (HEXES + NODES).lower().encode("utf-8-sig"),
         (NODES + HEXES.replace("5, 4, ", "5, 4,\n").replace(", TYPE", ",\n TYPE")).encode(),
         (NODES.replace(", 2\n", ", 0.2D+1\n") + HEXES.replace("0\n", "0,\n")).encode(),
-        f"*Part\n{NODES}{HEXES}*End Part\n*Assembly\n*Instance\n0, 0, 0\n*End Instance\n*Node\n1, 9, 9, 9\n".encode(),
+        f"*Part\n{NODES}{HEXES}*End Part\n{ASSEMBLY}".encode(),
         (NODES + "*Element, type=CPS4\n7, 1, 2, 5, 4\n" + HEXES).encode(),
     ],
     ids=["windows", "lower_case", "continued", "fortran", "assembly", "surfaces"],
@@ -104,6 +108,41 @@ def test_bad_decks(dg_refused, changes, message):
     assert re.search(message, dg_refused({**custom("acoustic", "unit", "x"), **changes}, ranks=2))
 
 
+@pytest.mark.parametrize("shift", [(1, 1, 0), (1, 1, 1)])
+@pytest.mark.parametrize("balance", ["face", "full"])
+def test_refinement_where_trees_only_touch(dg, tmp_path, shift, balance):
+    ring = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    cubes = [[np.add((x, y, z), at) for z in (0, 1) for x, y in ring] for at in (0, shift)]
+    numbers = [[1 + int(corner @ [1, 3, 9]) for corner in cube] for cube in cubes]
+    text = "*NODE\n" + "".join(
+        f"{1 + x + 3 * y + 9 * z}, {x}, {y}, {z}\n" for x, y, z in np.ndindex(3, 3, 3)
+    )
+    text += "*ELEMENT, TYPE=C3D8\n" + "".join(
+        f"{n}, {str(hexahedron)[1:-1]}\n" for n, hexahedron in enumerate(numbers, 1)
+    )
+    (tmp_path / "mesh.inp").write_text(text)
+    level = {"formula": "max(x, y, z) < 1 && min(x, y, z) > 0.8 ? 3 : 0"}
+    run = dg(on_file("mesh.inp", refine={"level": level}, balance=balance), ranks=2)
+    assert "is not joined" in run.stderr
+    assert results(run)["max_error"] < 1e-13
+
+
+def test_what_would_be_lost_is_warned_of(dg):
+    sources = [{"position": [0.5, 0.5, 0.5], "wavelet": {"ricker": {"frequency": 100}}}]
+    run = dg(
+        custom(
+            "acoustic",
+            "unit",
+            "0",
+            sources=sources,
+            boundaries=[{"where": "z < 0", "kind": "free"}],
+        ),
+        ranks=2,
+    )
+    assert "no boundary face" in run.stderr
+    assert "only 0.015 nodes a wavelength" in run.stderr
+
+
 def test_a_material_from_a_file(dg, dg_refused, tmp_path):
     def write(origin=(-1, -1.2, -1), unit="m/s", mean=2):
         z, y, x = np.mgrid[-1:1:41j, -1.2:1.2:25j, -1:1:11j]
@@ -112,7 +151,9 @@ def test_a_material_from_a_file(dg, dg_refused, tmp_path):
             file["velocity"].attrs.update(spacing=[0.2, 0.1, 0.05], origin=origin, unit=unit)
 
     adapt = {"every": 2, "max_level": 2, "refine_above": 0.3}
-    case = custom("acoustic", "shell", "exp(-30 * ((x - 0.7)^2 + y^2 + z^2))", degree=2, adapt=adapt)
+    case = custom(
+        "acoustic", "shell", "exp(-30 * ((x - 0.7)^2 + y^2 + z^2))", degree=2, adapt=adapt
+    )
     case["snapshots"] = {"final": True}
     by_formula = dg({**case, "material": {"speed": {"formula": "2 + x * y / 2 + z / 3"}}})
     case["material"] = {"speed": {"file": "model.h5"}}

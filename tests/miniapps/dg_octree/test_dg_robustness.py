@@ -16,7 +16,8 @@ def medium(equation):
     if equation == "advection":
         return {"flow": {"rotation": [0.5, -1, 3]}}
     density = {"formula": "x > 0.2 ? 3 + y : 1"}
-    return {"material": {"density": density, "speed": {"formula": "1 + z^2"}}}
+    shear = {"shear_speed": 0.5} if equation == "elastic" else {}
+    return {"material": {"density": density, "speed": {"formula": "1 + z^2"}, **shear}}
 
 
 @pytest.mark.parametrize("equation", EQUATIONS)
@@ -36,7 +37,9 @@ def test_energy_never_grows(dg, equation):
 def test_the_default_step_has_a_margin(dg, equation, degree):
     time = {"steps": 200, "cfl": 1.4, "check_every": 1}
     material = {"material": {"shear_speed": 0.8}} if equation == "elastic" else {}
-    case = custom(equation, "periodic", ROUGH, level=int(degree < 6), degree=degree, time=time, **material)
+    case = custom(
+        equation, "periodic", ROUGH, level=int(degree < 6), degree=degree, time=time, **material
+    )
     assert results(dg(case))["energy_largest_rise"] < 1e-14
 
 
@@ -56,6 +59,30 @@ def test_mass_is_kept_through_adaptation(dg, equation):
     assert abs(drift) < 1e-13
     with h5py.File(run.folder / "snapshot_000000.vtkhdf") as file:
         assert file["VTKHDF/NumberOfPoints"][0] != found["nodes"]
+
+
+def test_adaptation_leaves_a_constant_where_a_jump_cuts_elements(dg):
+    material = {
+        "speed": {"formula": "z < 0.43 ? 1500 : 5000"},
+        "density": {"formula": "z < 0.43 ? 1000 : 2700"},
+    }
+    adapt = {"every": 4, "max_level": 3, "refine_above": 2e-5}
+    pulse = "1 + 1e-3 * exp(-60 * ((x - 0.5)^2 + (y - 0.5)^2 + (z - 0.2)^2))"
+    more = {"material": material, "adapt": adapt, "boundary": "reflecting", "time": {"steps": 80}}
+    run = dg(custom("acoustic", "unit", pulse, level=1, degree=2, **more, **OUTPUT), "--verify")
+    assert np.abs(final_state(run)[0]["p"] - 1).max() < 1e-3
+    assert results(run)["mass_final"] == pytest.approx(results(run)["mass_initial"], rel=1e-13)
+
+
+def test_the_default_step_is_stable_where_air_and_rock_share_a_mortar(dg):
+    material = {
+        "speed": {"formula": "z < 0.43 ? 340 : 5000"},
+        "density": {"formula": "z < 0.43 ? 1.2 : 2700"},
+    }
+    more = {"material": material, "mesh": {"refine": {"fractal": 1}}, "time": {"steps": 300}}
+    assert (
+        results(dg(custom("acoustic", "unit", ROUGH, level=1, **more)))["energy_largest_rise"] == 0
+    )
 
 
 def test_the_mesh_follows_a_front_and_leaves_it_sharp(dg):
@@ -78,8 +105,21 @@ def test_the_mesh_follows_a_front_and_leaves_it_sharp(dg):
     [
         deck("acoustic", "periodic", 0),  # all ranks but one are empty
         deck("acoustic", "periodic", 1, mesh={"warp": 0.04, "refine": {"fractal": 2}}),
-        deck("elastic", "rotcubes", 0, mesh={"refine": {"level": {"formula": "x + y < 1 ? 2 : 0"}}}),
-        deck("advection", "brick", 0, 2, mesh={"trees": [3, 3, 3], "refine": {"level": {"formula": "abs(x - 1.5) + abs(y - 1.5) + abs(z - 1.5) < 0.2 ? 3 : 0"}}}),
+        deck(
+            "elastic", "rotcubes", 0, mesh={"refine": {"level": {"formula": "x + y < 1 ? 2 : 0"}}}
+        ),
+        deck(
+            "advection",
+            "brick",
+            0,
+            2,
+            mesh={
+                "trees": [3, 3, 3],
+                "refine": {
+                    "level": {"formula": "abs(x - 1.5) + abs(y - 1.5) + abs(z - 1.5) < 0.2 ? 3 : 0"}
+                },
+            },
+        ),
         adaptive("acoustic", time={"steps": 20}),
     ],
     ids=["empty_ranks", "periodic_joins", "rotated_joins", "ranks_without_boundary", "adaptive"],
@@ -95,7 +135,9 @@ def test_ranks_and_threads_agree(dg, case):
 
 @pytest.mark.parametrize("equation", EQUATIONS)
 def test_every_variant_agrees_with_the_reference(dg, equation):
-    names = [line.split()[0] for line in execute("dg_octree", "--list-variants").stdout.splitlines()]
+    names = [
+        line.split()[0] for line in execute("dg_octree", "--list-variants").stdout.splitlines()
+    ]
     assert len(names) > 5
     curved = custom(equation, "shell", ROUGH, degree=4, mesh={"refine": CORNER}, **medium(equation))
     for case in (curved, deck(equation, "unit", 1, 5, mesh={"refine": {"fractal": 1}})):
@@ -104,7 +146,9 @@ def test_every_variant_agrees_with_the_reference(dg, equation):
 
 
 def test_a_restart_on_other_ranks_gives_the_same(dg, tmp_path):
-    sources = [{"position": [0, 0.8, 0], "wavelet": {"ricker": {"frequency": 30}}, "amplitude": 1e-3}]
+    sources = [
+        {"position": [0, 0.8, 0], "wavelet": {"ricker": {"frequency": 30}}, "amplitude": 1e-3}
+    ]
     receivers = {"positions": [[0.7, 0.2, 0.1], [0, 0.7, 0.1], [0, 0, -1]]}
     case = adaptive("acoustic", sources=sources, receivers=receivers, time={"steps": 30}, **OUTPUT)
     whole, out = dg(case), tmp_path / "pieces"
@@ -142,7 +186,9 @@ def test_a_snapshot_is_a_grid_of_hexahedra(dg):
         assert grid.attrs["Type"] == b"UnstructuredGrid"
         points, cells = grid["Points"][...], grid["Connectivity"][...].reshape(-1, 8)
         assert np.array_equal(grid["Offsets"], 8 * np.arange(grid["NumberOfCells"][0] + 1))
-        assert grid["PointData/p"][...] == pytest.approx(np.sin(2 * np.pi * points.sum(axis=1)), abs=1e-13)
+        assert grid["PointData/p"][...] == pytest.approx(
+            np.sin(2 * np.pi * points.sum(axis=1)), abs=1e-13
+        )
     edges = points[cells[:, [1, 3, 4]]] - points[cells[:, :1]]
     assert np.linalg.det(edges).sum() == pytest.approx(2)
     assert points[cells[:, 6]] == pytest.approx(points[cells[:, 0]] + edges.sum(axis=1))

@@ -26,7 +26,9 @@ WARPS = {"Cartesian": 0.0, "curved": 0.03}
 
 
 def run(degree: int, layout: Layout, steps: int, *options: str) -> Record:
-    chosen = settings({"degree": degree, "mesh.level": LEVEL_OF_DEGREE[degree], "time.steps": steps})
+    chosen = settings(
+        {"degree": degree, "mesh.level": LEVEL_OF_DEGREE[degree], "time.steps": steps}
+    )
     return run_app(APP, DECK, layout, [*chosen, *options])
 
 
@@ -44,7 +46,11 @@ def print_times(times: dict[str, list[float]], baseline: str) -> None:
 def build_peer(bits: int) -> Path:
     folder = BUILD / f"benchmarks/dealii-{bits}"
     source = Path(__file__).with_name("dealii")
-    subprocess.run(["cmake", "-S", source, "-B", folder, f"-DPEER_BITS={bits}"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        ["cmake", "-S", source, "-B", folder, f"-DPEER_BITS={bits}"],
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
     subprocess.run(["cmake", "--build", folder], check=True, stdout=subprocess.DEVNULL)
     return folder / "peer"
 
@@ -52,8 +58,16 @@ def build_peer(bits: int) -> Path:
 def run_peer(peer: Path, record: Record, ranks: int) -> tuple[float, float]:
     """Its nanoseconds and its error, on the problem of `record`."""
     deck, results = record["deck"], record["results"]
-    problem = (deck["mesh"]["level"], deck["degree"], deck["mesh"]["warp"], results["steps"], results["dt"])
-    rate, error = subprocess.check_output(["mpirun", "-n", str(ranks), peer, *map(str, problem)]).split()
+    problem = (
+        deck["mesh"]["level"],
+        deck["degree"],
+        deck["mesh"]["warp"],
+        results["steps"],
+        results["dt"],
+    )
+    rate, error = subprocess.check_output(
+        ["mpirun", "-n", str(ranks), peer, *map(str, problem)]
+    ).split()
     return 1e9 / float(rate), float(error)
 
 
@@ -87,7 +101,11 @@ def dealii(arguments: argparse.Namespace) -> None:
 def elements(arguments: argparse.Namespace) -> None:
     """Every variant, in time for one node and stage."""
     for degree in arguments.degrees:
-        print(f"degree {degree}", flush=True)
+        record = run(degree, Layout(), 1)
+        flops = next(
+            r["flops"] / r["calls"] for r in record["regions"] if r["path"] == "step/stage"
+        )
+        print(f"degree {degree}: {flops / record['results']['nodes']:.0f} useful flops", flush=True)
         contenders = {
             name: partial(nanoseconds, degree, Layout(), arguments.steps, f"--variant={name}")
             for name in variant_names(APP)
@@ -103,15 +121,23 @@ def hanging(arguments: argparse.Namespace) -> None:
         turn = f"pi * {2 ** (level - 1)}"
         formula = f"sin({turn} * x) > 0 && cos({turn} * y / 4 - pi / 8) < cos(pi / 8) ? {level} : 0"
         refine = json.dumps({"level": {"formula": formula}})
-        meshes = {"uniform": [], "hanging": settings({"mesh.level": level - 1, "mesh.refine": refine})}
+        meshes = {
+            "uniform": [],
+            "hanging": settings({"mesh.level": level - 1, "mesh.refine": refine}),
+        }
         contenders = {
-            name: partial(run, degree, Layout(), arguments.steps, *options) for name, options in meshes.items()
+            name: partial(run, degree, Layout(), arguments.steps, *options)
+            for name, options in meshes.items()
         }
         records = in_turn(contenders, arguments.repeats)
         for name, (record, *_) in records.items():
             results = record["results"]
             print(
-                f"degree {degree}, {name}: {results['nodes']} nodes, {results['hanging_share']:.0%} of the faces hang, "
+                f"degree {degree}, {name}: {results['nodes']} nodes, "
+                f"{results['hanging_share']:.0%} of the faces hang, "
                 f"{record['memory']['peak_total_bytes'] / results['nodes']:.0f} bytes a node"
             )
-        print_times({name: [1e9 / r["fom"]["value"] for r in runs] for name, runs in records.items()}, "uniform")
+        print_times(
+            {name: [1e9 / r["fom"]["value"] for r in runs] for name, runs in records.items()},
+            "uniform",
+        )

@@ -64,7 +64,9 @@ def add_multipole(add: AddCommand) -> None:
 def add_galerkin(add: AddCommand) -> None:
     for each in (galerkin.dealii, galerkin.elements, galerkin.hanging):
         command = add(each)
-        command.add_argument("--degrees", type=int, nargs="+", choices=[4, 7, 11], default=[4, 7, 11])
+        command.add_argument(
+            "--degrees", type=int, nargs="+", choices=[4, 7, 11], default=[4, 7, 11]
+        )
         add_numbers(command, steps=10, repeats=3)
         if each is galerkin.dealii:
             add_numbers(command, cores=[1, 2])

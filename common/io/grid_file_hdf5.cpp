@@ -69,9 +69,9 @@ GridFile open_hdf5_grid(const Comm& comm, const std::filesystem::path& file,
   if (grid.unit.empty()) grid.unit = reader->text("units", name);
   grid.read = [reader, name, order = grid.axes](const Box& box) {
     hdf5::Block block;
-    for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-      block.start.push_back(box.lo[*axis]);
-      block.count.push_back(box.empty() ? 0 : box.extent(*axis));
+    for (const int axis : AxisOrder(order.rbegin(), order.rend())) {
+      block.start.push_back(box.lo[axis]);
+      block.count.push_back(box.empty() ? 0 : box.extent(axis));
     }
     return to_xyz_order(reader->read<double>(name, {block}), box, order);
   };

@@ -71,7 +71,8 @@ class Attempt {
   Attempt(Job& job, const Problem& problem, const Method& method)
       : job_(job), problem_(problem), comm_(problem.comm), method_(method) {
     const Region region("setup");
-    fmm_.emplace(comm_, problem.points(), method, find_variant(job.options().variant));
+    fmm_ =
+        std::make_unique<Fmm>(comm_, problem.points(), method, find_variant(job.options().variant));
     setup_seconds_ = comm_.max(region.elapsed());
     tree_ = tree_figures(fmm_->domain());
     if (tree_.fullest_leaf > std::max(method.leaf_size(), crowded_leaf)) {
@@ -205,7 +206,7 @@ class Attempt {
   const Problem& problem_;
   const Comm& comm_;
   Method method_;
-  std::optional<Fmm> fmm_;
+  std::unique_ptr<Fmm> fmm_;
   TreeFigures tree_;
   std::vector<double> fields_;
   SampledError error_;

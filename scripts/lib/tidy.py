@@ -37,8 +37,11 @@ def fingerprint(source: Path, command: str, version: str) -> str:
 def check(source: Path, build: Path, stamp: Path) -> bool:
     if stamp.exists():
         return True
-    # The build's flags are GCC's.
-    command = [TIDY, "--quiet", f"-p={build}", "--extra-arg=-Wno-unknown-warning-option", source]
+    # The build's flags are GCC's, and its stable_sort calls what it has itself deprecated.
+    flags = [
+        f"--extra-arg=-Wno-{name}" for name in ("unknown-warning-option", "deprecated-declarations")
+    ]
+    command = [TIDY, "--quiet", f"-p={build}", *flags, source]
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

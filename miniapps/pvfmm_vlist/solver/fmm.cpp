@@ -1,6 +1,7 @@
 #include "miniapps/pvfmm_vlist/solver/fmm.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include "common/parallel/threads.hpp"
 
@@ -72,15 +73,13 @@ int Fmm::take_densities(std::span<const double> densities) {
 
 void Fmm::upward_pass() {
   const auto multipoles = rows_of(state_.multipoles.span(), state_.expansion_size);
-  for (auto stage = domain_.private_stages.rbegin(); stage != domain_.private_stages.rend();
-       ++stage) {
-    passes_.upward(*stage);
+  for (const Stage& stage : std::views::reverse(domain_.private_stages)) {
+    passes_.upward(stage);
     domain_.ghost_leaves.progress();
   }
-  for (auto stage = domain_.shared_stages.rbegin(); stage != domain_.shared_stages.rend();
-       ++stage) {
-    stage->children.copy(multipoles, multipoles);
-    passes_.upward(*stage);
+  for (SharedStage& stage : std::views::reverse(domain_.shared_stages)) {
+    stage.children.copy(multipoles, multipoles);
+    passes_.upward(stage);
   }
 }
 

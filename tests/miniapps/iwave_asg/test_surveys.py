@@ -178,9 +178,15 @@ def test_bad_input_in_a_survey_is_one_message(refused):
 
 
 def test_a_run_does_not_replace_its_own_input(iwave):
-    first = iwave(small_deck(receivers={"positions": [[60, 70, 80]], "formats": ["su"], "sample_interval": 0.002}))
+    first = iwave(
+        small_deck(
+            receivers={"positions": [[60, 70, 80]], "formats": ["su"], "sample_interval": 0.002}
+        )
+    )
     file = first.folder / "traces.su"
-    run = iwave(small_deck(receivers={"file": str(file)}), "--overwrite", out=first.folder, status=2)
+    run = iwave(
+        small_deck(receivers={"file": str(file)}), "--overwrite", out=first.folder, status=2
+    )
     assert "its own input" in run.errors[0]
     assert file.exists()
 
@@ -188,14 +194,22 @@ def test_a_run_does_not_replace_its_own_input(iwave):
 def test_what_would_give_nothing_is_warned_of(iwave):
     source = {"wavelet": {"ricker": {"frequency": 15, "delay": 100}}}
     deck = small_deck(sources=[source], time={"end": 0.02}, snapshots={"interval": 200})
-    deck |= {"boundaries": {"free_surface": True}, "survey": {"shots": {"positions": [[50, 50, 50], [50, 50, 0]]}}}
+    deck |= {
+        "boundaries": {"free_surface": True},
+        "survey": {"shots": {"positions": [[50, 50, 50], [50, 50, 0]]}},
+    }
     warnings = iwave(deck, "--dry-run").stderr
-    assert all(text in warnings for text in ("peaks at 100 s", "snapshots.interval", "1 later shot"))
+    assert all(
+        text in warnings for text in ("peaks at 100 s", "snapshots.interval", "1 later shot")
+    )
 
 
 @pytest.mark.parametrize(
     ("contents", "message"),
-    [("id,x,y,z\nA,,,\nB,100,100,20\n", ":2: "), ("# z(km) x(km) y(km)\n# ----\n0.1 9 0.1\n", r"\(9000, 100, 100\)")],
+    [
+        ("id,x,y,z\nA,,,\nB,100,100,20\n", ":2: "),
+        ("# z(km) x(km) y(km)\n# ----\n0.1 9 0.1\n", r"\(9000, 100, 100\)"),
+    ],
 )
 def test_no_row_or_header_is_dropped(refused, tmp_path, contents, message):
     (tmp_path / "stations.csv").write_text(contents)

@@ -5,7 +5,7 @@ import numpy as np
 
 
 def direct(sources, densities, targets):
-    """Potential and gradient of charges, or the velocity of forces. Coincident pairs give nothing."""
+    """Potential and gradient of charges, or velocity of forces. Coincident pairs give nothing."""
     parts = []
     for chunk in np.array_split(targets, len(targets) // 200 + 1):
         d = chunk[:, None, :] - sources[None, :, :]

@@ -74,8 +74,17 @@ def test_a_neutral_set_from_far_away(fmm, tmp_path, kernel):
     positions, targets = random.random((1500, 3)), random.random((50, 3)) + 1e6
     densities = random.normal(size=(1500, 3) if kernel == "stokes" else 1500)
     densities -= densities.mean(axis=0)
-    file = save(tmp_path / "in.h5", positions=positions, charges=densities, forces=densities, targets=targets)
-    run = fmm({"particles": file, "targets": file, "max_per_leaf": 20, "kernel": kernel, "order": 8}, ranks=2)
+    file = save(
+        tmp_path / "in.h5",
+        positions=positions,
+        charges=densities,
+        forces=densities,
+        targets=targets,
+    )
+    run = fmm(
+        {"particles": file, "targets": file, "max_per_leaf": 20, "kernel": kernel, "order": 8},
+        ranks=2,
+    )
     expected = direct(positions, densities, targets)
     if kernel == "stokes":
         assert error(result(run, "velocity"), expected) < 1e-3

@@ -12,9 +12,15 @@
 #include "common/simd/scalar.hpp"
 #include "common/simd/width.hpp"
 
-/// For the small functions that a tuned loop is made of. GCC's own limits would stop short.
+/// For the small functions that a tuned loop is made of. GCC's own limits would stop short. With
+/// sanitizers, the unrolled loops would take ten times as long to compile.
+#if defined(__SANITIZE_ADDRESS__)
+#define RIDGEPOINT_INLINE inline
+#define RIDGEPOINT_INLINE_LAMBDA
+#else
 #define RIDGEPOINT_INLINE [[gnu::always_inline]] inline
 #define RIDGEPOINT_INLINE_LAMBDA __attribute__((always_inline))
+#endif
 
 namespace ridgepoint::simd {
 

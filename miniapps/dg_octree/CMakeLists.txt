@@ -17,3 +17,9 @@ target_link_libraries(dg_variants PUBLIC dg)
 
 add_executable(dg_octree main.cpp ${DG_EXTRA_VARIANTS})
 target_link_libraries(dg_octree PRIVATE dg_variants)
+
+if(RIDGEPOINT_SANITIZERS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC then sees uninitialised values inside <regex> that are not there.
+  set_source_files_properties(forest/inp_file.cpp output/snapshot.cpp
+    PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+endif()

@@ -8,6 +8,11 @@ set(test_environment
   ASAN_OPTIONS=detect_leaks=0 # MPI libraries leak by design
   RIDGEPOINT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} RIDGEPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE})
 
+if(RIDGEPOINT_SANITIZERS)
+  # Packs are not inlined there, which makes this one test take many minutes.
+  list(APPEND test_environment GTEST_FILTER=-VList.EveryVariantMatchesDenseM2L)
+endif()
+
 # ridgepoint_unit_tests(NAME SOURCES ... LIBRARIES ...)
 function(ridgepoint_unit_tests name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})

@@ -36,6 +36,19 @@ auto blaming_damage(const std::filesystem::path& file, Task task) {
 
 }  // namespace
 
+std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
+  if (!job.options().restart) return std::nullopt;
+  std::filesystem::path file = job.folder() / checkpoint_name;
+  job.comm().on_root([&] {
+    if (std::filesystem::exists(file)) return;
+    throw bad_input("--restart: '{}' holds no checkpoint: {}", job.folder().string(),
+                    std::filesystem::exists(job.folder() / "run.json")
+                        ? "the run there has ended"
+                        : "start the run again with --overwrite");
+  });
+  return file;
+}
+
 CheckpointWriter::CheckpointWriter(const Comm& comm, const std::filesystem::path& file,
                                    const Identity& identity)
     : writer_(comm, file, checkpoint_kind, checkpoint_format) {

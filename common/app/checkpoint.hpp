@@ -6,11 +6,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "common/app/job.hpp"
 #include "common/io/field_io.hpp"
 #include "common/io/hdf5.hpp"
 
@@ -18,6 +20,9 @@ namespace ridgepoint {
 
 inline constexpr const char* checkpoint_name = "checkpoint.h5";
 inline constexpr int checkpoint_format = 1;
+
+/// With --restart, the checkpoint in the job's folder, which has to hold one.
+std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job);
 
 /// All that must stay the same for a run to go on, as names and values that a user will recognise.
 using Identity = std::vector<std::pair<std::string, std::string>>;

@@ -1,5 +1,5 @@
 // Parallel HDF5. Every call is collective, and an error on one rank is thrown on all.
-// Arrays may hold float, double or Index, and those that are written also bytes.
+// Arrays may hold float, double or Index, and those that are written also bytes or std::uint64_t.
 #pragma once
 
 #include <filesystem>
@@ -60,6 +60,12 @@ class Writer {
   void ascii_attribute(const std::string& name, const std::string& text, const std::string& owner);
   void integer_attribute(const std::string& name, std::span<const Index> numbers,
                          const std::string& owner);
+  void ascii_list_attribute(const std::string& name, std::span<const std::string> words,
+                            const std::string& owner);
+  /// One number is stored as a scalar. Defined for double, std::uint32_t and std::uint64_t.
+  template <class T>
+  void typed_attribute(const std::string& name, const std::vector<T>& numbers,
+                       const std::string& owner);
 
   void group(const std::string& name);
 

@@ -44,6 +44,10 @@ hid_t native_type() {
     return H5T_NATIVE_DOUBLE;
   else if constexpr (std::is_same_v<T, std::uint8_t>)
     return H5T_NATIVE_UINT8;
+  else if constexpr (std::is_same_v<T, std::uint32_t>)
+    return H5T_NATIVE_UINT32;
+  else if constexpr (std::is_same_v<T, std::uint64_t>)
+    return H5T_NATIVE_UINT64;
   else
     return H5T_NATIVE_INT64;
 }

@@ -54,8 +54,7 @@ void Writer::attribute(const std::string& name, const std::string& text, const s
 }
 
 void Writer::attribute(const std::string& name, std::span<const double> numbers) {
-  const Shape shape = numbers.size() == 1 ? Shape{} : Shape{std::ssize(numbers)};
-  check(put_attribute(*file_, "/", name, H5T_NATIVE_DOUBLE, shape, numbers.data()));
+  typed_attribute<double>(name, {numbers.begin(), numbers.end()}, "/");
 }
 
 void Writer::ascii_attribute(const std::string& name, const std::string& text,
@@ -70,6 +69,24 @@ void Writer::integer_attribute(const std::string& name, std::span<const Index> n
                                const std::string& owner) {
   check(put_attribute(*file_, owner, name, native_type<Index>(), {std::ssize(numbers)},
                       numbers.data()));
+}
+
+void Writer::ascii_list_attribute(const std::string& name, std::span<const std::string> words,
+                                  const std::string& owner) {
+  const std::size_t width = std::ranges::max(words, {}, &std::string::size).size();
+  std::string padded;
+  for (const std::string& word : words) padded += word + std::string(width - word.size(), '\0');
+  const Handle type(H5Tcopy(H5T_C_S1), H5Tclose);
+  H5Tset_size(type, width);
+  H5Tset_strpad(type, H5T_STR_NULLPAD);
+  check(put_attribute(*file_, owner, name, type, {std::ssize(words)}, padded.data()));
+}
+
+template <class T>
+void Writer::typed_attribute(const std::string& name, const std::vector<T>& numbers,
+                             const std::string& owner) {
+  const Shape shape = numbers.size() == 1 ? Shape{} : Shape{std::ssize(numbers)};
+  check(put_attribute(*file_, owner, name, native_type<T>(), shape, numbers.data()));
 }
 
 void Writer::group(const std::string& name) {
@@ -114,6 +131,14 @@ void Writer::commit() {
   comm_.on_root([&] { publish(path_); });
 }
 
+template void Writer::typed_attribute(const std::string&, const std::vector<double>&,
+                                      const std::string&);
+template void Writer::typed_attribute(const std::string&, const std::vector<std::uint32_t>&,
+                                      const std::string&);
+template void Writer::typed_attribute(const std::string&, const std::vector<std::uint64_t>&,
+                                      const std::string&);
+template void Writer::create<std::uint64_t>(const std::string&, const Shape&, const std::string&);
+template void Writer::fill(const std::string&, const Selection&, std::span<const std::uint64_t>);
 template void Writer::create<float>(const std::string&, const Shape&, const std::string&);
 template void Writer::create<double>(const std::string&, const Shape&, const std::string&);
 template void Writer::create<Index>(const std::string&, const Shape&, const std::string&);

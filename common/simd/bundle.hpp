@@ -2,6 +2,7 @@
 // A formula applied to a bundle runs as several independent chains, which hides their latency.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <utility>
@@ -10,13 +11,15 @@
 
 namespace ridgepoint::simd {
 
-template <class T, int count>
+template <class T, int count, int pack_lanes = native_lanes<T>>
 struct Bundle {
-  std::array<Pack<T>, count> packs;
+  using Part = Pack<T, pack_lanes>;
+
+  std::array<Part, count> packs;
 
   Bundle() = default;
-  RIDGEPOINT_INLINE explicit Bundle(T value) : Bundle(Pack<T>(value)) {}
-  RIDGEPOINT_INLINE explicit Bundle(const Pack<T>& pack) {
+  RIDGEPOINT_INLINE explicit Bundle(T value) : Bundle(Part(value)) {}
+  RIDGEPOINT_INLINE explicit Bundle(const Part& pack) {
     *this = of([&](int /*n*/) RIDGEPOINT_INLINE_LAMBDA { return pack; });
   }
 
@@ -31,12 +34,11 @@ struct Bundle {
 
   // Packs that lie one after another.
   RIDGEPOINT_INLINE static Bundle load(const T* from) {
-    return of([&](int n)
-                  RIDGEPOINT_INLINE_LAMBDA { return Pack<T>::load(from + n * Pack<T>::lanes); });
+    return of([&](int n) RIDGEPOINT_INLINE_LAMBDA { return Part::load(from + n * Part::lanes); });
   }
   RIDGEPOINT_INLINE void store(T* to) const {
 #pragma GCC unroll 8
-    for (int n = 0; n < count; ++n) packs[n].store(to + n * Pack<T>::lanes);
+    for (int n = 0; n < count; ++n) packs[n].store(to + n * Part::lanes);
   }
 
   RIDGEPOINT_INLINE friend Bundle operator+(const Bundle& a, const Bundle& b) {
@@ -64,6 +66,10 @@ struct Bundle {
     return of([&](int n) RIDGEPOINT_INLINE_LAMBDA { return rough_inverse_sqrt(a.packs[n]); });
   }
 };
+
+/// Exactly `lanes` numbers, a power of two, in as few registers as will hold them.
+template <class T, int lanes>
+using Wide = Bundle<T, std::max(lanes / native_lanes<T>, 1), std::min(lanes, native_lanes<T>)>;
 
 /// The distance between rows, for addressing up to five of them from one pointer. Its multiples
 /// stay in three registers that serve every array. Left alone, the compiler would keep a pointer

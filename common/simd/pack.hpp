@@ -1,5 +1,5 @@
-// Explicit SIMD, generic in the vector width. All intrinsics of the project live in this header,
-// each with a portable fallback. It is slow to compile: include it in kernels only.
+// Explicit SIMD, generic in the vector width. All intrinsics of the project live here and in
+// transpose.hpp, each with a portable fallback. It is slow to compile: include it in kernels only.
 #pragma once
 
 #if defined(__FMA__) || defined(__AVX512F__)
@@ -111,6 +111,34 @@ class Pack {
     return value;
   }
 
+  /// 1 in the lanes where a < b, and 0 in the others.
+  RIDGEPOINT_INLINE friend Pack one_if_less(const Pack& a, const Pack& b) {
+    Vector result(T{0});
+    where(a.values_ < b.values_, result) = T{1};
+    return Pack(result);
+  }
+
+  /// Bit n is set if lane n of a is less than that of b.
+  RIDGEPOINT_INLINE friend unsigned lanes_less(const Pack& a, const Pack& b) {
+    [[maybe_unused]] constexpr bool single = std::is_same_v<T, float>;
+    [[maybe_unused]] constexpr int bytes = lanes * sizeof(T);
+#if defined(__AVX512F__)
+    if constexpr (bytes == 64 && single)
+      return _mm512_cmp_ps_mask(__m512(a.values_), __m512(b.values_), _CMP_LT_OQ);
+    if constexpr (bytes == 64 && !single)
+      return _mm512_cmp_pd_mask(__m512d(a.values_), __m512d(b.values_), _CMP_LT_OQ);
+#endif
+#if defined(__FMA__)
+    if constexpr (bytes == 32 && single)
+      return _mm256_movemask_ps(_mm256_cmp_ps(__m256(a.values_), __m256(b.values_), _CMP_LT_OQ));
+    if constexpr (bytes == 32 && !single)
+      return _mm256_movemask_pd(_mm256_cmp_pd(__m256d(a.values_), __m256d(b.values_), _CMP_LT_OQ));
+#endif
+    unsigned bits = 0;
+    for (int n = 0; n < lanes; ++n) bits |= a.values_[n] < b.values_[n] ? 1U << n : 0U;
+    return bits;
+  }
+
   /// 1 / sqrt(a) to at least 11 bits, which differ between processors. Outside the range of a float
   /// it may be infinite or zero.
   RIDGEPOINT_INLINE friend Pack rough_inverse_sqrt(const Pack& a) {
@@ -118,10 +146,13 @@ class Pack {
 #if defined(__AVX512F__)
     if constexpr (is_double && lanes == 8)
       return Pack(Vector(_mm512_maskz_rsqrt14_pd(0xFF, __m512d(a.values_))));
+    if constexpr (!is_double && lanes == 16)
+      return Pack(Vector(_mm512_maskz_rsqrt14_ps(0xFFFF, __m512(a.values_))));
 #endif
 #if defined(__FMA__)
     if constexpr (is_double && lanes == 4)
       return Pack(Vector(_mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(__m256d(a.values_))))));
+    if constexpr (!is_double && lanes == 8) return Pack(Vector(_mm256_rsqrt_ps(__m256(a.values_))));
 #endif
     return Pack(T{1} / sqrt(a.values_));
   }

@@ -30,4 +30,9 @@ KOKKOS_FORCEINLINE_FUNCTION T mul_sub(T a, T b, T c) {
   return mul_add(-a, b, c);
 }
 
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T one_if_less(T a, T b) {
+  return a < b ? T{1} : T{0};
+}
+
 }  // namespace ridgepoint

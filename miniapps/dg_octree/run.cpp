@@ -17,19 +17,6 @@ bool all_passed(const std::vector<Check>& checks) {
   return std::ranges::all_of(checks, &Check::passed);
 }
 
-std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
-  if (!job.options().restart) return std::nullopt;
-  std::filesystem::path file = job.folder() / checkpoint_name;
-  job.comm().on_root([&] {
-    if (std::filesystem::exists(file)) return;
-    throw bad_input("--restart: '{}' holds no checkpoint: {}", job.folder().string(),
-                    std::filesystem::exists(job.folder() / "run.json")
-                        ? "the run there has ended"
-                        : "start the run again with --overwrite");
-  });
-  return file;
-}
-
 /// The default step is an estimate, so a longer one is allowed.
 void advise(Job& job, const TimeAxis& axis) {
   if (axis.dt > 1.5 * axis.stable_dt)

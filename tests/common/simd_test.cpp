@@ -4,6 +4,7 @@
 #include "common/parallel/threads.hpp"
 #include "common/simd/denormals.hpp"
 #include "common/simd/pack.hpp"
+#include "common/simd/transpose.hpp"
 #include "tests/support.hpp"
 
 namespace ridgepoint::test {
@@ -29,6 +30,40 @@ void check_against_scalars() {
       EXPECT_TRUE(std::equal(out.begin(), out.end() - 1, &in[1 + shift])) << shift;
     }
   }
+}
+
+template <class T, int lanes>
+void check_transposition() {
+  using Transposer = simd::Transposer<T, lanes>;
+  std::array<std::array<T, 8>, lanes> records{};
+  for (int n = 0; n < 8 * lanes; ++n) records[n / 8][n % 8] = static_cast<T>(n);
+  const auto packs = Transposer::template load<8>([&](int lane) { return records[lane].data(); });
+  std::array<T, 8> sums{};
+  Transposer::sum_lanes(packs, sums.data());
+  std::array<T, 8> added{};
+  Transposer::template store<true>(packs, [&](int /*lane*/) { return added.data(); });
+  decltype(records) stored{};
+  Transposer::store(packs, [&](int lane) { return stored[lane].data(); });
+  EXPECT_EQ(stored, records);
+  for (int member = 0; member < 8; ++member) {
+    std::array<T, lanes> values{};
+    packs[member].store(values.data());
+    for (int lane = 0; lane < lanes; ++lane) EXPECT_EQ(values[lane], records[lane][member]);
+    EXPECT_EQ(sums[member], lanes * member + 4 * lanes * (lanes - 1));
+    EXPECT_EQ(added[member], sums[member]);
+  }
+  const simd::Pack<T, lanes> nine(9);
+  EXPECT_EQ(lanes_less(packs[0], nine), 3U);
+  EXPECT_EQ(lanes_less(one_if_less(packs[1], nine), simd::Pack<T, lanes>(1)), (1U << lanes) - 2);
+}
+
+TEST(Simd, TransposesRecordsAtEveryWidth) {
+  check_transposition<double, 2>();
+  check_transposition<double, 4>();
+  check_transposition<double, 8>();
+  check_transposition<float, 4>();
+  check_transposition<float, 8>();
+  check_transposition<float, 16>();
 }
 
 TEST(Pack, EveryWidthRoundsLikeScalarCode) {

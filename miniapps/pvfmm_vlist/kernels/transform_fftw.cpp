@@ -1,5 +1,5 @@
 // The surface is put in the corner of a grid of zeros, and all of that is transformed.
-#include "miniapps/pvfmm_vlist/kernels/fftw.hpp"
+#include "common/base/fftw.hpp"
 #include "miniapps/pvfmm_vlist/kernels/transform.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 

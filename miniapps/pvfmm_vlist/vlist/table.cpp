@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "common/base/fftw.hpp"
 #include "common/parallel/threads.hpp"
 #include "miniapps/pvfmm_vlist/kernels/direct.hpp"
-#include "miniapps/pvfmm_vlist/kernels/fftw.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 
 namespace ridgepoint::fmm {

@@ -3,7 +3,8 @@
 add_library(ridgepoint_base STATIC base/text.cpp)
 target_link_libraries(ridgepoint_base PUBLIC ridgepoint_options fmt::fmt nlohmann_json::nlohmann_json)
 
-add_library(ridgepoint_deck STATIC deck/deck.cpp deck/formula.cpp deck/node.cpp deck/yaml.cpp)
+add_library(ridgepoint_deck STATIC deck/deck.cpp deck/formula.cpp deck/node.cpp deck/quantity.cpp
+  deck/yaml.cpp)
 target_link_libraries(ridgepoint_deck PUBLIC ridgepoint_base PRIVATE yaml-cpp::yaml-cpp external::muparser)
 
 add_library(ridgepoint_simd STATIC simd/denormals.cpp)

@@ -1,5 +1,7 @@
 #include "common/app/checkpoint.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include "common/base/hash.hpp"
 #include "common/base/text.hpp"
 
@@ -47,6 +49,20 @@ std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
                         : "start the run again with --overwrite");
   });
   return file;
+}
+
+Identity identity_of(const deck::Node& deck, std::initializer_list<const char*> keys) {
+  Identity identity;
+  for (const char* key : keys) {
+    deck::Node node = deck[key];
+    std::erase_if(node.children, [](const deck::Node& child) { return child.name == "file"; });
+    if (node.is_map()) std::ranges::sort(node.children, {}, &deck::Node::name);
+    const std::string text = node.given() ? deck::to_json(node).dump() : "none";
+    std::uint64_t hash = 0;
+    for (const char c : text) hash = hash_pair(hash, c);
+    identity.emplace_back(key, text.size() <= 200 ? text : "hash " + format_hash(hash));
+  }
+  return identity;
 }
 
 CheckpointWriter::CheckpointWriter(const Comm& comm, const std::filesystem::path& file,

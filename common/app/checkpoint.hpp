@@ -27,6 +27,9 @@ std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job);
 /// All that must stay the same for a run to go on, as names and values that a user will recognise.
 using Identity = std::vector<std::pair<std::string, std::string>>;
 
+/// From these top-level keys of a deck. A `file` just below one of them is left out.
+Identity identity_of(const deck::Node& deck, std::initializer_list<const char*> keys);
+
 /// What one rank holds of a table: whole rows, in rising order.
 template <class T>
 struct TablePart {

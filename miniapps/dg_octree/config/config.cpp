@@ -1,8 +1,5 @@
 #include "miniapps/dg_octree/config/config.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "common/base/hash.hpp"
 #include "common/base/text.hpp"
 #include "miniapps/dg_octree/forest/octant.hpp"
 
@@ -14,17 +11,7 @@ using deck::Node;
 constexpr Index most_steps = 1'000'000'000;
 
 Quantity read_quantity(const Node& node, const Node& define, const std::string& unit = "") {
-  if (node.is_map() && node.one_key_of({"formula", "file"}) == "formula")
-    return {.formula = deck::read_formula(node["formula"], define), .where = node.location()};
-  if (node.is_map()) {
-    return {.where = node.location(),
-            .file = node["file"].file(),
-            .dataset = node.has("dataset") ? node["dataset"].text() : node.name,
-            .any_dataset = !node.has("dataset"),
-            .unit = unit};
-  }
-  if (!parse_number(node.scalar)) throw node.mismatch("a number, {formula: ...} or {file: ...}");
-  return {.value = node.number(), .where = node.location()};
+  return {deck::read_quantity(node, define), unit};
 }
 
 /// Whether a key is given. It must not be, unless it `applies`.
@@ -202,21 +189,6 @@ AdaptConfig read_adapt(const Node& node, int level) {
   return adapt;
 }
 
-Identity identify(const Node& deck) {
-  Identity identity;
-  for (const char* key : {"equation", "degree", "mesh", "define", "material", "flow", "problem",
-                          "initial", "boundary", "boundaries", "sources", "receivers", "adapt"}) {
-    Node node = deck[key];
-    std::erase_if(node.children, [](const Node& child) { return child.name == "file"; });
-    if (node.is_map()) std::ranges::sort(node.children, {}, &Node::name);
-    const std::string text = node.given() ? deck::to_json(node).dump() : "none";
-    std::uint64_t hash = 0;
-    for (const char c : text) hash = hash_pair(hash, c);
-    identity.emplace_back(key, text.size() <= 200 ? text : "hash " + format_hash(hash));
-  }
-  return identity;
-}
-
 }  // namespace
 
 std::string name_of(Equation equation) {
@@ -254,7 +226,9 @@ Config read_config(const Node& deck) {
   config.snapshot_every = deck["snapshots"]["every"].integer(0, most_steps);
   config.final_snapshot = deck["snapshots"]["final"].flag();
   config.checkpoint = read_checkpoint_config(deck);
-  config.identity = identify(deck);
+  config.identity =
+      identity_of(deck, {"equation", "degree", "mesh", "define", "material", "flow", "problem",
+                         "initial", "boundary", "boundaries", "sources", "receivers", "adapt"});
   return config;
 }
 

@@ -7,27 +7,16 @@
 
 #include "common/app/checkpoint.hpp"
 #include "common/app/checkpoint_clock.hpp"
-#include "common/deck/deck.hpp"
-#include "common/deck/formula.hpp"
+#include "common/deck/quantity.hpp"
 #include "miniapps/dg_octree/kernels/physics.hpp"
 
 namespace ridgepoint::dg {
 
 class GridWindow;
 
-/// A number, a formula, or a grid in a file.
-struct Quantity {
-  double value = 0;
-  std::optional<deck::Formula> formula;
-  deck::Location where;
-
-  std::filesystem::path file;
-  std::string dataset;
-  bool any_dataset = false;  ///< the file's only one will do
-  std::string unit;
+struct Quantity : deck::Quantity {
+  std::string unit;                    ///< that a file has to be in, if it names one
   std::shared_ptr<GridWindow> window;  ///< once the file is open
-
-  [[nodiscard]] bool is_uniform() const { return !formula && file.empty(); }
 };
 
 enum class Shape { unit, periodic, brick, rotcubes, shell, file };
@@ -54,9 +43,9 @@ struct MeshConfig {
 };
 
 struct MaterialConfig {
-  Quantity density{.value = 1};
-  Quantity speed{.value = 1};
-  Quantity shear_speed{.value = 0.5};
+  Quantity density{{.value = 1}};
+  Quantity speed{{.value = 1}};
+  Quantity shear_speed{{.value = 0.5}};
 
   [[nodiscard]] bool is_uniform() const {
     return density.is_uniform() && speed.is_uniform() && shear_speed.is_uniform();

@@ -3,14 +3,6 @@
 namespace ridgepoint::dg {
 namespace {
 
-deck::Schema quantity(const std::string& key, const std::string& unit, const std::string& help) {
-  return {{key, unit, "", help + " A number, or one of formula and file."},
-          {key + ".formula", unit, "", "An expression in x, y, z, pi and the names under define."},
-          {key + ".file", "", "", "An HDF5 model, relative to the deck."},
-          {key + ".dataset", "", "",
-           "In that file. By default the one of this key's name, or the only one."}};
-}
-
 deck::Schema mesh_keys() {
   return {
       {"mesh.forest", "", "", "unit, periodic, brick, rotcubes or shell."},
@@ -86,15 +78,17 @@ deck::Schema deck_keys() {
   deck::Schema keys;
   for (const deck::Schema& part :
        {problem_keys(),
-        quantity("initial.*", "",
-                 "By unknown: q; p, vx, vy, vz; or vx, vy, vz, sxx, syy, szz, syz, sxz, sxy. By "
-                 "default 0."),
-        quantity("material.density", "kg/m^3", "By default 1."),
-        quantity("material.speed", "m/s", "Of sound or P waves. By default 1."),
-        quantity("material.shear_speed", "m/s",
-                 "elastic: of S waves. By default 0.5, if speed is not given."),
-        mesh_keys(), quantity("mesh.refine.level", "", "The least level, at each place."),
-        run_keys(), checkpoint_keys()})
+        deck::quantity_keys(
+            "initial.*", "",
+            "By unknown: q; p, vx, vy, vz; or vx, vy, vz, sxx, syy, szz, syz, sxz, sxy. By "
+            "default 0."),
+        deck::quantity_keys("material.density", "kg/m^3", "By default 1."),
+        deck::quantity_keys("material.speed", "m/s", "Of sound or P waves. By default 1."),
+        deck::quantity_keys("material.shear_speed", "m/s",
+                            "elastic: of S waves. By default 0.5, if speed is not given."),
+        mesh_keys(),
+        deck::quantity_keys("mesh.refine.level", "", "The least level, at each place."), run_keys(),
+        checkpoint_keys()})
     keys.insert(keys.end(), part.begin(), part.end());
   return keys;
 }

@@ -1,0 +1,17 @@
+add_library(pic STATIC
+  app.cpp run.cpp simulation.cpp verify.cpp
+  config/config.cpp config/keys.cpp
+  exchange/guards.cpp exchange/migration.cpp
+  kernels/bins.cpp kernels/block.cpp kernels/by_cells.cpp kernels/by_nodes.cpp kernels/yee.cpp
+  output/describe.cpp output/energy.cpp output/openpmd.cpp output/state.cpp
+  setup/advice.cpp setup/loading.cpp setup/partition.cpp setup/sampler.cpp
+  solver/diagnostics.cpp solver/modes.cpp solver/plasma.cpp solver/solver.cpp solver/spectral.cpp)
+target_link_libraries(pic PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::fftw3)
+
+# An object library, because the linker would drop variants that only register themselves.
+add_library(pic_variants OBJECT
+  kernels/reference.cpp kernels/tiled.cpp kernels/rhocells.cpp kernels/binned.cpp)
+target_link_libraries(pic_variants PUBLIC pic)
+
+add_executable(pic_deposit main.cpp ${PIC_EXTRA_VARIANTS})
+target_link_libraries(pic_deposit PRIVATE pic_variants)

@@ -1,0 +1,22 @@
+#include "miniapps/pic_deposit/app.hpp"
+
+#include "miniapps/pic_deposit/config/config.hpp"
+#include "miniapps/pic_deposit/kernels/variant.hpp"
+#include "miniapps/pic_deposit/run.hpp"
+
+namespace ridgepoint::pic {
+
+App app() {
+  App pic{.name = "pic_deposit",
+          .description = "Relativistic electromagnetic particle-in-cell in a periodic box.",
+          .keys = deck_keys(),
+          .tuned = tuned_variant,
+          .outputs = {"energy.csv", "openpmd/step_[0-9]*.h5", checkpoint_name},
+          .dry_run = plan,
+          .run = run};
+  for (const Variant& variant : variants())
+    pic.variants.push_back({variant.name, variant.description});
+  return pic;
+}
+
+}  // namespace ridgepoint::pic

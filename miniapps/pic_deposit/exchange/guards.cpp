@@ -1,0 +1,139 @@
+#include "miniapps/pic_deposit/exchange/guards.hpp"
+
+#include <set>
+
+#include "common/parallel/threads.hpp"
+
+namespace ridgepoint::pic {
+namespace {
+
+Index modulo(Index value, Index period) { return (value % period + period) % period; }
+
+/// The ranks along an axis whose guards may reach this one, which is among them.
+std::set<int> ranks_in_reach(const Decomposition& ranks, int rank, int axis, const Depth& depth) {
+  const Index parts = ranks.parts[axis];
+  const Index thinnest = ranks.points[axis] / parts;
+  const Index reach =
+      depth.whole ? parts
+                  : std::min(parts, divide_up(std::max(depth.below, depth.above), thinnest));
+  std::set<int> found;
+  for (Index step = -reach; step <= reach; ++step) {
+    Index3 at = ranks.coordinates(rank);
+    at[axis] = modulo(at[axis] + step, parts);
+    found.insert(static_cast<int>(box_of(ranks.parts).offset(at)));
+  }
+  return found;
+}
+
+/// Calls `visit(owner, guard, owned, planes)` for each run of a rank's guard planes. `guard` is the
+/// first of them as that rank counts, and `owned` as its owner does.
+template <class Visit>
+void for_each_run(const Decomposition& ranks, int rank, int axis, const Box& reach, Visit visit) {
+  const Box own = ranks.box(rank);
+  for (auto [guard, end] :
+       {std::pair(reach.lo[axis], Index{0}), {own.extent(axis), reach.hi[axis]}}) {
+    while (guard < end) {
+      Index3 node = own.lo;
+      node[axis] = modulo(own.lo[axis] + guard, ranks.points[axis]);
+      const int owner = ranks.owner(node);
+      const Box there = ranks.box(owner);
+      const Index planes = std::min(end - guard, there.hi[axis] - node[axis]);
+      visit(owner, guard, node[axis] - there.lo[axis], planes);
+      guard += planes;
+    }
+  }
+}
+
+Index nodes_in(const std::vector<Box>& boxes) {
+  Index count = 0;
+  for (const Box& box : boxes) count += box.size();
+  return count;
+}
+
+}  // namespace
+
+Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& depths) {
+  Box box = box_of(ranks.box(rank).extents());
+  for (int axis = 0; axis < 3; ++axis)
+    box = box.with(axis, -depths[axis].below, depths[axis].end(box.hi[axis], ranks.points[axis]));
+  return box;
+}
+
+template <class T>
+Guards<T>::Guards(const Comm& comm, const Decomposition& ranks, const std::array<Depth, 3>& depths,
+                  const Box& stored, Index width)
+    : rank_(comm.rank()), stored_(stored), width_(width), requests_(comm) {
+  const Box reach = guarded(ranks, rank_, depths);
+  Box section = box_of(ranks.box(rank_).extents());
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int holder : ranks_in_reach(ranks, rank_, axis, depths[axis])) {
+      for_each_run(
+          ranks, holder, axis, guarded(ranks, holder, depths),
+          [&](int owner, Index guard, Index owned, Index planes) {
+            if (holder == rank_)
+              links_[axis][owner].guards.push_back(section.with(axis, guard, guard + planes));
+            if (owner == rank_)
+              links_[axis][holder].owned.push_back(section.with(axis, owned, owned + planes));
+          });
+    }
+    section = section.with(axis, reach.lo[axis], reach.hi[axis]);
+  }
+}
+
+template <class T>
+void Guards<T>::fill(std::span<T* const> arrays) {
+  for (int axis = 0; axis < 3; ++axis) sweep(axis, false, arrays);
+}
+
+template <class T>
+void Guards<T>::fold(std::span<T* const> arrays) {
+  for (int axis = 2; axis >= 0; --axis) sweep(axis, true, arrays);
+}
+
+/// Calls `task(in_array, in_message, numbers)`. Boxes may overlap, so they take turns.
+template <class T>
+template <class Task>
+void Guards<T>::for_each_row(const std::vector<Box>& boxes, std::span<T* const> arrays, T* packed,
+                             Task task) const {
+  for (T* const array : arrays) {
+    for (const Box& box : boxes) {
+      parallel_rows("guards", box, [&](Index j, Index k) {
+        const Index3 first{box.lo[0], j, k};
+        task(array + stored_.offset(first) * width_, packed + box.offset(first) * width_,
+             box.extent(0) * width_);
+      });
+      packed += box.size() * width_;
+    }
+  }
+}
+
+template <class T>
+void Guards<T>::sweep(int axis, bool folding, std::span<T* const> arrays) {
+  const Region region("guards");
+  const auto from = folding ? &Link::guards : &Link::owned;
+  const auto to = folding ? &Link::owned : &Link::guards;
+  for (auto& [partner, link] : links_[axis]) {
+    if (partner == rank_) continue;
+    link.incoming.resize(nodes_in(link.*to) * width_ * arrays.size());
+    requests_.receive(std::as_writable_bytes(std::span(link.incoming)), partner, axis);
+  }
+  for (auto& [partner, link] : links_[axis]) {
+    link.outgoing.resize(nodes_in(link.*from) * width_ * arrays.size());
+    for_each_row(link.*from, arrays, link.outgoing.data(),
+                 [](const T* row, T* packed, Index count) { std::copy_n(row, count, packed); });
+    if (partner != rank_)
+      requests_.send(std::as_bytes(std::span(link.outgoing)), partner, axis, region);
+  }
+  requests_.wait();
+  for (auto& [partner, link] : links_[axis]) {
+    T* const message = (partner == rank_ ? link.outgoing : link.incoming).data();
+    for_each_row(link.*to, arrays, message, [&](T* row, const T* packed, Index count) {
+      for (Index n = 0; n < count; ++n) row[n] = folding ? row[n] + packed[n] : packed[n];
+    });
+  }
+}
+
+template class Guards<float>;
+template class Guards<double>;
+
+}  // namespace ridgepoint::pic

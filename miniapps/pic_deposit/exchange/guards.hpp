@@ -1,0 +1,61 @@
+// The guards of a periodic grid: filled from the nodes that they stand for, or added to those.
+//
+// Guards may be deeper than a subdomain is thick, or than the whole box. So each guard plane goes
+// straight to or from its owner, one axis after another; edges and corners ride along.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "common/parallel/decomposition.hpp"
+#include "common/parallel/requests.hpp"
+
+namespace ridgepoint::pic {
+
+/// How far the guards go along one axis. It is the same on every rank.
+struct Depth {
+  Index below = 0;
+  Index above = 0;
+  bool whole = false;  ///< instead: on from the subdomain's end, round the box, to its start
+
+  [[nodiscard]] Index end(Index own, Index all) const { return whole ? all : own + above; }
+};
+
+/// The nodes of a subdomain and its guards, counted from its first own node.
+Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& depths);
+
+/// Defined for float and double.
+template <class T>
+class Guards {
+ public:
+  /// Arrays hold the nodes of `stored`, x fastest, with `width` numbers each. Not collective.
+  Guards(const Comm& comm, const Decomposition& ranks, const std::array<Depth, 3>& depths,
+         const Box& stored, Index width);
+
+  // Collective.
+  void fill(std::span<T* const> arrays);
+  void fold(std::span<T* const> arrays);
+
+ private:
+  /// Runs of planes, in the same order on both sides.
+  struct Link {
+    std::vector<Box> guards;  ///< that the partner owns
+    std::vector<Box> owned;   ///< that are the partner's guards
+    std::vector<T> outgoing;
+    std::vector<T> incoming;
+  };
+
+  void sweep(int axis, bool folding, std::span<T* const> arrays);
+  template <class Task>
+  void for_each_row(const std::vector<Box>& boxes, std::span<T* const> arrays, T* packed,
+                    Task task) const;
+
+  int rank_;
+  Box stored_;
+  Index width_;
+  std::array<std::map<int, Link>, 3> links_;  ///< by axis and partner, which may be this rank
+  Requests requests_;
+};
+
+}  // namespace ridgepoint::pic

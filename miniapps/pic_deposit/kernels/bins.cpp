@@ -1,0 +1,44 @@
+#include "miniapps/pic_deposit/kernels/bins.hpp"
+
+#include <utility>
+
+namespace ridgepoint::pic {
+namespace {
+
+/// Neighbours in the array mostly share their cell, so each would wait for the count that the last
+/// has stored. Several distant stretches are therefore gone through at once.
+template <class Task>
+void interleaved(std::span<const Cell> cells, Task task) {
+  constexpr std::uint32_t streams = 4;
+  const auto count = static_cast<std::uint32_t>(cells.size());
+  const std::uint32_t length = count / streams;
+  for (std::uint32_t n = 0; n < length; ++n) {
+    for (std::uint32_t s = 0; s < streams; ++s) task(n + s * length, cells[n + s * length]);
+  }
+  for (std::uint32_t n = streams * length; n < count; ++n) task(n, cells[n]);
+}
+
+std::uint32_t filled_up(std::uint32_t count, std::uint32_t multiple) {
+  return (count + multiple - 1) & -multiple;
+}
+
+}  // namespace
+
+Index count_cells(std::span<const Cell> cells, std::span<std::uint32_t> counts,
+                  std::uint32_t multiple) {
+  std::ranges::fill(counts, 0);
+  interleaved(cells, [&](std::uint32_t /*n*/, Cell cell) { ++counts[cell]; });
+  Index length = 0;
+  for (const std::uint32_t count : counts) length += filled_up(count, multiple);
+  return length;
+}
+
+void fill_bins(std::span<const Cell> cells, std::span<std::uint32_t> counts, std::uint32_t multiple,
+               std::uint32_t* slots) {
+  std::uint32_t next = 0;
+  for (std::uint32_t& count : counts) next += filled_up(std::exchange(count, next), multiple);
+  std::fill_n(slots, next, static_cast<std::uint32_t>(cells.size()));
+  interleaved(cells, [&](std::uint32_t n, Cell cell) { slots[counts[cell]++] = n; });
+}
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,86 @@
+// The SIMD variants take a tile's particles a block at a time. The block is transposed into packs,
+// goes through gather, push and deposit while it is in L1, and is put back. Each stage is a short
+// loop of its own, so that the processor overlaps the long chains of successive packs.
+#pragma once
+
+#include "common/simd/pack.hpp"
+#include "miniapps/pic_deposit/kernels/visit.hpp"
+
+namespace ridgepoint::pic {
+
+template <class T>
+inline constexpr int lanes = simd::native_lanes<T>;
+
+/// The place of a particle in its tile's array.
+using Slot = std::uint32_t;
+
+inline constexpr int block_capacity = 128;
+
+/// One number for each particle of a block.
+template <class T>
+struct alignas(simd::cache_line_bytes) Column {
+  std::array<T, block_capacity> values;
+
+  [[nodiscard]] RIDGEPOINT_INLINE simd::Pack<T> pack(int first) const {
+    return simd::Pack<T>::load(&values[first]);
+  }
+  RIDGEPOINT_INLINE void put(int first, const simd::Pack<T>& pack) { pack.store(&values[first]); }
+};
+
+template <class T>
+RIDGEPOINT_INLINE Vector<simd::Pack<T>> packs_of(const Vector<Column<T>>& columns, int first) {
+  return {columns[0].pack(first), columns[1].pack(first), columns[2].pack(first)};
+}
+
+/// Moves from one offset to another in the same home cell: all that a deposit needs.
+template <class T>
+struct Moves {
+  int count = 0;
+  std::array<Cell, block_capacity> cells;
+  Vector<Column<T>> from;
+  Vector<Column<T>> to;
+  Column<T> charge;
+};
+
+template <class T>
+struct Block {
+  const Slot* slots = nullptr;  ///< of its particles; whole packs
+  Moves<T> moves;
+  Vector<Column<T>> momentum;
+  Column<T> response;
+  std::array<Column<T>, field_components> felt;
+  std::array<std::uint64_t, block_capacity / 64> crossed;  ///< a bit for each that leaves its cell
+};
+
+/// The stages in which the variants differ.
+template <class T>
+struct Pipeline {
+  /// Every pack has one home cell. Only its first lane's is then in Moves::cells.
+  bool binned = false;
+  bool prefetch = false;
+  void (*gather)(const Visit<T>& visit, Block<T>& block) = nullptr;
+  /// Those that leave their cell have no charge here. They are collected for a wider footprint.
+  void (*deposit)(const Visit<T>& visit, const Moves<T>& moves) = nullptr;
+};
+
+/// Past their last pack, lists of slots have so many more valid ones, to prefetch.
+inline constexpr Index slots_of_lookahead = 2 * Index{block_capacity};
+
+/// For the particles in `slots`, which fill whole packs; without that list, for all in their order.
+template <class T>
+void run_pipeline(const Visit<T>& visit, const Pipeline<T>& pipeline, const Slot* slots = nullptr,
+                  Index count = 0);
+
+// Lanes are the components of a node, so it does not matter where the particles are.
+template <class T>
+void gather_by_nodes(const Visit<T>& visit, Block<T>& block);
+template <class T, bool crossing>
+void deposit_by_nodes(const Visit<T>& visit, const Moves<T>& moves);
+
+// Lanes are particles of one cell.
+template <class T>
+void gather_by_cells(const Visit<T>& visit, Block<T>& block);
+template <class T>
+void deposit_by_cells(const Visit<T>& visit, const Moves<T>& moves);
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,50 @@
+// The list of variants. Each adds itself from its own source file, which may lie outside the tree.
+#pragma once
+
+#include <string>
+#include <type_traits>
+
+#include "common/base/registry.hpp"
+#include "miniapps/pic_deposit/kernels/visit.hpp"
+
+namespace ridgepoint::pic {
+
+/// What a variant's need of scratch memory may depend on.
+struct Load {
+  int order = 1;
+  Index particles = 0;
+  Index nodes = 0;
+  Index number_bytes = 0;
+};
+
+struct Variant {
+  std::string name;
+  std::string description;
+  int rung = 100;  ///< its place in the list
+  /// Threads visit different tiles at the same time. Without tiles there is one visit to the whole
+  /// subdomain, and the kernel has to bring its own threads.
+  bool tiled = true;
+  bool sorted = false;  ///< a tile's particles are put in the order of their cells now and then
+  Index (*scratch_bytes)(const Load& load) = nullptr;
+  void (*in_single)(const Visit<float>& visit) = nullptr;
+  void (*in_double)(const Visit<double>& visit) = nullptr;
+
+  void run(const Visit<float>& visit) const { in_single(visit); }
+  void run(const Visit<double>& visit) const { in_double(visit); }
+};
+
+/// The variant that `tuned` stands for.
+inline constexpr const char* tuned_variant = "adaptive";
+
+inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }
+inline const Variant& find_variant(const std::string& name) {
+  return Registry<Variant>::find(name);
+}
+
+/// Returns true, so that a constant's initialiser can call it before main().
+inline bool register_variant(Variant variant) {
+  Registry<Variant>::add(std::move(variant));
+  return true;
+}
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,67 @@
+#include "miniapps/pic_deposit/output/describe.hpp"
+
+#include "common/base/text.hpp"
+#include "miniapps/pic_deposit/solver/modes.hpp"
+#include "miniapps/pic_deposit/solver/tile.hpp"
+
+namespace ridgepoint::pic {
+namespace {
+
+std::string describe_solver(const Config& config, const Decomposition& ranks) {
+  if (!config.spectral) return "Yee";
+  std::vector<std::string> axes;
+  for (const Depth& depth : spectral_guards(config, ranks))
+    axes.push_back(depth.whole ? "the whole axis" : std::to_string(depth.below));
+  return fmt::format("PSATD of {}; guard cells in x, y and z: {}",
+                     config.spectral->order == 0 ? "infinite order"
+                                                 : fmt::format("order {}", config.spectral->order),
+                     join(axes));
+}
+
+}  // namespace
+
+Description describe(const Config& config, const Partition& partition,
+                     const std::string& particles) {
+  constexpr std::array kernels{"", "; the gather alone", "; the current deposit alone",
+                               "; the charge deposit alone"};
+  return {{"grid", format_shape(config.cells) + " cells"},
+          {"particles", fmt::format("{} in {} species", particles, config.species.size())},
+          {"scheme", fmt::format("shape {}, {} deposit, {} precision{}", config.order,
+                                 config.deposit == Deposit::direct ? "direct" : "Esirkepov",
+                                 config.single ? "single" : "double",
+                                 kernels[static_cast<int>(config.only)])},
+          {"solver", describe_solver(config, partition.ranks)},
+          {"partition",
+           fmt::format("{} ranks, each with up to {} tiles of {} cells",
+                       format_shape(partition.ranks.parts), format_shape(partition.tiles.parts),
+                       format_shape(partition.tiles.box(0).extents()))},
+          {"time", fmt::format("{} steps of {:.6g} s, which is {:.3g} of the limit", config.steps,
+                               config.dt, config.dt / config.stable_dt)}};
+}
+
+double modelled_bytes(const Config& config, const Partition& partition, const Variant& variant,
+                      double particles) {
+  const auto number = static_cast<double>(config.number_bytes());
+  const double tiles = partition.tiles.ranks();
+  const double particle = particle_members * number + sizeof(Cell) + sizeof(std::uint16_t);
+  const double node =
+      (field_width + 2 * source_width) * number + 3 * sizeof(double);  // with the checks' arrays
+  const auto in_a_tile = static_cast<Index>(std::min(particles / tiles, 1e15));
+  const double scratch =
+      std::max(static_cast<double>(variant.scratch_bytes(
+                   {config.order, in_a_tile, partition.tile_lattice.size, config.number_bytes()})),
+               variant.sorted ? particle * static_cast<double>(in_a_tile) : 0);
+  const double tile =
+      sizeof(Tile<double>) +
+      (tiles > 1 && particles > 0 ? partition.tile_lattice.size * source_width * number : 0);
+  double bytes = 17.0 / 16 * particle * particles + node * partition.lattice.size + tiles * tile +
+                 std::min<double>(thread_count(), tiles) * scratch;
+  if (config.spectral) {
+    const Box window = guarded(partition.ranks, 0, spectral_guards(config, partition.ranks));
+    bytes += std::tuple_size_v<Mode> * sizeof(double) *
+             (4.0 * window.size() - 2.0 * partition.own.size());
+  }
+  return bytes;
+}
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,163 @@
+// Particles go into one table after another, each with a bounded number of rows from every rank, so
+// that no copy of them all is made. A row is a particle's eight members, its cell and its species.
+#include "miniapps/pic_deposit/output/state.hpp"
+
+#include <numeric>
+
+#include "common/parallel/mail.hpp"
+#include "miniapps/pic_deposit/output/dense.hpp"
+
+namespace ridgepoint::pic {
+namespace {
+
+constexpr Index rows_of_a_rank = Index{1} << 18U;
+constexpr Index particle_width = particle_members + 4;
+constexpr Index energy_width = 4;
+constexpr std::array field_names{"Ex", "Ey", "Ez", "cBx", "cBy", "cBz"};
+
+std::vector<Index> row_numbers(Index first, Index count) {
+  std::vector<Index> rows(count);
+  std::iota(rows.begin(), rows.end(), first);
+  return rows;
+}
+
+Index read_count(const CheckpointReader& reader, const std::string& name) {
+  double value = 0;
+  reader.number(name, value);
+  return static_cast<Index>(value);
+}
+
+/// Each rank gives its own rows.
+template <class T>
+void write_table(const Comm& comm, CheckpointWriter& writer, const std::string& name, Index width,
+                 std::vector<T>& values) {
+  const Index own = std::ssize(values) / width;
+  const Index rows = comm.sum(own);
+  writer.number(name + " rows", static_cast<double>(rows));
+  writer.table<T>(name, {rows, width, row_numbers(comm.sum_before(own), own), values});
+}
+
+/// One of `parts` even shares of the rows.
+template <class T>
+std::vector<T> read_table(const CheckpointReader& reader, const std::string& name, Index width,
+                          Index parts, Index part) {
+  const Index rows = read_count(reader, name + " rows");
+  const Index first = part_begin(rows, parts, std::min(part, parts));
+  const Index own = part_begin(rows, parts, std::min(part + 1, parts)) - first;
+  std::vector<T> values(own * width);
+  reader.table<T>(name, {rows, width, row_numbers(first, own), values});
+  return values;
+}
+
+template <class T>
+void save_particles(const Solver<T>& solver, CheckpointWriter& writer) {
+  const Comm& comm = solver.problem().comm;
+  const Plasma<T>& plasma = solver.plasma();
+  const Index tables = comm.max(divide_up(plasma.size(), rows_of_a_rank));
+  writer.number("particle tables", static_cast<double>(tables));
+  auto tile = plasma.tiles().begin();
+  Index n = 0;
+  std::vector<T> values;  // cells and species are below 2^24, which a float holds
+  for (Index table = 0; table < tables; ++table) {
+    values.clear();
+    while (tile != plasma.tiles().end() && std::ssize(values) < rows_of_a_rank * particle_width) {
+      if (n == tile->size()) {
+        ++tile, n = 0;
+        continue;
+      }
+      const Migrant<T> particle = plasma.as_migrant(*tile, n++);
+      values.insert(values.end(), particle.members.begin(), particle.members.end());
+      values.insert(values.end(), particle.cell.begin(), particle.cell.end());
+      values.push_back(static_cast<T>(particle.species));
+    }
+    write_table(comm, writer, fmt::format("particles_{}", table), particle_width, values);
+  }
+}
+
+template <class T>
+void restore_particles(Solver<T>& solver, const CheckpointReader& reader) {
+  const Problem& problem = solver.problem();
+  const Index tables = read_count(reader, "particle tables");
+  for (Index table = 0; table < tables; ++table) {
+    const auto values = read_table<T>(reader, fmt::format("particles_{}", table), particle_width,
+                                      problem.comm.size(), problem.comm.rank());
+    Mail<Migrant<T>> mail;
+    for (auto row = values.begin(); row != values.end(); row += particle_width) {
+      Migrant<T> particle{.species = static_cast<std::int32_t>(row[particle_width - 1])};
+      std::copy_n(row, particle_members, particle.members.begin());
+      std::copy_n(row + particle_members, 3, particle.cell.begin());
+      mail[problem.partition.ranks.owner(particle.home())].push_back(particle);
+    }
+    solver.plasma().insert(joined(deliver(problem.comm, mail)));
+  }
+}
+
+}  // namespace
+
+template <class T>
+void save(const Simulation<T>& simulation, const std::filesystem::path& file) {
+  const Region region("checkpoint");
+  const Solver<T>& solver = simulation.solver;
+  const Problem& problem = solver.problem();
+  Baseline baseline = simulation.baseline;
+  CheckpointWriter writer(problem.comm, file, problem.config.identity);
+  writer.number("step", static_cast<double>(simulation.step));
+  writer.number("particles", static_cast<double>(baseline.particles));
+  writer.number("density", baseline.density);
+  writer.number("largest term", baseline.largest_term);
+  writer.number("gauss residual", baseline.gauss_residual);
+  writer.field("background", dense_part(problem.partition, baseline.background));
+  for (int c = 0; c < field_components; ++c) {
+    auto values = component_of<T>(solver.fields(), solver.nodes(), c);
+    writer.field(field_names[c], dense_part(problem.partition, values));
+  }
+  save_particles(solver, writer);
+  std::vector<double> log;
+  for (const auto& [step, energies] : simulation.log.rows) {
+    if (problem.comm.is_root())
+      log.insert(log.end(), {static_cast<double>(step), energies.electric, energies.magnetic,
+                             energies.kinetic});
+  }
+  write_table(problem.comm, writer, "energies", energy_width, log);
+  writer.commit();
+}
+
+template <class T>
+void restore(Simulation<T>& simulation, const std::filesystem::path& file) {
+  const Region region("restore");
+  Solver<T>& solver = simulation.solver;
+  const Problem& problem = solver.problem();
+  Baseline& baseline = simulation.baseline;
+  const CheckpointReader reader(problem.comm, file, problem.config.identity);
+  simulation.step = read_count(reader, "step");
+  if (simulation.step >= problem.config.steps) {
+    throw problem.comm.shared(
+        bad_input("--restart: '{}' is at step {}; set time.steps to more than that", file.string(),
+                  simulation.step));
+  }
+  baseline.particles = read_count(reader, "particles");
+  reader.number("density", baseline.density);
+  reader.number("largest term", baseline.largest_term);
+  reader.number("gauss residual", baseline.gauss_residual);
+  baseline.background.resize(solver.nodes().size());
+  reader.field("background", dense_part(problem.partition, baseline.background));
+  std::vector<T> values(solver.nodes().size());
+  for (int c = 0; c < field_components; ++c) {
+    reader.field(field_names[c], dense_part(problem.partition, values));
+    auto value = values.begin();
+    for_each_point(solver.nodes(), [&](const Index3& at) { solver.fields()[at][c] = *value++; });
+  }
+  solver.fill_guards();
+  restore_particles(solver, reader);
+  auto log = read_table<double>(reader, "energies", energy_width, 1, problem.comm.rank());
+  problem.comm.broadcast(log);
+  for (auto row = log.begin(); row != log.end(); row += energy_width)
+    simulation.log.rows.push_back({static_cast<Index>(row[0]), {row[1], row[2], row[3]}});
+}
+
+template void save(const Simulation<float>&, const std::filesystem::path&);
+template void save(const Simulation<double>&, const std::filesystem::path&);
+template void restore(Simulation<float>&, const std::filesystem::path&);
+template void restore(Simulation<double>&, const std::filesystem::path&);
+
+}  // namespace ridgepoint::pic

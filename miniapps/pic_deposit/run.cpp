@@ -1,0 +1,160 @@
+#include "miniapps/pic_deposit/run.hpp"
+
+#include "common/app/progress.hpp"
+#include "common/base/text.hpp"
+#include "common/parallel/runtime.hpp"
+#include "common/simd/denormals.hpp"
+#include "miniapps/pic_deposit/output/describe.hpp"
+#include "miniapps/pic_deposit/output/openpmd.hpp"
+#include "miniapps/pic_deposit/output/state.hpp"
+#include "miniapps/pic_deposit/setup/advice.hpp"
+#include "miniapps/pic_deposit/verify.hpp"
+
+namespace ridgepoint::pic {
+namespace {
+
+bool is_multiple(Index step, Index every) { return every > 0 && step % every == 0; }
+
+/// What is due after a step that is not the last. Returns whether to go on.
+template <class T>
+bool attend(const Job& job, Simulation<T>& simulation, CheckpointClock& clock, Outcome& outcome) {
+  using Due = CheckpointClock::Due;
+  const Config& config = simulation.solver.problem().config;
+  const Index step = simulation.step;
+  const Due due = clock.poll(step);
+  if (is_multiple(step, config.energy_every)) {
+    simulation.log_energies();
+    if (!std::isfinite(simulation.log.rows.back().energies.total())) return false;
+  }
+  if (is_multiple(step, config.check_every) || due != Due::nothing) {
+    if (!std::ranges::all_of(check_state(simulation), &Check::passed)) return false;
+    job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
+  }
+  if (is_multiple(step, config.output_every)) write_openpmd(job.folder(), simulation.solver, step);
+  if (due == Due::nothing) return true;
+  save(simulation, job.folder() / checkpoint_name);
+  clock.saved();
+  if (due == Due::save) return true;
+  outcome.stopped =
+      fmt::format("{}, so step {} of {} is in a checkpoint", clock.reason(), step, config.steps);
+  return false;
+}
+
+template <class T>
+void time_loop(const Job& job, Simulation<T>& simulation, Outcome& outcome) {
+  const Comm& comm = job.comm();
+  const Config& config = simulation.solver.problem().config;
+  const Index first = simulation.step;
+  CheckpointClock clock(comm, config.checkpoint);
+  Progress progress("step", first, config.steps, comm.is_root() && !job.options().quiet);
+  double seconds = 0;
+  comm.barrier();
+  for (bool going = true; going && simulation.step < config.steps;) {
+    const Region region("step");
+    simulation.solver.step(++simulation.step);
+    going = simulation.step == config.steps || attend(job, simulation, clock, outcome);
+    progress.update(simulation.step);
+    seconds += region.elapsed();
+  }
+  seconds = comm.max(seconds);
+  const double updates = static_cast<double>(simulation.baseline.particles) *
+                         static_cast<double>(simulation.step - first);
+  outcome.figure_of_merit = seconds > 0 ? updates / seconds : 0;
+  outcome.results = {{"loop_seconds", seconds}};
+}
+
+template <class T>
+void add_results(const Simulation<T>& simulation, Outcome& outcome) {
+  const Problem& problem = simulation.solver.problem();
+  const Index own = simulation.solver.plasma().size();
+  const Index particles = problem.comm.sum(own);
+  outcome.description = describe(problem.config, problem.partition, std::to_string(particles));
+  outcome.results.insert(outcome.results.end(),
+                         {{"steps", simulation.step},
+                          {"dt", problem.config.dt},
+                          {"particles", particles},
+                          {"most_particles_on_a_rank", problem.comm.max(own)},
+                          {"gauss_residual", simulation.baseline.gauss_residual},
+                          {"energy_initial", simulation.log.rows.front().energies.total()},
+                          {"energy_final", simulation.log.rows.back().energies.total()},
+                          {"checksum", format_hash(checksum(simulation.solver))}});
+  outcome.chosen = {{"time.dt", problem.config.dt},
+                    {"parallel.ranks", problem.partition.ranks.parts}};
+  if (!problem.config.tile)
+    outcome.chosen["parallel.tile"] = problem.partition.tiles.box(0).extents();
+}
+
+/// Refuses a run that would not fit, and warns of one that is too coarse.
+void look_ahead(Job& job, const Problem& problem, const FileValues& files) {
+  const Config& config = problem.config;
+  const Survey found =
+      job.comm().together([&] { return survey(config, files, problem.partition.own); });
+  double bytes = modelled_bytes(config, problem.partition, problem.variant, found.particles);
+  if (job.options().verify)
+    bytes += modelled_bytes(config, problem.partition, find_variant("reference"), found.particles);
+  require_memory(job.comm(), bytes, "this run");
+  advise(job, config, combined(job.comm(), found.species));
+}
+
+template <class T>
+Outcome run_in(Job& job, const Problem& problem) {
+  const Config& config = problem.config;
+  const auto checkpoint = checkpoint_to_restore(job);
+  std::optional<FileValues> files(std::in_place, job.comm(), config, problem.partition.own);
+  look_ahead(job, problem, *files);
+  const simd::FlushDenormals flush(thread_count());
+  Simulation<T> simulation(problem);
+  checkpoint ? restore(simulation, *checkpoint) : simulation.start(*files);
+  files.reset();
+  job.begin_output();
+  if (!checkpoint && config.output_every > 0 && config.steps > 0)
+    write_openpmd(job.folder(), simulation.solver, 0);
+
+  Outcome outcome{.unit = "particles/s"};
+  time_loop(job, simulation, outcome);
+  if (outcome.stopped.empty()) simulation.log_energies();
+  job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
+  outcome.checks = check_state(simulation);
+  add_results(simulation, outcome);
+  outcome.failure = fmt::format(
+      "the solution has gone wrong by step {} of {}; if the plasma period is not resolved, lower "
+      "time.dt",
+      simulation.step, config.steps);
+  if (outcome.status() != Status::done) return outcome;
+
+  if (config.output_at_end) write_openpmd(job.folder(), simulation.solver, simulation.step);
+  if (job.options().verify)
+    outcome.checks.push_back(against_reference(simulation.solver, simulation.baseline));
+  outcome.failure = "this variant does not compute what 'reference' does";
+  return outcome;
+}
+
+}  // namespace
+
+Outcome run(Job& job) {
+  const Config config = job.comm().together([&] { return read_config(job.deck()); });
+  const Problem problem(job.comm(), config, find_variant(job.options().variant));
+  return config.single ? run_in<float>(job, problem) : run_in<double>(job, problem);
+}
+
+/// The ranks of this job survey the box between them, and the plan deals its particles evenly.
+Description plan(Job& job, int ranks) {
+  const Comm& comm = job.comm();
+  const Config config = comm.together([&] { return read_config(job.deck()); });
+  const Variant& variant = find_variant(job.options().variant);
+  const Partition partition =
+      comm.together([&] { return make_partition(config, variant.tiled, this_hardware(ranks), 0); });
+  const Box share = box_of(config.cells).part(2, comm.size(), comm.rank());
+  const FileValues files(comm, config, share);
+  const Survey found = comm.together([&] { return survey(config, files, share); });
+  advise(job, config, combined(comm, found.species));
+  const double particles = comm.sum(found.particles);
+  Description description = describe(config, partition, fmt::format("about {:.0f}", particles));
+  description.emplace_back(
+      "memory",
+      fmt::format("about {} a rank with an even share of the particles, modelled",
+                  with_prefix(modelled_bytes(config, partition, variant, particles / ranks), "B")));
+  return description;
+}
+
+}  // namespace ridgepoint::pic

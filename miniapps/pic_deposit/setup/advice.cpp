@@ -1,0 +1,37 @@
+#include "miniapps/pic_deposit/setup/advice.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace ridgepoint::pic {
+
+// The bounds are Birdsall and Langdon's: the leapfrog is unstable from omega_p dt = 2, and aliases
+// heat a plasma whose cells are longer than pi Debye lengths. A cold plasma is meant to be so.
+void advise(Job& job, const Config& config, std::span<const Extremes> species) {
+  constexpr double largest_phase = 0.5;  // the frequency is then 1 % too high
+  double cell = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (config.cells[axis] > 1) cell = std::max(cell, config.spacing()[axis]);
+  }
+  double frequency_squared = 0;
+  for (std::size_t s = 0; s < species.size(); ++s) {
+    const Species& kind = config.species[s];
+    frequency_squared +=
+        species[s].density * kind.charge * kind.charge / (permittivity * kind.mass);
+    const double length = species[s].debye_length;
+    if (length > 0 && cell > std::numbers::pi * length) {
+      job.warn(fmt::format(
+          "the Debye length of '{}', {:.3g} m, is not resolved by cells of {:.3g} m, so "
+          "the grid may heat it; use cells of at most {:.3g} m",
+          kind.name, length, cell, 3 * length));
+    }
+  }
+  const double phase = std::sqrt(frequency_squared) * config.dt;
+  if (phase > largest_phase) {
+    job.warn(fmt::format(
+        "the plasma period is not resolved: omega_p dt is {:.3g}{}; set time.dt to at most {:.2g}",
+        phase, phase >= 2 ? ", which is unstable" : "", 0.95 * config.dt * largest_phase / phase));
+  }
+}
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,11 @@
+// Warnings about a run that is allowed, but whose grid or step is too coarse for its plasma.
+#pragma once
+
+#include "common/app/job.hpp"
+#include "miniapps/pic_deposit/setup/loading.hpp"
+
+namespace ridgepoint::pic {
+
+void advise(Job& job, const Config& config, std::span<const Extremes> species);
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,44 @@
+// The box is cut into subdomains, and each of those into tiles. Plain arithmetic, without MPI.
+#pragma once
+
+#include "common/parallel/decomposition.hpp"
+#include "miniapps/pic_deposit/config/config.hpp"
+
+namespace ridgepoint::pic {
+
+struct Partition {
+  Decomposition ranks;
+  Box own;               ///< this rank's cells
+  Decomposition tiles;   ///< of `own`; periodic along the axes that the rank has to itself
+  Lattice lattice;       ///< of the subdomain
+  Lattice tile_lattice;  ///< of the largest tile, and used for all
+
+  /// In the cells of the whole box.
+  [[nodiscard]] Box tile(int number) const {
+    return tiles.box(number).relative_to({-own.lo[0], -own.lo[1], -own.lo[2]});
+  }
+
+  /// The cell of the box that this is a periodic image of.
+  [[nodiscard]] Index3 wrapped(Index3 cell) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cell[axis] < 0) cell[axis] += ranks.points[axis];
+      if (cell[axis] >= ranks.points[axis]) cell[axis] -= ranks.points[axis];
+    }
+    return cell;
+  }
+};
+
+struct Hardware {
+  int ranks = 1;
+  int threads = 1;
+  Index l2_bytes = 0;  ///< for one core; 0 if it is not known
+};
+
+/// Without `tiled`, the subdomain is one tile.
+Partition make_partition(const Config& config, bool tiled, const Hardware& hardware, int rank);
+
+constexpr Index3 minus(const Index3& a, const Index3& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,28 @@
+// Sums over the whole state. All are collective, and defined for float and double.
+#pragma once
+
+#include "miniapps/pic_deposit/solver/solver.hpp"
+
+namespace ridgepoint::pic {
+
+/// In J.
+struct Energies {
+  double electric = 0;
+  double magnetic = 0;
+  double kinetic = 0;  ///< with the momenta pushed half a step, to the fields' time
+
+  [[nodiscard]] double total() const { return electric + magnetic + kinetic; }
+};
+
+template <class T>
+Energies energies(Solver<T>& solver);
+
+/// The largest size of any of a grid's first components; infinite if one is not a number.
+template <class T>
+double largest(const Solver<T>& solver, const Grid<T>& grid, int components);
+
+/// Depends on every bit of the fields and particles, but not on their order or their ranks.
+template <class T>
+std::uint64_t checksum(const Solver<T>& solver);
+
+}  // namespace ridgepoint::pic

@@ -1,0 +1,166 @@
+#include "miniapps/pic_deposit/solver/plasma.hpp"
+
+#include <mutex>
+#include <numeric>
+
+#include "miniapps/pic_deposit/kernels/bins.hpp"
+
+namespace ridgepoint::pic {
+
+template <class T>
+Plasma<T>::Plasma(const Problem& problem)
+    : partition_(problem.partition),
+      tiles_(partition_.tiles.ranks()),
+      queue_(tiles_.size()),
+      scratch_(thread_count()),
+      migration_(problem.comm, partition_.ranks) {
+  std::iota(queue_.begin(), queue_.end(), 0);
+  for (const int number : queue_) tiles_[number].box = partition_.tile(number);
+}
+
+template <class T>
+Tile<T>& Plasma<T>::tile_of(const Index3& cell) {
+  return tiles_[partition_.tiles.owner(minus(cell, partition_.own.lo))];
+}
+
+template <class T>
+Index Plasma<T>::size() const {
+  Index count = 0;
+  for (const Tile<T>& tile : tiles_) count += tile.size();
+  return count;
+}
+
+template <class T>
+void Plasma<T>::for_each_tile(const char* label, const std::function<void(Tile<T>&, int)>& task) {
+  if (tiles_.size() == 1) return task(tiles_.front(), 0);  // which may then use all threads
+  std::mutex mutex;
+  std::map<int, std::exception_ptr> errors;
+  parallel_queue(label, std::ssize(queue_), [&](Index n, int worker) {
+    try {
+      task(tiles_[queue_[n]], worker);
+    } catch (...) {
+      const std::lock_guard lock(mutex);
+      errors[queue_[n]] = std::current_exception();
+    }
+  });
+  if (!errors.empty()) std::rethrow_exception(errors.begin()->second);
+}
+
+template <class T>
+Migrant<T> Plasma<T>::as_migrant(const Tile<T>& tile, Index n) const {
+  const Index3 at = partition_.tile_lattice.point(tile.cells[n]);
+  const Index3 cell =
+      partition_.wrapped({tile.box.lo[0] + at[0], tile.box.lo[1] + at[1], tile.box.lo[2] + at[2]});
+  return {std::bit_cast<std::array<T, particle_members>>(tile.particles[n]),
+          {static_cast<std::int32_t>(cell[0]), static_cast<std::int32_t>(cell[1]),
+           static_cast<std::int32_t>(cell[2])},
+          tile.species[n]};
+}
+
+template <class T>
+void Plasma<T>::take_leavers(Tile<T>& tile, int worker) {
+  constexpr auto staying = static_cast<std::uint8_t>(directions.offset({0, 0, 0}));
+  const Lattice& lattice = partition_.tile_lattice;
+  const Index3 sides = tile.box.extents();
+  auto* const direction_of = scratch(worker).template take<std::uint8_t>(lattice.size);
+  const auto side = [&](int axis, Index at) { return at < 0 ? -1 : at < sides[axis] ? 0 : 1; };
+  for_each_point(box_of(sides).grown(1).with(0, -1, 0), [&](const Index3& at) {
+    const auto middle =
+        static_cast<std::uint8_t>(directions.offset({0, side(1, at[1]), side(2, at[2])}));
+    std::uint8_t* const row = direction_of + lattice.node(at);
+    row[0] = middle - 1;
+    *std::fill_n(row + 1, sides[0], middle) = middle + 1;
+  });
+  // From the end, so that a particle that fills a gap has been looked at.
+  const Cell* const cells = tile.cells.data();
+  for (Index n = tile.size() - 1; n >= 0; --n) {
+    const std::uint8_t direction = direction_of[cells[n]];
+    if (direction == staying) [[likely]]
+      continue;
+    tile.leavers[direction].push_back(as_migrant(tile, n));
+    tile.remove(n);
+  }
+}
+
+template <class T>
+void Plasma<T>::admit(Tile<T>& tile) {
+  std::vector<std::vector<Migrant<T>>*> queues{&tile.from_other_ranks};
+  for_each_point(directions, [&](const Index3& direction) {
+    if (const auto from = partition_.tiles.neighbour(static_cast<int>(&tile - tiles_.data()),
+                                                     minus({}, direction)))
+      queues.push_back(&tiles_[*from].leavers[directions.offset(direction)]);
+  });
+  Index count = 0;
+  for (const auto* queue : queues) count += std::ssize(*queue);
+  tile.make_room(count);
+  for (auto* queue : queues) {
+    for (const Migrant<T>& migrant : *queue)
+      tile.add(migrant.particle(), partition_.tile_lattice.node(minus(migrant.home(), tile.box.lo)),
+               migrant.species);
+    if (queue->capacity() > 4 * queue->size() + 16) *queue = std::vector<Migrant<T>>();
+    queue->clear();
+  }
+}
+
+template <class T>
+void Plasma<T>::insert(std::span<const Migrant<T>> migrants) {
+  for (const Migrant<T>& migrant : migrants)
+    tile_of(migrant.home()).from_other_ranks.push_back(migrant);
+  for_each_tile("admit", [&](Tile<T>& tile, int /*worker*/) { admit(tile); });
+  if (thread_count() > 1)
+    std::ranges::stable_sort(queue_, {}, [&](int n) { return -tiles_[n].size(); });
+}
+
+template <class T>
+void Plasma<T>::migrate() {
+  const Region region("migrate");
+  for (int number = 0; number < std::ssize(tiles_); ++number) {
+    for (Index d = 0; d < directions.size(); ++d) {
+      auto& leavers = tiles_[number].leavers[d];
+      if (leavers.empty() || partition_.own.contains(leavers.front().home())) continue;
+      migration_.post(leavers);
+      leavers.clear();
+    }
+  }
+  insert(migration_.exchange());
+}
+
+template <class T>
+void Plasma<T>::rehome() {
+  for_each_tile("leavers", [&](Tile<T>& tile, int worker) { take_leavers(tile, worker); });
+  migrate();
+}
+
+template <class T>
+void Plasma<T>::sort(Tile<T>& tile, Scratch& scratch) const {
+  const Index count = tile.size();
+  const Index nodes = partition_.tile_lattice.size;
+  std::byte* const copy =
+      scratch.take(count * Index{sizeof(Particle<T>)} + (nodes + count) * Index{sizeof(Cell)});
+  const std::span counts(reinterpret_cast<std::uint32_t*>(copy + count * sizeof(Particle<T>)),
+                         nodes);
+  std::uint32_t* const order = counts.data() + nodes;
+  count_cells(tile.cells, counts, 1);
+  fill_bins(tile.cells, counts, 1, order);
+  const auto reorder = [&]<class Item>(std::vector<Item>& items) {
+    Item* const old = reinterpret_cast<Item*>(copy);
+    std::ranges::copy(items, old);
+    for (Index n = 0; n < count; ++n) items[n] = old[order[n]];
+  };
+  reorder(tile.particles);
+  reorder(tile.cells);
+  reorder(tile.species);
+}
+
+template <class T>
+void Plasma<T>::sort() {
+  const Region region("sort");
+  for_each_tile("sort", [&](Tile<T>& tile, int worker) {
+    if (tile.size() > 0) sort(tile, scratch(worker));
+  });
+}
+
+template class Plasma<float>;
+template class Plasma<double>;
+
+}  // namespace ridgepoint::pic

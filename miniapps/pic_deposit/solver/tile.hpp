@@ -1,0 +1,105 @@
+// A tile: a box of cells, with the particles whose homes they are.
+#pragma once
+
+#include <bit>
+#include <limits>
+#include <vector>
+
+#include "common/base/error.hpp"
+#include "common/parallel/huge_pages.hpp"
+#include "common/simd/width.hpp"
+#include "miniapps/pic_deposit/kernels/data.hpp"
+
+namespace ridgepoint::pic {
+
+/// From a tile or a subdomain to itself and its 26 neighbours.
+inline constexpr Box directions{{-1, -1, -1}, {2, 2, 2}};
+
+/// A particle that belongs to no tile.
+template <class T>
+struct Migrant {
+  std::array<T, particle_members> members;  ///< a Particle, without its alignment
+  std::array<std::int32_t, 3> cell;         ///< in the whole box
+  std::int32_t species;
+
+  [[nodiscard]] Index3 home() const { return {cell[0], cell[1], cell[2]}; }
+  [[nodiscard]] Particle<T> particle() const { return std::bit_cast<Particle<T>>(members); }
+};
+
+/// Memory on a cache line, which grows as it is asked for and then loses what it held.
+class Scratch {
+ public:
+  template <class T = std::byte>
+  T* take(Index count) {
+    const auto lines = static_cast<std::size_t>(divide_up(count * Index{sizeof(T)}, sizeof(Line)));
+    if (lines > lines_.size()) {
+      lines_ = std::vector<Line>();
+      lines_.resize(lines + (used_ ? lines / 16 : 0));
+      used_ = true;
+    }
+    return reinterpret_cast<T*>(lines_.data());
+  }
+
+ private:
+  struct alignas(simd::cache_line_bytes) Line {
+    std::array<std::byte, simd::cache_line_bytes> bytes;
+  };
+  std::vector<Line> lines_;
+  bool used_ = false;
+};
+
+template <class T>
+struct Tile {
+  Box box;
+  // One item for each particle.
+  std::vector<Particle<T>> particles;
+  std::vector<Cell> cells;
+  std::vector<std::uint16_t> species;
+
+  Scratch sources;           ///< its own guarded grid, which it has only while it has particles
+  bool has_sources = false;  ///< whether the last deposit has filled that
+  std::array<std::vector<Migrant<T>>, directions.size()> leavers;  ///< by direction
+  std::vector<Migrant<T>> from_other_ranks;
+
+  [[nodiscard]] Index size() const { return std::ssize(particles); }
+
+  /// For so many more particles and a kernel's blank one. The arrays keep close to their contents,
+  /// so that memory follows the particles as they move about.
+  void make_room(Index more) {
+    const Index needed = size() + more + 1;
+    const auto capacity = static_cast<Index>(particles.capacity());
+    if (needed <= capacity && capacity <= needed + needed / 4 + 64) return;
+    if (needed > std::numeric_limits<std::int32_t>::max() / 2)
+      throw failure("{} particles are too many for one tile; use more ranks or smaller tiles",
+                    needed);
+    const Index room = needed == 1 ? 1 : needed + needed / 16 + 16;
+    move_to_room(particles, room);
+    move_to_room(cells, room);
+    move_to_room(species, room);
+  }
+
+  void add(const Particle<T>& particle, Index cell, Index kind) {
+    particles.push_back(particle);
+    cells.push_back(static_cast<Cell>(cell));
+    species.push_back(static_cast<std::uint16_t>(kind));
+  }
+
+  /// The last particle takes its place.
+  void remove(Index n) {
+    particles[n] = particles.back(), particles.pop_back();
+    cells[n] = cells.back(), cells.pop_back();
+    species[n] = species.back(), species.pop_back();
+  }
+
+ private:
+  template <class Item>
+  static void move_to_room(std::vector<Item>& items, Index room) {
+    std::vector<Item> moved;
+    moved.reserve(room);
+    ask_for_huge_pages(moved.data(), room * Index{sizeof(Item)});
+    moved.assign(items.begin(), items.end());
+    items = std::move(moved);
+  }
+};
+
+}  // namespace ridgepoint::pic

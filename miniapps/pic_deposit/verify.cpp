@@ -1,0 +1,150 @@
+#include "miniapps/pic_deposit/verify.hpp"
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace ridgepoint::pic {
+namespace {
+
+template <class T>
+constexpr double round_off = std::numeric_limits<T>::epsilon();
+
+double at_least(double most, double value) {
+  return std::isnan(value) ? INFINITY : std::max(most, std::abs(value));
+}
+
+/// A node's sum has a rounding for each of them.
+double particles_in_a_cell(const Config& config) {
+  double count = 0;
+  for (const Species& species : config.species)
+    count += static_cast<double>(species.per_cell + std::ssize(species.listed));
+  return count;
+}
+
+/// Identical particles round alike in every step, so errors may add up in step with the steps.
+template <class T>
+double gauss_limit(const Simulation<T>& simulation) {
+  const Problem& problem = simulation.solver.problem();
+  const Config& config = problem.config;
+  const auto depths = spectral_guards(config, problem.partition.ranks);
+  const double cut = config.spectral && !std::ranges::all_of(depths, &Depth::whole)
+                         ? config.spectral->accuracy
+                         : 0;
+  const double crowd = particles_in_a_cell(config);
+  const auto steps = static_cast<double>(simulation.step);
+  return (round_off<T> * (50 + crowd + 4 * steps) + cut * (1 + steps)) *
+         std::max(simulation.baseline.largest_term / simulation.baseline.density, 1.0);
+}
+
+/// Sums over the particles that change if one of them is misplaced or mispushed, but do not depend
+/// on their order. Each is followed by the same sum of sizes.
+template <class T>
+std::vector<double> moments(const Solver<T>& solver) {
+  const Index3& cells = solver.problem().config.cells;
+  std::vector<double> sums(18);
+  for (const Tile<T>& tile : solver.plasma().tiles()) {
+    for (Index n = 0; n < tile.size(); ++n) {
+      const Migrant<T> migrant = solver.plasma().as_migrant(tile, n);
+      const Particle<T> particle = migrant.particle();
+      const double weight = std::abs(particle.charge);
+      const double speed =
+          std::hypot(particle.momentum[0], particle.momentum[1], particle.momentum[2]);
+      for (int a = 0; a < 3; ++a) {
+        const double wave = std::sin(
+            1 + 2 * std::numbers::pi * (migrant.cell[a] + double{particle.offset[a]}) / cells[a]);
+        const std::array terms{
+            wave, 1.0, double{particle.momentum[a]}, speed, wave * particle.momentum[a], speed};
+        for (int t = 0; t < 6; ++t) sums[6 * a + t] += weight * terms[t];
+      }
+    }
+  }
+  solver.problem().comm.reduce_in_place(std::span(sums), MPI_SUM);
+  return sums;
+}
+
+template <class T>
+double largest_difference(const Solver<T>& solver, const Grid<T>& a, const Grid<T>& b) {
+  double most = 0;
+  for_each_point(solver.nodes(), [&](const Index3& at) {
+    for (int c = 0; c < a.width; ++c) most = at_least(most, double{a[at][c]} - b[at][c]);
+  });
+  return solver.problem().comm.max(most);
+}
+
+}  // namespace
+
+template <class T>
+std::vector<double> gauss_imbalance(Solver<T>& solver, double& largest_term) {
+  const Config& config = solver.problem().config;
+  std::vector<double> imbalance = solver.divergence();
+  const std::vector<double> density = solver.charge_density();
+  double most =
+      largest(solver, solver.fields(), field_components) / std::ranges::min(config.spacing());
+  for (std::size_t n = 0; n < density.size(); ++n) {
+    imbalance[n] -= density[n];
+    most = std::max(most, std::abs(density[n]));
+  }
+  largest_term = std::max(largest_term, solver.problem().comm.max(most));
+  return imbalance;
+}
+
+template <class T>
+std::vector<Check> check_state(Simulation<T>& simulation) {
+  const Region region("check");
+  Solver<T>& solver = simulation.solver;
+  Baseline& baseline = simulation.baseline;
+  const Comm& comm = solver.problem().comm;
+  const bool finite = std::isfinite(energies(solver).total());
+  const Index lost = std::abs(baseline.particles - comm.sum(solver.plasma().size()));
+  std::vector<Check> checks{{"finite", finite ? 0.0 : 1.0, 0},
+                            {"particle_count", static_cast<double>(lost), 0}};
+  if (!finite) return checks;
+
+  const std::vector<double> imbalance = gauss_imbalance(solver, baseline.largest_term);
+  double most = 0;
+  for (std::size_t n = 0; n < imbalance.size(); ++n)
+    most = at_least(most, imbalance[n] - baseline.background[n]);
+  baseline.gauss_residual = std::max(baseline.gauss_residual, comm.max(most) / baseline.density);
+  if (solver.problem().config.deposit == Deposit::esirkepov)
+    checks.push_back({"gauss_law", baseline.gauss_residual, gauss_limit(simulation)});
+  return checks;
+}
+
+template <class T>
+Check against_reference(Solver<T>& solver, const Baseline& baseline) {
+  const Region region("verify");
+  const Problem problem(solver.problem().comm, solver.problem().config, find_variant("reference"));
+  Solver<T> reference(problem);
+  std::copy_n(solver.fields().values, problem.partition.lattice.size * field_width,
+              reference.fields().values);
+  for (const Tile<T>& tile : solver.plasma().tiles()) {
+    std::vector<Migrant<T>> copies(tile.size());
+    for (Index n = 0; n < tile.size(); ++n) copies[n] = solver.plasma().as_migrant(tile, n);
+    reference.plasma().insert(copies);
+  }
+  solver.step(1);
+  reference.step(1);
+
+  // A flow is a difference of positions, which are rounded to a share of a cell however slow they
+  // are.
+  const double density = std::max(baseline.density, baseline.largest_term);
+  double error = largest_difference(solver, solver.sources(), reference.sources()) / density;
+  const std::vector<double> found = moments(solver);
+  const std::vector<double> expected = moments(reference);
+  for (std::size_t n = 0; n < found.size(); n += 2) {
+    if (expected[n + 1] != 0) error = at_least(error, (found[n] - expected[n]) / expected[n + 1]);
+  }
+  const double summing = round_off<double> * std::sqrt(static_cast<double>(baseline.particles));
+  return {"matches_reference", error,
+          round_off<T> * (100 + particles_in_a_cell(problem.config)) + 10 * summing};
+}
+
+template std::vector<double> gauss_imbalance(Solver<float>&, double&);
+template std::vector<double> gauss_imbalance(Solver<double>&, double&);
+template std::vector<Check> check_state(Simulation<float>&);
+template std::vector<Check> check_state(Simulation<double>&);
+template Check against_reference(Solver<float>&, const Baseline&);
+template Check against_reference(Solver<double>&, const Baseline&);
+
+}  // namespace ridgepoint::pic

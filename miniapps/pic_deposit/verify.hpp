@@ -1,0 +1,23 @@
+// The checks of a run. All are collective, and defined for float and double.
+#pragma once
+
+#include "common/app/app.hpp"
+#include "miniapps/pic_deposit/simulation.hpp"
+
+namespace ridgepoint::pic {
+
+/// div E - rho / eps0 on this rank's nodes. Raises `largest_term` to the size of what cancels in
+/// it.
+template <class T>
+std::vector<double> gauss_imbalance(Solver<T>& solver, double& largest_term);
+
+/// That the state is finite, that no particle is lost, and with Esirkepov that Gauss's law holds.
+template <class T>
+std::vector<Check> check_state(Simulation<T>& simulation);
+
+/// Takes one more step, and the same step from a copy of the state with `reference`. Whole runs
+/// could not be compared, because a plasma's instabilities make round-off grow.
+template <class T>
+Check against_reference(Solver<T>& solver, const Baseline& baseline);
+
+}  // namespace ridgepoint::pic

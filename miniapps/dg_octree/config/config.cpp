@@ -10,7 +10,7 @@ using deck::Node;
 
 constexpr Index most_steps = 1'000'000'000;
 
-Quantity read_quantity(const Node& node, const Node& define, const std::string& unit = "") {
+Quantity read_with_unit(const Node& node, const Node& define, const std::string& unit = "") {
   return {deck::read_quantity(node, define), unit};
 }
 
@@ -65,7 +65,7 @@ MeshConfig read_mesh(const Node& node, const Node& define) {
   if (refine.has("fractal"))
     mesh.refine.fractal =
         static_cast<int>(refine["fractal"].integer(0, deepest_level - mesh.level));
-  if (refine.has("level")) mesh.refine.level = read_quantity(refine["level"], define);
+  if (refine.has("level")) mesh.refine.level = read_with_unit(refine["level"], define);
   if (refine.has("frequency")) mesh.refine.frequency = refine["frequency"].positive();
   mesh.refine.points = given(refine["points"], refine.has("frequency"), "'frequency'")
                            ? refine["points"].positive()
@@ -79,7 +79,7 @@ void read_medium(const Node& deck, Config& config) {
     const Node node = deck["material"][key];
     quantity.where = node.location();
     if (given(node, applies, with))
-      quantity = read_quantity(node, deck["define"], node.name == "density" ? "kg/m^3" : "m/s");
+      quantity = read_with_unit(node, deck["define"], node.name == "density" ? "kg/m^3" : "m/s");
   };
   read("density", config.material.density, !advection, "the acoustic and elastic equations");
   read("speed", config.material.speed, !advection, "the acoustic and elastic equations");
@@ -123,7 +123,7 @@ void read_start(const Node& deck, Config& config) {
     if (name == names.end())
       throw node.error("the {} equation has no such unknown; {}", name_of(config.equation),
                        suggest(node.name, names));
-    config.initial[name - names.begin()] = read_quantity(node, deck["define"]);
+    config.initial[name - names.begin()] = read_with_unit(node, deck["define"]);
   }
 }
 
@@ -142,8 +142,8 @@ void read_boundaries(const Node& deck, Config& config) {
                     : config.start == Start::custom ? absorbing
                                                     : exact;
   for (const Node& item : deck["boundaries"].items()) {
-    config.patches.push_back({{.formula = deck::read_formula(item["where"], deck["define"]),
-                               .where = item["where"].location()},
+    config.patches.push_back({{{.formula = deck::read_formula(item["where"], deck["define"]),
+                                .where = item["where"].location()}},
                               read_kind(item["kind"])});
   }
 }

@@ -12,10 +12,9 @@ from harness import (
     Layout,
     Record,
     in_turn,
-    ratio,
+    print_times,
     run_app,
     settings,
-    spread,
     variant_names,
 )
 
@@ -35,12 +34,6 @@ def run(degree: int, layout: Layout, steps: int, *options: str) -> Record:
 def nanoseconds(degree: int, layout: Layout, steps: int, *options: str) -> float:
     """For one node and stage."""
     return float(1e9 / run(degree, layout, steps, *options)["fom"]["value"])
-
-
-def print_times(times: dict[str, list[float]], baseline: str) -> None:
-    for name, values in times.items():
-        against = "" if name == baseline else f"{ratio(times[baseline], values)} times as fast"
-        print(f"  {name:<26}{spread(values, 1) + ' ns':<28}{against}", flush=True)
 
 
 def build_peer(bits: int) -> Path:

@@ -88,3 +88,9 @@ def print_rates(rates: Mapping[str, Sequence[float]], baseline: str) -> None:
     for name, values in rates.items():
         against = "" if name == baseline else ratio(values, rates[baseline])
         print(f"  {name:<34}{spread([v / 1e9 for v in values], 3):<26}{against}", flush=True)
+
+
+def print_times(times: dict[str, list[float]], baseline: str) -> None:
+    for name, values in times.items():
+        against = "" if name == baseline else f"{ratio(times[baseline], values)} times as fast"
+        print(f"  {name:<26}{spread(values, 1) + ' ns':<28}{against}", flush=True)

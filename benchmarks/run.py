@@ -9,6 +9,7 @@ from pathlib import Path
 
 import galerkin
 import multipole
+import plasma
 import seismic
 
 Benchmark = Callable[[argparse.Namespace], None]
@@ -27,10 +28,10 @@ def add_numbers(command: argparse.ArgumentParser, **defaults: int | list[int]) -
         )
 
 
-def add_deck(command: argparse.ArgumentParser, default: str) -> None:
+def add_deck(command: argparse.ArgumentParser, default: str, flag: str = "--deck") -> None:
     reference = os.environ.get("RIDGEPOINT_REFERENCE")
     command.add_argument(
-        "--deck",
+        flag,
         type=Path,
         default=Path(reference, default) if reference else None,
         required=not reference,
@@ -72,6 +73,22 @@ def add_galerkin(add: AddCommand) -> None:
             add_numbers(command, cores=[1, 2])
 
 
+def add_plasma(add: AddCommand) -> None:
+    command = add(plasma.warpx)
+    add_deck(command, "pic/speed.yaml")
+    add_deck(command, "pic/thermal.warpx.in", "--peer-input")
+    add_numbers(command, orders=[1, 2, 3], cores=[1, 2], mixing=200, repeats=3)
+    command.add_argument("--mix-peer", action="store_true", help="time WarpX after mixing too")
+    command.add_argument("--peer-options", nargs="+", default=[], metavar="KEY=VALUE")
+    command.set_defaults(program=os.environ.get("WARPX", "warpx.3d"))
+    command = add(plasma.particles)
+    add_deck(command, "pic/speed.yaml")
+    add_numbers(command, orders=[1, 3], steps=20, repeats=3)
+    command.add_argument("--deposit", choices=["esirkepov", "direct"], default="esirkepov")
+    command.add_argument("--only", choices=["step", "gather", "deposit", "charge"], default="step")
+    add_numbers(add(plasma.uneven), orders=[1, 3], steps=20, repeats=3)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     commands = parser.add_subparsers(required=True)
@@ -84,6 +101,7 @@ def main() -> None:
     add_seismic(add)
     add_multipole(add)
     add_galerkin(add)
+    add_plasma(add)
     arguments = parser.parse_args()
     try:
         arguments.benchmark(arguments)

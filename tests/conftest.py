@@ -82,3 +82,13 @@ def dg(tmp_path):
 @pytest.fixture
 def dg_refused(dg):
     return refuser(dg)
+
+
+@pytest.fixture
+def pic(tmp_path):
+    return runner("pic_deposit", tmp_path)
+
+
+@pytest.fixture
+def pic_refused(pic):
+    return refuser(pic)

@@ -19,6 +19,9 @@ struct Counted {
   friend Counted operator-(Counted /*a*/, Counted /*b*/) { return costing(1); }
   friend Counted operator-(Counted /*a*/) { return {}; }
   friend Counted operator*(Counted /*a*/, Counted /*b*/) { return costing(1); }
+  friend Counted operator/(Counted /*a*/, Counted /*b*/) { return costing(1); }
+  friend Counted inverse_sqrt(Counted /*a*/) { return costing(1); }
+  friend Counted one_if_less(Counted /*a*/, Counted /*b*/) { return {}; }
   friend Counted mul_sub(Counted /*a*/, Counted /*b*/, Counted /*c*/) { return costing(2); }
   friend Counted mul_add(Counted /*a*/, Counted /*b*/, Counted /*c*/) { return costing(2); }
 };

@@ -62,10 +62,11 @@ class Writer {
                          const std::string& owner);
   void ascii_list_attribute(const std::string& name, std::span<const std::string> words,
                             const std::string& owner);
-  /// One number is stored as a scalar. Defined for double, std::uint32_t and std::uint64_t.
+  /// One number is stored as a scalar, unless `as_list`. Defined for double, std::uint32_t and
+  /// std::uint64_t.
   template <class T>
   void typed_attribute(const std::string& name, const std::vector<T>& numbers,
-                       const std::string& owner);
+                       const std::string& owner, bool as_list = false);
 
   void group(const std::string& name);
 

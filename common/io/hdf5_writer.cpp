@@ -84,8 +84,8 @@ void Writer::ascii_list_attribute(const std::string& name, std::span<const std::
 
 template <class T>
 void Writer::typed_attribute(const std::string& name, const std::vector<T>& numbers,
-                             const std::string& owner) {
-  const Shape shape = numbers.size() == 1 ? Shape{} : Shape{std::ssize(numbers)};
+                             const std::string& owner, bool as_list) {
+  const Shape shape = numbers.size() == 1 && !as_list ? Shape{} : Shape{std::ssize(numbers)};
   check(put_attribute(*file_, owner, name, native_type<T>(), shape, numbers.data()));
 }
 
@@ -132,11 +132,11 @@ void Writer::commit() {
 }
 
 template void Writer::typed_attribute(const std::string&, const std::vector<double>&,
-                                      const std::string&);
+                                      const std::string&, bool);
 template void Writer::typed_attribute(const std::string&, const std::vector<std::uint32_t>&,
-                                      const std::string&);
+                                      const std::string&, bool);
 template void Writer::typed_attribute(const std::string&, const std::vector<std::uint64_t>&,
-                                      const std::string&);
+                                      const std::string&, bool);
 template void Writer::create<std::uint64_t>(const std::string&, const Shape&, const std::string&);
 template void Writer::fill(const std::string&, const Selection&, std::span<const std::uint64_t>);
 template void Writer::create<float>(const std::string&, const Shape&, const std::string&);

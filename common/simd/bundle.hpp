@@ -50,6 +50,9 @@ struct Bundle {
   RIDGEPOINT_INLINE friend Bundle operator*(const Bundle& a, const Bundle& b) {
     return of([&](int n) RIDGEPOINT_INLINE_LAMBDA { return a.packs[n] * b.packs[n]; });
   }
+  RIDGEPOINT_INLINE friend Bundle operator/(const Bundle& a, const Bundle& b) {
+    return of([&](int n) RIDGEPOINT_INLINE_LAMBDA { return a.packs[n] / b.packs[n]; });
+  }
   RIDGEPOINT_INLINE friend Bundle mul_add(const Bundle& a, const Bundle& b, const Bundle& c) {
     return of([&](int n)
                   RIDGEPOINT_INLINE_LAMBDA { return mul_add(a.packs[n], b.packs[n], c.packs[n]); });

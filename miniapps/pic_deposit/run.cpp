@@ -13,6 +13,9 @@
 namespace ridgepoint::pic {
 namespace {
 
+/// The rate over so many last steps shows what mixing has done to the speed.
+constexpr Index final_steps = 20;
+
 bool is_multiple(Index step, Index every) { return every > 0 && step % every == 0; }
 
 /// What is due after a step that is not the last. Returns whether to go on.
@@ -48,19 +51,26 @@ void time_loop(const Job& job, Simulation<T>& simulation, Outcome& outcome) {
   CheckpointClock clock(comm, config.checkpoint);
   Progress progress("step", first, config.steps, comm.is_root() && !job.options().quiet);
   double seconds = 0;
+  double last_seconds = 0;
+  Index last_steps = 0;
   comm.barrier();
   for (bool going = true; going && simulation.step < config.steps;) {
     const Region region("step");
     simulation.solver.step(++simulation.step);
     going = simulation.step == config.steps || attend(job, simulation, clock, outcome);
     progress.update(simulation.step);
-    seconds += region.elapsed();
+    const double elapsed = region.elapsed();
+    seconds += elapsed;
+    if (simulation.step > config.steps - final_steps) last_seconds += elapsed, ++last_steps;
   }
+  const auto rate = [&](Index steps, double time) {
+    return time > 0 ? static_cast<double>(simulation.baseline.particles) * steps / time : 0;
+  };
   seconds = comm.max(seconds);
-  const double updates = static_cast<double>(simulation.baseline.particles) *
-                         static_cast<double>(simulation.step - first);
-  outcome.figure_of_merit = seconds > 0 ? updates / seconds : 0;
+  outcome.figure_of_merit = rate(simulation.step - first, seconds);
   outcome.results = {{"loop_seconds", seconds}};
+  if (last_steps > 0)
+    outcome.results.emplace_back("final_rate", rate(last_steps, comm.max(last_seconds)));
 }
 
 template <class T>
@@ -122,6 +132,8 @@ Outcome run_in(Job& job, const Problem& problem) {
       simulation.step, config.steps);
   if (outcome.status() != Status::done) return outcome;
 
+  advise_on_heating(job, simulation.log.rows.front().energies.total(),
+                    simulation.log.rows.back().energies.total());
   if (config.output_at_end) write_openpmd(job.folder(), simulation.solver, simulation.step);
   if (job.options().verify)
     outcome.checks.push_back(against_reference(simulation.solver, simulation.baseline));

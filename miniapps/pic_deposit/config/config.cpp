@@ -85,6 +85,8 @@ ListedParticle read_listed(const Node& row, const Point& size) {
       throw items[axis].error("this lies outside the box, which is from 0 to {} m in {}",
                               size[axis], axis_names[axis]);
     particle.momentum[axis] = items[3 + axis].number();
+    if (std::abs(particle.momentum[axis]) > largest_momentum)
+      throw items[3 + axis].error("gamma v / c has to be from -{0:g} to {0:g}", largest_momentum);
   }
   return particle;
 }

@@ -13,7 +13,9 @@ void interleaved(std::span<const Cell> cells, Task task) {
   const auto count = static_cast<std::uint32_t>(cells.size());
   const std::uint32_t length = count / streams;
   for (std::uint32_t n = 0; n < length; ++n) {
-    for (std::uint32_t s = 0; s < streams; ++s) task(n + s * length, cells[n + s * length]);
+    std::array<Cell, streams> next;
+    for (std::uint32_t s = 0; s < streams; ++s) next[s] = cells[n + s * length];
+    for (std::uint32_t s = 0; s < streams; ++s) task(n + s * length, next[s]);
   }
   for (std::uint32_t n = streams * length; n < count; ++n) task(n, cells[n]);
 }

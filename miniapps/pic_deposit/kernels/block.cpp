@@ -4,17 +4,19 @@
 #include <numeric>
 #include <utility>
 
+#include "common/simd/bundle.hpp"
 #include "common/simd/transpose.hpp"
+#include "miniapps/pic_deposit/kernels/boris.hpp"
 #include "miniapps/pic_deposit/kernels/kinetic.hpp"
-#include "miniapps/pic_deposit/kernels/passes.hpp"
+#include "miniapps/pic_deposit/kernels/shape.hpp"
 
 namespace ridgepoint::simd {
 
 /// A division and a root would each keep the divider busy for longer than the rest of the push
 /// takes. So the processor's estimate y is corrected by the series of 1 / sqrt(1 - e).
-template <class T, int lanes>
-RIDGEPOINT_INLINE Pack<T, lanes> inverse_sqrt(const Pack<T, lanes>& a) {
-  using V = Pack<T, lanes>;
+template <class T, int count>
+RIDGEPOINT_INLINE Bundle<T, count> inverse_sqrt(const Bundle<T, count>& a) {
+  using V = Bundle<T, count>;
   const V y = rough_inverse_sqrt(a);
   const V e = mul_sub(a * y, y, V(1));
   V series(3.0 / 8);
@@ -30,6 +32,21 @@ namespace {
 
 using simd::Pack;
 
+/// The push is one long chain, so it takes two packs at once. A block's last pair may end in one
+/// that is left from the block before, whose results are not used.
+template <class T>
+using Pair = simd::Bundle<T, 2>;
+
+template <class T>
+RIDGEPOINT_INLINE Pair<T> pair_of(const Column<T>& column, int first) {
+  return Pair<T>::load(&column.values[first]);
+}
+
+template <class T>
+RIDGEPOINT_INLINE Vector<Pair<T>> pairs_of(const Vector<Column<T>>& columns, int first) {
+  return {pair_of(columns[0], first), pair_of(columns[1], first), pair_of(columns[2], first)};
+}
+
 template <class T>
 RIDGEPOINT_INLINE auto records(Particle<T>* particles, const Slot* slots) {
   return [=](int lane)
@@ -39,9 +56,14 @@ RIDGEPOINT_INLINE auto records(Particle<T>* particles, const Slot* slots) {
 template <class T>
 void take(const Visit<T>& visit, bool binned, Block<T>& block) {
   Moves<T>& moves = block.moves;
-  for (int n = 0; n < moves.count; n += lanes<T>) {
-    const auto members = simd::Transposer<T>::template load<particle_members>(
-        records(visit.particles, block.slots + n));
+  const int count = moves.count;
+  const Slot* const slots = block.slots;
+  Particle<T>* const particles = visit.particles;
+  const Cell* const cells = visit.cells;
+  for (int n = 0; n < count; n += lanes<T>) {
+    moves.cells[n] = cells[slots[n]];
+    const auto members =
+        simd::Transposer<T>::template load<particle_members>(records(particles, slots + n));
     for (int axis = 0; axis < 3; ++axis) {
       moves.from[axis].put(n, members[axis]);
       block.momentum[axis].put(n, members[3 + axis]);
@@ -49,92 +71,126 @@ void take(const Visit<T>& visit, bool binned, Block<T>& block) {
     moves.charge.put(n, members[6]);
     block.response.put(n, members[7]);
   }
-  for (int n = 0; n < moves.count; n += binned ? lanes<T> : 1)
-    moves.cells[n] = visit.cells[block.slots[n]];
+  for (int n = 0; !binned && n < count; ++n) moves.cells[n] = cells[slots[n]];
 }
 
-/// The next block is asked for here, where the loads have least to do.
 template <class T>
-void kick(const Visit<T>& visit, bool prefetch, Block<T>& block) {
-  for (int n = 0; n < block.moves.count; n += lanes<T>) {
-    for (int lane = 0; prefetch && lane < lanes<T>; ++lane)
-      simd::prefetch_far(visit.particles + block.slots[slots_of_lookahead + n + lane]);
-    const auto& felt = block.felt;
-    const auto momentum = boris(packs_of(block.momentum, n),
-                                {felt[0].pack(n), felt[1].pack(n), felt[2].pack(n), felt[3].pack(n),
-                                 felt[4].pack(n), felt[5].pack(n)},
-                                block.response.pack(n));
-    for (int axis = 0; axis < 3; ++axis) block.momentum[axis].put(n, momentum[axis]);
+[[gnu::flatten]] void kick(Block<T>& block) {
+  for (int n = 0, count = block.moves.count; n < count; n += 2 * lanes<T>) {
+    block.moves.ahead.ask(n, Turn::kick);
+    block.moves.ahead.ask(n + lanes<T>, Turn::kick);
+    const auto felt = [&](int c) { return pair_of(block.felt[c], n); };
+    const auto momentum =
+        boris(pairs_of(block.momentum, n), {felt(0), felt(1), felt(2), felt(3), felt(4), felt(5)},
+              pair_of(block.response, n));
+    for (int axis = 0; axis < 3; ++axis) momentum[axis].store(&block.momentum[axis].values[n]);
   }
 }
 
-template <class T, bool put_back>
-void move(const Visit<T>& visit, Block<T>& block) {
-  using V = Pack<T>;
+template <class T>
+[[gnu::flatten]] void move(const Vector<T>& courant, Block<T>& block) {
   Moves<T>& moves = block.moves;
-  const Vector<V> courant{V(visit.courant[0]), V(visit.courant[1]), V(visit.courant[2])};
-  block.crossed = {};
-  for (int n = 0; n < moves.count; n += lanes<T>) {
-    const Vector<V> u = packs_of(block.momentum, n);
-    const Vector<V> to = moved(packs_of(moves.from, n), u, courant);
-    std::uint64_t crossed = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      moves.to[axis].put(n, to[axis]);
-      crossed |= lanes_less(to[axis], V(0)) | lanes_less(V(1), to[axis]);
-    }
-    block.crossed[n / 64] |= crossed << (n % 64);
-    if constexpr (put_back) {
-      simd::Transposer<T>::store(std::array{to[0], to[1], to[2], u[0], u[1], u[2],
-                                            moves.charge.pack(n), block.response.pack(n)},
-                                 records(visit.particles, block.slots + n));
-    }
+  const Vector<Pair<T>> step{Pair<T>(courant[0]), Pair<T>(courant[1]), Pair<T>(courant[2])};
+  for (int n = 0, count = moves.count; n < count; n += 2 * lanes<T>) {
+    moves.ahead.ask(n, Turn::move);
+    moves.ahead.ask(n + lanes<T>, Turn::move);
+    const auto to = moved(pairs_of(moves.from, n), pairs_of(block.momentum, n), step);
+    for (int axis = 0; axis < 3; ++axis) to[axis].store(&moves.to[axis].values[n]);
   }
 }
 
+/// With offsets from their new home cells.
 template <class T>
-void deposit_crossers(const Visit<T>& visit, Moves<T>& crossers) {
-  for (int n = crossers.count; n % lanes<T> != 0; ++n) {  // the last pack's spare lanes
-    for (int axis = 0; axis < 3; ++axis)
-      crossers.from[axis].values[n] = crossers.to[axis].values[n] = 0;
-    crossers.charge.values[n] = 0;
+[[gnu::flatten]] void put_back(Particle<T>* particles, const Block<T>& block) {
+  const Moves<T>& moves = block.moves;
+  const Slot* const slots = block.slots;
+  for (int n = 0, count = moves.count; n < count; n += lanes<T>) {
+    const auto offset = [&](int axis) { return Rehomed(moves.to[axis].pack(n)).offset; };
+    const Vector<Pack<T>> u = packs_of(block.momentum, n);
+    simd::Transposer<T>::store(std::array{offset(0), offset(1), offset(2), u[0], u[1], u[2],
+                                          moves.charge.pack(n), block.response.pack(n)},
+                               records(particles, slots + n));
   }
-  deposit_by_nodes<T, true>(visit, crossers);
-  crossers.count = 0;
 }
 
+/// The few particles that leave their cells. They wait until there are enough to fill some packs.
 template <class T>
-void collect_crossers(const Visit<T>& visit, Block<T>& block, Moves<T>& crossers) {
-  Moves<T>& moves = block.moves;
-  for (int word = 0; word < std::ssize(block.crossed); ++word) {
-    for (std::uint64_t bits = block.crossed[word]; bits != 0; bits &= bits - 1) {
-      const int n = 64 * word + std::countr_zero(bits);
-      const Slot slot = block.slots[n];
-      const int m = crossers.count++;
-      Vector<T> end;
-      for (int axis = 0; axis < 3; ++axis) {
-        crossers.from[axis].values[m] = moves.from[axis].values[n];
-        crossers.to[axis].values[m] = end[axis] = moves.to[axis].values[n];
+class Crossers {
+ public:
+  explicit Crossers(const Visit<T>& visit) : visit_(visit) {}
+
+  /// Takes their charge out of the block.
+  void collect(Block<T>& block) {
+    Moves<T>& moves = block.moves;
+    for (int first = 0; first < moves.count; first += 64) {
+      int m = moves_.count;
+      for (std::uint64_t bits = leaving(moves, first); bits != 0; bits &= bits - 1, ++m) {
+        const int n = first + std::countr_zero(bits);
+        slots_[m] = block.slots[n];
+        for (int axis = 0; axis < 3; ++axis) {
+          moves_.from[axis].values[m] = moves.from[axis].values[n];
+          moves_.to[axis].values[m] = moves.to[axis].values[n];
+        }
+        moves_.charge.values[m] = std::exchange(moves.charge.values[n], 0);
       }
-      crossers.cells[m] = visit.cells[slot];
-      crossers.charge.values[m] = std::exchange(moves.charge.values[n], 0);
-      if (visit.stages.push) settle(end, visit.lattice, visit.particles[slot], visit.cells[slot]);
-      if (crossers.count == block_capacity / 4) deposit_crossers(visit, crossers);
+      moves_.count = m;
+      if (m > block_capacity - 64) flush();
     }
   }
-}
+
+  /// Deposits them, and gives them their new cells.
+  void flush() {
+    for (int m = 0; m < moves_.count; ++m) moves_.cells[m] = visit_.cells[slots_[m]];
+    deposit_by_nodes<T, true>(visit_, moves_);
+    if (visit_.stages.push) rehome();
+    moves_.count = 0;
+  }
+
+ private:
+  /// A bit for each of up to 64 particles.
+  static std::uint64_t leaving(const Moves<T>& moves, int first) {
+    std::uint64_t bits = 0;
+    for (int n = std::min(moves.count, first + 64) - lanes<T>; n >= first; n -= lanes<T>) {
+      unsigned outside = 0;
+      for (const Column<T>& to : moves.to)
+        outside |= lanes_less(to.pack(n), Pack<T>(0)) | lanes_less(Pack<T>(1), to.pack(n));
+      bits = bits << unsigned{lanes<T>} | outside;
+    }
+    return bits;
+  }
+
+  void rehome() {
+    const int count = moves_.count;
+    const Vector<int> pitch{1, static_cast<int>(visit_.lattice.row),
+                            static_cast<int>(visit_.lattice.plane)};
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto& to = moves_.to[axis].values;
+      for (int m = 0; m < count; ++m) moves_.cells[m] += ((to[m] > 1) - (to[m] < 0)) * pitch[axis];
+    }
+    for (int m = 0; m < count; ++m) visit_.cells[slots_[m]] = moves_.cells[m];
+    std::copy_n(slots_.begin(), count, visit_.movers->slots + visit_.movers->count);
+    visit_.movers->count += count;
+  }
+
+  const Visit<T>& visit_;
+  Moves<T> moves_{};
+  std::array<Slot, block_capacity> slots_;
+};
 
 /// Calls `task(block)` for one block after another, with its particles taken.
 template <class T, class Task>
-void for_each_block(const Visit<T>& visit, bool binned, const Slot* slots, Index count, Task task) {
+void for_each_block(const Visit<T>& visit, const Pipeline<T>& pipeline, const Slot* slots,
+                    Index count, Task task) {
   if (slots == nullptr) count = round_up(visit.count, lanes<T>);
   std::array<Slot, block_capacity + slots_of_lookahead> in_order;
-  Block<T> block;
+  Block<T> block{};
   for (Index first = 0; first < count; first += block_capacity) {
     for (Slot n = 0; slots == nullptr && n < in_order.size(); ++n)
       in_order[n] = std::min(static_cast<Slot>(first) + n, static_cast<Slot>(visit.count));
     block.slots = slots == nullptr ? in_order.data() : slots + first;
     block.moves.count = static_cast<int>(std::min<Index>(block_capacity, count - first));
-    take(visit, binned, block);
+    if (pipeline.prefetch) block.moves.ahead = {visit.particles, block.slots + slots_of_lookahead};
+    take(visit, pipeline.binned, block);
     task(block);
   }
 }
@@ -144,47 +200,47 @@ void for_each_block(const Visit<T>& visit, bool binned, const Slot* slots, Index
 template <class T>
 void run_pipeline(const Visit<T>& visit, const Pipeline<T>& pipeline, const Slot* slots,
                   Index count) {
-  Moves<T> crossers;
-  for_each_block(visit, pipeline.binned, slots, count, [&](Block<T>& block) {
+  Crossers<T> crossers(visit);
+  if (visit.stages.push) visit.movers->listed = true;
+  for_each_block(visit, pipeline, slots, count, [&](Block<T>& block) {
     if (visit.stages.gather) pipeline.gather(visit, block);
     if (!visit.stages.deposit) return;
-    if (visit.stages.push) {
-      kick(visit, pipeline.prefetch, block);
-      move<T, true>(visit, block);
-    } else {
-      move<T, false>(visit, block);
+    if (visit.stages.push) kick(block);
+    if (visit.scheme != Deposit::charge) {
+      move(visit.courant, block);
+      if (visit.stages.push) put_back(visit.particles, block);
+      crossers.collect(block);
     }
-    if (visit.scheme != Deposit::charge) collect_crossers(visit, block, crossers);
     pipeline.deposit(visit, block.moves);
   });
-  deposit_crossers(visit, crossers);
+  crossers.flush();
 }
 
 template <class T>
 double kinetic_sum(const Visit<T>& visit) {
   double total = 0;
-  for_each_block(visit, false, nullptr, 0, [&](Block<T>& block) {
+  for_each_block<T>(visit, {.prefetch = true}, nullptr, 0, [&](Block<T>& block) {
     const Moves<T>& moves = block.moves;
     gather_by_nodes(visit, block);
     for (int n = 0; n < moves.count; ++n) block.response.values[n] /= 2;
-    kick(visit, true, block);
+    kick(block);
+    const Index count = std::min<Index>(moves.count, visit.count - block.slots[0]);  // no blanks
     std::array<double, block_capacity> terms;
-    for (int n = 0; n < moves.count; ++n) {
+    for (Index n = 0; n < count; ++n) {
       const auto& u = block.momentum;
       const double square =
           plus_square<double>(0, {u[0].values[n], u[1].values[n], u[2].values[n]});
-      const double response = block.slots[n] < visit.count ? 2 * block.response.values[n] : 1;
-      terms[n] = square * moves.charge.values[n] / ((1 + std::sqrt(1 + square)) * response);
+      terms[n] = square * moves.charge.values[n] /
+                 ((1 + std::sqrt(1 + square)) * 2 * block.response.values[n]);
     }
-    total += std::reduce(terms.begin(), terms.begin() + moves.count);
+    total += std::reduce(terms.begin(), terms.begin() + count);
   });
   return total;
 }
 
-template double kinetic_sum(const Visit<float>&);
-template double kinetic_sum(const Visit<double>&);
-
 template void run_pipeline(const Visit<float>&, const Pipeline<float>&, const Slot*, Index);
 template void run_pipeline(const Visit<double>&, const Pipeline<double>&, const Slot*, Index);
+template double kinetic_sum(const Visit<float>&);
+template double kinetic_sum(const Visit<double>&);
 
 }  // namespace ridgepoint::pic

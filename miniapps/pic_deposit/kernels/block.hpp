@@ -11,9 +11,6 @@ namespace ridgepoint::pic {
 template <class T>
 inline constexpr int lanes = simd::native_lanes<T>;
 
-/// The place of a particle in its tile's array.
-using Slot = std::uint32_t;
-
 inline constexpr int block_capacity = 128;
 
 /// One number for each particle of a block.
@@ -32,6 +29,24 @@ RIDGEPOINT_INLINE Vector<simd::Pack<T>> packs_of(const Vector<Column<T>>& column
   return {columns[0].pack(first), columns[1].pack(first), columns[2].pack(first)};
 }
 
+enum class Turn { gather, kick, move, deposit };
+
+/// Software prefetch of a later block's particles. Each stage asks for a quarter of them, a few in
+/// each turn of its loop: the core stalls if it has too many lines on their way at once.
+template <class T>
+struct Lookahead {
+  const Particle<T>* particles = nullptr;
+  const Slot* slots = nullptr;  ///< none for no prefetch
+
+  /// At the pack that starts at `first`.
+  RIDGEPOINT_INLINE void ask(int first, Turn turn) const {
+    const int quarter = static_cast<int>(turn);
+    for (int lane = quarter * lanes<T> / 4; slots != nullptr && lane < (quarter + 1) * lanes<T> / 4;
+         ++lane)
+      simd::prefetch_far(particles + slots[first + lane]);
+  }
+};
+
 /// Moves from one offset to another in the same home cell: all that a deposit needs.
 template <class T>
 struct Moves {
@@ -40,6 +55,7 @@ struct Moves {
   Vector<Column<T>> from;
   Vector<Column<T>> to;
   Column<T> charge;
+  Lookahead<T> ahead;
 };
 
 template <class T>
@@ -49,7 +65,6 @@ struct Block {
   Vector<Column<T>> momentum;
   Column<T> response;
   std::array<Column<T>, field_components> felt;
-  std::array<std::uint64_t, block_capacity / 64> crossed;  ///< a bit for each that leaves its cell
 };
 
 /// The stages in which the variants differ.

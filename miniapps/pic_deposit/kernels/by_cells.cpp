@@ -1,39 +1,91 @@
 // Gather and deposit for packs of particles that share their home cell. All lanes then have the
 // same nodes: fields are broadcast, and each lane sums its own terms until the cell is done.
 #include "common/simd/transpose.hpp"
-#include "miniapps/pic_deposit/kernels/block.hpp"
-#include "miniapps/pic_deposit/kernels/cell_terms.hpp"
+#include "miniapps/pic_deposit/kernels/factors.hpp"
 #include "miniapps/pic_deposit/kernels/gather.hpp"
 
 namespace ridgepoint::pic {
 namespace {
 
+/// A cell's terms, a sheet at a time: as many of one component as stay in registers while all the
+/// cell's packs go by. Along the flow they are counted by i, and across it by j and k.
 template <class Print, class T>
-[[gnu::flatten]] void deposit_cells(const Visit<T>& visit, const Moves<T>& moves) {
+class Sheets {
   using V = simd::Pack<T>;
-  constexpr int count = round_up(Print::terms, simd::Transposer<T>::half);
-  const Lattice lattice = visit.lattice;
-  const auto for_each_term = [&](int first, auto take) {
-    int term = 0;
-    Print::for_each_term(Print::axes(packs_of(moves.from, first), packs_of(moves.to, first),
-                                     moves.charge.pack(first)),
-                         [&](int /*component*/, const auto& /*node*/, const V& a, const V& b) {
-                           take(term++, a, b);
-                         });
-  };
+  static constexpr int across = Print::nodes - Print::first_mean;
+  static constexpr int planes = Print::flows * across * across <= 18 ? across : 1;
+  static constexpr int terms = Print::flows * across * planes;
+  static constexpr int padded = round_up(terms, simd::Transposer<T>::half);
+
+ public:
+  RIDGEPOINT_INLINE static void deposit(std::span<const Factors<Print, T>> packs,
+                                        const Index3& pitch, T* first) {
+#pragma GCC unroll 1
+    for (int a = 0; a < (Print::is_charge ? 1 : 3); ++a) {
+      const int b = a == 0 ? 1 : 0;
+      const int c = a == 2 ? 1 : 2;
+      T* const component =
+          first + (Print::is_charge ? density_component : a) + Print::first_mean * pitch[b];
+#pragma GCC unroll 1
+      for (int k = Print::first_mean; k < Print::nodes; k += planes)
+        add(sum(packs, {a, b, c}, k), {pitch[a], pitch[b], pitch[c]}, component + k * pitch[c]);
+    }
+  }
+
+ private:
+  RIDGEPOINT_INLINE static std::array<T, padded> sum(std::span<const Factors<Print, T>> packs,
+                                                     const Vector<int>& axes, int first_k) {
+    std::array<V, padded> lane_sums;
+#pragma GCC unroll 24
+    for (V& each : lane_sums) each = V(0);
+#pragma GCC unroll 1
+    for (const auto& pack : packs) {
+      const auto& [x, y, z] = std::tie(pack.axes[axes[0]], pack.axes[axes[1]], pack.axes[axes[2]]);
+#pragma GCC unroll 9
+      for (int line = 0; line < across * planes; ++line) {
+        const int j = Print::first_mean + line % across;
+        const int k = first_k + line / across;
+        V weight = V::load(y.mean[j].data()) * V::load(z.mean[k].data());
+        if (Print::has_change)
+          weight = mul_add(V::load(y.change[j].data()), V::load(z.change[k].data()), weight);
+#pragma GCC unroll 5
+        for (int i = 0; i < Print::flows; ++i) {
+          V& each = lane_sums[line * Print::flows + i];
+          each = mul_add(V::load(x.flow[i].data()), weight, each);
+        }
+      }
+    }
+    std::array<T, padded> sums;
+    simd::Transposer<T>::sum_lanes(lane_sums, sums.data());
+    return sums;
+  }
+
+  RIDGEPOINT_INLINE static void add(const std::array<T, padded>& sums, const Index3& pitch,
+                                    T* first) {
+    const T* next = simd::opaque(sums.data());  // loads are cheaper than taking vectors apart
+#pragma GCC unroll 9
+    for (int line = 0; line < across * planes; ++line) {
+      T* const nodes = simd::opaque(first + line % across * pitch[1] + line / across * pitch[2]);
+#pragma GCC unroll 5
+      for (int i = 0; i < Print::flows; ++i) nodes[i * pitch[0]] += *next++;
+    }
+  }
+};
+
+template <class Print, class T>
+void deposit_cells(const Visit<T>& visit, const Moves<T>& moves) {
+  const Lattice& lattice = visit.lattice;
+  const Index3 pitch{source_width, lattice.row * source_width, lattice.plane * source_width};
+  T* const sources = visit.sources + Print::start * lattice.step(1, 1, 1) * source_width;
+  std::array<Factors<Print, T>, 64 / lanes<T>> packs;
   for (int n = 0; n < moves.count;) {
     const Cell cell = moves.cells[n];
-    std::array<V, count> lane_sums;
-    for (int term = Print::terms; term < count; ++term) lane_sums[term] = V(0);
-    for_each_term(n, [&](int term, const V& a, const V& b) { lane_sums[term] = a * b; });
-    for (n += lanes<T>; n < moves.count && moves.cells[n] == cell; n += lanes<T>) {
-      for_each_term(n, [&](int term, const V& a, const V& b) {
-        lane_sums[term] = mul_add(a, b, lane_sums[term]);
-      });
+    std::size_t used = 0;
+    for (; n < moves.count && moves.cells[n] == cell && used < packs.size(); n += lanes<T>) {
+      moves.ahead.ask(n, Turn::deposit);
+      packs[used++].set(moves, n);
     }
-    std::array<T, count> sums;
-    simd::Transposer<T>::sum_lanes(lane_sums, sums.data());
-    CellTerms<Print>::reduce(sums.data(), lattice, cell, visit.sources);
+    Sheets<Print, T>::deposit({packs.data(), used}, pitch, sources + Index{cell} * source_width);
   }
 }
 
@@ -41,8 +93,10 @@ template <int order, class T>
 [[gnu::flatten]] void gather_cells(const Visit<T>& visit, Block<T>& block) {
   const Moves<T>& moves = block.moves;
   const Lattice lattice = visit.lattice;
-  for (int n = 0; n < moves.count; n += lanes<T>) {
-    const auto felt = gather<order>(visit.fields, lattice, moves.cells[n], packs_of(moves.from, n));
+  const T* const fields = visit.fields;
+  for (int n = 0, count = moves.count; n < count; n += lanes<T>) {
+    moves.ahead.ask(n, Turn::gather);
+    const auto felt = gather<order>(fields, lattice, moves.cells[n], packs_of(moves.from, n));
     for (int c = 0; c < field_components; ++c) block.felt[c].put(n, felt[c]);
   }
 }

@@ -2,8 +2,7 @@
 // lanes are the components of a node. So no two lanes meet, and no load or store is scattered.
 #include "common/simd/bundle.hpp"
 #include "common/simd/transpose.hpp"
-#include "miniapps/pic_deposit/kernels/block.hpp"
-#include "miniapps/pic_deposit/kernels/footprint.hpp"
+#include "miniapps/pic_deposit/kernels/factors.hpp"
 
 namespace ridgepoint::pic {
 namespace {
@@ -61,29 +60,6 @@ RIDGEPOINT_INLINE void gather_one(const T* first, const Lattice& lattice, const 
   }).store(felt);
 }
 
-/// The factors of a pack of footprints, where single lanes can be read.
-template <class Print, class T>
-struct alignas(simd::cache_line_bytes) Factors {
-  using Lanes = std::array<T, lanes<T>>;
-  Vector<std::array<Lanes, Print::nodes>> flow;
-  Vector<std::array<Lanes, Print::nodes>> mean;
-  Vector<std::array<Lanes, Print::nodes>> change;
-  Vector<Lanes> shift;
-
-  RIDGEPOINT_INLINE Factors(const Moves<T>& moves, int first) {
-    for (int a = 0; a < 3; ++a) {
-      const auto axis =
-          Print::axis(moves.from[a].pack(first), moves.to[a].pack(first), moves.charge.pack(first));
-      axis.shift.store(shift[a].data());
-      for (int n = 0; n < Print::nodes; ++n) {
-        axis.flow[n].store(flow[a][n].data());
-        axis.mean[n].store(mean[a][n].data());
-        axis.change[n].store(change[a][n].data());
-      }
-    }
-  }
-};
-
 /// For each axis, 1 in the component that flows along it; and 1 in the others that are in use.
 template <class T, bool is_charge>
 constexpr Vector<std::array<T, source_width>> along =
@@ -100,20 +76,25 @@ template <class Print, class T>
 RIDGEPOINT_INLINE void deposit_one(const Factors<Print, T>& factors, int lane,
                                    const Lattice& lattice, T* first) {
   using Node = simd::Wide<T, source_width>;
-  const auto mixed = [&](const auto& others, int axis, int n) RIDGEPOINT_INLINE_LAMBDA {
-    return mul_add(
-        Node(others[axis][n][lane]), Node::load(across<T, Print::is_charge>[axis].data()),
-        Node(factors.flow[axis][n][lane]) * Node::load(along<T, Print::is_charge>[axis].data()));
+  using Axis = typename Factors<Print, T>::Axis;
+  constexpr auto change_or_mean = Print::has_change ? &Axis::change : &Axis::mean;
+  const auto mixed = [&](auto others, int a, int n) RIDGEPOINT_INLINE_LAMBDA {
+    const Axis& axis = factors.axes[a];
+    const Node rest =
+        Node((axis.*others)[n][lane]) * Node::load(across<T, Print::is_charge>[a].data());
+    if (n >= Print::flows) return rest;
+    return mul_add(Node(axis.flow[n][lane]), Node::load(along<T, Print::is_charge>[a].data()),
+                   rest);
   };
   std::array<Node, Print::nodes> x_mean, x_change, y_mean, y_change;
 #pragma GCC unroll 5
   for (int n = 0; n < Print::nodes; ++n) {
-    x_mean[n] = mixed(factors.mean, 0, n), x_change[n] = mixed(factors.change, 0, n);
-    y_mean[n] = mixed(factors.mean, 1, n), y_change[n] = mixed(factors.change, 1, n);
+    x_mean[n] = mixed(&Axis::mean, 0, n), x_change[n] = mixed(change_or_mean, 0, n);
+    y_mean[n] = mixed(&Axis::mean, 1, n), y_change[n] = mixed(change_or_mean, 1, n);
   }
   for (int k = 0; k < Print::nodes; ++k) {
-    const Node z_mean = mixed(factors.mean, 2, k);
-    const Node z_change = mixed(factors.change, 2, k);
+    const Node z_mean = mixed(&Axis::mean, 2, k);
+    const Node z_change = mixed(change_or_mean, 2, k);
 #pragma GCC unroll 5
     for (int j = 0; j < Print::nodes; ++j) {
       const Node mean = y_mean[j] * z_mean;
@@ -146,6 +127,7 @@ void gather_by_nodes(const Visit<T>& visit, Block<T>& block) {
             {moves.from[0].values[n], moves.from[1].values[n], moves.from[2].values[n]},
             felt[n - first].data());
       }
+      moves.ahead.ask(first, Turn::gather);
       const auto packs = simd::Transposer<T>::template load<field_width>(
           [&](int lane) RIDGEPOINT_INLINE_LAMBDA { return felt[lane].data(); });
       for (int c = 0; c < field_components; ++c) block.felt[c].put(first, packs[c]);
@@ -161,12 +143,14 @@ void deposit_by_nodes(const Visit<T>& visit, const Moves<T>& moves) {
       const Lattice lattice = visit.lattice;
       T* const sources = visit.sources;
       for (int first = 0; first < moves.count; first += lanes<T>) {
-        const Factors<Print, T> factors(moves, first);
+        Factors<Print, T> factors;
+        factors.set(moves, first);
+        moves.ahead.ask(first, Turn::deposit);
         const int used = std::min(lanes<T>, moves.count - first);
 #pragma GCC unroll 1
         for (int lane = 0; lane < used; ++lane) {
           const auto start = [&](int a) {
-            return Print::start + (crossing ? Index(factors.shift[a][lane]) : 0);
+            return Print::start + (crossing ? Index(factors.axes[a].shift[lane]) : 0);
           };
           const Index node = moves.cells[first + lane] + lattice.step(start(0), start(1), start(2));
           deposit_one(factors, lane, lattice, sources + node * source_width);

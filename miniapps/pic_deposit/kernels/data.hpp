@@ -67,7 +67,11 @@ struct Lattice {
     return step(at[0] + guard, at[1] + guard, at[2] + guard);
   }
   [[nodiscard]] constexpr Index3 point(Index node) const {
-    return {node % row - guard, node % plane / row - guard, node / plane - guard};
+    const auto rows = static_cast<Cell>(node) / static_cast<Cell>(row);  // 32 bits divide faster
+    const auto planes = static_cast<Cell>(node) / static_cast<Cell>(plane);
+    const Index in_plane = node - planes * plane;
+    return {node - rows * row - guard, static_cast<Cell>(in_plane) / static_cast<Cell>(row) - guard,
+            planes - guard};
   }
 };
 

@@ -23,6 +23,7 @@ template <Deposit scheme, int order, bool crossing>
 struct Footprint {
   static constexpr bool has_change = scheme == Deposit::esirkepov;
   static constexpr bool is_charge = scheme == Deposit::charge;
+  static constexpr bool has_shift = crossing && !is_charge;
   static constexpr int nodes =
       order + (scheme == Deposit::direct || (has_change && crossing) ? 2 : 1);
   /// The `flow`s from this one on are zero, as are the `mean`s before `first_mean`.

@@ -4,11 +4,30 @@
 // whole vectors, and the copies are reduced to the grid once for each tile.
 #include "common/simd/transpose.hpp"
 #include "miniapps/pic_deposit/kernels/block.hpp"
-#include "miniapps/pic_deposit/kernels/cell_terms.hpp"
+#include "miniapps/pic_deposit/kernels/footprint.hpp"
 #include "miniapps/pic_deposit/kernels/variant.hpp"
 
 namespace ridgepoint::pic {
 namespace {
+
+/// The terms that the particles of one home cell deposit, side by side.
+template <class Print>
+struct CellTerms {
+  /// With zeros at the end, so that they transpose in whole squares.
+  static constexpr int padded = round_up(Print::terms, 8);
+
+  /// Adds `sums`, which are in the order of Footprint::for_each_term(), to the nodes around `cell`.
+  template <class T>
+  [[gnu::flatten]] static void reduce(const T* sums, const Lattice& lattice, Index cell,
+                                      T* sources) {
+    T* const first = sources + (cell + Print::start * lattice.step(1, 1, 1)) * source_width;
+    const Vector<typename Print::template Axis<T>> unused{};
+    Print::for_each_term(
+        unused, [&](int component, const std::array<int, 3>& at, T /*a*/, T /*b*/) {
+          first[lattice.step(at[0], at[1], at[2]) * source_width + component] += *sums++;
+        });
+  }
+};
 
 template <class Print, class T>
 [[gnu::flatten]] void add_to_rhocells(const Visit<T>& visit, const Moves<T>& moves) {

@@ -19,6 +19,17 @@ struct Stages {
   bool operator==(const Stages&) const = default;
 };
 
+/// The place of a particle in its tile's array.
+using Slot = std::uint32_t;
+
+/// A kernel that pushes may list the particles whose cells it has changed, in any order. That
+/// spares the solver a search for those that have left the tile.
+struct Movers {
+  Slot* slots = nullptr;  ///< with room for all
+  Index count = 0;
+  bool listed = false;
+};
+
 template <class T>
 struct Visit {
   int order = 1;
@@ -30,6 +41,7 @@ struct Visit {
   /// Both have one more item: a blank particle at rest, for the lanes that have no other.
   Particle<T>* particles = nullptr;
   Cell* cells = nullptr;  ///< a push may leave them one cell deep in the guards
+  Movers* movers = nullptr;
 
   Lattice lattice;
   const T* fields = nullptr;

@@ -9,20 +9,21 @@
 namespace ridgepoint::pic {
 
 // By order, from 1.
-inline constexpr std::array<double, 3> gather_flops{39, 0, 0};
+inline constexpr std::array<double, 3> gather_flops{39, 250, 658};
 inline constexpr std::array<std::array<double, 3>, 3> deposit_flops{{
-    {0, 0, 0},  // esirkepov
-    {0, 0, 0},  // direct
-    {0, 0, 0},  // charge
+    {96, 279, 588},   // esirkepov
+    {138, 345, 690},  // direct
+    {29, 93, 201},    // charge
 }};
-inline constexpr double boris_flops = 0;
-inline constexpr double move_flops = 0;
+inline constexpr double boris_flops = 60;
+inline constexpr double move_flops = 16;
 
 /// A particle is read, and written if it is pushed. The grids are left out.
 constexpr Work particle_work(int order, Deposit scheme, const Stages& stages, double number_bytes) {
+  const double deposit = deposit_flops[static_cast<int>(scheme)][order - 1] +
+                         (scheme == Deposit::charge ? 0 : move_flops);
   return {.flops = (stages.gather ? gather_flops[order - 1] : 0) + (stages.push ? boris_flops : 0) +
-                   (stages.deposit ? move_flops + deposit_flops[static_cast<int>(scheme)][order - 1]
-                                   : 0),
+                   (stages.deposit ? deposit : 0),
           .bytes = (stages.push ? 2 : 1) * particle_members * number_bytes + sizeof(Cell)};
 }
 

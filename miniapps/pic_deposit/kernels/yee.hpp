@@ -1,5 +1,5 @@
-// Maxwell's equations on Yee's grid, for E and c B: dE/dt = c curl cB - J / eps0, dcB/dt = -c curl
-// E.
+// Maxwell's equations on Yee's grid, for E and c B:
+//   dE/dt = c curl cB - J / eps0      dcB/dt = -c curl E
 #pragma once
 
 #include "common/instrument/region.hpp"

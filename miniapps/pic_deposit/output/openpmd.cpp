@@ -77,7 +77,7 @@ class File {
   void constant(const std::string& path, double value, Index count) {
     writer_.group(path);
     number("value", value, path);
-    writer_.integer_attribute("shape", std::array{count}, path);
+    writer_.typed_attribute("shape", std::vector{static_cast<std::uint64_t>(count)}, path, true);
     number("unitSI", 1, path);
   }
 

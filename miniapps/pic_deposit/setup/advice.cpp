@@ -34,4 +34,13 @@ void advise(Job& job, const Config& config, std::span<const Extremes> species) {
   }
 }
 
+void advise_on_heating(Job& job, double first_energy, double last_energy) {
+  if (first_energy > 0 && last_energy > 1.5 * first_energy) {
+    job.warn(
+        fmt::format("the total energy has grown {:.3g}-fold, which is numerical heating or an "
+                    "instability; use smaller cells, a shorter step or a higher scheme.shape",
+                    last_energy / first_energy));
+  }
+}
+
 }  // namespace ridgepoint::pic

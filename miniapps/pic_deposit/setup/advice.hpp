@@ -8,4 +8,7 @@ namespace ridgepoint::pic {
 
 void advise(Job& job, const Config& config, std::span<const Extremes> species);
 
+/// The true plasma keeps its total energy. Both are in J.
+void advise_on_heating(Job& job, double first_energy, double last_energy);
+
 }  // namespace ridgepoint::pic

@@ -13,6 +13,7 @@ Plasma<T>::Plasma(const Problem& problem)
       tiles_(partition_.tiles.ranks()),
       queue_(tiles_.size()),
       scratch_(thread_count()),
+      movers_(thread_count()),
       migration_(problem.comm, partition_.ranks) {
   std::iota(queue_.begin(), queue_.end(), 0);
   for (const int number : queue_) tiles_[number].box = partition_.tile(number);
@@ -58,7 +59,12 @@ Migrant<T> Plasma<T>::as_migrant(const Tile<T>& tile, Index n) const {
 }
 
 template <class T>
-void Plasma<T>::take_leavers(Tile<T>& tile, int worker) {
+Movers Plasma<T>::movers(const Tile<T>& tile, int worker) {
+  return {movers_[worker].template take<Slot>(tile.size())};
+}
+
+template <class T>
+void Plasma<T>::take_leavers(Tile<T>& tile, int worker, const Movers& movers) {
   constexpr auto staying = static_cast<std::uint8_t>(directions.offset({0, 0, 0}));
   const Lattice& lattice = partition_.tile_lattice;
   const Index3 sides = tile.box.extents();
@@ -71,13 +77,16 @@ void Plasma<T>::take_leavers(Tile<T>& tile, int worker) {
     row[0] = middle - 1;
     *std::fill_n(row + 1, sides[0], middle) = middle + 1;
   });
-  // From the end, so that a particle that fills a gap has been looked at.
   const Cell* const cells = tile.cells.data();
-  for (Index n = tile.size() - 1; n >= 0; --n) {
-    const std::uint8_t direction = direction_of[cells[n]];
-    if (direction == staying) [[likely]]
-      continue;
-    tile.leavers[direction].push_back(as_migrant(tile, n));
+  Slot* end = movers.slots;
+  for (Index m = 0, count = movers.listed ? movers.count : tile.size(); m < count; ++m) {
+    *end = movers.listed ? movers.slots[m] : static_cast<Slot>(m);
+    end += direction_of[cells[*end]] != staying ? 1 : 0;
+  }
+  std::sort(movers.slots, end,
+            std::greater{});  // so that the particle that fills a gap is one that stays
+  for (const Slot n : std::span(movers.slots, end)) {
+    tile.leavers[direction_of[cells[n]]].push_back(as_migrant(tile, n));
     tile.remove(n);
   }
 }
@@ -127,7 +136,9 @@ void Plasma<T>::migrate() {
 
 template <class T>
 void Plasma<T>::rehome() {
-  for_each_tile("leavers", [&](Tile<T>& tile, int worker) { take_leavers(tile, worker); });
+  for_each_tile("leavers", [&](Tile<T>& tile, int worker) {
+    take_leavers(tile, worker, movers(tile, worker));
+  });
   migrate();
 }
 

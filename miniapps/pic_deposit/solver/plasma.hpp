@@ -26,7 +26,9 @@ class Plasma {
   [[nodiscard]] Scratch& scratch(int worker) { return scratch_[worker]; }
 
   /// Takes the particles whose cells are guards out of a tile. They wait for migrate().
-  void take_leavers(Tile<T>& tile, int worker);
+  void take_leavers(Tile<T>& tile, int worker, const Movers& movers);
+  /// An empty list, with room for a tile's particles.
+  [[nodiscard]] Movers movers(const Tile<T>& tile, int worker);
   /// Collective.
   void migrate();
   /// Both, for all tiles.
@@ -46,6 +48,7 @@ class Plasma {
   std::vector<Tile<T>> tiles_;
   std::vector<int> queue_;
   std::vector<Scratch> scratch_;
+  std::vector<Scratch> movers_;
   Migration<T> migration_;
 };
 

@@ -109,7 +109,9 @@ void Solver<T>::visit_tiles(Deposit scheme, const Stages& stages, const Grid<T>&
     tile.has_sources = tile.size() > 0 && !alone;
     if (!tile.has_sources) tile.sources = {};
     if (tile.size() == 0 && !alone) return;
+    Movers movers = plasma_.movers(tile, worker);
     with_visit(tile, worker, stages.gather, [&](Visit<T>& visit) {
+      visit.movers = &movers;
       visit.scheme = scheme;
       visit.stages = stages;
       visit.sources = alone ? sources.values : tile.sources.template take<T>(numbers);
@@ -118,7 +120,7 @@ void Solver<T>::visit_tiles(Deposit scheme, const Stages& stages, const Grid<T>&
           problem_.variant.scratch_bytes({order, visit.count, visit.lattice.size, sizeof(T)}));
       problem_.variant.run(visit);
     });
-    if (stages.push) plasma_.take_leavers(tile, worker);
+    if (stages.push) plasma_.take_leavers(tile, worker, movers);
   });
 }
 

@@ -1,0 +1,126 @@
+"""The benchmarks of pic_deposit. Times are for one particle and step."""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from harness import (
+    ROOT,
+    Layout,
+    Record,
+    in_turn,
+    print_times,
+    run_app,
+    settings,
+    thread_environment,
+    variant_names,
+)
+
+APP = "pic_deposit"
+PEER_STEPS = 6
+
+
+def run(deck: Path, layout: Layout, keys: dict[str, object], variant: str = "tuned") -> Record:
+    return run_app(APP, deck, layout, [*settings(keys), f"--variant={variant}"])
+
+
+def nanoseconds(
+    deck: Path, layout: Layout, keys: dict[str, object], variant: str = "tuned"
+) -> float:
+    return float(1e9 / run(deck, layout, keys, variant)["fom"]["value"])
+
+
+def mixed_nanoseconds(deck: Path, layout: Layout, keys: dict[str, object], steps: int) -> float:
+    record = run(deck, layout, keys | {"time.steps": steps + 20})
+    return float(1e9 / record["results"]["final_rate"])
+
+
+def peer_nanoseconds(
+    arguments: argparse.Namespace, order: int, threads: int, particles: int, after: int = 0
+) -> float:
+    """Its first and last steps do more than the others, and are left out."""
+    command = [
+        arguments.program,
+        arguments.peer_input.resolve(),
+        f"algo.particle_shape={order}",
+        "algo.current_deposition=esirkepov",
+        f"max_step={after + PEER_STEPS}",
+        *arguments.peer_options,
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        log = subprocess.check_output(
+            command, cwd=folder, env=thread_environment(threads), text=True
+        )
+    seconds = [float(text) for text in re.findall(r"This step = (\S+) s", log)]
+    return 1e9 * statistics.median(seconds[after + 1 : -1]) / particles
+
+
+def warpx(arguments: argparse.Namespace) -> None:
+    """The whole step of `tuned` beside that of WarpX, at the start and after mixing."""
+    deck = arguments.deck
+    for order in arguments.orders:
+        keys: dict[str, object] = {"scheme.shape": order}
+        record = run(deck, Layout(), keys)
+        particles = record["results"]["particles"]
+        resident = record["memory"]["peak_total_bytes"] / particles
+        print(f"order {order}: {particles} particles, {resident:.0f} resident bytes each")
+        for cores in arguments.cores:
+            peer, threads = f"WarpX, {cores} thread(s)", Layout(threads=cores)
+            contenders = {
+                peer: partial(peer_nanoseconds, arguments, order, cores, particles),
+                "tuned": partial(nanoseconds, deck, threads, keys),
+            }
+            if cores > 1:
+                contenders["as ranks"] = partial(nanoseconds, deck, Layout(cores), keys)
+            if order == 1:
+                single = keys | {"scheme.precision": "single"}
+                contenders["single precision"] = partial(nanoseconds, deck, threads, single)
+            if steps := arguments.mixing:
+                name = f"after {steps} steps"
+                contenders[name] = partial(mixed_nanoseconds, deck, threads, keys, steps)
+                if arguments.mix_peer:
+                    contenders[f"WarpX {name}"] = partial(contenders[peer], steps)
+            print_times(in_turn(contenders, arguments.repeats), peer)
+
+
+def compare_variants(deck: Path, layout: Layout, keys: dict[str, object], repeats: int) -> None:
+    names = variant_names(APP)
+    contenders = {name: partial(nanoseconds, deck, layout, keys, name) for name in names}
+    print_times(in_turn(contenders, repeats), "reference")
+
+
+def particles(arguments: argparse.Namespace) -> None:
+    """Every variant on one core: the whole step, or one kernel by itself."""
+    for order in arguments.orders:
+        print(f"order {order}, {arguments.deposit}, {arguments.only}", flush=True)
+        keys = {
+            "scheme.shape": order,
+            "scheme.deposit": arguments.deposit,
+            "only": arguments.only,
+            "time.steps": arguments.steps,
+        }
+        compare_variants(arguments.deck, Layout(), keys, arguments.repeats)
+
+
+def uneven(arguments: argparse.Namespace) -> None:
+    """Every variant at 2 particles a cell, and in a dense slab on two threads."""
+    one_each = [
+        {"name": name, "charge": q, "mass": m, "density": 1e25, "per_cell": 1, "thermal": u}
+        for name, q, m, u in (("electrons", -1, 1, 0.1), ("protons", 1, 1836.15267, 0.00233))
+    ]
+    cases: dict[str, tuple[Path, Layout, dict[str, object]]] = {
+        "2 a cell": (ROOT / "inputs/pic_thermal.yaml", Layout(), {"species": json.dumps(one_each)}),
+        "slab": (ROOT / "inputs/pic_slab.yaml", Layout(threads=2), {}),
+    }
+    for order in arguments.orders:
+        for name, (deck, layout, changes) in cases.items():
+            keys = changes | {"scheme.shape": order, "time.steps": arguments.steps}
+            record = run(deck, layout, keys)
+            resident = record["memory"]["peak_total_bytes"] / record["results"]["particles"]
+            print(f"order {order}, {name}, {layout}: {resident:.0f} resident bytes a particle")
+            compare_variants(deck, layout, keys, arguments.repeats)

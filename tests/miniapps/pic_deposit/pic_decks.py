@@ -1,0 +1,65 @@
+"""Decks for pic_deposit, and readers of what it leaves."""
+
+import h5py
+import numpy as np
+
+C = 299792458.0
+CHARGE = 1.602176634e-19
+MASS = 9.1093837139e-31
+EPS0 = 8.8541878188e-12
+CELL = 2.0**-23  # in m; a power of two, so that positions on edges are exact
+
+VARIANTS = ["reference", "tiled", "vectorised", "sorted", "binned", "prefetched", "adaptive"]
+
+
+def grid(*cells):
+    return {"cells": cells, "size": [n * CELL for n in cells]}
+
+
+def electrons(**changes):
+    return {"name": "electrons", "charge": -1, "mass": 1, "density": 1e25, "per_cell": 6} | changes
+
+
+def listed(rows, **changes):
+    return {"name": "electrons", "charge": -1, "mass": 1, "particles": rows} | changes
+
+
+def warm_deck(**changes):
+    ions = electrons(name="ions", charge=2, mass=50, density=5e24, per_cell=3, thermal=0.05)
+    return {
+        "grid": grid(9, 8, 7),
+        "time": {"steps": 20},
+        "species": [electrons(thermal=0.4), ions],
+        "diagnostics": {"energy_every": 5},
+        "output": {},
+    } | changes
+
+
+def energies(run):
+    return np.genfromtxt(run.folder / "energy.csv", delimiter=",", names=True)
+
+
+def last_file(run):
+    return max((run.folder / "openpmd").glob("step_*.h5"))
+
+
+def read(run, path):
+    """A record of the last step, with its components stacked."""
+    with h5py.File(last_file(run)) as file:
+        (step,) = file["data"].values()
+        record = step[path]
+        if isinstance(record, h5py.Dataset):
+            return record[...]
+        return np.array([record[axis][...] for axis in "xyz"])
+
+
+def fields(run):
+    return np.concatenate([read(run, "meshes/E"), C * read(run, "meshes/B")])
+
+
+def apart(found, expected):
+    return np.abs(found - expected).max() / np.abs(expected).max()
+
+
+def checks(run):
+    return {check["name"]: check for check in run.record["checks"]}

@@ -1,4 +1,5 @@
-// The derivative along pencils of nodes. It is the only code that is compiled for each degree.
+// The derivative along pencils of nodes. It is the only code that is compiled for each degree, so
+// the mortars use its plain form for their own matrices.
 #pragma once
 
 #include "miniapps/dg_octree/kernels/lookahead.hpp"

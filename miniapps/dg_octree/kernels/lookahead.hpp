@@ -3,10 +3,12 @@
 // lines are asked for a few at a time, all through the work on this one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "common/base/box.hpp"
 #include "common/simd/pack.hpp"
+#include "miniapps/dg_octree/kernels/operator.hpp"
 
 namespace ridgepoint::dg {
 
@@ -31,6 +33,19 @@ class Lookahead {
     numbers_ += count;
   }
 
+  /// The traces that so many links lead to. Those of one batch and face share their lines.
+  void add_linked(const Operator& op, const double* traces, const Link* links, Index count) {
+    const auto first = ranges_.begin() + end_;
+    for (const Link& link : std::span(links, count)) {
+      const double* const block = traces + (link.offset & -op.lanes);
+      if (std::ranges::find(first, ranges_.begin() + end_, block, &Range::first) ==
+          ranges_.begin() + end_)
+        add(block, op.trace_size());
+    }
+  }
+
+  void clear() { next_ = end_ = numbers_ = 0; }
+
   /// So many turns are to ask for everything.
   void spread_over(Index turns) { lines_a_turn_ = divide_up(numbers_, turns * Errand::line); }
 
@@ -39,8 +54,9 @@ class Lookahead {
     if (next_ == end_) return {};
     Range& range = ranges_[next_];
     Errand result{range.first, lines_a_turn_};
-    if (range.first + turns * lines_a_turn_ * Errand::line > range.end)
+    if (range.first + turns * lines_a_turn_ * Errand::line > range.end) {
       result.lines_a_turn = divide_up(range.end - range.first, turns * Errand::line);
+    }
     range.first += turns * result.lines_a_turn * Errand::line;
     next_ += range.first >= range.end ? 1 : 0;
     return result;
@@ -51,10 +67,11 @@ class Lookahead {
     const double* first;
     const double* end;
   };
-  std::array<Range, 32> ranges_;
+  std::array<Range, 48> ranges_;
   Index next_ = 0;
   Index end_ = 0;
   Index numbers_ = 0;
+
   Index lines_a_turn_ = 0;
 };
 

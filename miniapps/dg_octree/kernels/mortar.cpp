@@ -11,6 +11,7 @@
 #include "common/parallel/threads.hpp"
 #include "common/simd/pack.hpp"
 #include "miniapps/dg_octree/kernels/access.hpp"
+#include "miniapps/dg_octree/kernels/derivative.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -24,9 +25,15 @@ class Mortars {
 
  public:
   Mortars(const Operator& op, double* traces, double* scratch)
-      : op_(op), n_(op.n), traces_(traces), scratch_(scratch) {}
+      : op_(op),
+        n_(op.n),
+        traces_(traces),
+        scratch_(scratch),
+        product_(choose_derivative(op, Form::plain)) {}
 
-  void run(Index number) {
+  /// Meanwhile it prefetches the data of the batch that is `next`.
+  void run(Index number, Index next) {
+    plan_lookahead(next);
     const MortarBatch& batch = op_.mortars[number];
     double* const half = sheet(0);
     double* const half_rates = sheet(1);
@@ -50,21 +57,26 @@ class Mortars {
  private:
   [[nodiscard]] double* sheet(int number) const { return scratch_ + number * n_ * n_ * pitch; }
 
-  /// A matrix along the face's axis whose nodes are `step` apart.
+  void plan_lookahead(Index next) {
+    const MortarBatch& batch = op_.mortars[next];
+    ahead_.clear();
+    ahead_.add_linked(op_, traces_, op_.mortar_links + next * 4 * lanes, 4 * lanes);
+    ahead_.add(traces_ + batch.state, batch.outgoing[3] + op_.trace_size() - batch.state);
+    ahead_.spread_over(10 * sizes.unknowns * n_);
+  }
+
+  /// A matrix along the face's axis whose nodes are `step` apart. To `add`, it uses the last sheet.
   template <bool add>
-  void apply(const double* matrix, Index step, const double* from, double* to) const {
-    const Index n = n_;
-    const Index across = step == 1 ? n : 1;
-    for (Index first = 0; first < n * across; first += across) {
-      for (Index i = 0; i < n; ++i) {
-        double* const place = to + (first + i * step) * pitch;
-        Unknowns sum = add ? load<V, sizes.unknowns>(place) : zeros<V, sizes.unknowns>();
-        for (Index j = 0; j < n; ++j)
-          add_multiple(matrix[i * n + j],
-                       load<V, sizes.unknowns>(from + (first + j * step) * pitch), sum.data());
-        store(sum, place);
-      }
-    }
+  void apply(const double* matrix, Index step, const double* from, double* to) {
+    Derivative product = product_;
+    product.matrix = matrix;
+    double* const result = add ? sheet(3) : to;
+    const Index across = (step == 1 ? n_ : 1) * pitch;
+    for (Index c = 0; c < pitch; c += lanes)
+      product({from + c, step * pitch, across}, {result + c, step * pitch, across}, n_,
+              ahead_.errand(n_));
+    for (Index a = 0, end = n_ * n_ * pitch; add && a < end; a += lanes)
+      store(load<V>(to + a) + load<V>(result + a), to + a);
   }
 
   /// Replaces the states on one part by their rates.
@@ -120,6 +132,8 @@ class Mortars {
   Index n_;
   double* traces_;
   double* scratch_;
+  Derivative product_;  ///< which takes any matrix
+  Lookahead ahead_;
 };
 
 }  // namespace
@@ -132,7 +146,7 @@ void run_mortars(const Operator& op, std::span<const Index> mortar_batches, doub
     const auto run = [&](auto mortars) {
       for (Index m = part_begin(count, shares, share); m < part_begin(count, shares, share + 1);
            ++m)
-        mortars.run(mortar_batches[m]);
+        mortars.run(mortar_batches[m], mortar_batches[std::min(m + 1, count - 1)]);
     };
     double* const own = scratch + share * mortar_scratch(op);
     specialise(op.equation, [&]<class Eq> {

@@ -31,6 +31,7 @@ BLOCK_SHAPES = [
     (64, 16),
     (64, 64),
 ]
+OPTIMISATION = ("advanced", {"openmp": True, "linearize": True})
 SEARCH_ROUNDS = 4
 CHECK_TOLERANCE = 1e-5
 
@@ -41,7 +42,23 @@ def staggered_weights(radius: int) -> list[float]:
     return [math.prod(k * k / (k * k - m * m) for k in odd if k != m) / m for m in odd]
 
 
-class Problem:
+class Timed:
+    operator: dv.Operator
+    constants: dict[str, float]
+    p: dv.TimeFunction
+
+    def advance(self, steps: int, block: tuple[int, int]) -> float:
+        """Take `steps` steps and return the seconds spent in the generated loops."""
+        sizes = {
+            p.name: block["xy".index(p.name[0])]
+            for p in self.operator.parameters
+            if p.name.endswith("_blk0_size")
+        }
+        summary = self.operator.apply(time_m=0, time_M=steps - 1, **self.constants, **sizes)
+        return float(sum(section.time for section in summary.values()))
+
+
+class Problem(Timed):
     """Fields and operator. Arrays are indexed [z, y, x], so that our x is the fastest axis."""
 
     def __init__(self, points: list[int], spacing: list[float], order: int) -> None:
@@ -84,18 +101,9 @@ class Problem:
         )
         equations.append(dv.Eq(self.p.forward, self.p - dt * self.kappa * divergence))
         self.operator = dv.Operator(
-            equations, opt=("advanced", {"openmp": True, "linearize": True})
+            equations, opt=OPTIMISATION
         )
-
-    def advance(self, steps: int, block: tuple[int, int]) -> float:
-        """Take `steps` steps and return the seconds spent in the generated loops."""
-        sizes = {
-            p.name: block["xy".index(p.name[0])]
-            for p in self.operator.parameters
-            if p.name.endswith("_blk0_size")
-        }
-        summary = self.operator.apply(time_m=0, time_M=steps - 1, dt=self.dt, **sizes)
-        return float(sum(section.time for section in summary.values()))
+        self.constants = {"dt": self.dt}
 
 
 def shifted(f: Field, axis: int, by: int) -> Field:
@@ -131,7 +139,7 @@ def difference_from_numpy(order: int, steps: int = 5) -> float:
     )
 
 
-def fastest_block(problem: Problem) -> tuple[int, int]:
+def fastest_block(problem: Timed) -> tuple[int, int]:
     """In rounds, so that a noisy spell does not decide against one shape."""
     problem.advance(2, BLOCK_SHAPES[0])
     seconds = dict.fromkeys(BLOCK_SHAPES, math.inf)
@@ -141,6 +149,21 @@ def fastest_block(problem: Problem) -> tuple[int, int]:
     return min(seconds, key=seconds.__getitem__)
 
 
+def configure() -> None:
+    dv.configuration["log-level"] = "ERROR"
+    dv.configuration["language"] = "openmp"
+
+
+def serve(problem: Timed, points: list[int], steps: int) -> None:
+    block = fastest_block(problem)
+    print(f"Devito {dv.__version__}, blocks of {block[0]} x {block[1]}", flush=True)
+    for _ in sys.stdin:
+        seconds = problem.advance(steps, block)
+        if not np.isfinite(problem.p.data).all():
+            sys.exit("Devito's pressure is not finite")
+        print(math.prod(points) * steps / seconds, flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--points", type=int, nargs=3, required=True)
@@ -148,19 +171,12 @@ def main() -> None:
     parser.add_argument("--order", type=int, required=True)
     parser.add_argument("--steps", type=int, required=True)
     arguments = parser.parse_args()
-    dv.configuration["log-level"] = "ERROR"
-    dv.configuration["language"] = "openmp"
+    configure()
 
     if not difference_from_numpy(arguments.order) < CHECK_TOLERANCE:
         sys.exit("Devito does not compute iwave_asg's scheme")
     problem = Problem(arguments.points, arguments.spacing, arguments.order)
-    block = fastest_block(problem)
-    print(f"Devito {dv.__version__}, blocks of {block[0]} x {block[1]}", flush=True)
-    for _ in sys.stdin:
-        seconds = problem.advance(arguments.steps, block)
-        if not np.isfinite(problem.p.data).all():
-            sys.exit("Devito's pressure is not finite")
-        print(math.prod(arguments.points) * arguments.steps / seconds, flush=True)
+    serve(problem, arguments.points, arguments.steps)
 
 
 if __name__ == "__main__":

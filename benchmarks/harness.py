@@ -4,8 +4,10 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -50,6 +52,28 @@ def run_app(
         subprocess.run(launcher + command, env=environment, check=True, stdin=subprocess.DEVNULL)
         record: Record = json.loads((folder / "run.json").read_text())
     return record
+
+
+@contextmanager
+def peer_process(command: Sequence[object], threads: int) -> Iterator[tuple[str, Callable[[], float]]]:
+    """A peer that first describes itself, and then answers each line with one timing."""
+    with subprocess.Popen(
+        list(map(str, command)),
+        env=thread_environment(threads),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as peer:
+
+        def answer() -> str:
+            line = peer.stdout.readline().strip() if peer.stdout else ""
+            return line or sys.exit("the peer failed")
+
+        def time_once() -> float:
+            print(file=peer.stdin, flush=True)
+            return float(answer())
+
+        yield answer(), time_once
 
 
 def variant_names(app: str) -> list[str]:

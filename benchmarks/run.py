@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import galerkin
+import modelling
 import multipole
 import plasma
 import seismic
@@ -89,6 +90,23 @@ def add_plasma(add: AddCommand) -> None:
     add_numbers(add(plasma.uneven), orders=[1, 3], steps=20, repeats=3)
 
 
+def add_modelling(add: AddCommand) -> None:
+    add_numbers(add(modelling.likwid), cores=[1, 2], repeats=3)
+    accuracy, roofs, stencils = map(add, (modelling.accuracy, modelling.roofs, modelling.stencils))
+    for command in (accuracy, roofs, stencils):
+        command.add_argument("--machine", type=Path, help="by default, the probe is run first")
+    add_numbers(accuracy, repeats=5)
+    add_numbers(roofs, cores=[1, 2])
+    roofs.add_argument("--picture", type=Path, default=Path("roofline.png"))
+    add_numbers(stencils, cores=[1, 2], repeats=3)
+    command = add(modelling.wave25)
+    add_deck(command, "stencil/speed.yaml")
+    add_numbers(command, cores=[1, 2], repeats=5)
+    command = add(modelling.traffic)
+    add_deck(command, "seismic/speed.yaml")
+    command.add_argument("--programs", type=Path, default=modelling.ROOT / "build-avx2/bin")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     commands = parser.add_subparsers(required=True)
@@ -102,6 +120,7 @@ def main() -> None:
     add_multipole(add)
     add_galerkin(add)
     add_plasma(add)
+    add_modelling(add)
     arguments = parser.parse_args()
     try:
         arguments.benchmark(arguments)

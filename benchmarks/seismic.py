@@ -18,6 +18,7 @@ from harness import (
     Layout,
     Record,
     in_turn,
+    peer_process,
     print_rates,
     ratio,
     run_app,
@@ -32,32 +33,13 @@ def rate_of(deck: Path, layout: Layout, options: Sequence[str]) -> Callable[[], 
     return lambda: float(run_app("iwave_asg", deck, layout, options)["fom"]["value"])
 
 
-@contextmanager
-def devito_peer(record: Record, threads: int) -> Iterator[tuple[str, Callable[[], float]]]:
-    """Its description, and a function that times it once on the grid of `record`."""
+def devito_command(record: Record) -> list[object]:
     deck = record["deck"]
-    command = [
+    return [
         *(sys.executable, Path(__file__).with_name("devito_peer.py")),
         *("--points", *deck["grid"]["points"], "--spacing", *deck["grid"]["spacing"]),
         *("--order", deck["scheme"]["order"], "--steps", record["results"]["steps"]),
     ]
-    with subprocess.Popen(
-        list(map(str, command)),
-        env=thread_environment(threads),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as peer:
-
-        def answer() -> str:
-            line = peer.stdout.readline().strip() if peer.stdout else ""
-            return line or sys.exit("the Devito peer failed")
-
-        def time_once() -> float:
-            print(file=peer.stdin, flush=True)
-            return float(answer())
-
-        yield answer(), time_once
 
 
 def devito(arguments: argparse.Namespace) -> None:
@@ -66,7 +48,7 @@ def devito(arguments: argparse.Namespace) -> None:
         options = settings({"scheme.order": order})
         record = run_app("iwave_asg", arguments.deck, Layout(), options)
         for cores in arguments.cores:
-            with devito_peer(record, cores) as (description, time_devito):
+            with peer_process(devito_command(record), cores) as (description, time_devito):
                 print(f"order {order}, {cores} core(s); {description}", flush=True)
                 contenders = {"Devito": time_devito}
                 for layout in dict.fromkeys([Layout(cores, 1), Layout(1, cores)]):

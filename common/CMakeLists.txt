@@ -22,7 +22,7 @@ endif()
 add_library(ridgepoint_parallel STATIC
   parallel/buffer.cpp parallel/comm.cpp parallel/decomposition.cpp parallel/field.cpp
   parallel/groups.cpp parallel/halo_exchange.cpp parallel/mail.cpp parallel/requests.cpp
-  parallel/runtime.cpp parallel/threads.cpp parallel/topology.cpp)
+  parallel/runtime.cpp parallel/schedules.cpp parallel/threads.cpp parallel/topology.cpp)
 target_link_libraries(ridgepoint_parallel PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc)
 
 add_library(ridgepoint_io STATIC
@@ -31,9 +31,12 @@ add_library(ridgepoint_io STATIC
   io/text_pieces.cpp io/xdmf.cpp)
 target_link_libraries(ridgepoint_io PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5)
 
+add_library(ridgepoint_model STATIC model/kernel.cpp model/machine.cpp model/sampling.cpp)
+target_link_libraries(ridgepoint_model PUBLIC ridgepoint_parallel)
+
 add_library(ridgepoint_app STATIC
   app/checkpoint.cpp app/checkpoint_clock.cpp
-  app/job.cpp app/options.cpp app/profile.cpp app/program.cpp app/progress.cpp app/record.cpp
+  app/job.cpp app/kernels.cpp app/options.cpp app/profile.cpp app/program.cpp app/progress.cpp app/record.cpp
   app/shared_main.cpp app/summary.cpp)
 target_link_libraries(ridgepoint_app
-  PUBLIC ridgepoint_deck ridgepoint_io ridgepoint_build_info PRIVATE CLI11::CLI11)
+  PUBLIC ridgepoint_deck ridgepoint_io ridgepoint_model ridgepoint_build_info PRIVATE CLI11::CLI11)

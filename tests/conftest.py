@@ -92,3 +92,13 @@ def pic(tmp_path):
 @pytest.fixture
 def pic_refused(pic):
     return refuser(pic)
+
+
+@pytest.fixture
+def idioms(tmp_path):
+    return runner("stencil_idioms", tmp_path)
+
+
+@pytest.fixture
+def idioms_refused(idioms):
+    return refuser(idioms)

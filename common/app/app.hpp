@@ -11,6 +11,7 @@
 
 #include "common/app/job.hpp"
 #include "common/deck/deck.hpp"
+#include "common/model/kernel.hpp"
 
 namespace ridgepoint {
 
@@ -37,6 +38,7 @@ struct Outcome {
   std::vector<Check> checks;
   std::string failure;  ///< what to tell the user if a check has failed
   std::string stopped;  ///< why the run has stopped early with a checkpoint; empty if it has not
+  std::vector<model::Kernel> kernels;
 
   [[nodiscard]] Status status() const {
     if (!std::ranges::all_of(checks, &Check::passed)) return Status::check_failed;
@@ -55,7 +57,8 @@ struct App {
   deck::Schema keys;
   std::vector<Shorthand> shorthands;
   std::vector<VariantSummary> variants;
-  std::string tuned;                 ///< the variant that this name stands for
+  std::string tuned;  ///< the variant that this name stands for
+  std::function<std::string(const deck::Node&)> tuned_for;  ///< if that depends on the deck
   std::vector<std::string> outputs;  ///< shell patterns for the files that a run may leave
 
   /// Validates all input and describes the run on so many ranks. Collective.

@@ -48,6 +48,8 @@ void declare_options(CLI::App& cli, Options& options) {
       ->check(CLI::Range(1, most_planned_ranks).description(""))
       ->needs(dry_run);
   cli.add_option("--events", options.events, events_help())->type_name("LIST");
+  cli.add_option("--machine", options.machine, "Show each kernel's bound, from this machine file")
+      ->type_name("FILE");
   cli.add_flag("--quiet", options.quiet, "Print only warnings and errors");
   action("--list-variants", Action::list_variants, "List the variants");
   action("--help-deck", Action::help_deck, "List every deck key, with its unit and default");

@@ -22,7 +22,8 @@ struct Options {
   std::string variant = "tuned";
   std::filesystem::path out;  ///< empty for a new folder under runs/
   std::string events;
-  int ranks = 0;  ///< that a dry run plans for; 0 for the job's own
+  std::filesystem::path machine;  ///< a machine file; empty for none
+  int ranks = 0;                  ///< that a dry run plans for; 0 for the job's own
   bool overwrite = false;
   bool restart = false;
   bool verify = false;

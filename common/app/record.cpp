@@ -41,9 +41,14 @@ Json build() {
     const auto name_and_version = split(entry, '=');
     libraries[name_and_version.front()] = text_or_null(name_and_version.back());
   }
-  return {{"version", build_info.version},   {"commit", build_info.commit},
-          {"compiler", build_info.compiler}, {"type", build_info.build_type},
-          {"flags", build_info.flags},       {"libraries", libraries}};
+  std::error_code ignored;
+  return {{"version", build_info.version},
+          {"commit", build_info.commit},
+          {"compiler", build_info.compiler},
+          {"type", build_info.build_type},
+          {"flags", build_info.flags},
+          {"libraries", libraries},
+          {"program", std::filesystem::read_symlink("/proc/self/exe", ignored).string()}};
 }
 
 Json machine(const Placement& placement) {
@@ -111,6 +116,9 @@ std::string run_record(const Report& report) {
   for (const auto& [name, problem] : report.profile.events) {
     if (!problem.empty()) missing[name] = problem;
   }
+  Json kernels = Json::array();
+  for (const KernelReport& kernel : report.kernels)
+    kernels.push_back(to_json(kernel, report.profile));
   const Json record{{"format", record_format},
                     {"app", report.app.name},
                     {"variant", report.job.options().variant},
@@ -132,7 +140,8 @@ std::string run_record(const Report& report) {
                      {{"peak_rank_bytes", report.peak_rank_bytes},
                       {"peak_total_bytes", report.peak_total_bytes}}},
                     {"missing_counters", missing},
-                    {"regions", regions(report.profile)}};
+                    {"regions", regions(report.profile)},
+                    {"kernels", kernels}};
   return record.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "common/app/app.hpp"
-#include "common/app/profile.hpp"
+#include "common/app/kernels.hpp"
 #include "common/parallel/runtime.hpp"
 
 namespace ridgepoint {
@@ -23,6 +23,8 @@ struct Report {
   double peak_total_bytes = 0;
   Outcome outcome;
   Profile profile;
+  std::optional<model::Machine> machine;
+  std::vector<KernelReport> kernels;
 };
 
 /// The text of run.json.

@@ -25,7 +25,8 @@ std::string variant_list(const App& app) {
   for (const auto& [name, description] : app.variants) {
     text += fmt::format("{:<14}{}\n", name, description);
   }
-  return text + fmt::format("{:<14}the fastest, and the default: {}\n", "tuned", app.tuned);
+  return text + fmt::format("{:<14}the fastest, and the default: {}{}\n", "tuned", app.tuned,
+                            app.tuned_for ? ", where the deck allows it" : "");
 }
 
 /// The answer to an option that needs no deck; empty if there is work to do.
@@ -70,7 +71,31 @@ std::string command_line(std::span<char*> arguments) {
   return join(words, " ");
 }
 
+std::optional<model::Machine> load_machine(Job& job) {
+  constexpr Index most_bytes = 16 << 20;
+  const std::filesystem::path& file = job.options().machine;
+  if (file.empty()) return std::nullopt;
+  std::string text;
+  job.comm().on_root([&] { text = read_text(file, most_bytes); });
+  job.comm().broadcast(text);
+  const auto machine =
+      job.comm().together([&] { return model::parse_machine(text, file.string()); });
+  if (!topology().processor.empty() && machine.name != topology().processor) {
+    job.warn(fmt::format("{} describes {}, but this is {}", file.string(), machine.name,
+                         topology().processor));
+  }
+  return machine;
+}
+
+void warn_of_missing_events(Job& job, const Counters& counters) {
+  for (const auto& [name, problem] : event_status(job.comm(), counters)) {
+    if (!problem.empty()) job.warn(fmt::format("{} will not be counted: {}", name, problem));
+  }
+}
+
 void plan(const App& app, Job& job) {
+  if (!job.options().events.empty())
+    warn_of_missing_events(job, Counters(expand_events(job.options().events), thread_count()));
   const int ranks = job.options().ranks > 0 ? job.options().ranks : job.comm().size();
   const Description lines = app.dry_run(job, ranks);
   job.release_messages();
@@ -114,13 +139,13 @@ void run_and_report(Job& job, Report report) {
   }
   catch_stop_signal(SIGTERM);
   Counters counters(expand_events(job.options().events), thread_count());
-  for (const auto& [name, problem] : event_status(comm, counters)) {
-    if (!problem.empty()) job.warn(fmt::format("{} will not be counted: {}", name, problem));
-  }
+  warn_of_missing_events(job, counters);
   reset_regions(&counters);
   report.outcome = report.app.run(job);
   report.profile = gather_profile(comm, counters);
   reset_regions();
+  report.kernels = report_kernels(report.outcome.kernels, report.profile, comm.size(),
+                                  report.placement, report.machine);
   report.peak_rank_bytes = comm.max(peak_resident_bytes());
   report.peak_total_bytes = comm.sum(peak_resident_bytes());
   conclude(report);
@@ -140,8 +165,11 @@ int shared_main(const App& app, int argc, char** argv) {
     }
     const std::string requested = options.variant;
     options.variant = comm.together([&] { return resolve_variant(app, requested); });
-    Job job(app.name, comm, options, load_deck(comm, options.deck, options.settings, app.keys),
-            app.outputs);
+    const deck::Node deck = load_deck(comm, options.deck, options.settings, app.keys);
+    if (app.tuned_for && lower_case(requested) == "tuned")
+      options.variant = comm.together([&] { return app.tuned_for(deck); });
+    Job job(app.name, comm, options, deck, app.outputs);
+    const std::optional<model::Machine> machine = load_machine(job);
     if (options.action == Action::dry_run) {
       plan(app, job);
       return;
@@ -151,7 +179,8 @@ int shared_main(const App& app, int argc, char** argv) {
                          .placement = placement,
                          .variant_requested = requested,
                          .command = command_line(std::span(argv, argc)),
-                         .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))});
+                         .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+                         .machine = machine});
   });
 }
 

@@ -70,6 +70,21 @@ std::string region_table(const Profile& profile) {
   return table + "  Gflop/s and GB/s are from declared counts, over all ranks.\n";
 }
 
+std::string kernel_table(const Report& report) {
+  if (!report.machine) return {};
+  std::string table = fmt::format("\n  {:<22}{:>8}{:>11}{:>11}{:>9}  {}\n", "kernel", "workers",
+                                  "time s", "bound s", "reached", "limit");
+  for (const auto& [kernel, timing, workers, counts, bound] : report.kernels) {
+    if (!bound) continue;
+    table += fmt::format("  {:<22}{:>8}{:>11.3g}{:>11.3g}{:>8.0f}%  {}{}\n", kernel.name, workers,
+                         timing.seconds, bound->seconds, 100 * bound->seconds / timing.seconds,
+                         bound->limit, bound->limit == "arithmetic" ? "" : " bandwidth");
+  }
+  return table +
+         fmt::format("  Bounds are modelled, from declared counts and the roofs of {} ({}).\n",
+                     report.machine->name, report.machine->source);
+}
+
 }  // namespace
 
 std::string tabulate(const Description& lines) {
@@ -92,8 +107,10 @@ std::string run_summary(const Report& report) {
   lines.emplace_back("results", files_line(report.job));
   return fmt::format(
       "{}, variant {}{}, on {} of {}\n{}\n{}", report.app.name, variant,
-      variant == report.app.tuned ? " (tuned)" : "", count_of(report.job.comm().size(), "rank"),
-      count_of(report.placement.threads, "thread"), tabulate(lines), region_table(report.profile));
+      variant == report.app.tuned || lower_case(report.variant_requested) == "tuned" ? " (tuned)"
+                                                                                     : "",
+      count_of(report.job.comm().size(), "rank"), count_of(report.placement.threads, "thread"),
+      tabulate(lines), region_table(report.profile) + kernel_table(report));
 }
 
 }  // namespace ridgepoint

@@ -92,10 +92,11 @@ struct Box {
             {hi[0] - origin[0], hi[1] - origin[1], hi[2] - origin[2]}};
   }
 
-  [[nodiscard]] constexpr Box grown(Index margin) const {
-    return {{lo[0] - margin, lo[1] - margin, lo[2] - margin},
-            {hi[0] + margin, hi[1] + margin, hi[2] + margin}};
+  [[nodiscard]] constexpr Box grown(const Index3& margin) const {
+    return {{lo[0] - margin[0], lo[1] - margin[1], lo[2] - margin[2]},
+            {hi[0] + margin[0], hi[1] + margin[1], hi[2] + margin[2]}};
   }
+  [[nodiscard]] constexpr Box grown(Index margin) const { return grown({margin, margin, margin}); }
 };
 
 constexpr Box box_of(const Index3& extents) { return {{0, 0, 0}, extents}; }

@@ -9,14 +9,20 @@
 namespace ridgepoint {
 
 template <class T>
-Buffer<T>::Buffer(const std::string& label, Index size) {
+Buffer<T>::Buffer(const std::string& label, Index size) : Buffer(untouched(label, size)) {
+  clear();
+}
+
+template <class T>
+Buffer<T> Buffer<T>::untouched(const std::string& label, Index size) {
   constexpr Index item = sizeof(T);
   const auto view = std::make_shared<Kokkos::View<T*>>(
       Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size + page_bytes / item);
-  view_ = view;
-  values_ = std::span(view->data() + bytes_to_page(view->data()) / item, size);
-  ask_for_huge_pages(data(), size * item);
-  clear();
+  Buffer buffer;
+  buffer.view_ = view;
+  buffer.values_ = std::span(view->data() + bytes_to_page(view->data()) / item, size);
+  ask_for_huge_pages(buffer.data(), size * item);
+  return buffer;
 }
 
 template <class T>

@@ -17,6 +17,9 @@ class Buffer {
   Buffer() = default;
   Buffer(const std::string& label, Index size);
 
+  /// Without the zeros, so that each page lands near the thread that fills it.
+  static Buffer untouched(const std::string& label, Index size);
+
   [[nodiscard]] T* data() const { return values_.data(); }
   [[nodiscard]] std::span<T> span() const { return values_; }
 

@@ -85,7 +85,7 @@ class Pitch {
         twice_(opaque(2 * items * item)),
         thrice_(opaque(3 * items * item)) {}
 
-  /// For 0 <= n <= 4.
+  /// For 0 <= n <= 4, and for -4.
   template <class Item>
   RIDGEPOINT_INLINE Item* row(Item* first, int n) const {
     using Byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
@@ -93,8 +93,15 @@ class Pitch {
                                  : n == 1 ? once_
                                  : n == 2 ? twice_
                                  : n == 3 ? thrice_
-                                          : 4 * once_;
+                                          : n * once_;
     return reinterpret_cast<Item*>(reinterpret_cast<Byte*>(first) + bytes);
+  }
+
+  /// For -4 <= n <= 8, through the nearest fourth row.
+  template <class Item>
+  RIDGEPOINT_INLINE Item* far_row(Item* first, int n) const {
+    if (n > 4) return row(opaque(row(first, 4)), n - 4);
+    return n >= 0 ? row(first, n) : row(opaque(row(first, -4)), n + 4);
   }
 
   /// Rows `from` to `from + count - 1`.

@@ -62,6 +62,24 @@ class Pack {
     return load(from + shift);
   }
 
+  /// The lanes from `shift` on, of two packs that lie one after the other. It is one or two
+  /// instructions if the compiler can see the shift, which has to be below `lanes`.
+  template <int candidate = 0>
+  RIDGEPOINT_INLINE static Pack window(const Pack& low, const Pack& high, int shift) {
+    if constexpr (candidate + 1 < lanes) {
+      if (shift != candidate) return window<candidate + 1>(low, high, shift);
+    }
+#if defined(__AVX512F__)
+    if constexpr (lanes * sizeof(T) == 64) {
+      return __builtin_bit_cast(
+          Pack,
+          _mm512_maskz_alignr_epi32(0xFFFF, __builtin_bit_cast(__m512i, high),
+                                    __builtin_bit_cast(__m512i, low), candidate * sizeof(T) / 4));
+    }
+#endif
+    return shuffle<candidate>(low, high, std::make_integer_sequence<int, lanes>());
+  }
+
   RIDGEPOINT_INLINE void store(T* to) const {
     values_.copy_to(to, std::experimental::element_aligned);
   }
@@ -160,6 +178,15 @@ class Pack {
  private:
   RIDGEPOINT_INLINE explicit Pack(const Vector& values) : values_(values) {}
 
+  template <int shift, int... lane>
+  RIDGEPOINT_INLINE static Pack shuffle(const Pack& low, const Pack& high,
+                                        std::integer_sequence<int, lane...> /*lanes*/) {
+    using Register [[gnu::vector_size(lanes * sizeof(T))]] = T;
+    return __builtin_bit_cast(
+        Pack, __builtin_shufflevector(__builtin_bit_cast(Register, low),
+                                      __builtin_bit_cast(Register, high), (shift + lane)...));
+  }
+
   // The library's fma() works lane by lane, and the compiler does not always put it back together.
   // A negation of its own would be shared between products, and cost an instruction and a register.
   template <bool subtract>
@@ -189,6 +216,19 @@ class Pack {
 
   Vector values_;
 };
+
+/// The same as for a pack.
+template <std::floating_point T>
+RIDGEPOINT_INLINE T pinned(T value) {
+#if defined(__x86_64__)
+  asm volatile("" : "+v"(value));
+#elif defined(__aarch64__)
+  asm volatile("" : "+w"(value));
+#else
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
 
 /// Starts to bring a cache line in. Any address is harmless.
 RIDGEPOINT_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }

@@ -115,6 +115,7 @@ Outcome run(Job& job) {
   outcome.checks = simulation.look();
   add_mesh(simulation, outcome);
   add_state(simulation, outcome);
+  outcome.kernels = {simulation.solver().kernel_model()};
   outcome.failure = fmt::format(
       "the solution has gone wrong by step {} of {}; lower time.dt or time.cfl (dt is {:.4g} s)",
       simulation.step(), axis.steps, axis.dt);

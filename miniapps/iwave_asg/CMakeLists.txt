@@ -5,7 +5,7 @@ add_library(iwave STATIC
   exchange/node_gather.cpp
   formats/geometry_files.cpp formats/model_file.cpp formats/recognise.cpp formats/rsf.cpp
   formats/trace_columns.cpp formats/trace_cube.cpp formats/trace_file.cpp formats/units.cpp
-  kernels/schedules.cpp
+  kernels/models.cpp kernels/schedules.cpp
   output/describe.cpp output/segy_traces.cpp output/snapshots.cpp output/state.cpp output/tally.cpp
   output/traces.cpp
   setup/advice.cpp setup/coefficients.cpp setup/fit_to_grid.cpp setup/interpolation.cpp

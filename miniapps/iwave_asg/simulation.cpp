@@ -7,6 +7,7 @@
 #include "common/app/progress.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
+#include "miniapps/iwave_asg/kernels/models.hpp"
 #include "miniapps/iwave_asg/output/describe.hpp"
 #include "miniapps/iwave_asg/output/state.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
@@ -185,30 +186,33 @@ class Simulation {
     const TimeAxis& time = problem_.time;
     const Index points = box_of(problem_.decomposition.points).size();
     const double updates = static_cast<double>(points) * static_cast<double>(total.steps_taken);
-    Outcome outcome{.figure_of_merit = updates > 0 ? updates / total.seconds : 0,
-                    .unit = "points/s",
-                    .description = describe(request_, problem_),
-                    .results = {{"steps", total.step},
-                                {"dt", time.dt},
-                                {"dt_limit", time.limits.courant},
-                                {"points", points},
-                                {"decomposition", problem_.decomposition.parts},
-                                {"steps_taken", total.steps_taken},
-                                {"loop_seconds", total.seconds},
-                                {"shots", request_.shots()},
-                                {"shots_finished", tally_.finished},
-                                {"shots_run", tally_.run_now},
-                                {"energy", total.energy},
-                                {"checksum", format_hash(total.checksum)}},
-                    .chosen = {{"time.dt", time.dt},
-                               {"receivers.sample_interval", time.sample_interval},
-                               {"parallel.decomposition", problem_.decomposition.parts},
-                               {"tiles.rows", equipment_.tiles.rows},
-                               {"tiles.planes", equipment_.tiles.planes},
-                               {"tiles.steps", equipment_.tiles.steps}},
-                    .checks = total.checks,
-                    .failure = total.failure,
-                    .stopped = total.stopped};
+    Outcome outcome{
+        .figure_of_merit = updates > 0 ? updates / total.seconds : 0,
+        .unit = "points/s",
+        .description = describe(request_, problem_),
+        .results = {{"steps", total.step},
+                    {"dt", time.dt},
+                    {"dt_limit", time.limits.courant},
+                    {"points", points},
+                    {"decomposition", problem_.decomposition.parts},
+                    {"steps_taken", total.steps_taken},
+                    {"loop_seconds", total.seconds},
+                    {"shots", request_.shots()},
+                    {"shots_finished", tally_.finished},
+                    {"shots_run", tally_.run_now},
+                    {"energy", total.energy},
+                    {"checksum", format_hash(total.checksum)}},
+        .chosen = {{"time.dt", time.dt},
+                   {"receivers.sample_interval", time.sample_interval},
+                   {"parallel.decomposition", problem_.decomposition.parts},
+                   {"tiles.rows", equipment_.tiles.rows},
+                   {"tiles.planes", equipment_.tiles.planes},
+                   {"tiles.steps", equipment_.tiles.steps}},
+        .checks = total.checks,
+        .failure = total.failure,
+        .stopped = total.stopped,
+        .kernels = kernel_models(*equipment_.variant, equipment_.tiles, problem_.config.radius,
+                                 sizeof(Real), problem_.decomposition.box(0).extents())};
     outcome.chosen.insert(problem_.config.derived.begin(), problem_.config.derived.end());
     if (is_survey()) {
       outcome.description.emplace_back("shots", fmt::format("{} finished; {} worked on in this run",

@@ -88,6 +88,8 @@ void add_results(const Simulation<T>& simulation, Outcome& outcome) {
                           {"energy_initial", simulation.log.rows.front().energies.total()},
                           {"energy_final", simulation.log.rows.back().energies.total()},
                           {"checksum", format_hash(checksum(simulation.solver))}});
+  outcome.kernels =
+      kernel_models(problem.config, problem.variant, own, problem.partition.own.size());
   outcome.chosen = {{"time.dt", problem.config.dt},
                     {"parallel.ranks", problem.partition.ranks.parts}};
   if (!problem.config.tile)

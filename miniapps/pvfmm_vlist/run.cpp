@@ -6,6 +6,7 @@
 #include "common/base/hash.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
+#include "miniapps/pvfmm_vlist/kernels/work.hpp"
 #include "miniapps/pvfmm_vlist/memory.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
@@ -154,7 +155,8 @@ class Attempt {
                     {"setup_seconds", setup_seconds_},
                     {"evaluation_seconds", evaluation_seconds_},
                     {"vlist_seconds", vlist_seconds_}},
-        .chosen = {{"order", Index{method_.order}}, {"max_per_leaf", method_.leaf_size()}}};
+        .chosen = {{"order", Index{method_.order}}, {"max_per_leaf", method_.leaf_size()}},
+        .kernels = kernel_models(method_.vlist.single_precision)};
     add_tree(tree_, outcome);
     outcome.description.emplace_back(
         "time",

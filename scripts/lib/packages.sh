@@ -9,6 +9,8 @@ build_packages=(
   libsegyio-dev libfftw3-dev libopenblas-dev libp4est-dev libgtest-dev libgmock-dev
 )
 # shellcheck disable=SC2034
+test_packages=(valgrind llvm-19)
+# shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
 
 # install_packages NAME...: installs those that are missing. Where it cannot, it names them and

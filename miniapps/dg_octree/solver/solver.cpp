@@ -43,6 +43,16 @@ void Solver::step(double time, double dt) {
   }
 }
 
+// The state and its change are read and written. Neighbours' traces come in runs of a face.
+model::Kernel Solver::kernel_model() const {
+  const double state = 8.0 * static_cast<double>(mesh_.size() * op_.batch_size()) / op_.lanes;
+  return {.name = "stage",
+          .vectorised = op_.lanes > 1,
+          .working_set = work_.bytes - 2 * state,
+          .idioms = {{"stream", 1}},
+          .streams = 4 + faces};
+}
+
 void Solver::run_stage(double time, Stage stage) {
   GhostExchange ghosts(discretisation_.ghost_route(), discretisation_.layout(), op_.lanes,
                        traces_.data());

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "common/model/kernel.hpp"
 #include "miniapps/dg_octree/exchange/lane.hpp"
 #include "miniapps/dg_octree/kernels/variant.hpp"
 #include "miniapps/dg_octree/setup/discretisation.hpp"
@@ -29,6 +30,9 @@ class Solver {
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const Discretisation& discretisation() const { return discretisation_; }
+
+  /// A stage, for the models.
+  [[nodiscard]] model::Kernel kernel_model() const;
 
   /// The most that this rank's sources can add to the root of twice the energy, in a step.
   [[nodiscard]] double source_supply(double time, double dt) const;

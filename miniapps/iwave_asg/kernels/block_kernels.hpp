@@ -15,7 +15,7 @@ void update_prefetched(const Wavefield<Real>& w, Half which, const Box& block);
 /// A short stencil has too few loads to share for a second pass to pay.
 template <class Real>
 void update_fastest(const Wavefield<Real>& w, Half half, const Box& block) {
-  if (w.radius <= 2) {
+  if (w.radius <= largest_radius_by_rows) {
     update_by_rows(w, half, block);
   } else {
     update_prefetched(w, half, block);

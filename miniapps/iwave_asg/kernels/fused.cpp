@@ -18,13 +18,15 @@ constexpr auto trailing_stages = [](const auto& w, const Sweep& sweep) {
 const bool fused = register_variant({.name = "fused",
                                      .description = "velocity and pressure in one sweep",
                                      .rung = 5,
-                                     .depth = Depth::step},
+                                     .depth = Depth::step,
+                                     .loops = Loops::fastest},
                                     trailing_stages);
 
 const bool wavefront = register_variant({.name = "wavefront",
                                          .description = "several steps in one sweep",
                                          .rung = 6,
-                                         .depth = Depth::several_steps},
+                                         .depth = Depth::several_steps,
+                                         .loops = Loops::fastest},
                                         trailing_stages);
 
 }  // namespace

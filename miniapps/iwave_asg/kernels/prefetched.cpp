@@ -20,7 +20,8 @@ const bool registered = register_variant(
     {.name = "prefetched",
      .description = "software prefetch of the next rows",
      .rung = 4,
-     .tiles = {.rows = 64, .planes = 64}},
+     .tiles = {.rows = 64, .planes = 64},
+     .loops = Loops::prefetched_passes},
     [](const auto& w, const Sweep& sweep) {
       in_tiles(sweep, [&](Half half, const Box& block) { update_prefetched(w, half, block); });
     });

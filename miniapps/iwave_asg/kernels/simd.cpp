@@ -9,7 +9,7 @@ namespace ridgepoint::iwave {
 namespace {
 
 const bool registered = register_variant(
-    {.name = "simd", .description = "explicit SIMD along x", .rung = 2},
+    {.name = "simd", .description = "explicit SIMD along x", .rung = 2, .loops = Loops::rows},
     [](const auto& w, const Sweep& sweep) {
       in_tiles(sweep, [&](Half half, const Box& block) { update_by_rows(w, half, block); });
     });

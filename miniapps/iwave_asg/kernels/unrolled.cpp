@@ -9,7 +9,8 @@ const bool registered = register_variant(
     {.name = "unrolled",
      .description = "unrolled in y and z, to reuse loads in registers",
      .rung = 3,
-     .tiles = {.rows = 64, .planes = 64}},
+     .tiles = {.rows = 64, .planes = 64},
+     .loops = Loops::passes},
     [](const auto& w, const Sweep& sweep) {
       in_tiles(sweep,
                [&](Half half, const Box& block) { update_unrolled<Prefetch::no>(w, half, block); });

@@ -10,9 +10,6 @@
 
 namespace ridgepoint::iwave {
 
-inline constexpr int planes_at_once = 4;
-inline constexpr int rows_at_once = 2;
-
 /// Cuts a block along an axis at the faces of the layers, and each piece into a part of whole
 /// groups of `size` and a remainder. Calls `visit(part, size or 1)`.
 template <int size, class Visit>

@@ -29,6 +29,9 @@ enum class Depth {
   several_steps,  ///< Tiles::steps of them
 };
 
+/// The kernels that a variant is built from, for the models.
+enum class Loops { scalar, rows, passes, prefetched_passes, fastest };
+
 struct Variant {
   std::string name;
   std::string description;
@@ -36,6 +39,7 @@ struct Variant {
   Depth depth = Depth::half_step;
   Tiles tiles{.rows = 16,
               .planes = 64};  ///< for a sweep of half a step, unless the deck gives others
+  Loops loops = Loops::scalar;
   std::tuple<SweepFunction<float>, SweepFunction<double>> sweep{};
 };
 

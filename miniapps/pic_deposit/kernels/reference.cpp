@@ -40,6 +40,7 @@ const bool registered =
                       .description = "no tiles; scalar gather, push and deposit",
                       .rung = 0,
                       .tiled = false,
+                      .vectorised = false,
                       .scratch_bytes = handover_bytes,
                       .in_single = reference<float>,
                       .in_double = reference<double>});

@@ -24,7 +24,8 @@ struct Variant {
   /// Threads visit different tiles at the same time. Without tiles there is one visit to the whole
   /// subdomain, and the kernel has to bring its own threads.
   bool tiled = true;
-  bool sorted = false;  ///< a tile's particles are put in the order of their cells now and then
+  bool sorted = false;     ///< a tile's particles are put in the order of their cells now and then
+  bool vectorised = true;  ///< for the models
   Index (*scratch_bytes)(const Load& load) = nullptr;
   void (*in_single)(const Visit<float>& visit) = nullptr;
   void (*in_double)(const Visit<double>& visit) = nullptr;

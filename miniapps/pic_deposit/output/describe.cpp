@@ -39,6 +39,25 @@ Description describe(const Config& config, const Partition& partition,
                                config.dt, config.dt / config.stable_dt)}};
 }
 
+// Particles stream. The nodes that they gather from and scatter to are a tile's, and stay in L2.
+std::vector<model::Kernel> kernel_models(const Config& config, const Variant& variant,
+                                         Index particles, Index nodes) {
+  const auto number = static_cast<int>(config.number_bytes());
+  return {
+      {.name = "particles",
+       .value_bytes = number,
+       .vectorised = variant.vectorised,
+       .working_set = static_cast<double>(particles * (particle_members * number + sizeof(Cell))),
+       .idioms = {{"stream", 1}},
+       .streams = 2},
+      {.name = "maxwell",
+       .value_bytes = number,
+       .vectorised = false,
+       .working_set = static_cast<double>(nodes * (field_width + source_width) * number),
+       .idioms = {{"stencil", 1}},
+       .streams = 4}};
+}
+
 double modelled_bytes(const Config& config, const Partition& partition, const Variant& variant,
                       double particles) {
   const auto number = static_cast<double>(config.number_bytes());

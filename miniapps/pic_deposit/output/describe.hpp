@@ -14,4 +14,8 @@ Description describe(const Config& config, const Partition& partition,
 double modelled_bytes(const Config& config, const Partition& partition, const Variant& variant,
                       double particles);
 
+/// For a rank with so many particles and nodes.
+std::vector<model::Kernel> kernel_models(const Config& config, const Variant& variant,
+                                         Index particles, Index nodes);
+
 }  // namespace ridgepoint::pic

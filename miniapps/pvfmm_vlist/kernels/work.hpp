@@ -1,6 +1,7 @@
 // Useful flops and compulsory bytes. Zeros that a variant multiplies, and padding, are not counted.
 #pragma once
 
+#include "common/model/kernel.hpp"
 #include "miniapps/pvfmm_vlist/kernels/quantity.hpp"
 
 namespace ridgepoint::fmm {
@@ -28,6 +29,18 @@ constexpr double product_flops(int components) { return 8 * components * compone
 /// Of one box at one frequency, which is read once as a source, or written once as a target.
 constexpr double product_bytes(int components, int value_bytes) {
   return 2 * components * value_bytes;
+}
+
+/// The passes use each value many times, and declare no traffic.
+inline std::vector<model::Kernel> kernel_models(bool single_precision_product) {
+  std::vector<model::Kernel> kernels{{.name = "product",
+                                      .within = "evaluate",
+                                      .value_bytes = single_precision_product ? 4 : 8,
+                                      .fused_only = true,
+                                      .idioms = {{"dense", 1}}}};
+  for (const char* pass : {"upward", "u_list", "x_list", "downward", "to_targets"})
+    kernels.push_back({.name = pass, .within = "evaluate", .idioms = {{"dense", 1}}});
+  return kernels;
 }
 
 }  // namespace ridgepoint::fmm

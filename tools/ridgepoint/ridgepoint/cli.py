@@ -1,30 +1,113 @@
 """The command line, and the one place where errors become messages."""
 
 import argparse
+import importlib
+import math
 import sys
 from pathlib import Path
 
-from ridgepoint import gather
 from ridgepoint.errors import InputError
 
+Parser = argparse.ArgumentParser
 
-def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(prog="ridgepoint", description="Pictures from miniapp runs.")
-    commands = top.add_subparsers(dest="command", required=True)
-    draw = commands.add_parser("gather", help="draw the shot gather of an iwave_asg run")
-    draw.add_argument("run", type=Path, metavar="DIR", help="a run's folder, or a traces file")
-    draw.add_argument("--out", type=Path, metavar="FILE", help="default: gather.png beside it")
-    draw.add_argument("--component", default="pressure", choices=gather.COMPONENTS)
-    draw.add_argument(
+
+def positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ValueError
+    return float(text)
+
+
+def count(text: str) -> int:
+    if not 0 < int(text) < 2**40:
+        raise ValueError
+    return int(text)
+
+
+def add_machine(command: Parser, required: bool = True) -> None:
+    command.add_argument(
+        "--machine", type=Path, required=required, metavar="FILE", help="from machine_probe"
+    )
+    command.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def add_kernels(command: Parser) -> None:
+    command.add_argument(
+        "kernels", type=Path, nargs="+", metavar="RUN|YAML", help="a run's folder, or your own loop"
+    )
+    add_machine(command)
+    command.add_argument("--workers", type=count, metavar="N", help="default: those of the run")
+
+
+def add_gather(command: Parser) -> None:
+    command.add_argument("run", type=Path, metavar="DIR", help="a run's folder, or a traces file")
+    command.add_argument("--out", type=Path, metavar="FILE", help="default: gather.png beside it")
+    command.add_argument("--component", default="pressure", choices=("pressure", "vx", "vy", "vz"))
+    command.add_argument(
         "--gain", type=float, default=1.5, metavar="P", help="multiply by t^P (default: 1.5)"
     )
+
+
+def add_roofline(command: Parser) -> None:
+    command.add_argument("runs", type=Path, nargs="+", metavar="RUN", help="in a ladder's order")
+    add_machine(command)
+    command.add_argument(
+        "--out", type=Path, default=Path("roofline.png"), metavar="FILE", help="default: %(default)s"
+    )
+
+
+def add_ecm(command: Parser) -> None:
+    add_kernels(command)
+    command.add_argument(
+        "--core", choices=["counts", "mca"], default="counts", help="where in-core times come from"
+    )
+    command.add_argument("--cpu", default="native", help="llvm-mca's name for the processor")
+    command.add_argument("--clock", type=positive, metavar="GHZ", help="instead of the file's")
+    command.add_argument("--no-overlap", action="store_true", help="add up all the times")
+    command.add_argument("--full", action="store_true", help="every level, even for many kernels")
+
+
+def add_predict(command: Parser) -> None:
+    add_kernels(command)
+    command.add_argument("--to", type=Path, metavar="FILE", help="a second machine, for speed-ups")
+    command.add_argument("--to-workers", type=count, metavar="N", help="default: as on the first")
+
+
+def add_counters(command: Parser) -> None:
+    add_machine(command, required=False)
+    add = command.add_argument
+    add("--out", type=Path, default=Path("counters"), metavar="DIR", help="default: %(default)s")
+    add("--launcher", default="", metavar="TEXT", help="such as 'mpirun -n 2'")
+    add("--ideal-cpi", type=positive, default=0.25, metavar="X", help="default: %(default)s")
+    add("--simulate", action="store_true", help="use valgrind even where there are counters")
+    add("--steps", type=count, default=4, metavar="N", help="to simulate (default: %(default)s)")
+    add("--cache", type=count, metavar="BYTES", help="the simulated last level (default: this one)")
+    add("app", metavar="APP", help="a miniapp; its deck and options follow")
+    add("options", nargs=argparse.REMAINDER, metavar="...")
+
+
+# Each command is a function of the same name, in a module that is loaded only when it is needed.
+COMMANDS = {
+    "gather": ("gather", add_gather, "draw the shot gather of an iwave_asg run"),
+    "roofline": ("roofline", add_roofline, "draw runs' kernels under a machine's roofs"),
+    "ecm": ("model_commands", add_ecm, "model loops in each cache level"),
+    "predict": ("model_commands", add_predict, "model kernels' times, here or on another machine"),
+    "counters": ("counters", add_counters, "count or simulate a miniapp's events"),
+}
+
+
+def parser() -> Parser:
+    top = Parser(prog="ridgepoint", description="Models and pictures from miniapp runs.")
+    commands = top.add_subparsers(dest="command", required=True)
+    for name, (_, add_arguments, summary) in COMMANDS.items():
+        add_arguments(commands.add_parser(name, help=summary, description=summary))
     return top
 
 
 def main() -> int:
     arguments = parser().parse_args()
+    module = importlib.import_module(f"ridgepoint.{COMMANDS[arguments.command][0]}")
     try:
-        print(gather.draw(arguments.run, arguments.out, arguments.component, arguments.gain))
+        print(getattr(module, arguments.command)(arguments))
     except InputError as error:
         print(f"ridgepoint: error: {error}", file=sys.stderr)
         return 2

@@ -1,6 +1,6 @@
 """The shot gather: every trace of a run side by side, with time running down."""
 
-import io
+import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ridgepoint.errors import InputError
+from ridgepoint.files import picture_format, write_picture
 
-COMPONENTS = ("pressure", "vx", "vy", "vz")
-PICTURE_FORMATS = ("png", "svg", "pdf")
 
 # The direct wave is far stronger than the reflections, so the loudest samples are clipped.
 CLIP_PERCENTILE = 98
@@ -82,17 +81,12 @@ def draw(run: Path, out: Path | None, component: str, gain: float) -> Path:
     """Writes the picture, whole or not at all, and returns its name."""
     file = run if run.is_file() else run / "traces.h5"
     out = out or file.with_name("gather.png")
-    kind = out.suffix.lower().lstrip(".")
-    if kind not in PICTURE_FORMATS:
-        raise InputError(f"--out must end in one of .{', .'.join(PICTURE_FORMATS)}")
+    picture_format(out)
     if not 0 <= gain <= 10:
         raise InputError("--gain must be from 0 to 10")
-    picture = io.BytesIO()
-    gather_figure(read_traces(file, component), component, gain).savefig(picture, format=kind)
-    partial = out.with_name(out.name + ".partial")
-    try:
-        partial.write_bytes(picture.getvalue())
-        partial.replace(out)
-    finally:
-        partial.unlink(missing_ok=True)
+    write_picture(gather_figure(read_traces(file, component), component, gain), out)
     return out
+
+
+def gather(arguments: argparse.Namespace) -> Path:
+    return draw(arguments.run, arguments.out, arguments.component, arguments.gain)

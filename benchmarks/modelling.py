@@ -1,0 +1,190 @@
+"""The benchmarks of the probe, the idioms and the models."""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harness import (
+    BUILD,
+    ROOT,
+    Layout,
+    Record,
+    in_turn,
+    peer_process,
+    print_rates,
+    ratio,
+    run_app,
+    settings,
+    variant_names,
+)
+
+APP = "stencil_idioms"
+INPUTS = ROOT / "inputs"
+
+
+def tool(command: str, *arguments: str | Path) -> Any:  # noqa: ANN401
+    return json.loads(subprocess.check_output([BUILD / "bin/ridgepoint", command, "--json", *arguments]))
+
+
+def probe(file: Path, seconds: int) -> Record:
+    command: list[str | Path] = [BUILD / "bin/machine_probe", "--quiet", "--overwrite", "--out", file]
+    subprocess.run([*command, f"--seconds={seconds}"], check=True)
+    machine: Record = json.loads(file.read_text())
+    return machine
+
+
+@contextmanager
+def probed(arguments: argparse.Namespace) -> Iterator[tuple[Path, Path]]:
+    """A scratch folder, and the machine file that was given or a fresh one."""
+    with tempfile.TemporaryDirectory() as scratch:
+        machine = arguments.machine or Path(scratch, "machine.json")
+        if not arguments.machine:
+            probe(machine, 50)
+        yield Path(scratch), machine
+
+
+def likwid_rate(test: str, working_set: int, workers: int, unit: str, repeats: int) -> float:
+    """Per nanosecond."""
+    command = ["likwid-bench", "-t", test, "-W", f"N:{working_set * workers}B:{workers}"]
+    log = subprocess.check_output([*command, "-i", str(repeats)], text=True, stderr=subprocess.DEVNULL)
+    return float(re.findall(rf"{unit}/s:\s+(\S+)", log)[0]) / 1e3
+
+
+def likwid(arguments: argparse.Namespace) -> None:
+    """The probe's roofs beside likwid-bench's, each at its best over the rounds."""
+    vector = "avx512" if "avx512f" in Path("/proc/cpuinfo").read_text() else "avx"
+    flops = {"scalar": "", "simd": f"_{vector}", "fma": f"_{vector}_fma"}
+    patterns = {name: f"{name}_{vector}" for name in ("load", "copy", "update")}
+    patterns["triad"] = f"stream_{vector}_fma"
+    best: dict[str, tuple[float, float]] = {}
+
+    def compare(name: str, ours: float, theirs: partial[float]) -> None:
+        before = best.get(name, (0, 0))
+        best[name] = max(before[0], ours), max(before[1], theirs())
+
+    for _ in range(arguments.repeats):
+        with tempfile.TemporaryDirectory() as scratch:
+            machine = probe(Path(scratch, "machine.json"), 10)
+        for row in (row for row in machine["compute"] if row["workers"] in arguments.cores):
+            for precision, prefix in (("double", "peakflops"), ("single", "peakflops_sp")):
+                for mix, suffix in flops.items():
+                    repeats = 2000 if mix == "scalar" else 20000
+                    peer = partial(likwid_rate, prefix + suffix, 16384, row["workers"], "MFlops", repeats)
+                    compare(f"{precision} {mix}, {row['workers']}", row[precision][mix], peer)
+        for level in machine["levels"]:
+            for row in (row for row in level["bandwidth"] if row["workers"] in arguments.cores):
+                size, workers = row["working_set"], row["workers"]
+                for pattern, test in patterns.items():
+                    repeats = max(int(2e7 * row[pattern] / workers / size), 2)  # 20 ms
+                    peer = partial(likwid_rate, test, size, workers, "MByte", repeats)
+                    compare(f"{level['name']} {pattern}, {workers}", row[pattern], peer)
+    print(f"{'roof, workers':<24}{'probe':>8}{'likwid':>8}{'ratio':>8}")
+    for name, (ours, theirs) in best.items():
+        print(f"{name:<24}{ours:8.1f}{theirs:8.1f}{ours / theirs:8.2f}")
+
+
+def accuracy(arguments: argparse.Namespace) -> None:
+    """ECM and `predict` against every idiom in every level, on one core."""
+    with probed(arguments) as (scratch, machine):
+        options = settings({"sweep.rounds": arguments.repeats})
+        run_app(APP, INPUTS / "idioms_levels.yaml", Layout(), options, keep_in=scratch)
+        for command in ("ecm", "predict"):
+            subprocess.run([BUILD / "bin/ridgepoint", command, scratch, "--machine", machine], check=True)
+
+
+def roofs(arguments: argparse.Namespace) -> None:
+    """Every kernel of every miniapp as a share of its bound, and their roofline."""
+    cases: list[tuple[str, str, dict[str, object], list[str]]] = [
+        ("iwave_asg", "seam_small", {"time.steps": 12}, ["reference", "simd", "prefetched", "tuned"]),
+        ("pvfmm_vlist", "fmm_uniform", {"particles.count": 300000}, ["tuned"]),
+        ("dg_octree", "dg_plane_wave", {"time.steps": 3}, ["reference", "fused", "tuned"]),
+        ("pic_deposit", "pic_small", {"time.steps": 20}, ["reference", "tuned"]),
+        (APP, "idioms_wave25", {}, ["reference", "simd", "tuned"]),
+    ]
+    with probed(arguments) as (scratch, machine):
+        folders = []
+        for cores in arguments.cores:
+            for app, deck, keys, variants in cases:
+                for variant in variants:
+                    folders.append(scratch / f"{app}_{variant}_{cores}")
+                    options = [*settings(keys), f"--variant={variant}"]
+                    run_app(app, INPUTS / f"{deck}.yaml", Layout(cores), options, keep_in=folders[-1])
+        picture = ["--machine", machine, "--out", arguments.picture]
+        subprocess.run([BUILD / "bin/ridgepoint", "roofline", *folders, *picture], check=True)
+
+
+def wave25(arguments: argparse.Namespace) -> None:
+    """The 25-point stencil beside Devito, and against the memory roof of a plain sweep."""
+
+    def rate(layout: Layout, *options: str) -> float:
+        return float(run_app(APP, arguments.deck, layout, options)["fom"]["value"])
+
+    record = run_app(APP, arguments.deck, Layout())
+    problem = ["--points", *record["deck"]["grid"]["points"], "--steps", record["results"]["steps"]]
+    for cores in arguments.cores:
+        command = [sys.executable, Path(__file__).with_name("devito_wave.py"), *problem]
+        with peer_process(command, cores) as (description, time_devito):
+            print(f"{cores} core(s); {description}", flush=True)
+            contenders = {"Devito": time_devito}
+            for layout in dict.fromkeys([Layout(cores, 1), Layout(1, cores)]):
+                contenders[f"tuned, {layout}"] = partial(rate, layout)
+            print_rates(in_turn(contenders, arguments.repeats), "Devito")
+
+
+def stencils(arguments: argparse.Namespace) -> None:
+    """Every variant of wave25 and jacobi2d, against the memory roof of a plain sweep."""
+    jacobi = {"kernel": "jacobi2d", "precision": "double", "grid.points": [6000, 6000], "time.steps": 16}
+    with probed(arguments) as (_, machine):
+        memory = json.loads(machine.read_text())["levels"][-1]["bandwidth"]
+    for name, keys, pattern, bytes_each in (("wave25", {}, "triad", 12), ("jacobi2d", jacobi, "copy", 16)):
+        for row in (row for row in memory if row["workers"] in arguments.cores):
+
+            def rate(variant: str, threads: int = row["workers"], keys: Any = keys) -> float:  # noqa: ANN401
+                options = [*settings(keys), f"--variant={variant}"]
+                record = run_app(APP, INPUTS / "idioms_wave25.yaml", Layout(1, threads), options)
+                return float(record["fom"]["value"])
+
+            # Each moves the lines of that pattern: three or two in, and one out.
+            roof = 1e9 * row[pattern] / bytes_each
+            print(f"{name}, {row['workers']} thread(s): the memory roof is {roof / 1e9:.2f} Gpoints/s")
+            rates = in_turn({each: partial(rate, each) for each in variant_names(APP)}, arguments.repeats)
+            print_rates(rates, "reference")
+            print(f"  time_blocked over the roof: {ratio(rates['time_blocked'], [roof] * arguments.repeats)}")
+
+
+def traffic(arguments: argparse.Namespace) -> None:
+    """The declared bytes of the streaming kernels, against those of a simulated cache."""
+    volume, plane = {"grid.points": [256, 64, 48]}, {"grid.points": [1024, 1024]}
+    seismic = {"grid.points": [128, 48, 96], "boundaries.pml_points": 0, "scheme.order": 4}
+    cases: list[tuple[str, Path, dict[str, object], str]] = [
+        *(
+            (APP, INPUTS / "idioms_wave25.yaml", {"kernel": kernel, "precision": "double"} | grid, "simd")
+            for kernels, grid in (
+                ("stream streams point3 point5 point9 jacobi2d", plane),
+                ("point7 point27 heat3d poisson awp wave25", volume),
+            )
+            for kernel in kernels.split()
+        ),
+        ("iwave_asg", arguments.deck, dict(seismic), "simd"),
+        ("iwave_asg", arguments.deck, dict(seismic), "fused"),
+        ("dg_octree", INPUTS / "dg_plane_wave.yaml", {"mesh.level": 4, "degree": 3}, "tuned"),
+        ("pic_deposit", INPUTS / "pic_small.yaml", {"parallel.sort_every": 0}, "tuned"),
+    ]
+    shares = []
+    for app, deck, keys, variant in cases:
+        with tempfile.TemporaryDirectory() as scratch:
+            options = ["--simulate", "--steps=1", f"--cache={4 << 20}", f"--out={scratch}"]
+            program = arguments.programs / app
+            result = tool("counters", *options, program, deck, *settings(keys), f"--variant={variant}")
+        shares.append(result["kernels"]["main loop"]["memory traffic"]["declared over simulated"])
+        print(f"{keys.get('kernel', app)}, {variant}: {shares[-1]:.2f} of the simulated bytes", flush=True)
+    print(f"median {statistics.median(shares):.2f}")

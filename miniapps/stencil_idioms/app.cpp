@@ -1,0 +1,23 @@
+#include "miniapps/stencil_idioms/app.hpp"
+
+#include "miniapps/stencil_idioms/config/config.hpp"
+#include "miniapps/stencil_idioms/kernels/variant.hpp"
+#include "miniapps/stencil_idioms/run.hpp"
+
+namespace ridgepoint::idioms {
+
+App app() {
+  App idioms{.name = "stencil_idioms",
+             .description = "Streams and stencils, for performance models.",
+             .keys = deck_keys(),
+             .tuned = "time_blocked",
+             .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
+             .outputs = {"state.h5", "sweep.csv"},
+             .dry_run = plan_run,
+             .run = run};
+  for (const Variant& variant : variants())
+    idioms.variants.push_back({variant.name, variant.description});
+  return idioms;
+}
+
+}  // namespace ridgepoint::idioms

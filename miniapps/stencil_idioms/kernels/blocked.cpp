@@ -1,0 +1,16 @@
+// On a large grid, the rows or planes that a stencil spans do not stay in the cache until their
+// last use. In tiles they do, and each value comes from memory once a step.
+#include "miniapps/stencil_idioms/kernels/plain.hpp"
+#include "miniapps/stencil_idioms/kernels/variant.hpp"
+
+namespace ridgepoint::idioms {
+namespace {
+
+const bool registered = register_variant({.name = "blocked",
+                                          .description = "tiles whose layers fit the cache",
+                                          .rung = 10,
+                                          .family = "Plain",
+                                          .kernels = {plain_kernel<float>, plain_kernel<double>}});
+
+}  // namespace
+}  // namespace ridgepoint::idioms

@@ -1,0 +1,46 @@
+// shuffled: a neighbour in x straddles two cache lines, so its load costs two. Here it is shuffled
+// out of three aligned vectors instead.
+//
+// unrolled: loads and L2 are still the limit. Several rows or planes at once share most of theirs.
+//
+// time_blocked: what is left is memory. A wavefront takes several steps while the data is in cache.
+#include "miniapps/stencil_idioms/kernels/all.hpp"
+#include "miniapps/stencil_idioms/kernels/packs.hpp"
+#include "miniapps/stencil_idioms/kernels/variant.hpp"
+
+namespace ridgepoint::idioms {
+namespace {
+
+struct Shuffled {
+  template <class Idiom, int loop, class Real>
+  static void kernel(const Arrays<Real>& arrays, const Box& block) {
+    walk<Idiom, loop, Method{.shuffled = true}>(arrays, block);
+  }
+};
+
+struct Unrolled {
+  template <class Idiom, int loop, class Real>
+  static void kernel(const Arrays<Real>& arrays, const Box& block) {
+    constexpr Index3 bundle = bundle_of(Idiom::traits);
+    walk_bundles<Idiom, loop, Method{bundle[0], bundle[1], bundle[2], true}>(arrays, block);
+  }
+};
+
+template <class Family>
+bool register_rung(Variant variant) {
+  variant.vectorised = variant.shuffled = true;
+  variant.bundled = std::is_same_v<Family, Unrolled>;
+  variant.family = variant.bundled ? "Unrolled" : "Shuffled";
+  variant.kernels = {look_up<Family, Ladder::time_blocked, float>,
+                     look_up<Family, Ladder::time_blocked, double>};
+  return register_variant(variant);
+}
+
+const std::array registered{
+    register_rung<Shuffled>({"shuffled", "neighbours in x from registers (jacobi2d, wave25)", 30}),
+    register_rung<Unrolled>({"unrolled", "several rows or planes at once (the same two)", 40}),
+    register_rung<Unrolled>(
+        {"time_blocked", "several steps in one sweep (the same two)", 50, Schedule::wavefront})};
+
+}  // namespace
+}  // namespace ridgepoint::idioms

@@ -1,0 +1,119 @@
+#include "miniapps/stencil_idioms/run.hpp"
+
+#include "common/app/progress.hpp"
+#include "common/base/text.hpp"
+#include "common/parallel/runtime.hpp"
+#include "common/simd/denormals.hpp"
+#include "miniapps/stencil_idioms/output/describe.hpp"
+#include "miniapps/stencil_idioms/sweep.hpp"
+#include "miniapps/stencil_idioms/verify.hpp"
+
+namespace ridgepoint::idioms {
+namespace {
+
+/// Returns the seconds of the slowest rank.
+template <class Real>
+double time_loop(const Job& job, Solver<Real>& solver, Index steps) {
+  Progress progress("step", 0, steps, job.comm().is_root() && !job.options().quiet);
+  double seconds = 0;
+  job.comm().barrier();
+  while (solver.step() < steps) {
+    const Region region("step");
+    solver.advance(std::min(solver.plan().tiles.steps, steps - solver.step()));
+    progress.update(solver.step());
+    seconds += region.elapsed();
+  }
+  return job.comm().max(seconds);
+}
+
+template <class Real>
+void write_state(const Job& job, const Solver<Real>& solver) {
+  const Region region("output");
+  const Idiom& idiom = solver.plan().idiom;
+  hdf5::Writer writer(job.comm(), job.folder() / "state.h5", "ridgepoint idiom state", 1);
+  writer.attribute("step", static_cast<double>(solver.step()));
+  for (int array = 0; array < idiom.array_count(); ++array)
+    write_field(writer, idiom.array_names[array], "", solver.state().part(solver.step(), array));
+  writer.commit();
+}
+
+template <class Real>
+std::vector<Check> check(const Job& job, const Config& config, const Solver<Real>& solver) {
+  const Region region("check");
+  const Comm& comm = job.comm();
+  const Plan& plan = solver.plan();
+  std::vector<Check> checks{
+      {"finite", comm.sum(count_not_finite(solver)), 0},
+      {"small_grid", comm.max(differences_on_a_small_grid<Real>(config, plan.idiom, plan.variant)),
+       0}};
+  if (job.options().verify)
+    checks.push_back({"matches_reference", differences(comm, config, solver), 0});
+  return checks;
+}
+
+template <class Real>
+Outcome run_grid(Job& job, const Config& config, const Plan& plan) {
+  const Comm& comm = job.comm();
+  require_memory(comm, plan.bytes() * (job.options().verify ? 2 : 1), "this run");
+  job.begin_output();
+  Solver<Real> solver(plan);
+  {
+    const Region region("setup");
+    solver.start(comm);
+  }
+  const double seconds = time_loop(job, solver, config.steps);
+  const Index points = box_of(config.points).size();
+  const double updates = static_cast<double>(points) * static_cast<double>(config.steps);
+  Outcome outcome{.figure_of_merit = seconds > 0 ? updates / seconds : 0,
+                  .unit = "updates/s",
+                  .description = describe(plan, config.steps),
+                  .results = {{"steps", config.steps},
+                              {"points", points},
+                              {"loop_seconds", seconds},
+                              {"checksum", format_hash(checksum(comm, solver))}},
+                  .chosen = {{"grid.points", config.points},
+                             {"tiles.points", plan.tiles.points},
+                             {"tiles.steps", plan.tiles.steps}},
+                  .checks = check(job, config, solver),
+                  .failure = "this variant does not compute what 'reference' does",
+                  .kernels = {kernel_model(plan)}};
+  if (config.write_state) write_state(job, solver);
+  return outcome;
+}
+
+Config read(const Job& job) {
+  return job.comm().together([&] {
+    if (job.options().restart)
+      throw bad_input("stencil_idioms keeps no checkpoints to restart from");
+    return read_config(job.deck());
+  });
+}
+
+Plan plan_for(const Job& job, const Config& config, int ranks, int rank) {
+  return job.comm().together([&] {
+    return make_plan(config, config.idioms.front(), find_variant(job.options().variant),
+                     config.points, {ranks, rank, thread_count()});
+  });
+}
+
+}  // namespace
+
+Outcome run(Job& job) {
+  const Config config = read(job);
+  const simd::FlushDenormals flush(thread_count());
+  if (config.sweep) return run_sweep(job, config, *config.sweep);
+  const Plan plan = plan_for(job, config, job.comm().size(), job.comm().rank());
+  return config.value_bytes == 4 ? run_grid<float>(job, config, plan)
+                                 : run_grid<double>(job, config, plan);
+}
+
+Description plan_run(Job& job, int ranks) {
+  const Config config = read(job);
+  if (config.sweep) return plan_sweep(job, config, *config.sweep);
+  const Plan plan = plan_for(job, config, ranks, 0);
+  Description lines = describe(plan, config.steps);
+  lines.emplace_back("memory", with_prefix(plan.bytes(), "B") + " a rank, planned");
+  return lines;
+}
+
+}  // namespace ridgepoint::idioms

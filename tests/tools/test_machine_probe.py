@@ -1,0 +1,44 @@
+"""What holds for any machine. How right the rates are is for `scripts/benchmark likwid`."""
+
+import json
+import os
+
+import pytest
+from programs import ROOT, execute
+from tool import results
+
+
+@pytest.mark.parametrize(("ranks", "threads"), [(1, 2), (3, 1)])
+def test_its_file_serves_the_models(tmp_path, idioms, ranks, threads):
+    file = tmp_path / "machine.json"
+    run = execute("machine_probe", "--out", file, "--seconds", "0.5", ranks=ranks, threads=threads)
+    assert run.status == 0, run.stderr
+    machine = json.loads(file.read_text())
+    memory = machine["levels"][-1]
+    assert [row["workers"] for row in memory["bandwidth"]] == list(range(1, ranks * threads + 1))
+    assert machine["summary"]["core_load_gbs"] == memory["bandwidth"][0]["load"] > 0
+    assert machine["summary"]["core_gflops_double"] == machine["compute"][0]["double"]["fma"] > 0
+    assert list(memory["overlap"]) == [level["name"] for level in machine["levels"][:-1]]
+    assert machine["topology"]["hardware_threads"] >= len(os.sched_getaffinity(0))
+    assert (machine["mpi"]["latency_us"] is None) == ("reason" in machine["mpi"]) == (ranks == 1)
+
+    assert results("ecm", ROOT / "inputs/loops/wave25_avx.yaml", "--machine", file)[0]["home"]
+    bounded = idioms({"kernel": "point5", "grid": {"points": [64, 64]}}, "--machine", file)
+    assert bounded.record["kernels"][0]["bound"]["seconds"] > 0
+    assert bounded.record["warnings"] == []
+
+
+def test_bad_input_changes_nothing(tmp_path):
+    old = tmp_path / "old.json"
+    old.write_text("precious")
+    for options, message in [
+        (["--out", old], "--overwrite"),
+        (["--out", tmp_path], "must name a file"),
+        (["--out", tmp_path / "no/such.json"], "folder"),
+        (["--seconds", "nan"], "--seconds"),
+        (["--fast"], "--fast"),
+    ]:
+        run = execute("machine_probe", *options, cwd=tmp_path)
+        assert (run.status, len(run.errors)) == (2, 1)
+        assert message in run.errors[0]
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["precious"]

@@ -1,0 +1,110 @@
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include "common/app/build_info.hpp"
+#include "common/app/program.hpp"
+#include "common/io/files.hpp"
+#include "common/model/sampling.hpp"
+#include "common/parallel/threads.hpp"
+#include "common/parallel/topology.hpp"
+#include "tools/machine_probe/machine_file.hpp"
+
+namespace ridgepoint::probe {
+namespace {
+
+struct Request {
+  std::filesystem::path out = "machine.json";
+  double seconds = 50;
+  bool overwrite = false;
+  bool quiet = false;
+  std::string answer;  ///< to --help or --version
+};
+
+Request parse(int argc, char** argv) {
+  Request request;
+  CLI::App cli(
+      "Measures this node's roofs, and writes a machine file. Give it a rank for each core.",
+      "mpirun -n CORES machine_probe");
+  cli.add_option("--out", request.out, "The machine file (default: machine.json)")
+      ->type_name("FILE");
+  cli.add_option("--seconds", request.seconds, "About how long to measure (default: 50)")
+      ->type_name("S");
+  cli.add_flag("--overwrite", request.overwrite, "Replace FILE");
+  cli.add_flag("--quiet", request.quiet, "Print only warnings and errors");
+  cli.set_version_flag("--version", fmt::format("machine_probe {} (commit {})\n",
+                                                build_info.version, build_info.commit));
+  try {
+    cli.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    request.answer = cli.help();
+  } catch (const CLI::CallForVersion& version) {
+    request.answer = version.what();
+  } catch (const CLI::ParseError& problem) {
+    throw bad_input("{}; see --help", problem.what());
+  }
+  if (!(request.seconds > 0 && request.seconds <= 3600))
+    throw bad_input("--seconds must be above 0 and at most 3600");
+  return request;
+}
+
+void check_destination(const Request& request) {
+  const std::filesystem::path& out = request.out;
+  if (!out.has_filename() || is_directory(out))
+    throw bad_input("--out must name a file, and '{}' does not", out.string());
+  if (exists(out) && !is_regular_file(out))
+    throw bad_input("{} is not an ordinary file", out.string());
+  if (exists(out) && !request.overwrite)
+    throw bad_input("{} exists; choose another --out, or add --overwrite", out.string());
+  const std::filesystem::path folder = absolute(out).parent_path();
+  if (!is_directory(folder) || access(folder.c_str(), W_OK) != 0)
+    throw bad_input("{} is not a folder that can be written to", folder.string());
+}
+
+void advise(int workers, const Placement& placement) {
+  if (placement.oversubscribed) {
+    fmt::print(stderr,
+               "machine_probe: warning: ranks or threads share cores, so roofs will be low\n");
+  } else if (workers < topology().cores) {
+    fmt::print(
+        stderr,
+        "machine_probe: warning: only {} of {} cores will be measured; run one rank on each\n",
+        workers, topology().cores);
+  }
+}
+
+void run(const Request& request, const Placement& placement) {
+  const Comm world = Comm::world();
+  const Comm node = world.node();
+  const int workers = node.sum(thread_count());
+  world.on_root([&] { check_destination(request); });
+  const auto memory = static_cast<double>(workers * model::level_sizes(workers).back().bytes);
+  require_memory(world, node.is_root() ? 1.1 * memory : 0, "the probe");
+  if (world.is_root()) advise(workers, placement);
+
+  Measurements found;
+  if (node.any(world.is_root()))
+    found = measure(node, request.seconds, world.is_root() && !request.quiet);
+  std::optional<MessageRates> messages;
+  if (world.size() > 1) messages = measure_messages(world, request.seconds / 50);
+  world.on_root([&] {
+    const Json file = machine_file(found, messages, placement.nodes);
+    write_text(request.out, file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+    if (!request.quiet) fmt::print("{}\n  written to {}\n", summary(file), request.out.string());
+  });
+}
+
+}  // namespace
+}  // namespace ridgepoint::probe
+
+int main(int argc, char** argv) {
+  using namespace ridgepoint;
+  return run_program("machine_probe", argc, argv, [&](const Placement& placement) {
+    const probe::Request request = Comm::world().together([&] { return probe::parse(argc, argv); });
+    if (request.answer.empty()) {
+      probe::run(request, placement);
+    } else if (Comm::world().is_root()) {
+      fmt::print("{}", request.answer);
+    }
+  });
+}

@@ -1,0 +1,197 @@
+#include "tools/machine_probe/measure.hpp"
+
+#include <cmath>
+
+#include "common/app/progress.hpp"
+#include "common/base/hash.hpp"
+#include "common/model/sampling.hpp"
+#include "common/parallel/buffer.hpp"
+#include "common/parallel/threads.hpp"
+#include "common/simd/width.hpp"
+#include "tools/machine_probe/loops.hpp"
+
+namespace ridgepoint::probe {
+namespace {
+
+constexpr double seconds_a_round = 8;
+
+/// The first `workers` threads of the node, each with memory that it has touched first.
+class Team {
+ public:
+  Team(const Comm& node, int workers, double budget)
+      : node_(node),
+        workers_(workers),
+        threads_(std::clamp(workers - node.sum_before(thread_count()), 0, thread_count())),
+        budget_(budget),
+        sizes_(model::level_sizes(workers)) {
+    for (const model::LevelSize& level : sizes_) {
+      starts_.push_back(items_);
+      items_ += round_up(level.bytes / 8, touch_items);
+    }
+    for (int n = 0; n < threads_; ++n)
+      memory_.push_back(Buffer<double>::untouched("probe", items_));
+    parallel_tasks("first_touch", threads_,
+                   [&](Index n) { std::ranges::fill(memory_[n].span(), 1); });
+  }
+
+  [[nodiscard]] const std::vector<model::LevelSize>& levels() const { return sizes_; }
+
+  [[nodiscard]] std::span<double> data(int thread, std::size_t level) const {
+    return memory_[thread].span().subspan(starts_[level], sizes_[level].bytes / 8);
+  }
+
+  /// `task(thread, repeats)` returns the amount of one repeat. The rate is that of all workers.
+  template <class Task>
+  [[nodiscard]] double rate(Task task) const {
+    double amount = 0;
+    const double seconds = model::least_seconds(node_, threads_, budget_, [&](int thread, Index n) {
+      const double done = task(thread, n);
+      if (thread == 0) amount = done;
+    });
+    return workers_ * node_.max(amount) / seconds;
+  }
+
+ private:
+  const Comm& node_;
+  int workers_;
+  int threads_;
+  double budget_;
+  std::vector<model::LevelSize> sizes_;
+  std::vector<Index> starts_;
+  Index items_ = 0;
+  std::vector<Buffer<double>> memory_;
+};
+
+template <class Real>
+double instruction_rate(const Team& team, Mix mix, Width width) {
+  return team.rate([&](int /*thread*/, Index repeats) {
+    arithmetic<Real>(mix, width, repeats);
+    return instructions_a_repeat;
+  });
+}
+
+template <class Real>
+void measure_flops(const Team& team, Rates& rates) {
+  rates.keep("scalar", instruction_rate<Real>(team, Mix::multiply_and_add, Width::scalar));
+  for (const auto& [name, mix] : {std::pair{"simd", Mix::multiply_and_add},
+                                  {"fma", Mix::fma},
+                                  {"fma_and_add", Mix::fma_and_add}}) {
+    rates.keep(name, instruction_rate<Real>(team, mix, Width::vector) * flops_of(mix) *
+                         simd::native_lanes<Real>);
+  }
+}
+
+void measure_roofs(const Team& team, TeamRates& rates) {
+  measure_flops<float>(team, rates.in_single);
+  measure_flops<double>(team, rates.in_double);
+  rates.levels.resize(team.levels().size());
+  for (std::size_t level = 0; level < rates.levels.size(); ++level) {
+    for (const auto& [name, pattern] : {std::pair{"load", Pattern::load},
+                                        {"copy", Pattern::copy},
+                                        {"update", Pattern::update},
+                                        {"triad", Pattern::triad}}) {
+      rates.levels[level].keep(name, team.rate([&, kind = pattern](int thread, Index repeats) {
+        return sweep(kind, team.data(thread, level), repeats);
+      }));
+    }
+    rates.levels[level].keep("streams", team.rate([&](int thread, Index repeats) {
+      return read_streams(4, team.data(thread, level), repeats);
+    }));
+  }
+}
+
+void measure_core(const Team& one, Width width, Rates& rates) {
+  for (const auto& [name, kind] : {std::pair{"load", Touch::load},
+                                   {"split_load", Touch::split_load},
+                                   {"store", Touch::store},
+                                   {"load_and_store", Touch::two_loads_and_a_store}}) {
+    rates.keep(name, one.rate([&, what = kind](int thread, Index repeats) {
+      touch(what, width, one.data(thread, 0).data(), repeats);
+      return instructions_a_repeat;
+    }));
+  }
+  for (const auto& [name, mix] : {std::pair{"add", Mix::add},
+                                  {"multiply", Mix::multiply},
+                                  {"fma", Mix::fma},
+                                  {"arithmetic", Mix::fma_and_add},
+                                  {"shuffle", Mix::shuffle}}) {
+    if (mix != Mix::shuffle || width == Width::vector)
+      rates.keep(name, instruction_rate<double>(one, mix, width));
+  }
+}
+
+/// The places take room too, as a gather's indices do.
+void measure_random(const Team& one, std::size_t level, Rates& rates) {
+  const Index items = one.levels()[level].bytes / 8 * 2 / 3;
+  std::vector<std::uint32_t> places(std::min<Index>(items, Index{1} << 22U));
+  for (std::size_t n = 0; n < places.size(); ++n) places[n] = hash_pair(level, n) % items;
+  for (const bool write : {false, true}) {
+    rates.keep(write ? "scatter" : "gather", one.rate([&](int thread, Index repeats) {
+      for (Index n = 0; n < repeats; ++n)
+        visit_places(write, one.data(thread, level).data(), places);
+      return static_cast<double>(places.size());
+    }));
+  }
+}
+
+void measure_level(const Team& one, std::size_t level, const TeamRates& roofs,
+                   LevelDetail& detail) {
+  measure_random(one, level, detail.random);
+  if (level == 0) return;
+  for (const int count : stream_counts) {
+    detail.streams[count] =
+        std::max(detail.streams[count], one.rate([&](int thread, Index repeats) {
+          return read_streams(count, one.data(thread, level), repeats);
+        }));
+  }
+  // Overlap shows best when the nearer level has a little more to do than this one.
+  for (std::size_t near = 0; near < level; ++near) {
+    const std::string& name = one.levels()[near].name;
+    const double balance = roofs.levels[near].at("load") / roofs.levels[level].at("load");
+    const Index ratio =
+        detail.ratio.try_emplace(name, std::clamp<Index>(std::llround(balance), 1, 16))
+            .first->second;
+    detail.beside.keep(name, one.rate([&](int thread, Index repeats) {
+      const std::span<double> nearer = one.data(thread, near);
+      return read_both(one.data(thread, level), nearer.first(nearer.size() / (near == 0 ? 2 : 1)),
+                       ratio, repeats);
+    }));
+  }
+}
+
+void measure_one_core(const Team& one, Measurements& found) {
+  found.clock = std::max(found.clock, one.rate([](int /*thread*/, Index repeats) {
+    dependent_adds(repeats);
+    return instructions_a_repeat;
+  }));
+  measure_core(one, Width::scalar, found.scalar);
+  measure_core(one, Width::vector, found.vector);
+  found.details.resize(one.levels().size());
+  for (std::size_t level = 0; level < found.details.size(); ++level)
+    measure_level(one, level, found.teams.at(1), found.details[level]);
+}
+
+}  // namespace
+
+Measurements measure(const Comm& node, double seconds, bool show_progress) {
+  constexpr double figures_of_a_team = 28;
+  constexpr double figures_of_one_core = 62;
+  const std::vector<int> teams = model::doubling_up_to(node.sum(thread_count()));
+  const Index rounds = std::max<Index>(std::llround(seconds / seconds_a_round), 1);
+  const double budget =
+      0.7 * seconds / static_cast<double>(rounds) /
+      (figures_of_one_core + figures_of_a_team * static_cast<double>(teams.size()));
+  Measurements found;
+  Progress progress("round", 0, rounds, show_progress);
+  for (Index round = 1; round <= rounds; ++round) {
+    for (const int workers : teams) {
+      const Team team(node, workers, budget);
+      measure_roofs(team, found.teams[workers]);
+      if (workers == 1) measure_one_core(team, found);
+    }
+    progress.update(round);
+  }
+  return found;
+}
+
+}  // namespace ridgepoint::probe

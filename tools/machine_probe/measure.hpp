@@ -1,0 +1,48 @@
+// Times the probe's loops on one node. Each figure is the best of several rounds, which lie seconds
+// apart, so that a busy spell of the machine does not spoil it.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/base/box.hpp"
+#include "common/parallel/comm.hpp"
+
+namespace ridgepoint::probe {
+
+inline constexpr std::array stream_counts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32};
+
+/// The best rate seen under each name.
+struct Rates : std::map<std::string, double> {
+  void keep(const std::string& name, double rate) { (*this)[name] = std::max((*this)[name], rate); }
+};
+
+/// What so many workers reach together. Workers are the threads of the node's ranks, in order.
+struct TeamRates {
+  Rates in_single;  ///< flop/s
+  Rates in_double;
+  std::vector<Rates> levels;  ///< B/s
+};
+
+/// More of what one core can do with a level.
+struct LevelDetail {
+  std::map<int, double> streams;       ///< B/s, by their number
+  Rates random;                        ///< accesses a second
+  Rates beside;                        ///< B/s of this level, while the named one is read too
+  std::map<std::string, Index> ratio;  ///< of the named level's lines to this one's, meanwhile
+};
+
+struct Measurements {
+  double clock = 0;  ///< Hz
+  Rates scalar;      ///< instructions a second, on one core
+  Rates vector;
+  std::map<int, TeamRates> teams;
+  std::vector<LevelDetail> details;
+};
+
+/// Takes about `seconds`. Collective on the ranks of one node.
+Measurements measure(const Comm& node, double seconds, bool show_progress);
+
+}  // namespace ridgepoint::probe

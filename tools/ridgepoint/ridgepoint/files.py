@@ -1,0 +1,164 @@
+"""Reading people's files with one clear error, and writing files whole or not at all."""
+
+import codecs
+import io
+import json
+import math
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from ridgepoint.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PICTURE_FORMATS = ("png", "svg", "pdf")
+
+
+@dataclass(frozen=True)
+class Item:
+    """A value of a JSON or YAML file, which knows its place and can say what is wrong with it."""
+
+    value: Any
+    file: Path
+    path: str = ""
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.file}: {self.path + ': ' if self.path else ''}{problem}")
+
+    def expected(self, what: str) -> InputError:
+        if self.value is None:
+            return self.error(f"missing; it needs {what}")
+        return self.error(f"expected {what}, but found {str(self.value)[:40]!r}")
+
+    def __bool__(self) -> bool:
+        return self.value is not None
+
+    def __getitem__(self, key: str) -> "Item":
+        if not isinstance(self.value, dict):
+            raise self.expected("keys with values")
+        return Item(self.value.get(key), self.file, f"{self.path}.{key}".lstrip("."))
+
+    def entries(self, known: Collection[str] | None = None) -> dict[str, "Item"]:
+        """Nothing, if it is absent."""
+        if not isinstance(self.value, dict | None):
+            raise self.expected("keys with values")
+        for key in map(str, self.value or {}):
+            if known is not None and key not in known:
+                close = get_close_matches(key, known, 1)
+                cure = f"did you mean '{close[0]}'?" if close else f"known: {', '.join(known)}"
+                raise self.error(f"unknown key '{key}'; {cure}")
+        return {str(key): self[key] for key in self.value or {}}
+
+    def items(self, least: int = 0) -> list["Item"]:
+        if not isinstance(self.value, list | None) or len(self.value or []) < least:
+            raise self.expected("a list with items" if least else "a list")
+        return [Item(v, self.file, f"{self.path}[{n}]") for n, v in enumerate(self.value or [])]
+
+    def number(self, default: float | None = None, least: float = 0) -> float:
+        """YAML 1.1 reads 1e9 as text, so text is tried too."""
+        if self.value is None and default is not None:
+            return default
+        try:
+            number = math.nan if isinstance(self.value, bool) else float(self.value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if not least <= number < 1e30:
+            raise self.expected(f"a number of at least {least:g}")
+        return number
+
+    def positive(self, default: float | None = None) -> float:
+        if self.value is None and default is not None:
+            return default
+        if self.value is None or self.number() < 1e-30:
+            raise self.expected("a positive number")
+        return self.number()
+
+    def integer(self, default: int | None = None, least: int = 1) -> int:
+        number = self.number(default, least)
+        if number != int(number):
+            raise self.expected("a whole number")
+        return int(number)
+
+    def text(self, default: str | None = None) -> str:
+        if self.value is None and default is not None:
+            return default
+        if not isinstance(self.value, str | int | float):
+            raise self.expected("text")
+        return str(self.value)
+
+    def flag(self, default: bool = False) -> bool:
+        if not isinstance(self.value, bool | None):
+            raise self.expected("true or false")
+        return default if self.value is None else self.value
+
+    def require_format(self, newest: int) -> None:
+        if (found := self["format"].integer()) > newest:
+            raise self.error(f"it has format {found}, and this release reads up to {newest}")
+
+
+def read_text(file: Path) -> str:
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from error
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file}: not UTF-8 text, at byte {error.start}") from error
+
+
+def read_json(file: Path) -> Item:
+    try:
+        return Item(json.loads(read_text(file)), file)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{file}:{error.lineno}: not valid JSON: {error.msg}") from error
+
+
+class StrictLoader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f"the key '{key.value}' is repeated"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(file: Path) -> Item:
+    try:
+        return Item(yaml.load(read_text(file), StrictLoader), file)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{file}:{line}: not valid YAML: {error.problem}") from error
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{file}: not valid YAML: {str(error).splitlines()[0]}") from error
+
+
+def write_whole(file: Path, data: bytes) -> None:
+    partial = file.with_name(file.name + ".partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def picture_format(file: Path) -> str:
+    kind = file.suffix.lower().lstrip(".")
+    if kind not in PICTURE_FORMATS:
+        raise InputError(f"--out must end in one of .{', .'.join(PICTURE_FORMATS)}")
+    return kind
+
+
+def write_picture(figure: "Figure", file: Path) -> None:
+    picture = io.BytesIO()
+    figure.savefig(picture, format=picture_format(file))
+    write_whole(file, picture.getvalue())

@@ -1,0 +1,178 @@
+"""Machine files, as machine_probe writes them or as taken from the literature."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ridgepoint.files import Item, read_json
+
+FORMAT = 1
+LINE = 64  # bytes
+
+# For each pattern: the lines that come in, those that go back, and those that the file's GB/s count.
+PATTERNS = {"load": (1, 0, 1), "triad": (3, 1, 3), "copy": (2, 1, 2), "update": (1, 1, 2)}
+
+Rates = Mapping[str, float]
+
+
+def interpolate(table: Mapping[float, float] | Mapping[int, float], at: float) -> float:
+    keys, values = zip(*sorted(table.items()), strict=True)
+    return float(np.interp(at, keys, values))
+
+
+def for_workers(table: Mapping[int, float], workers: int) -> float:
+    """Outside the counts that the file has, it is the most that could be."""
+    return interpolate(table, workers) * max(workers / max(table), 1)
+
+
+@dataclass(frozen=True)
+class Core:
+    """Instructions a cycle, on operands of one width. A rate of 0 means that there are none."""
+
+    bytes: int
+    load: float
+    split_load: float
+    store: float
+    load_and_store: float
+    add: float
+    multiply: float
+    fma: float
+    arithmetic: float
+    shuffle: float
+
+
+@dataclass(frozen=True)
+class Level:
+    name: str
+    bytes: float  # of one such cache
+    cores: int  # that share it
+    bandwidth: Mapping[int, Rates]  # GB/s, by workers and pattern
+    overlap: Rates  # of its transfers with those of each nearer level
+    streams: Mapping[int, float]  # GB/s on one core, by their number
+    random_ns: Rates
+    link: Rates  # if stated: bytes_per_cycle or gbs, towards the core
+
+    def roof(self, workers: int) -> float:
+        """B/s of the best pattern, with the lines that are fetched only to be overwritten."""
+        scale = {name: (come + go) / named for name, (come, go, named) in PATTERNS.items()}
+        best = {
+            count: max(rate * scale.get(name, 1) for name, rate in rates.items())
+            for count, rates in self.bandwidth.items()
+        }
+        return 1e9 * for_workers(best, workers)
+
+    def seconds(self, lines_in: float, lines_out: float, workers: int = 1) -> float:
+        """To bring lines all the way from here, at the pace of the patterns that write as much."""
+        if lines_in == 0:
+            return 0
+        if all(len(rates) == 1 for rates in self.bandwidth.values()):
+            return (lines_in + lines_out) * LINE / self.roof(workers)
+        cost = {}
+        for name, (come, go, named) in PATTERNS.items():
+            table = {count: rates[name] for count, rates in self.bandwidth.items() if name in rates}
+            if table:
+                cost[go / come] = named * LINE / (1e9 * for_workers(table, workers)) / come
+        return lines_in * interpolate(cost, lines_out / lines_in)
+
+
+@dataclass(frozen=True)
+class Machine:
+    name: str
+    source: str
+    cores: int
+    clock: float  # Hz
+    core: tuple[Core, ...]  # from the narrowest
+    compute: Mapping[int, Mapping[int, Rates]]  # Gflop/s, by value bytes, workers and mix
+    levels: tuple[Level, ...]  # from L1 to memory
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.source})"
+
+    def flops(self, value_bytes: int, mix: str, workers: int) -> float | None:
+        table = {n: rates[mix] for n, rates in self.compute[value_bytes].items() if mix in rates}
+        return 1e9 * for_workers(table, workers) if table else None
+
+    def peak(self, value_bytes: int, workers: int, fused_only: bool = False) -> float:
+        mixes = ["fma"] if fused_only else ["simd", "fma", "fma_and_add"]
+        return max(self.flops(value_bytes, mix, workers) or 0 for mix in mixes)
+
+    def capacity(self, level: int, workers: int) -> float:
+        """The bytes of a level that one of so many workers has, if they spread out."""
+        cache = self.levels[level]
+        return cache.bytes * min(workers, math.ceil(self.cores / cache.cores)) / workers
+
+    def misses(self, level: int, working_set: float, workers: int) -> float:
+        """The least share of a node's working set that has to come from `level` or beyond."""
+        held = sum(self.capacity(inner, workers) for inner in range(level)) * workers
+        return max(1 - held / working_set, 0) if working_set else 0
+
+    def home(self, working_set: float, workers: int) -> int:
+        """The nearest level that holds a node's working set."""
+        levels = range(len(self.levels))
+        return next(n for n in levels if working_set <= workers * self.capacity(n, workers))
+
+
+def read_core(item: Item) -> Core:
+    load, store = item["load"].positive(), item["store"].positive()
+    add, multiply = item["add"].positive(), item["multiply"].positive()
+    return Core(
+        bytes=item["bytes"].integer(),
+        load=load,
+        split_load=item["split_load"].positive(load),
+        store=store,
+        load_and_store=item["load_and_store"].positive(load + store),
+        add=add,
+        multiply=multiply,
+        fma=item["fma"].number(0),
+        arithmetic=item["arithmetic"].positive(add + multiply),
+        shuffle=item["shuffle"].positive(1),
+    )
+
+
+def read_rates(item: Item, needed: str, others: list[str]) -> Rates:
+    return {name: item[name].positive() for name in [needed, *others] if name == needed or item[name]}
+
+
+def read_level(item: Item, is_memory: bool, cores: int) -> Level:
+    links = item["link"].entries(["bytes_per_cycle", "gbs"])
+    return Level(
+        name=item["name"].text(),
+        bytes=math.inf if is_memory else item["bytes"].positive(),
+        cores=cores if is_memory else item["cores"].integer(),
+        bandwidth={
+            row["workers"].integer(): read_rates(row, "load", [*PATTERNS, "streams"])
+            for row in item["bandwidth"].items(1)
+        },
+        overlap={name: min(share.number(), 1) for name, share in item["overlap"].entries().items()},
+        streams={row["count"].integer(): row["load"].positive() for row in item["streams"].items()},
+        random_ns={name: ns.positive() for name, ns in item["random_ns"].entries().items()},
+        link={name: rate.positive() for name, rate in links.items()},
+    )
+
+
+def read_machine(file: Path) -> Machine:
+    top = read_json(file)
+    if not isinstance(top.value, dict) or top["kind"].value != "ridgepoint machine":
+        raise top.error("this is not a machine file; machine_probe writes one")
+    top.require_format(FORMAT)
+    cores = top["topology"]["cores"].integer()
+    levels = top["levels"].items(1)
+    others = ["scalar", "simd", "fma_and_add"]
+    return Machine(
+        name=top["name"].text(),
+        source=top["source"].text(),
+        cores=cores,
+        clock=1e9 * top["clock_ghz"].positive(),
+        core=tuple(sorted(map(read_core, top["core"].items(1)), key=lambda core: core.bytes)),
+        compute={
+            size: {
+                row["workers"].integer(): read_rates(row[precision], "fma", others)
+                for row in top["compute"].items(1)
+            }
+            for size, precision in ((4, "single"), (8, "double"))
+        },
+        levels=tuple(read_level(item, item is levels[-1], cores) for item in levels),
+    )

@@ -1,0 +1,30 @@
+"""Plain-text tables."""
+
+from collections.abc import Sequence
+
+Cell = str | float | None
+
+
+def show(cell: Cell) -> str:
+    if cell is None:
+        return "-"
+    if isinstance(cell, str | int):
+        return str(cell)
+    return f"{cell:.0f}" if 100 <= abs(cell) < 1e6 else f"{cell:.3g}"
+
+
+def percent(share: float | None, sign: str = "") -> str | None:
+    return None if share is None else f"{100 * share:{sign}.0f} %"
+
+
+def table(heading: Sequence[str], rows: Sequence[Sequence[Cell]], names: int = 1) -> str:
+    """The first `names` columns are set to the left."""
+    lines = [list(heading), *([show(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            text.ljust(width) if n < names else text.rjust(width)
+            for n, (text, width) in enumerate(zip(line, widths, strict=True))
+        ).rstrip()
+        for line in lines
+    )

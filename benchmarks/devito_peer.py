@@ -100,9 +100,7 @@ class Problem(Timed):
             getattr(v.forward, f"d{d.name}") for v, d in zip(self.v, grid.dimensions, strict=True)
         )
         equations.append(dv.Eq(self.p.forward, self.p - dt * self.kappa * divergence))
-        self.operator = dv.Operator(
-            equations, opt=OPTIMISATION
-        )
+        self.operator = dv.Operator(equations, opt=OPTIMISATION)
         self.constants = {"dt": self.dt}
 
 

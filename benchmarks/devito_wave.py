@@ -21,7 +21,9 @@ class Wave(Timed):
         random = np.random.default_rng(1)
         self.speed_squared = dv.Function(name="c2", grid=grid, space_order=0)
         self.speed_squared.data[:] = random.uniform(0.05, 0.15, shape)
-        self.p = dv.TimeFunction(name="p", grid=grid, space_order=8, time_order=2, save=dv.Buffer(2))
+        self.p = dv.TimeFunction(
+            name="p", grid=grid, space_order=8, time_order=2, save=dv.Buffer(2)
+        )
         self.p.data[:] = random.uniform(-1, 1, (2, *shape))
         update = 2 * self.p - self.p.backward + self.speed_squared * self.p.laplace
         self.operator = dv.Operator(
@@ -32,7 +34,7 @@ class Wave(Timed):
 
 def difference_from_numpy(steps: int = 4) -> float:
     problem = Wave([37, 26, 21])
-    now, before = (np.array(level, dtype=float) for level in problem.p.data)
+    now, before = np.array(problem.p.data, dtype=float)
     for _ in range(steps):
         laplacian = sum(
             WEIGHTS[abs(by)] * shifted(now, axis, by) for axis in range(3) for by in range(-4, 5)

@@ -55,7 +55,9 @@ def run_app(
 
 
 @contextmanager
-def peer_process(command: Sequence[object], threads: int) -> Iterator[tuple[str, Callable[[], float]]]:
+def peer_process(
+    command: Sequence[object], threads: int
+) -> Iterator[tuple[str, Callable[[], float]]]:
     """A peer that first describes itself, and then answers each line with one timing."""
     with subprocess.Popen(
         list(map(str, command)),

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -32,11 +33,19 @@ INPUTS = ROOT / "inputs"
 
 
 def tool(command: str, *arguments: str | Path) -> Any:  # noqa: ANN401
-    return json.loads(subprocess.check_output([BUILD / "bin/ridgepoint", command, "--json", *arguments]))
+    return json.loads(
+        subprocess.check_output([BUILD / "bin/ridgepoint", command, "--json", *arguments])
+    )
 
 
 def probe(file: Path, seconds: int) -> Record:
-    command: list[str | Path] = [BUILD / "bin/machine_probe", "--quiet", "--overwrite", "--out", file]
+    command: list[str | Path] = [
+        BUILD / "bin/machine_probe",
+        "--quiet",
+        "--overwrite",
+        "--out",
+        file,
+    ]
     subprocess.run([*command, f"--seconds={seconds}"], check=True)
     machine: Record = json.loads(file.read_text())
     return machine
@@ -55,7 +64,10 @@ def probed(arguments: argparse.Namespace) -> Iterator[tuple[Path, Path]]:
 def likwid_rate(test: str, working_set: int, workers: int, unit: str, repeats: int) -> float:
     """Per nanosecond."""
     command = ["likwid-bench", "-t", test, "-W", f"N:{working_set * workers}B:{workers}"]
-    log = subprocess.check_output([*command, "-i", str(repeats)], text=True, stderr=subprocess.DEVNULL)
+    huge_pages = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # as the probe has
+    log = subprocess.check_output(
+        [*command, "-i", str(repeats)], text=True, stderr=subprocess.DEVNULL, env=huge_pages
+    )
     return float(re.findall(rf"{unit}/s:\s+(\S+)", log)[0]) / 1e3
 
 
@@ -78,7 +90,9 @@ def likwid(arguments: argparse.Namespace) -> None:
             for precision, prefix in (("double", "peakflops"), ("single", "peakflops_sp")):
                 for mix, suffix in flops.items():
                     repeats = 2000 if mix == "scalar" else 20000
-                    peer = partial(likwid_rate, prefix + suffix, 16384, row["workers"], "MFlops", repeats)
+                    peer = partial(
+                        likwid_rate, prefix + suffix, 16384, row["workers"], "MFlops", repeats
+                    )
                     compare(f"{precision} {mix}, {row['workers']}", row[precision][mix], peer)
         for level in machine["levels"]:
             for row in (row for row in level["bandwidth"] if row["workers"] in arguments.cores):
@@ -98,13 +112,20 @@ def accuracy(arguments: argparse.Namespace) -> None:
         options = settings({"sweep.rounds": arguments.repeats})
         run_app(APP, INPUTS / "idioms_levels.yaml", Layout(), options, keep_in=scratch)
         for command in ("ecm", "predict"):
-            subprocess.run([BUILD / "bin/ridgepoint", command, scratch, "--machine", machine], check=True)
+            subprocess.run(
+                [BUILD / "bin/ridgepoint", command, scratch, "--machine", machine], check=True
+            )
 
 
 def roofs(arguments: argparse.Namespace) -> None:
     """Every kernel of every miniapp as a share of its bound, and their roofline."""
     cases: list[tuple[str, str, dict[str, object], list[str]]] = [
-        ("iwave_asg", "seam_small", {"time.steps": 12}, ["reference", "simd", "prefetched", "tuned"]),
+        (
+            "iwave_asg",
+            "seam_small",
+            {"time.steps": 12},
+            ["reference", "simd", "prefetched", "tuned"],
+        ),
         ("pvfmm_vlist", "fmm_uniform", {"particles.count": 300000}, ["tuned"]),
         ("dg_octree", "dg_plane_wave", {"time.steps": 3}, ["reference", "fused", "tuned"]),
         ("pic_deposit", "pic_small", {"time.steps": 20}, ["reference", "tuned"]),
@@ -117,7 +138,9 @@ def roofs(arguments: argparse.Namespace) -> None:
                 for variant in variants:
                     folders.append(scratch / f"{app}_{variant}_{cores}")
                     options = [*settings(keys), f"--variant={variant}"]
-                    run_app(app, INPUTS / f"{deck}.yaml", Layout(cores), options, keep_in=folders[-1])
+                    run_app(
+                        app, INPUTS / f"{deck}.yaml", Layout(cores), options, keep_in=folders[-1]
+                    )
         picture = ["--machine", machine, "--out", arguments.picture]
         subprocess.run([BUILD / "bin/ridgepoint", "roofline", *folders, *picture], check=True)
 
@@ -142,10 +165,18 @@ def wave25(arguments: argparse.Namespace) -> None:
 
 def stencils(arguments: argparse.Namespace) -> None:
     """Every variant of wave25 and jacobi2d, against the memory roof of a plain sweep."""
-    jacobi = {"kernel": "jacobi2d", "precision": "double", "grid.points": [6000, 6000], "time.steps": 16}
+    jacobi = {
+        "kernel": "jacobi2d",
+        "precision": "double",
+        "grid.points": [6000, 6000],
+        "time.steps": 16,
+    }
     with probed(arguments) as (_, machine):
         memory = json.loads(machine.read_text())["levels"][-1]["bandwidth"]
-    for name, keys, pattern, bytes_each in (("wave25", {}, "triad", 12), ("jacobi2d", jacobi, "copy", 16)):
+    for name, keys, pattern, bytes_each in (
+        ("wave25", {}, "triad", 12),
+        ("jacobi2d", jacobi, "copy", 16),
+    ):
         for row in (row for row in memory if row["workers"] in arguments.cores):
 
             def rate(variant: str, threads: int = row["workers"], keys: Any = keys) -> float:  # noqa: ANN401
@@ -155,10 +186,16 @@ def stencils(arguments: argparse.Namespace) -> None:
 
             # Each moves the lines of that pattern: three or two in, and one out.
             roof = 1e9 * row[pattern] / bytes_each
-            print(f"{name}, {row['workers']} thread(s): the memory roof is {roof / 1e9:.2f} Gpoints/s")
-            rates = in_turn({each: partial(rate, each) for each in variant_names(APP)}, arguments.repeats)
+            print(
+                f"{name}, {row['workers']} thread(s): the memory roof is {roof / 1e9:.2f} Gpoints/s"
+            )
+            rates = in_turn(
+                {each: partial(rate, each) for each in variant_names(APP)}, arguments.repeats
+            )
             print_rates(rates, "reference")
-            print(f"  time_blocked over the roof: {ratio(rates['time_blocked'], [roof] * arguments.repeats)}")
+            print(
+                f"  time_blocked over the roof: {ratio(rates['time_blocked'], [roof] * arguments.repeats)}"
+            )
 
 
 def traffic(arguments: argparse.Namespace) -> None:
@@ -167,7 +204,12 @@ def traffic(arguments: argparse.Namespace) -> None:
     seismic = {"grid.points": [128, 48, 96], "boundaries.pml_points": 0, "scheme.order": 4}
     cases: list[tuple[str, Path, dict[str, object], str]] = [
         *(
-            (APP, INPUTS / "idioms_wave25.yaml", {"kernel": kernel, "precision": "double"} | grid, "simd")
+            (
+                APP,
+                INPUTS / "idioms_wave25.yaml",
+                {"kernel": kernel, "precision": "double"} | grid,
+                "simd",
+            )
             for kernels, grid in (
                 ("stream streams point3 point5 point9 jacobi2d", plane),
                 ("point7 point27 heat3d poisson awp wave25", volume),
@@ -184,7 +226,17 @@ def traffic(arguments: argparse.Namespace) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             options = ["--simulate", "--steps=1", f"--cache={4 << 20}", f"--out={scratch}"]
             program = arguments.programs / app
-            result = tool("counters", *options, program, deck, *settings(keys), f"--variant={variant}")
+            result = tool(
+                "counters", *options, program, deck, *settings(keys), f"--variant={variant}"
+            )
         shares.append(result["kernels"]["main loop"]["memory traffic"]["declared over simulated"])
-        print(f"{keys.get('kernel', app)}, {variant}: {shares[-1]:.2f} of the simulated bytes", flush=True)
+        print(
+            f"{keys.get('kernel', app)}, {variant}: {shares[-1]:.2f} of the simulated bytes",
+            flush=True,
+        )
     print(f"median {statistics.median(shares):.2f}")
+
+
+def kerncraft(_: argparse.Namespace) -> None:
+    """Layer conditions and their traffic on the papers' Sandy Bridge, beside kerncraft's."""
+    subprocess.run([sys.executable, Path(__file__).with_name("kerncraft_peer.py")], check=True)

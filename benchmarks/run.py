@@ -102,6 +102,7 @@ def add_modelling(add: AddCommand) -> None:
     command = add(modelling.wave25)
     add_deck(command, "stencil/speed.yaml")
     add_numbers(command, cores=[1, 2], repeats=5)
+    add(modelling.kerncraft)
     command = add(modelling.traffic)
     add_deck(command, "seismic/speed.yaml")
     command.add_argument("--programs", type=Path, default=modelling.ROOT / "build-avx2/bin")

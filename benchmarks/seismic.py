@@ -6,9 +6,8 @@ import math
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +23,6 @@ from harness import (
     run_app,
     settings,
     spread,
-    thread_environment,
     variant_names,
 )
 

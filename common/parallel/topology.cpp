@@ -97,6 +97,15 @@ const Topology& topology() {
   return found;
 }
 
+Index cache_per_core() {
+  Index bytes = Index{256} << 10U;
+  for (int level = 0; level < 3; ++level) {
+    bytes = std::max(bytes, topology().cache_bytes[level] /
+                                std::max<Index>(topology().cores_per_cache[level], 1));
+  }
+  return bytes;
+}
+
 double available_node_memory() {
   const double free = 1024 * number_in("/proc/meminfo", "MemAvailable:").value_or(unlimited);
   return std::min(free, control_group_limit());

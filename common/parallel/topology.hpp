@@ -21,6 +21,9 @@ struct Topology {
 /// Read once, on the first call.
 const Topology& topology();
 
+/// A core's share of the cache that gives it the most.
+Index cache_per_core();
+
 /// Bytes that this node can still give the job: what is free or reclaimable, within the limits
 /// of the job's control group.
 double available_node_memory();

@@ -100,8 +100,11 @@ class Pitch {
   /// For -4 <= n <= 8, through the nearest fourth row.
   template <class Item>
   RIDGEPOINT_INLINE Item* far_row(Item* first, int n) const {
-    if (n > 4) return row(opaque(row(first, 4)), n - 4);
-    return n >= 0 ? row(first, n) : row(opaque(row(first, -4)), n + 4);
+    if (n < 0 || n > 4) {
+      first = opaque(row(first, n < 0 ? -4 : 4));
+      n += n < 0 ? 4 : -4;
+    }
+    return n == 2 ? row(row(first, 1), 1) : row(first, n);  // which saves a register
   }
 
   /// Rows `from` to `from + count - 1`.

@@ -123,6 +123,20 @@ class Pack {
     }
   }
 
+  /// Like pinned(), but the compiler may still move it, and merge equal ones.
+  RIDGEPOINT_INLINE friend Pack held(Pack pack) {
+#if defined(__x86_64__)
+    constexpr int bytes = lanes * sizeof(T);
+    if constexpr (bytes >= 16 && bytes <= widest_register) {
+      using Register [[gnu::vector_size(bytes)]] = T;
+      auto bits = __builtin_bit_cast(Register, pack.values_);
+      asm("" : "+v"(bits));
+      pack = Pack(__builtin_bit_cast(Vector, bits));
+    }
+#endif
+    return pack;
+  }
+
   /// `value`, with zero in the lanes where `test` is zero.
   RIDGEPOINT_INLINE friend Pack unless_zero(const Pack& test, Pack value) {
     where(test.values_ == T{}, value.values_) = T{};

@@ -61,7 +61,10 @@ void time_loop(const Job& job, Simulation<T>& simulation, Outcome& outcome) {
     progress.update(simulation.step);
     const double elapsed = region.elapsed();
     seconds += elapsed;
-    if (simulation.step > config.steps - final_steps) last_seconds += elapsed, ++last_steps;
+    if (simulation.step > config.steps - final_steps) {
+      last_seconds += elapsed;
+      ++last_steps;
+    }
   }
   const auto rate = [&](Index steps, double time) {
     return time > 0 ? static_cast<double>(simulation.baseline.particles) * steps / time : 0;
@@ -136,6 +139,7 @@ Outcome run_in(Job& job, const Problem& problem) {
 
   advise_on_heating(job, simulation.log.rows.front().energies.total(),
                     simulation.log.rows.back().energies.total());
+  advise_on_gauss(job, config, outcome.checks);
   if (config.output_at_end) write_openpmd(job.folder(), simulation.solver, simulation.step);
   if (job.options().verify)
     outcome.checks.push_back(against_reference(simulation.solver, simulation.baseline));

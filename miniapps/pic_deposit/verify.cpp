@@ -37,12 +37,30 @@ double gauss_limit(const Simulation<T>& simulation) {
          std::max(simulation.baseline.largest_term / simulation.baseline.density, 1.0);
 }
 
+/// What the round-off of E is in proportion to. Yee's solver sees only the differences of B.
+template <class T>
+double largest_field(const Solver<T>& solver) {
+  const Grid<T>& fields = solver.fields();
+  const bool spectral = solver.problem().config.spectral.has_value();
+  double most = largest(solver, fields, spectral ? field_components : 3);
+  for_each_point(solver.nodes(), [&](const Index3& at) {
+    for (int axis = 0; axis < 3; ++axis) {
+      Index3 behind = at;
+      --behind[axis];
+      for (int c = 3; c < field_components; ++c)
+        most = at_least(most, double{fields[at][c]} - fields[behind][c]);
+    }
+  });
+  return most;
+}
+
 /// Sums over the particles that change if one of them is misplaced or mispushed, but do not depend
 /// on their order. Each is followed by the same sum of sizes.
 template <class T>
 std::vector<double> moments(const Solver<T>& solver) {
   const Index3& cells = solver.problem().config.cells;
-  std::vector<double> sums(18);
+  constexpr int terms_an_axis = 6;
+  std::vector<double> sums(3 * terms_an_axis);
   for (const Tile<T>& tile : solver.plasma().tiles()) {
     for (Index n = 0; n < tile.size(); ++n) {
       const Migrant<T> migrant = solver.plasma().as_migrant(tile, n);
@@ -55,7 +73,7 @@ std::vector<double> moments(const Solver<T>& solver) {
             1 + 2 * std::numbers::pi * (migrant.cell[a] + double{particle.offset[a]}) / cells[a]);
         const std::array terms{
             wave, 1.0, double{particle.momentum[a]}, speed, wave * particle.momentum[a], speed};
-        for (int t = 0; t < 6; ++t) sums[6 * a + t] += weight * terms[t];
+        for (int t = 0; t < terms_an_axis; ++t) sums[terms_an_axis * a + t] += weight * terms[t];
       }
     }
   }
@@ -79,8 +97,7 @@ std::vector<double> gauss_imbalance(Solver<T>& solver, double& largest_term) {
   const Config& config = solver.problem().config;
   std::vector<double> imbalance = solver.divergence();
   const std::vector<double> density = solver.charge_density();
-  double most =
-      largest(solver, solver.fields(), field_components) / std::ranges::min(config.spacing());
+  double most = largest_field(solver) / std::ranges::min(config.spacing());
   for (std::size_t n = 0; n < density.size(); ++n) {
     imbalance[n] -= density[n];
     most = std::max(most, std::abs(density[n]));
@@ -123,12 +140,14 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
     for (Index n = 0; n < tile.size(); ++n) copies[n] = solver.plasma().as_migrant(tile, n);
     reference.plasma().insert(copies);
   }
+  double density = baseline.density;
+  for (const double value : solver.charge_density()) density = at_least(density, value);
+  density = problem.comm.max(density);
   solver.step(1);
   reference.step(1);
 
   // A flow is a difference of positions, which are rounded to a share of a cell however slow they
   // are.
-  const double density = std::max(baseline.density, baseline.largest_term);
   double error = largest_difference(solver, solver.sources(), reference.sources()) / density;
   const std::vector<double> found = moments(solver);
   const std::vector<double> expected = moments(reference);

@@ -88,7 +88,11 @@ def test_predict_follows_bandwidth_streams_and_random_access(tmp_path):
         return results("predict", file, "--machine", SANDY_BRIDGE, "--to", slow)[0]
 
     plain = predicted(idioms={"stream": 1})
-    assert (plain["seconds"], plain["speed_up"], plain["limit"]) == (pytest.approx(0.2), 1, "memory")
+    assert (plain["seconds"], plain["speed_up"], plain["limit"]) == (
+        pytest.approx(0.2),
+        1,
+        "memory",
+    )
     assert predicted(idioms={"stream": 1}, streams=32)["speed_up"] == pytest.approx(0.4)
     assert predicted(idioms={"gather": 1})["target"]["seconds"] == pytest.approx(90 / 8)
     dense = predicted(idioms={"dense": 1}, flops=172.8e9, working_set=1e3, bytes=1e6)
@@ -96,7 +100,9 @@ def test_predict_follows_bandwidth_streams_and_random_access(tmp_path):
 
 
 def test_a_users_loop_and_the_miniapps_agree(tmp_path, idioms):
-    run = idioms({"kernel": "heat3d", "grid": {"points": [64] * 3}}, "--set=tiles.points=[64,64,64]")
+    run = idioms(
+        {"kernel": "heat3d", "grid": {"points": [64] * 3}}, "--set=tiles.points=[64,64,64]"
+    )
     code = """
         around = u[i-1,j,k] + u[i+1,j,k] + u[i,j-1,k] + u[i,j+1,k] + u[i,j,k-1] + u[i,j,k+1]
         v[i,j,k] = u[i,j,k] + r * (around - 6 * u[i,j,k])
@@ -187,7 +193,9 @@ def test_shipped_machines(idioms, file):
     ],
 )
 def test_bad_loops(tmp_path, loop, message):
-    assert message in refusal("predict", write(tmp_path / "a.yaml", loop), "--machine", SANDY_BRIDGE)
+    assert message in refusal(
+        "predict", write(tmp_path / "a.yaml", loop), "--machine", SANDY_BRIDGE
+    )
 
 
 @pytest.mark.parametrize(

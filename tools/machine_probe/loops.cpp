@@ -49,7 +49,7 @@ void run_any_mix(Mix mix, Value a, Value b, Index repeats) {
   loops[static_cast<int>(mix)](pinned(a), pinned(b), repeats);
 }
 
-/// Split loads are those of a stencil's neighbours in x: one item off a whole vector.
+/// Split loads come as in a stencil: an aligned vector, and the two that lie one item off it.
 template <Touch kind, Width width>
 [[gnu::noinline]] void run_touch(double* data, Index repeats) {
   constexpr Index lanes = width == Width::vector ? Pack::lanes : 1;
@@ -59,7 +59,8 @@ template <Touch kind, Width width>
       const bool mixed = kind == Touch::two_loads_and_a_store;
       const bool store = kind == Touch::store || (mixed && n % 3 == 2);
       const Index slot = !mixed ? n : store ? 2 * instructions_a_repeat / 3 + n / 3 : n - n / 3;
-      double* const at = data + slot * lanes + (kind == Touch::split_load ? 1 : 0);
+      double* const at =
+          data + (kind == Touch::neighbours ? (1 + n / 3) * lanes + n % 3 - 1 : slot * lanes);
       if constexpr (width == Width::vector) {
         store ? Pack(1).store(at) : void(pinned(Pack::load(at)));
       } else {
@@ -71,7 +72,7 @@ template <Touch kind, Width width>
 }
 
 template <Width width>
-constexpr std::array touch_loops{run_touch<Touch::load, width>, run_touch<Touch::split_load, width>,
+constexpr std::array touch_loops{run_touch<Touch::load, width>, run_touch<Touch::neighbours, width>,
                                  run_touch<Touch::store, width>,
                                  run_touch<Touch::two_loads_and_a_store, width>};
 
@@ -158,21 +159,23 @@ double read_streams(int count, std::span<double> data, Index repeats) {
   return 8.0 * static_cast<double>(length) * count;
 }
 
-double read_both(std::span<const double> far, std::span<const double> near, Index ratio,
-                 Index repeats) {
-  constexpr Index group = 4;
-  const Index far_length = round_down(std::ssize(far), group * line);
-  const Index near_length = round_down(std::ssize(near), ratio * group * line);
-  Index place = 0;
+double copy_beside_reads(std::span<double> copied, std::span<const double> read, Index ratio,
+                         Index repeats) {
+  constexpr Index group = 2;
+  const auto [length, pitch] = Arrays(std::ssize(copied), 2);
+  const double* const end = read.data() + round_down(std::ssize(read), ratio * group * line);
+  const double* place = read.data();
   for (Index repeat = 0; repeat < repeats; ++repeat) {
-    for (Index i = 0; i < far_length; i += group * line) {
-      read_lines<group>(&far[i]);
-      for (Index n = 0; n < ratio; ++n, place += group * line) read_lines<group>(&near[place]);
-      if (place == near_length) place = 0;
+    for (double* a = copied.data(); a != copied.data() + length; a += group * line) {
+#pragma GCC unroll 8
+      for (Index n = 0; n < group * line; n += Pack::lanes)
+        pinned(Pack::load(a + pitch + n)).store(a + n);
+      for (Index n = 0; n < ratio; ++n, place += group * line) read_lines<group>(place);
+      if (place == end) place = read.data();
     }
     forget_memory();
   }
-  return 8.0 * static_cast<double>(far_length);
+  return 16.0 * static_cast<double>(length);
 }
 
 void visit_places(bool write, double* data, std::span<const std::uint32_t> places) {

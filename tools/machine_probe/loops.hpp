@@ -16,7 +16,7 @@ void dependent_adds(Index repeats);
 
 enum class Width { scalar, vector };
 enum class Mix { add, multiply, fma, multiply_and_add, fma_and_add, shuffle };
-enum class Touch { load, split_load, store, two_loads_and_a_store };
+enum class Touch { load, neighbours, store, two_loads_and_a_store };
 
 /// For one lane of one instruction, on average.
 constexpr double flops_of(Mix mix) {
@@ -38,9 +38,10 @@ enum class Pattern { load, copy, update, triad };
 double sweep(Pattern pattern, std::span<double> data, Index repeats);
 double read_streams(int count, std::span<double> data, Index repeats);
 
-/// Reads `far`, and for each of its lines `ratio` lines of `near`, round and round.
-double read_both(std::span<const double> far, std::span<const double> near, Index ratio,
-                 Index repeats);
+/// Copies one half of `copied` to the other, and for each line also reads `ratio` lines of `read`,
+/// round and round. Returns the bytes of the copy.
+double copy_beside_reads(std::span<double> copied, std::span<const double> read, Index ratio,
+                         Index repeats);
 
 /// Reads or writes the items at `places`, none of which depends on another.
 void visit_places(bool write, double* data, std::span<const std::uint32_t> places);

@@ -23,12 +23,18 @@ Json scaled(const Rates& rates, double scale, Json object = Json::object()) {
 }
 
 /// The share of the shorter of two transfers that is hidden behind the longer. With u = 1 - overlap
-/// and x the time of this level's own link, a line from here takes far = x + u near, and with
-/// `ratio` more lines from the nearer level, both = (ratio + 1) near + u x.
-double overlap(double near, double far, double both, Index ratio) {
-  const double exposed = std::max(both - static_cast<double>(ratio + 1) * near, 0.0);
+/// and x the time of this level's own link, a copy here takes far = x + u near. Beside enough work
+/// in the nearer level, u x of that is `exposed`.
+double overlap(double near, double far, double exposed) {
   const double square = far * far - 4 * near * exposed;
   return square < 0 ? 0 : std::clamp(1 - (far - std::sqrt(square)) / (2 * near), 0.0, 1.0);
+}
+
+Json core(Rates rates, double clock, int bytes) {
+  const double split = 2 / (3 / rates.at("neighbours") - 1 / rates.at("load"));
+  rates["split_load"] = split > 0 ? std::min(split, rates.at("load")) : rates.at("load");
+  rates.erase("neighbours");
+  return scaled(rates, 1 / clock, {{"bytes", bytes}});
 }
 
 Json level(const Measurements& found, std::size_t number) {
@@ -45,11 +51,12 @@ Json level(const Measurements& found, std::size_t number) {
         scaled(team.levels[number], 1e-9,
                {{"workers", workers}, {"working_set", model::level_sizes(workers)[number].bytes}}));
   }
-  const auto alone = [&](std::size_t n) { return 1 / found.teams.at(1).levels[n].at("load"); };
+  const auto alone = [&](std::size_t n) { return 1 / found.teams.at(1).levels[n].at("copy"); };
   for (std::size_t near = 0; near < number; ++near) {
     const std::string& name = sizes[near].name;
-    json["overlap"][name] = four_digits(
-        overlap(alone(near), alone(number), 1 / detail.beside.at(name), detail.ratio.at(name)));
+    json["overlap"][name] =
+        four_digits(overlap(alone(near), alone(number),
+                            1 / detail.copy_here.at(name) - 1 / detail.copy_there.at(name)));
   }
   for (const auto& [count, rate] : detail.streams)
     json["streams"].push_back({{"count", count}, {"load", four_digits(rate * 1e-9)}});
@@ -73,21 +80,21 @@ Json mpi(const std::optional<MessageRates>& messages, int nodes) {
 Json machine_file(const Measurements& found, const std::optional<MessageRates>& messages,
                   int nodes) {
   const Topology& node = topology();
-  Json file{{"format", model::machine_format},
-            {"kind", model::machine_kind},
-            {"name", node.processor.empty() ? "unknown processor" : node.processor},
-            {"source", "measured"},
-            {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
-            {"build", {{"commit", build_info.commit}, {"flags", build_info.flags}}},
-            {"summary", nullptr},
-            {"topology",
-             {{"cores", node.cores},
-              {"hardware_threads", node.hardware_threads},
-              {"numa_domains", node.numa_domains}}},
-            {"clock_ghz", four_digits(found.clock * 1e-9)},
-            {"core",
-             {scaled(found.scalar, 1 / found.clock, {{"bytes", 8}}),
-              scaled(found.vector, 1 / found.clock, {{"bytes", simd::native_bytes}})}}};
+  Json file{
+      {"format", model::machine_format},
+      {"kind", model::machine_kind},
+      {"name", node.processor.empty() ? "unknown processor" : node.processor},
+      {"source", "measured"},
+      {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
+      {"build", {{"commit", build_info.commit}, {"flags", build_info.flags}}},
+      {"summary", nullptr},
+      {"topology",
+       {{"cores", node.cores},
+        {"hardware_threads", node.hardware_threads},
+        {"numa_domains", node.numa_domains}}},
+      {"clock_ghz", four_digits(found.clock * 1e-9)},
+      {"core",
+       {core(found.scalar, found.clock, 8), core(found.vector, found.clock, simd::native_bytes)}}};
   for (const auto& [workers, team] : found.teams) {
     file["compute"].push_back({{"workers", workers},
                                {"double", scaled(team.in_double, 1e-9)},

@@ -102,7 +102,7 @@ void measure_roofs(const Team& team, TeamRates& rates) {
 
 void measure_core(const Team& one, Width width, Rates& rates) {
   for (const auto& [name, kind] : {std::pair{"load", Touch::load},
-                                   {"split_load", Touch::split_load},
+                                   {"neighbours", Touch::neighbours},
                                    {"store", Touch::store},
                                    {"load_and_store", Touch::two_loads_and_a_store}}) {
     rates.keep(name, one.rate([&, what = kind](int thread, Index repeats) {
@@ -147,15 +147,19 @@ void measure_level(const Team& one, std::size_t level, const TeamRates& roofs,
   // Overlap shows best when the nearer level has a little more to do than this one.
   for (std::size_t near = 0; near < level; ++near) {
     const std::string& name = one.levels()[near].name;
-    const double balance = roofs.levels[near].at("load") / roofs.levels[level].at("load");
+    const double balance = 2 * roofs.levels[near].at("load") / roofs.levels[level].at("copy");
     const Index ratio =
-        detail.ratio.try_emplace(name, std::clamp<Index>(std::llround(balance), 1, 16))
+        detail.ratio.try_emplace(name, std::clamp<Index>(std::llround(balance), 1, 24))
             .first->second;
-    detail.beside.keep(name, one.rate([&](int thread, Index repeats) {
-      const std::span<double> nearer = one.data(thread, near);
-      return read_both(one.data(thread, level), nearer.first(nearer.size() / (near == 0 ? 2 : 1)),
-                       ratio, repeats);
-    }));
+    for (const bool here : {true, false}) {
+      (here ? detail.copy_here : detail.copy_there)
+          .keep(name, one.rate([&](int thread, Index repeats) {
+            const std::span<double> nearer = one.data(thread, near);
+            const std::size_t half = round_down(std::ssize(nearer) / 2, 8);
+            return copy_beside_reads(here ? one.data(thread, level) : nearer.subspan(half),
+                                     nearer.first(half), ratio, repeats);
+          }));
+    }
   }
 }
 
@@ -175,11 +179,11 @@ void measure_one_core(const Team& one, Measurements& found) {
 
 Measurements measure(const Comm& node, double seconds, bool show_progress) {
   constexpr double figures_of_a_team = 28;
-  constexpr double figures_of_one_core = 62;
+  constexpr double figures_of_one_core = 68;
   const std::vector<int> teams = model::doubling_up_to(node.sum(thread_count()));
   const Index rounds = std::max<Index>(std::llround(seconds / seconds_a_round), 1);
   const double budget =
-      0.7 * seconds / static_cast<double>(rounds) /
+      0.8 * seconds / static_cast<double>(rounds) /
       (figures_of_one_core + figures_of_a_team * static_cast<double>(teams.size()));
   Measurements found;
   Progress progress("round", 0, rounds, show_progress);

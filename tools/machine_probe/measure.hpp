@@ -28,10 +28,13 @@ struct TeamRates {
 
 /// More of what one core can do with a level.
 struct LevelDetail {
-  std::map<int, double> streams;       ///< B/s, by their number
-  Rates random;                        ///< accesses a second
-  Rates beside;                        ///< B/s of this level, while the named one is read too
-  std::map<std::string, Index> ratio;  ///< of the named level's lines to this one's, meanwhile
+  std::map<int, double> streams;  ///< B/s, by their number
+  Rates random;                   ///< accesses a second
+
+  // B/s of a copy beside reads from the named, nearer level: with the copy here, and there too.
+  Rates copy_here;
+  Rates copy_there;
+  std::map<std::string, Index> ratio;  ///< of those reads to the lines copied
 };
 
 struct Measurements {

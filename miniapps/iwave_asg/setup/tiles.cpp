@@ -9,16 +9,6 @@ namespace {
 constexpr Index fewest_rows = 16;
 constexpr Index most_rows = 64;
 
-/// A core's share of the cache that gives it the most.
-Index cache_per_core() {
-  Index bytes = Index{256} << 10U;
-  for (int level = 0; level < 3; ++level) {
-    bytes = std::max(bytes, topology().cache_bytes[level] /
-                                std::max<Index>(topology().cores_per_cache[level], 1));
-  }
-  return bytes;
-}
-
 /// The share of a subdomain that the last of so many stages can still do in the sweep.
 double fused_share(const Problem& problem, Index stages, Index lanes) {
   const Decomposition& cut = problem.decomposition;

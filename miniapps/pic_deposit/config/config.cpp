@@ -32,8 +32,7 @@ void read_scheme(const Node& deck, Config& config) {
   if (spectral.order % 2 != 0) throw order.mismatch("an even number, or 'infinite'");
   if (spectral.accuracy < 1e-12 || spectral.accuracy > 1e-2)
     throw accuracy.mismatch("a number from 1e-12 to 1e-2");
-  if (scheme["solver"].choice<bool>({{"yee", false}, {"psatd", true}, {"spectral", true}}))
-    config.spectral = spectral;
+  if (scheme["solver"].choice<bool>({{"yee", false}, {"psatd", true}})) config.spectral = spectral;
 }
 
 /// Yee's solver is stable up to Courant's limit. The spectral one has none, but no particle may

@@ -71,18 +71,18 @@ class Population {
     return born;
   }
 
-  /// Returns the largest of the thermal spreads there.
-  double set_in_motion(Newborn& born, Index n) const {
+  /// Returns the thermal spreads there.
+  Point set_in_motion(Newborn& born, Index n) const {
     const Draws draws(config_, number_, born.cell, n);
     const Point at = position(born);
-    double warmest = 0;
+    Point spreads{};
     for (int a = 0; a < 3; ++a) {
       const double spread = thermal_[a](at, born.cell, 0, largest_momentum / 10);
       born.momentum[a] = mean_[a](at, born.cell, -largest_momentum, largest_momentum) +
                          (spread > 0 ? spread * draws.normal(a) : 0);
-      warmest = std::max(warmest, spread);
+      spreads[a] = spread;
     }
-    return warmest;
+    return spreads;
   }
 
   [[nodiscard]] double density(const Newborn& born) const { return born.weight / volume_; }
@@ -214,17 +214,47 @@ void rewind(const Visit<T>& visit) {
   });
 }
 
+/// Takes one particle and its surroundings into account.
+void widen(Extremes& extremes, const Config& config, const Species& species, const Newborn& born,
+           double density, const Point& spreads, const Vector<Sampler>& magnetic) {
+  constexpr double any = std::numeric_limits<double>::max();
+  const double gamma =
+      std::hypot(1, std::hypot(born.momentum[0], born.momentum[1], born.momentum[2]));
+  const double frequency =
+      std::abs(species.charge) * std::sqrt(density / (permittivity * species.mass));
+  Point centre{};
+  for (int a = 0; a < 3; ++a) centre[a] = (born.cell[a] + 0.5) * config.spacing()[a];
+  double field = 0;
+  for (int a = 0; a < 3; ++a) {
+    field = std::hypot(field, magnetic[a](centre, born.cell, -any, any));
+    if (spreads[a] > 0)
+      extremes.debye_length[a] =
+          std::min(extremes.debye_length[a], spreads[a] * light_speed / frequency);
+  }
+  extremes.density = std::max(extremes.density, density / gamma);
+  extremes.gyration =
+      std::max(extremes.gyration, std::abs(species.charge) * field / (gamma * species.mass));
+}
+
 }  // namespace
 
 Survey survey(const Config& config, const FileValues& files, const Box& cells) {
   constexpr Index most_samples = 100'000;
   const Index samples = std::min(cells.size(), most_samples);
+  const Vector<Sampler> magnetic{
+      {{config.fields[3], files}, {config.fields[4], files}, {config.fields[5], files}}};
   Survey found{.species = std::vector<Extremes>(config.species.size())};
   for (Index s = 0; s < std::ssize(config.species); ++s) {
     const Species& species = config.species[s];
     Extremes& extremes = found.species[s];
-    for (const ListedParticle& listed : species.listed)
-      found.particles += cells.contains(from_list(config, listed).cell) ? 1 : 0;
+    std::map<Index3, double> listed_density;
+    for (const ListedParticle& listed : species.listed) {
+      const Newborn born = from_list(config, listed);
+      if (!cells.contains(born.cell)) continue;
+      found.particles += 1;
+      const double density = listed_density[born.cell] += born.weight / config.cell_volume();
+      widen(extremes, config, species, born, density, {}, magnetic);
+    }
     if (species.per_cell == 0) continue;
     const Population population(config, s, files);
     for (Index sample = 0; sample < samples; ++sample) {
@@ -235,13 +265,8 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells) {
           population.placed(cells.point(first + static_cast<Index>(scramble(sample) % share)), n);
       if (born.weight == 0) continue;
       found.particles += static_cast<double>(share * species.per_cell);
-      const double density = population.density(born);
-      const double frequency =
-          std::abs(species.charge) * std::sqrt(density / (permittivity * species.mass));
-      const double length = population.set_in_motion(born, n) * light_speed / frequency;
-      extremes.density = std::max(extremes.density, density);
-      if (length > 0 && (extremes.debye_length == 0 || length < extremes.debye_length))
-        extremes.debye_length = length;
+      const Point spreads = population.set_in_motion(born, n);
+      widen(extremes, config, species, born, population.density(born), spreads, magnetic);
     }
   }
   return found;
@@ -249,9 +274,9 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells) {
 
 std::vector<Extremes> combined(const Comm& comm, std::vector<Extremes> species) {
   for (Extremes& extremes : species) {
-    const double length =
-        comm.min<double>(extremes.debye_length > 0 ? extremes.debye_length : INFINITY);
-    extremes = {comm.max(extremes.density), std::isinf(length) ? 0 : length};
+    extremes.density = comm.max(extremes.density);
+    extremes.gyration = comm.max(extremes.gyration);
+    comm.reduce_in_place(std::span<double>(extremes.debye_length), MPI_MIN);
   }
   return species;
 }

@@ -1,6 +1,8 @@
 // The particles and fields at the start. They depend on the deck and its seed alone.
 #pragma once
 
+#include <cmath>
+
 #include "miniapps/pic_deposit/setup/sampler.hpp"
 #include "miniapps/pic_deposit/solver/solver.hpp"
 
@@ -8,8 +10,9 @@ namespace ridgepoint::pic {
 
 /// The extremes of one species over the box.
 struct Extremes {
-  double density = 0;       ///< the largest, in 1/m^3
-  double debye_length = 0;  ///< the shortest where it is warm, in m; 0 if it is cold
+  double density = 0;                                ///< the largest, in 1/m^3, over gamma
+  double gyration = 0;                               ///< the highest frequency, in rad/s
+  Point debye_length{INFINITY, INFINITY, INFINITY};  ///< m; the shortest where an axis is warm
 };
 
 /// From a sample of the cells, without making any particle.

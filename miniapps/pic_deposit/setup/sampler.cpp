@@ -4,26 +4,52 @@
 #include "common/io/grid_file.hpp"
 
 namespace ridgepoint::pic {
+namespace {
+
+using Spellings = std::vector<std::string>;
+
+/// Whatever a file says of itself has to be what the deck assumes.
+void check_file(const GridFile& file, const std::string& name, const Config& config,
+                const Spellings& unit) {
+  if (file.points != config.cells) {
+    throw bad_input(
+        "'{}' has {} values; it needs one for each of the {} cells, in the shape [nz, ny, nx]",
+        name, format_shape(file.points), format_shape(config.cells));
+  }
+  if (!file.unit.empty() && std::ranges::count(unit, lower_case(file.unit), lower_case) == 0)
+    throw bad_input("'{}' has the unit '{}'; convert it to '{}'", name, file.unit, unit.front());
+  for (int axis = 0; axis < 3; ++axis) {
+    const double cell = config.spacing()[axis];
+    if (std::abs(file.spacing[axis].value_or(cell) - cell) > 1e-4 * cell ||
+        std::abs(file.origin[axis].value_or(0)) > 0.5001 * cell) {
+      throw bad_input("the spacing or origin of '{}' in {} is not that of cells of {:.6g} m from 0",
+                      name, axis_names[axis], cell);
+    }
+  }
+}
+
+}  // namespace
 
 FileValues::FileValues(const Comm& comm, const Config& config, const Box& cells) : cells_(cells) {
-  const auto read = [&](const Quantity& quantity) {
+  const auto read = [&](const Quantity& quantity, const Spellings& unit) {
     if (quantity.file.empty()) return;
     values_[&quantity] = deck::at_key(quantity.where, [&] {
       const GridFile file =
           open_hdf5_grid(comm, quantity.file, quantity.dataset, quantity.any_dataset, {});
-      if (file.points != config.cells) {
-        throw comm.shared(bad_input(
-            "'{}' has {} values; it needs one for each of the {} cells, in the shape [nz, ny, nx]",
-            quantity.file.string(), format_shape(file.points), format_shape(config.cells)));
-      }
+      comm.together([&] { check_file(file, quantity.file.string(), config, unit); });
       return file.read(cells);
     });
   };
-  std::ranges::for_each(config.fields, read);
+  for (int a = 0; a < 3; ++a) {
+    read(config.fields[a], {"V/m", "V m^-1", "V m-1"});
+    read(config.fields[3 + a], {"T", "tesla"});
+  }
   for (const Species& species : config.species) {
-    read(species.density);
-    std::ranges::for_each(species.momentum, read);
-    std::ranges::for_each(species.thermal, read);
+    read(species.density, {"1/m^3", "1/m3", "m^-3", "m-3", "m**-3", "/m^3"});
+    for (int a = 0; a < 3; ++a) {
+      read(species.momentum[a], {"1"});
+      read(species.thermal[a], {"1"});
+    }
   }
 }
 

@@ -28,7 +28,10 @@ Energies energies(Solver<T>& solver) {
 
   std::array<double, 3> sums{
       0, 0, light_speed * config.dt * std::accumulate(tiles.begin(), tiles.end(), 0.0)};
-  for (const auto& plane : planes) sums[0] += plane[0], sums[1] += plane[1];
+  for (const auto& plane : planes) {
+    sums[0] += plane[0];
+    sums[1] += plane[1];
+  }
   solver.problem().comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
   const double scale = permittivity * config.cell_volume() / 2;
   return {scale * sums[0], scale * sums[1], scale * sums[2]};

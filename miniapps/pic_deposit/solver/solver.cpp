@@ -74,7 +74,8 @@ void Solver<T>::with_visit(Tile<T>& tile, int worker, bool needs_fields,
   }
   const Point courant = config.courant();
   const Index count = tile.size();
-  tile.add({}, lattice.node({0, 0, 0}), 0);
+  tile.add({}, lattice.node({0, 0, 0}),
+           0);  // a blank without charge, for the lanes that are left over
   Visit<T> visit{.order = config.order,
                  .courant = {T(courant[0]), T(courant[1]), T(courant[2])},
                  .count = count,
@@ -141,9 +142,10 @@ void Solver<T>::collect_sources(const Grid<T>& sources) {
       Tile<T>& tile = tiles[number];
       const Box cells = tile.box.relative_to(partition.own.lo);
       const Box box = cells.grown(lattice.guard).clipped(2, k, k + 1);
-      if (box.empty()) number += layer - 1;
+      if (box.empty()) number += layer - 1;  // the other tiles of its layer miss the plane too
       if (box.empty() || !tile.has_sources) continue;
-      const Grid<T> own{tile.sources.template take<T>(0), lattice, source_width};
+      const Grid<T> own{tile.sources.template take<T>(lattice.size * source_width), lattice,
+                        source_width};
       for (Index3 at = box.lo; at[1] < box.hi[1]; ++at[1]) {
         const T* const row = own[minus(at, cells.lo)];
         std::transform(row, row + box.extent(0) * source_width, sources[at], sources[at],

@@ -57,9 +57,7 @@ Idiom named(const Traits& traits, int streams) {
   Idiom idiom{traits, streams, traits.name};
   idiom.type[0] = static_cast<char>(std::toupper(idiom.type[0]));
   idiom.flops *= streams;
-  for (const char* name : traits.arrays) {
-    if (name != nullptr) idiom.array_names.emplace_back(name);
-  }
+  idiom.array_names.assign(traits.arrays.begin(), traits.arrays.begin() + traits.named_arrays());
   for (int n = 2; n <= streams; ++n) idiom.array_names.push_back("stream" + std::to_string(n));
   return idiom;
 }

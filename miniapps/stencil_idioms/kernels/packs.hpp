@@ -11,20 +11,38 @@ struct Method {
   int in_y = 1;
   int in_z = 1;
   bool shuffled = false;
+  bool prefetched = false;
 };
 
 /// The compiler merges equal loads, so neighbouring vectors of a bundle share theirs.
-template <class Real, Method method, int dimensions>
+template <class Idiom, Method method, class Real>
 struct AtPacks {
+  static constexpr int dimensions = Idiom::traits.dimensions;
+  static constexpr int named = Idiom::traits.named_arrays();
   static constexpr int lanes = simd::native_lanes<Real>;
   using Pack = simd::Pack<Real>;
   static constexpr int count = method.in_x * method.in_y * method.in_z;
   using Value = simd::Bundle<Real, count>;
 
   const Arrays<Real>& arrays;
-  const simd::Pitch<Real>& rows;
-  const simd::Pitch<Real>& planes;
-  Index offset;
+
+  // Local copies. The compiler then knows that no store changes them, and keeps them in registers.
+  std::array<Index, named> distances{};  ///< in bytes, from the first array
+  Index row_pitch;
+  simd::Pitch<Real> rows;
+  simd::Pitch<Real> planes;
+  int stream_count;
+
+  Real* here = nullptr;  ///< the bundle's first point, in the first array
+
+  RIDGEPOINT_INLINE explicit AtPacks(const Arrays<Real>& all)
+      : arrays(all),
+        row_pitch(all.row_pitch),
+        rows(all.row_pitch),
+        planes(all.plane_pitch),
+        stream_count(all.streams) {
+    for (int n = 0; n < named; ++n) distances[n] = simd::opaque(distance(n));
+  }
 
   RIDGEPOINT_INLINE Value operator()(int array, int dx = 0, int dy = 0, int dz = 0) const {
     return Value::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
@@ -32,7 +50,8 @@ struct AtPacks {
       if (!method.shuffled || dx % lanes == 0 || std::abs(dx) > lanes)
         return Pack::load(first + dx);
       const Real* const low = dx < 0 ? first - lanes : first;
-      return Pack::window(Pack::load(low), Pack::load(low + lanes), (dx + lanes) % lanes);
+      return Pack::window(held(Pack::load(low)), held(Pack::load(low + lanes)),
+                          (dx + lanes) % lanes);
     });
   }
 
@@ -44,7 +63,22 @@ struct AtPacks {
   [[nodiscard]] RIDGEPOINT_INLINE Value constant(double value) const {
     return Value(static_cast<Real>(value));
   }
-  [[nodiscard]] RIDGEPOINT_INLINE int streams() const { return arrays.streams; }
+  [[nodiscard]] RIDGEPOINT_INLINE int streams() const { return stream_count; }
+
+  /// Asks for the lines that the bundle will be the first to touch, a little further along its
+  /// rows.
+  RIDGEPOINT_INLINE void prefetch() const {
+    constexpr int ahead = 8 * simd::cache_line_bytes / sizeof(Real);
+    constexpr int dy = dimensions == 2 ? Idiom::traits.reach : 0;
+    constexpr int dz = dimensions == 3 ? Idiom::traits.reach : 0;
+#pragma GCC unroll 32
+    for (int n = 0; n < count * named; ++n) {
+      const int array = n / count;
+      simd::prefetch(
+          simd::opaque(address(array, n % count, array == now ? dy : 0, array == now ? dz : 0)) +
+          ahead);
+    }
+  }
 
   /// Of vector `n` of the bundle. A 3-D stencil has more rows than there are registers for
   /// pointers, so its addresses are worked out afresh from every fourth row and plane.
@@ -52,26 +86,37 @@ struct AtPacks {
     const int x = n % method.in_x * lanes;
     const int y = dy + n / method.in_x % method.in_y;
     const int z = dz + n / (method.in_x * method.in_y);
-    Real* place = arrays.data[array] + offset;
-    if constexpr (dimensions < 3) return place + x + y * arrays.row_pitch;
-    place = planes.far_row(simd::opaque(place), z);
-    return (y == 0 ? place : rows.far_row(simd::opaque(place), y)) + x;
+    Real* place = here + y * row_pitch;
+    if constexpr (dimensions == 3) {
+      place = planes.far_row(simd::opaque(here), z);
+      if (y != 0 || array != 0) place = simd::opaque(place);
+    }
+    if (array != 0) {
+      place = reinterpret_cast<Real*>(reinterpret_cast<char*>(place) +
+                                      (array < named ? distances[array] : distance(array)));
+    }
+    return (dimensions < 3 || y == 0 ? place : rows.far_row(simd::opaque(place), y)) + x;
+  }
+
+  [[nodiscard]] RIDGEPOINT_INLINE Index distance(int array) const {
+    return (arrays.data[array] - arrays.data[0]) * Index{sizeof(Real)};
   }
 };
 
 /// The block has to hold whole bundles.
 template <class Idiom, int loop, Method method, class Real>
 RIDGEPOINT_INLINE void walk(const Arrays<Real>& arrays, const Box& block) {
-  const simd::Pitch<Real> rows(arrays.row_pitch);
-  const simd::Pitch<Real> planes(arrays.plane_pitch);
+  AtPacks<Idiom, method, Real> at(arrays);
+  const Index plane_pitch = arrays.plane_pitch;
+  Real* const origin = arrays.data[0];
   const Box box = block;
   for (Index k = box.lo[2]; k < box.hi[2]; k += method.in_z) {
     for (Index j = box.lo[1]; j < box.hi[1]; j += method.in_y) {
-      const Index row = j * arrays.row_pitch + k * arrays.plane_pitch;
-      for (Index i = row + box.lo[0]; i < row + box.hi[0];
-           i += method.in_x * simd::native_lanes<Real>) {
-        AtPacks<Real, method, Idiom::traits.dimensions> at{arrays, rows, planes, i};
+      Real* const row = origin + j * at.row_pitch + k * plane_pitch;
+      Real* const end = simd::opaque(row + box.hi[0]);
+      for (at.here = row + box.lo[0]; at.here < end; at.here += method.in_x * at.lanes) {
         Idiom::template update<loop>(at);
+        if constexpr (method.prefetched) at.prefetch();
       }
     }
   }

@@ -9,9 +9,11 @@ namespace {
 struct Plain {
   template <class Idiom, int loop, class Real>
   static void kernel(const Arrays<Real>& arrays, const Box& block) {
+    const Index end = block.hi[0];
     for (Index k = block.lo[2]; k < block.hi[2]; ++k) {
       for (Index j = block.lo[1]; j < block.hi[1]; ++j) {
-        for (Index i = block.lo[0]; i < block.hi[0]; ++i) {
+#pragma GCC unroll 4
+        for (Index i = block.lo[0]; i < end; ++i) {
           AtPoint<Real> at{arrays, j * arrays.row_pitch + k * arrays.plane_pitch, i};
           Idiom::template update<loop>(at);
         }

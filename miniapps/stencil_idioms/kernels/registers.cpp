@@ -3,6 +3,8 @@
 //
 // unrolled: loads and L2 are still the limit. Several rows or planes at once share most of theirs.
 //
+// prefetched: the rows are too short and too many for the processor to see the next lines coming.
+//
 // time_blocked: what is left is memory. A wavefront takes several steps while the data is in cache.
 #include "miniapps/stencil_idioms/kernels/all.hpp"
 #include "miniapps/stencil_idioms/kernels/packs.hpp"
@@ -18,29 +20,36 @@ struct Shuffled {
   }
 };
 
+template <bool prefetched>
 struct Unrolled {
   template <class Idiom, int loop, class Real>
   static void kernel(const Arrays<Real>& arrays, const Box& block) {
     constexpr Index3 bundle = bundle_of(Idiom::traits);
-    walk_bundles<Idiom, loop, Method{bundle[0], bundle[1], bundle[2], true}>(arrays, block);
+    walk_bundles<Idiom, loop, Method{bundle[0], bundle[1], bundle[2], true, prefetched}>(arrays,
+                                                                                         block);
   }
 };
 
 template <class Family>
-bool register_rung(Variant variant) {
+bool register_rung(const char* family, Variant variant) {
   variant.vectorised = variant.shuffled = true;
-  variant.bundled = std::is_same_v<Family, Unrolled>;
-  variant.family = variant.bundled ? "Unrolled" : "Shuffled";
+  variant.bundled = !std::is_same_v<Family, Shuffled>;
+  variant.family = family;
   variant.kernels = {look_up<Family, Ladder::time_blocked, float>,
                      look_up<Family, Ladder::time_blocked, double>};
   return register_variant(variant);
 }
 
 const std::array registered{
-    register_rung<Shuffled>({"shuffled", "neighbours in x from registers (jacobi2d, wave25)", 30}),
-    register_rung<Unrolled>({"unrolled", "several rows or planes at once (the same two)", 40}),
-    register_rung<Unrolled>(
-        {"time_blocked", "several steps in one sweep (the same two)", 50, Schedule::wavefront})};
+    register_rung<Shuffled>("Shuffled",
+                            {"shuffled", "neighbours in x from registers (jacobi2d, wave25)", 30}),
+    register_rung<Unrolled<false>>(
+        "Unrolled<false>", {"unrolled", "several rows or planes at once (the same two)", 40}),
+    register_rung<Unrolled<true>>("Unrolled<true>",
+                                  {"prefetched", "software prefetch (the same two)", 50}),
+    register_rung<Unrolled<true>>(
+        "Unrolled<true>",
+        {"time_blocked", "several steps in one sweep (the same two)", 60, Schedule::wavefront})};
 
 }  // namespace
 }  // namespace ridgepoint::idioms

@@ -119,22 +119,24 @@ struct Awp {
 
   template <int loop, class At>
   KOKKOS_FORCEINLINE_FUNCTION static void update(At& at) {
+    // The stores come last: for all that the compiler knows, each could change any input.
     if constexpr (loop == 0) {
-      at.store(vx, next_velocity<0>(at));
-      at.store(vy, next_velocity<1>(at));
-      at.store(vz, next_velocity<2>(at));
+      const std::array v{next_velocity<0>(at), next_velocity<1>(at), next_velocity<2>(at)};
+      for (int a = 0; a < 3; ++a) at.store(vx + a, v[a]);
     } else {
       const auto exx = slope(at, vx, 0, 0);
       const auto eyy = slope(at, vy, 1, 0);
       const auto ezz = slope(at, vz, 2, 0);
       const auto volumetric = at(lambda) * (exx + eyy + ezz);
       const auto twice_mu = at.constant(2) * at(mu);
-      at.store(sxx, mul_add(twice_mu, exx, at(sxx) + volumetric));
-      at.store(syy, mul_add(twice_mu, eyy, at(syy) + volumetric));
-      at.store(szz, mul_add(twice_mu, ezz, at(szz) + volumetric));
-      at.store(syz, next_shear<1, 2>(at));
-      at.store(sxz, next_shear<0, 2>(at));
-      at.store(sxy, next_shear<0, 1>(at));
+      const std::array s{mul_add(twice_mu, exx, at(sxx) + volumetric),
+                         mul_add(twice_mu, eyy, at(syy) + volumetric),
+                         mul_add(twice_mu, ezz, at(szz) + volumetric),
+                         next_shear<1, 2>(at),
+                         next_shear<0, 2>(at),
+                         next_shear<0, 1>(at)};
+#pragma GCC unroll 6
+      for (int n = 0; n < 6; ++n) at.store(sxx + n, s[n]);
     }
   }
 };

@@ -39,13 +39,17 @@ struct Traits {
   Ladder ladder = Ladder::simd;
   Point material{-1, 1};  ///< the range of the arrays that it only reads
 
+  [[nodiscard]] constexpr int named_arrays() const {
+    return static_cast<int>(std::ranges::find(arrays, nullptr) - arrays.begin());
+  }
   [[nodiscard]] constexpr int loop_count() const { return loops[1] == nullptr ? 1 : 2; }
   [[nodiscard]] constexpr Index3 reaches() const {
     return {reach, dimensions > 1 ? reach : 0, dimensions > 2 ? reach : 0};
   }
 };
 
-/// What a loop works on. All arrays have one layout, and point at (0, 0, 0) of the rank's box.
+/// What a loop works on. All arrays lie in one allocation, have one layout, and point at (0, 0, 0)
+/// of the rank's box.
 template <class Real>
 struct Arrays {
   std::array<Real*, most_arrays> data{};

@@ -43,7 +43,7 @@ struct Variant {
 
 /// The vectors along x, y and z that a bundled variant updates together.
 constexpr Index3 bundle_of(const Traits& idiom) {
-  return idiom.dimensions == 3 ? Index3{1, 1, 4} : Index3{1, 4, 1};
+  return idiom.dimensions == 3 ? Index3{1, 1, 2} : Index3{1, 4, 1};
 }
 
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

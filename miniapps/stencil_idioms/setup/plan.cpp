@@ -8,11 +8,6 @@
 namespace ridgepoint::idioms {
 namespace {
 
-Index cache_bytes(int level) {
-  constexpr Index3 usual{32 << 10, 512 << 10, 0};
-  return topology().cache_bytes[level] > 0 ? topology().cache_bytes[level] : usual[level];
-}
-
 void require_offer(const Variant& variant, const Idiom& idiom) {
   if (variant.offers(idiom.name)) return;
   std::vector<std::string> others;
@@ -54,12 +49,12 @@ Index layers_in_use(const Idiom& idiom, int axis) {
   return most;
 }
 
-/// The layers of a tile fill half of L2, and every thread has tiles to work on.
+/// The layers of a tile fill half of a core's cache, and every thread has tiles to work on.
 Index3 spatial_tile(const Idiom& idiom, const Index3& own, Index value_bytes, int threads) {
   Index3 tile = own;
   const int last = idiom.dimensions - 1;
   if (last > 0) {
-    const Index points = cache_bytes(1) / 2 / value_bytes / layers_in_use(idiom, last);
+    const Index points = cache_per_core() / 2 / value_bytes / layers_in_use(idiom, last);
     tile[0] =
         std::min(own[0], std::max<Index>(round_down(last == 1 ? points : points / 16, 64), 64));
     if (last == 2)
@@ -73,10 +68,12 @@ Index3 spatial_tile(const Idiom& idiom, const Index3& own, Index value_bytes, in
   return tile;
 }
 
-/// In 2-D all steps' rows fit L1. In 3-D each step's layers fit L2, and steps meet in L3.
+/// The layers of one step's block fit L2, and the steps meet in L3; in 2-D they meet in L2.
 Tiles wavefront_tiles(const Idiom& idiom, const Index3& own, Index value_bytes) {
-  if (idiom.dimensions == 2) return {{4096 / value_bytes, 8, 1}, 16};
-  return {{std::min(own[0], 2048 / value_bytes), 32, 4}, 8};
+  if (idiom.dimensions == 2) return {{16384 / value_bytes, 4, 1}, 16};
+  const Index row = std::min(own[0], 2048 / value_bytes);
+  const Index rows = topology().cache_bytes[1] / 2 / (row * value_bytes * layers_in_use(idiom, 2));
+  return {{row, std::clamp<Index>(rows, 16, 64), 32}, 10};
 }
 
 Tiles choose_tiles(const Config& config, const Idiom& idiom, Schedule schedule,
@@ -125,7 +122,9 @@ Index3 grid_of_size(const Idiom& idiom, Index bytes, int value_bytes) {
   const auto root = [](Index count, int n) {
     return static_cast<Index>(std::pow(static_cast<double>(count), 1.0 / n));
   };
-  const Index shortest = (idiom.dimensions == 2 ? 4 : 2) * unit;
+  // Short rows would time the loop's start, and not the level.
+  const Index shortest =
+      std::clamp(round_down(points / (idiom.dimensions == 2 ? 8 : 64), unit), 2 * unit, 8 * unit);
   const Index row = std::max(round_down(root(points, idiom.dimensions), unit), shortest);
   const Index rows = std::max<Index>(points / row, 1);
   const auto inner = [&](Index extent) { return std::max<Index>(extent - idiom.reach, 1); };

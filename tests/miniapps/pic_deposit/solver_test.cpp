@@ -51,15 +51,17 @@ TEST(Variants, AgreeWithTheReferenceOnRandomBoxesAndTiles) {
 
 /// What fails if `damage` follows each visit that pushes.
 template <void (*damage)(const Visit<double>&)>
-std::vector<std::string> failures_with() {
+std::vector<std::string> failures_with(const char* density = "1e25", const char* field = "0") {
   Variant broken = find_variant("tiled");
   broken.in_double = [](const Visit<double>& visit) {
     find_variant("tiled").run(visit);
     if (visit.stages.push && visit.count > 0) damage(visit);
   };
   return failures<double>(
-      config_of("{grid: {cells: [4, 4, 4], size: [1e-6, 1e-6, 1e-6]}, time: {steps: 2}, species: "
-                "[{name: e, charge: -1, mass: 1, density: 1e25, thermal: 0.1, per_cell: 2}]}"),
+      config_of(fmt::format("{{grid: {{cells: [4, 4, 4], size: [1e-6, 1e-6, 1e-6]}}, time: "
+                            "{{steps: 2}}, fields: {{magnetic: [0, 0, {}]}}, species: [{{name: e, "
+                            "charge: -1, mass: 1, density: {}, thermal: 0.1, per_cell: 2}}]}}",
+                            field, density)),
       broken);
 }
 
@@ -73,6 +75,8 @@ void spoil_current(const Visit<double>& visit) {
 
 TEST(Checks, RefuseBrokenKernels) {
   EXPECT_THAT(failures_with<leak_current>(), test::ElementsAre("gauss_law", "matches_reference"));
+  EXPECT_THAT(failures_with<leak_current>("1e16", "10"),
+              test::ElementsAre("gauss_law", "matches_reference"));
   EXPECT_THAT(failures_with<push_too_hard>(), test::ElementsAre("matches_reference"));
   EXPECT_THAT(failures_with<spoil_current>(), testing::Contains("finite"));
 }

@@ -2,6 +2,7 @@
 
 import re
 
+import h5py
 import pytest
 from pic_decks import CELL, electrons, energies, grid, listed, warm_deck
 from programs import ROOT, execute
@@ -89,3 +90,45 @@ def test_the_decks_plan_without_a_warning(deck):
     run = execute("pic_deposit", deck, "--dry-run", "--ranks", 16)
     assert (run.status, run.stderr) == (0, "")
     assert "a rank" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (one(thermal=[0.001, 0.001, 0.1]), "Debye length"),
+        ({"fields": {"magnetic": [0, 0, 1e5]}}, "gyration"),
+        (one(charge=-1.6e-19), "looks like SI"),
+        (
+            one(density=1e14)
+            | {"scheme": {"precision": "single"}, "fields": {"electric": [1e9, 0, 0]}},
+            "says little",
+        ),
+        (
+            {
+                "species": [
+                    {"name": "e", "charge": -1, "mass": 1, "particles": [[0, 0, 0, 0, 0, 0, 1e8]]}
+                ]
+            },
+            "plasma period",
+        ),
+    ],
+)
+def test_other_doubtful_plasmas_get_a_warning(pic, changes, words):
+    assert words in pic(warm_deck(**changes), "--set", "time.steps=1").stderr
+
+
+def test_a_fast_beam_oscillates_more_slowly(pic):
+    beam = one(density=1e29, thermal=0, momentum=[1000, 0, 0])
+    assert "plasma period" not in pic(warm_deck(**beam), "--set", "time.steps=1").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("unit", "1/cm^3"), ("spacing", [1, 1, 1]), ("origin", [1, 0, 0])]
+)
+def test_a_file_that_says_it_is_something_else(pic_refused, tmp_path, name, value):
+    deck = warm_deck(**one(density={"file": "density.h5"}))
+    with h5py.File(tmp_path / "density.h5", "w") as file:
+        file.create_dataset("density", deck["grid"]["cells"][::-1], float, fillvalue=1e19).attrs[
+            name
+        ] = value
+    assert name in pic_refused(deck, ranks=2)

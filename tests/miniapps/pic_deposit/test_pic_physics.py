@@ -88,7 +88,9 @@ def test_a_particle_gyrates_by_boris_angle(pic, momentum):
         )
     )
     phase = CHARGE * field * dt / (gamma * MASS)
-    angle = 2 * steps * math.atan(phase / 2) - 2 * math.atan(phase / 4)  # it starts half a step back
+    angle = 2 * steps * math.atan(phase / 2) - 2 * math.atan(
+        phase / 4
+    )  # it starts half a step back
     found = read(run, "particles/electrons/momentum")[:, 0] / (MASS * C * momentum)
     assert found == pytest.approx([math.cos(angle), math.sin(angle), 0], abs=1e-11)
 

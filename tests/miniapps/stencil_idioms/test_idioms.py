@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 KERNELS = "stream point3 point5 point9 point7 point27 streams heat3d poisson awp jacobi2d wave25"
-LADDER = ["reference", "blocked", "simd", "shuffled", "unrolled", "time_blocked"]
+LADDER = ["reference", "blocked", "simd", "shuffled", "unrolled", "prefetched", "time_blocked"]
 
 
 def deck(kernel, steps=3, points=(37, 18, 17), **more):

@@ -51,7 +51,11 @@ def add_roofline(command: Parser) -> None:
     command.add_argument("runs", type=Path, nargs="+", metavar="RUN", help="in a ladder's order")
     add_machine(command)
     command.add_argument(
-        "--out", type=Path, default=Path("roofline.png"), metavar="FILE", help="default: %(default)s"
+        "--out",
+        type=Path,
+        default=Path("roofline.png"),
+        metavar="FILE",
+        help="default: %(default)s",
     )
 
 

@@ -73,7 +73,9 @@ def peak_a_cycle(kernel: Kernel, machine: Machine | None) -> float | None:
     return machine and machine.peak(kernel.value_bytes, 1, fused_only=True) / machine.clock
 
 
-def counted(app: Miniapp, groups: list[list[str]], out: Path, machine: Machine | None) -> dict[str, Counts]:
+def counted(
+    app: Miniapp, groups: list[list[str]], out: Path, machine: Machine | None
+) -> dict[str, Counts]:
     events: dict[str, dict[str, float]] = defaultdict(dict)
     kernels: dict[str, Kernel] = {}
     for number, group in enumerate(groups, 1):
@@ -100,14 +102,17 @@ def simulated(app: Miniapp, arguments: argparse.Namespace, machine: Machine | No
         for count, folder in ((steps, out / "simulated_short"), (2 * steps, out / "simulated_long"))
     )
     flops, declared = (
-        sum(getattr(k, amount) for k in long.kernels) - sum(getattr(k, amount) for k in short.kernels)
+        sum(getattr(k, amount) for k in long.kernels)
+        - sum(getattr(k, amount) for k in short.kernels)
         for amount in ("flops", "bytes")
     )
     totals = simulation.read_totals(long.file.parent)
     totals.subtract(simulation.read_totals(short.file.parent))
     found = {name: float(max(count, 0)) for name, count in totals.items()}
     # With two levels, an L1 miss that hits is priced as a hit in L2.
-    tables = derive(Counts(found | {"L2 misses": found["L3 misses"]}, flops, None), arguments.ideal_cpi)
+    tables = derive(
+        Counts(found | {"L2 misses": found["L3 misses"]}, flops, None), arguments.ideal_cpi
+    )
     caches = tables["caches"]
     caches["L3 miss rate, %"] = caches["L2 miss rate, %"]
     caches["L2 miss rate, %"] = caches["L2 MPKI"] = None
@@ -131,7 +136,9 @@ def as_text(result: dict[str, Any]) -> str:
     rows: list[list[str | float | None]] = []
     for title, metrics in next(iter(kernels.values())).items():
         rows.append([title, *[""] * len(kernels)])
-        rows += [[f"  {name}", *(each[title][name] for each in kernels.values())] for name in metrics]
+        rows += [
+            [f"  {name}", *(each[title][name] for each in kernels.values())] for name in metrics
+        ]
     if result["source"] == "counted":
         heading = "Counted by the processor. Flops are the declared ones."
     else:
@@ -152,7 +159,9 @@ def counters(arguments: argparse.Namespace) -> str:
         if not shutil.which(program):
             raise InputError(f"there is no program '{program}'")
     if own := [w for w in arguments.options if re.match("--(out|events|machine|simulate)(=|$)", w)]:
-        raise InputError(f"{own[0]} is for this command, not the miniapp: put it before APP, or drop it")
+        raise InputError(
+            f"{own[0]} is for this command, not the miniapp: put it before APP, or drop it"
+        )
     if arguments.cache and (arguments.cache & (arguments.cache - 1) or arguments.cache < 2**16):
         raise InputError("--cache must be a power of two, from 65536")
     if arguments.out.exists() and (not arguments.out.is_dir() or any(arguments.out.iterdir())):

@@ -11,8 +11,8 @@ from ridgepoint.machine import LINE, Level, Machine
 
 CoreModel = Callable[[Kernel, Loop, Machine], CoreTime]
 
-# The cycles of a transfer from a level, given what they would be for a plain stream.
-Adjustment = Callable[[Machine, Level, Traffic, float], float]
+# How much longer a transfer from a level takes with so many streams.
+Slowdown = Callable[[Level, int], float]
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,21 @@ def combine(first: float, second: float, overlap: float) -> float:
     return max(first, second) + (1 - overlap) * min(first, second)
 
 
-def link_cycles(machine: Machine, number: int, flow: Traffic, overlap: float) -> float:
-    """A measured bandwidth covers the whole way to the core, so the nearer links are taken out."""
-    level = machine.levels[number]
-    if level.link:
-        rate = level.link.get("bytes_per_cycle") or 1e9 * level.link["gbs"] / machine.clock
-        return (flow.fetched + flow.evicted) / rate
-    whole, nearer = (
-        machine.clock * each.seconds(flow.fetched / LINE, flow.evicted / LINE)
-        for each in (level, machine.levels[number - 1])
-    )
+def seconds_from(level: Level, flow: Traffic) -> float:
+    """Nothing can prefetch random lines, so they may take longer than the bandwidth says."""
+    kind = "scatter" if flow.evicted >= LINE * flow.random else "gather"
+    waiting = flow.random * level.random_ns.get(kind, 0) * 1e-9
+    return max(level.seconds(flow.fetched / LINE, flow.evicted / LINE), waiting)
+
+
+def path_cycles(machine: Machine, near: int, far: int, flow: Traffic, overlap: float) -> float:
+    """To move lines between two levels. A measured bandwidth covers the whole way to the core, so
+    the part from the nearer level on is taken out."""
+    path = machine.levels[near + 1 : far + 1]
+    if all(level.link for level in path):
+        rates = (v.link.get("bytes_per_cycle") or 1e9 * v.link["gbs"] / machine.clock for v in path)
+        return sum((flow.fetched + flow.evicted) / rate for rate in rates)
+    whole, nearer = (machine.clock * seconds_from(machine.levels[n], flow) for n in (far, near))
     exposed = 1 - overlap
     if whole - exposed * nearer >= nearer or exposed == 0:
         return whole - exposed * nearer
@@ -56,20 +61,22 @@ def chain(
     core: CoreTime,
     flows: list[Traffic],
     overlapping: bool,
-    adjust: Adjustment | None,
+    slowdown: Slowdown | None,
 ) -> tuple[list[float], list[float]]:
-    """One loop's transfers and predictions. Each link overlaps with the slowest step before it."""
-    total = core.loads_and_stores if overlapping else max(core.arithmetic, core.loads_and_stores)
-    steps, cycles = [total], [max(core.arithmetic, total)]
-    for number, level in list(enumerate(machine.levels))[1:]:
-        slowest = machine.levels[steps.index(max(steps))].name
-        step = link_cycles(
-            machine, number, flows[number], level.overlap.get(machine.levels[number - 1].name, 0)
-        )
-        steps.append(adjust(machine, level, flows[number], step) if adjust else step)
-        total = combine(total, steps[-1], level.overlap.get(slowest, 0) if overlapping else 0)
-        cycles.append(max(core.arithmetic, total))
-    return [0, *steps[1:]], cycles
+    """One loop's transfers and predictions. A level's lines compete with the work of each nearer
+    level, and the worst of these pairs sets the time."""
+    totals = [core.loads_and_stores if overlapping else max(core.arithmetic, core.loads_and_stores)]
+    transfers = [0.0]
+    for far, level in list(enumerate(machine.levels))[1:]:
+        times = []
+        for near in range(far):
+            overlap = level.overlap.get(machine.levels[near].name, 0) if overlapping else 0
+            path = path_cycles(machine, near, far, flows[far], overlap)
+            path *= slowdown(level, flows[far].streams) if slowdown else 1
+            times.append(combine(totals[near], path, overlap))
+        transfers.append(path)
+        totals.append(max(times))
+    return transfers, [max(core.arithmetic, total) for total in totals]
 
 
 def total_flow(flows: tuple[Traffic, ...]) -> Traffic:
@@ -87,7 +94,7 @@ def predict_loops(
     machine: Machine,
     core_model: CoreModel = from_counts,
     overlapping: bool = True,
-    adjust: Adjustment | None = None,
+    slowdown: Slowdown | None = None,
 ) -> Prediction:
     workers = min(kernel.workers, machine.cores)
     by_level = [[Traffic(0, 0)] * len(kernel.loops)] + [
@@ -95,7 +102,7 @@ def predict_loops(
     ]
     cores = [core_model(kernel, loop, machine) for loop in kernel.loops]
     chains = [
-        chain(machine, core, [flows[n] for flows in by_level], overlapping, adjust)
+        chain(machine, core, [flows[n] for flows in by_level], overlapping, slowdown)
         for n, core in enumerate(cores)
     ]
     transfers, cycles = (

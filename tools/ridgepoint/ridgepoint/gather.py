@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from ridgepoint.errors import InputError
 from ridgepoint.files import picture_format, write_picture
 
-
 # The direct wave is far stronger than the reflections, so the loudest samples are clipped.
 CLIP_PERCENTILE = 98
 

@@ -23,7 +23,9 @@ def count_instructions(loop: Loop, value_bytes: int, operand_bytes: int) -> Inst
         aligned = {at for at in reads if at[0] % lanes == 0}
         if loop.shuffled:
             shuffles += len(reads - aligned)
-            aligned |= {((x // lanes + n) * lanes, y, z) for x, y, z in reads - aligned for n in (0, 1)}
+            aligned |= {
+                ((x // lanes + n) * lanes, y, z) for x, y, z in reads - aligned for n in (0, 1)
+            }
         else:
             split += len(reads - aligned)
         loads += len(aligned)
@@ -52,10 +54,9 @@ def time_of(counts: Instructions, machine: Machine) -> CoreTime:
         counts.shuffles / core.shuffle,
         (adds + multiplies + fused + counts.shuffles) / core.arithmetic,
     )
-    loads = counts.loads + counts.split_loads * core.load / core.split_load
-    moves = max(
-        loads / core.load, counts.stores / core.store, (loads + counts.stores) / core.load_and_store
-    )
+    loading = counts.loads / core.load + counts.split_loads / core.split_load
+    store_among_loads = max(3 / core.load_and_store - 2 / core.load, 0)
+    moves = max(loading + counts.stores * store_among_loads, counts.stores / core.store)
     return CoreTime(arithmetic / updates, moves / updates)
 
 

@@ -74,13 +74,19 @@ def loop_traffic(kernel: Kernel, loop: Loop, capacity: float) -> Traffic:
         streams += len(chains)
         fetched += sum(footprint(chain, block, size) if kernel.halos else size for chain in chains)
 
-    chance = max(1 - capacity * kernel.workers / kernel.working_set, 0)
-    random = [array for array in loop.arrays if array.random]
+    point_bytes = sum(array.item_bytes for array in loop.arrays)
+
+    def misses(array: Access) -> float:
+        size = kernel.working_set * array.item_bytes / point_bytes
+        return max(1 - capacity * kernel.workers / size, 0) if array.random else 0
+
+    random = sum(map(misses, loop.arrays))
+    written = [array for array in loop.arrays if array.written]
     return Traffic(
-        fetched=fetched / loop.rows + LINE * chance * len(random),
-        evicted=sum(LINE * chance if a.random else a.item_bytes for a in loop.arrays if a.written),
+        fetched=fetched / loop.rows + LINE * random,
+        evicted=sum(LINE * misses(a) if a.random else a.item_bytes for a in written),
         streams=streams,
-        random=chance * len(random),
+        random=random,
         condition=["nothing", "points", "rows", "all layers"][min(axes_lost, default=3)],
     )
 

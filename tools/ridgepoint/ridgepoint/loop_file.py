@@ -57,7 +57,9 @@ def read_kernel_file(file: Path) -> Kernel:
     grid = read_extents(top["grid"])
     for axis, letter in enumerate("ijk"):
         if grid[axis] == 1 and any(at[axis] for array in loop.arrays for at in array.reads):
-            raise top["grid"].error(f"the code has neighbours along {letter}, but the grid has none")
+            raise top["grid"].error(
+                f"the code has neighbours along {letter}, but the grid has none"
+            )
     block = list(grid)
     for axis in range(len(top["block"].items())):
         block[axis] = min(read_extents(top["block"])[axis], grid[axis])

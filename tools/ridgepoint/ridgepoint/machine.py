@@ -133,7 +133,9 @@ def read_core(item: Item) -> Core:
 
 
 def read_rates(item: Item, needed: str, others: list[str]) -> Rates:
-    return {name: item[name].positive() for name in [needed, *others] if name == needed or item[name]}
+    return {
+        name: item[name].positive() for name in [needed, *others] if name == needed or item[name]
+    }
 
 
 def read_level(item: Item, is_memory: bool, cores: int) -> Level:

@@ -76,7 +76,9 @@ def cache_table(counts: Counts, ideal_cpi: float) -> dict[str, float | None]:
         for level in MISS_CYCLES
     }
     rows |= {f"{level} MPKI": value for level, value in mpki.items()}
-    stalls = [value * MISS_CYCLES[level] / 1000 for level, value in mpki.items() if value is not None]
+    stalls = [
+        value * MISS_CYCLES[level] / 1000 for level, value in mpki.items() if value is not None
+    ]
     rows["memory-adjusted CPI"] = ideal_cpi + sum(stalls) if len(stalls) == len(mpki) else None
     return rows
 
@@ -110,6 +112,7 @@ def derive(counts: Counts, ideal_cpi: float) -> Tables:
             },
         },
         "stalls": {
-            f"{name}, % of cycles": ratio(counts.sum(f"{name} stalls"), cycles, 100) for name in STALLS
+            f"{name}, % of cycles": ratio(counts.sum(f"{name} stalls"), cycles, 100)
+            for name in STALLS
         },
     }

@@ -31,10 +31,14 @@ def read_kernels(paths: list[Path], machine: Machine, workers: int | None) -> li
         run = read_run(path)
         comparable = run.processor in (machine.name, "")
         if not comparable:
-            print(f"note: {path} ran on {run.processor}, so its times are left out", file=sys.stderr)
+            print(
+                f"note: {path} ran on {run.processor}, so its times are left out", file=sys.stderr
+            )
         prefix = f"{run.variant}: " if len(paths) > 1 else ""
         kernels += [
-            replace(kernel, name=prefix + kernel.name, seconds=kernel.seconds if comparable else None)
+            replace(
+                kernel, name=prefix + kernel.name, seconds=kernel.seconds if comparable else None
+            )
             for kernel in run.kernels
         ]
     return [on_workers(kernel, workers or kernel.workers, machine) for kernel in kernels]
@@ -115,18 +119,24 @@ def ecm_in_brief(results: list[Result]) -> str:
     heading = ["kernel", "data in", "cores", "saturates at", "MLUP/s", "measured", "error"]
     errors = [abs(result["error"]) for result in results if result["error"] is not None]
     close = sum(error <= 0.15 for error in errors)
-    return table(heading, rows, 2) + (f"\n{close} of {len(errors)} are within 15 %." if errors else "")
+    return table(heading, rows, 2) + (
+        f"\n{close} of {len(errors)} are within 15 %." if errors else ""
+    )
 
 
 def ecm(arguments: argparse.Namespace) -> str:
     machine = read_machine(arguments.machine)
     if arguments.clock:
         if not all(level.link for level in machine.levels[1:]):
-            raise InputError("--clock needs a file with stated links: measured rates hold at one clock")
+            raise InputError(
+                "--clock needs a file with stated links: measured rates hold at one clock"
+            )
         machine = replace(machine, clock=1e9 * arguments.clock)
     kernels = [k for k in read_kernels(arguments.kernels, machine, arguments.workers) if k.loops]
     if not kernels:
-        raise InputError("ECM needs loops over a grid, and none of these kernels is one; try predict")
+        raise InputError(
+            "ECM needs loops over a grid, and none of these kernels is one; try predict"
+        )
     core: CoreModel = from_counts
     if arguments.core == "mca":
         core = lambda kernel, loop, _: from_mca(kernel, loop, arguments.cpu)  # noqa: E731

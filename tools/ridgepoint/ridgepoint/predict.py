@@ -1,12 +1,11 @@
 """A kernel's time on a machine, from its idioms, its working set and its number of streams.
 
-Loops over a grid go through the ECM model, with the probe's rates for so many streams and for
-random access. Other kernels are priced as a whole, as if their code were ideal.
+Loops over a grid go through the ECM model, with the probe's rates for so many streams.
+Other kernels are priced as a whole, as if their code were ideal.
 """
 
 from ridgepoint.ecm import combine, predict_loops
 from ridgepoint.kernel import Kernel
-from ridgepoint.layers import Traffic
 from ridgepoint.machine import LINE, Level, Machine, interpolate
 
 PLAIN_STREAMS = 2  # in the patterns that a level's bandwidth is measured with
@@ -17,13 +16,6 @@ def slowdown(level: Level, streams: int) -> float:
     if not level.streams or streams <= PLAIN_STREAMS:
         return 1
     return interpolate(level.streams, PLAIN_STREAMS) / interpolate(level.streams, streams)
-
-
-def adjust(machine: Machine, level: Level, flow: Traffic, cycles: float) -> float:
-    kind = "scatter" if flow.evicted > flow.fetched / 2 else "gather"
-    if flow.random and kind in level.random_ns:
-        return max(cycles, flow.random * level.random_ns[kind] * 1e-9 * machine.clock)
-    return cycles * slowdown(level, flow.streams)
 
 
 def seconds_by_idioms(kernel: Kernel, machine: Machine, workers: int) -> tuple[float, str]:
@@ -52,7 +44,7 @@ def predict_seconds(kernel: Kernel, machine: Machine) -> tuple[float, str]:
     workers = min(kernel.workers, machine.cores)
     if not kernel.loops:
         return seconds_by_idioms(kernel, machine, workers)
-    model = predict_loops(kernel, machine, adjust=adjust)
+    model = predict_loops(kernel, machine, slowdown=slowdown)
     parts = {"arithmetic": model.core.arithmetic, "loads and stores": model.core.loads_and_stores}
     for number, level in enumerate(machine.levels[: model.home + 1]):
         parts[level.name] = max(model.transfers[number], workers * model.floors[number])

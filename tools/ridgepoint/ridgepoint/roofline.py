@@ -91,8 +91,12 @@ def draw_roofs(axes: Axes, machine: Machine, points: list[Point], cache_aware: b
             if rate and (size == sizes[-1] or mix != "scalar"):
                 style = "-" if size == sizes[0] else "--"
                 axes.plot([rate / slopes[0], right], [rate] * 2, style, color="0.45", linewidth=0.8)
-                label = f"{name}{'' if mix == 'scalar' else ', single' if size == 4 else ', double'}"
-                axes.text(right / 1.5, rate, f"{label} {rate:.0f}", fontsize=7, ha="right", va="bottom")
+                label = (
+                    f"{name}{'' if mix == 'scalar' else ', single' if size == 4 else ', double'}"
+                )
+                axes.text(
+                    right / 1.5, rate, f"{label} {rate:.0f}", fontsize=7, ha="right", va="bottom"
+                )
 
 
 def rungs(points: list[Point]) -> list[tuple[Point, Point]]:
@@ -109,7 +113,9 @@ def rungs(points: list[Point]) -> list[tuple[Point, Point]]:
     return pairs
 
 
-def draw_points(axes: Axes, points: list[Point], colours: dict[str, str], cache_aware: bool) -> None:
+def draw_points(
+    axes: Axes, points: list[Point], colours: dict[str, str], cache_aware: bool
+) -> None:
     def spot(point: Point) -> tuple[float, float]:
         return point.intensity(cache_aware) or axes.get_xlim()[1] / 1.15, point.gflops
 
@@ -161,12 +167,16 @@ def roofline_figure(points: list[Point], machine: Machine) -> Figure:
             draw_points(axes, team, colours, cache_aware)
             axes.set(
                 title=f"{'Cache-aware' if cache_aware else 'Classical'}, {workers} core(s)",
-                xlabel="flops for each byte " + ("that the core moves" if cache_aware else "of memory"),
+                xlabel="flops for each byte "
+                + ("that the core moves" if cache_aware else "of memory"),
                 ylabel="useful Gflop/s of a node",
             )
     keys = [(name, "o", colour) for name, colour in colours.items()]
     keys += [("bytes modelled", "o", "0.5"), ("bytes counted", "s", "0.5")]
-    keys += [("only a least number of bytes", "<", "0.5"), ("in cache, or no bytes known", ">", "0.5")]
+    keys += [
+        ("only a least number of bytes", "<", "0.5"),
+        ("in cache, or no bytes known", ">", "0.5"),
+    ]
     legend = figure.legend(
         handles=[Line2D([], [], ls="", label=n, marker=m, color=c) for n, m, c in keys],
         loc="outside lower center",

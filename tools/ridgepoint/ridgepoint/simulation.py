@@ -25,9 +25,14 @@ QUANTITIES = {
 def wrapper(folder: Path, last_level: int | None) -> list[str]:
     """The words to put before a program. Each process leaves a file in `folder`."""
     if not shutil.which("valgrind"):
-        raise InputError("this processor has no counters, and valgrind is not there to simulate them")
+        raise InputError(
+            "this processor has no counters, and valgrind is not there to simulate them"
+        )
     words = ["valgrind", "--quiet", "--tool=callgrind", "--cache-sim=yes", "--simulate-wb=yes"]
-    words += ["--branch-sim=yes", f"--callgrind-out-file={str(folder).replace('%', '%%')}/counts.%p"]
+    words += [
+        "--branch-sim=yes",
+        f"--callgrind-out-file={str(folder).replace('%', '%%')}/counts.%p",
+    ]
     return words + ([f"--LL={last_level},16,{LINE}"] if last_level else [])
 
 
@@ -35,7 +40,9 @@ def read_totals(folder: Path) -> Counter[str]:
     events: Counter[str] = Counter()
     for file in folder.glob("counts.*"):
         lines = file.read_text(errors="replace").splitlines()
-        fields = dict(line.split(":", 1) for line in lines if line.startswith(("events:", "totals:")))
+        fields = dict(
+            line.split(":", 1) for line in lines if line.startswith(("events:", "totals:"))
+        )
         if len(fields) == 2:  # a helper that MPI has forked leaves none
             totals = map(int, fields["totals"].split())
             events.update(dict(zip(fields["events"].split(), totals, strict=False)))

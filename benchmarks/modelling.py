@@ -173,34 +173,32 @@ def stencils(arguments: argparse.Namespace) -> None:
     }
     with probed(arguments) as (_, machine):
         memory = json.loads(machine.read_text())["levels"][-1]["bandwidth"]
-    for name, keys, pattern, bytes_each in (
+
+    def rate(threads: int, keys: dict[str, object], variant: str) -> float:
+        options = [*settings(keys), f"--variant={variant}"]
+        record = run_app(APP, INPUTS / "idioms_wave25.yaml", Layout(1, threads), options)
+        return float(record["fom"]["value"])
+
+    # Each moves the lines of one of the probe's patterns: three or two in, and one out.
+    cases: list[tuple[str, dict[str, object], str, int]] = [
         ("wave25", {}, "triad", 12),
-        ("jacobi2d", jacobi, "copy", 16),
-    ):
+        ("jacobi2d", dict(jacobi), "copy", 16),
+    ]
+    for name, keys, pattern, bytes_each in cases:
         for row in (row for row in memory if row["workers"] in arguments.cores):
-
-            def rate(variant: str, threads: int = row["workers"], keys: Any = keys) -> float:  # noqa: ANN401
-                options = [*settings(keys), f"--variant={variant}"]
-                record = run_app(APP, INPUTS / "idioms_wave25.yaml", Layout(1, threads), options)
-                return float(record["fom"]["value"])
-
-            # Each moves the lines of that pattern: three or two in, and one out.
-            roof = 1e9 * row[pattern] / bytes_each
-            print(
-                f"{name}, {row['workers']} thread(s): the memory roof is {roof / 1e9:.2f} Gpoints/s"
-            )
-            rates = in_turn(
-                {each: partial(rate, each) for each in variant_names(APP)}, arguments.repeats
-            )
+            threads, roof = row["workers"], 1e9 * row[pattern] / bytes_each
+            print(f"{name}, {threads} thread(s): the roof is {roof / 1e9:.2f} Gpoints/s")
+            contenders = {each: partial(rate, threads, keys, each) for each in variant_names(APP)}
+            rates = in_turn(contenders, arguments.repeats)
             print_rates(rates, "reference")
-            print(
-                f"  time_blocked over the roof: {ratio(rates['time_blocked'], [roof] * arguments.repeats)}"
-            )
+            above = ratio(rates["time_blocked"], [roof] * arguments.repeats)
+            print(f"  time_blocked over the roof: {above}")
 
 
 def traffic(arguments: argparse.Namespace) -> None:
     """The declared bytes of the streaming kernels, against those of a simulated cache."""
-    volume, plane = {"grid.points": [256, 64, 48]}, {"grid.points": [1024, 1024]}
+    volume: dict[str, object] = {"grid.points": [256, 48, 64]}
+    plane: dict[str, object] = {"grid.points": [1024, 1024]}
     seismic = {"grid.points": [128, 48, 96], "boundaries.pml_points": 0, "scheme.order": 4}
     cases: list[tuple[str, Path, dict[str, object], str]] = [
         *(

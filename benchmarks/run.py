@@ -12,6 +12,7 @@ import modelling
 import multipole
 import plasma
 import seismic
+from harness import ROOT
 
 Benchmark = Callable[[argparse.Namespace], None]
 AddCommand = Callable[[Benchmark], argparse.ArgumentParser]
@@ -105,7 +106,7 @@ def add_modelling(add: AddCommand) -> None:
     add(modelling.kerncraft)
     command = add(modelling.traffic)
     add_deck(command, "seismic/speed.yaml")
-    command.add_argument("--programs", type=Path, default=modelling.ROOT / "build-avx2/bin")
+    command.add_argument("--programs", type=Path, default=ROOT / "build-avx2/bin")
 
 
 def main() -> None:

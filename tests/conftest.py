@@ -32,7 +32,7 @@ def runner(program, tmp_path):
         if isinstance(deck, dict):
             text, deck = json.dumps(deck, indent=1), tmp_path / f"deck{number}.yaml"
             deck.write_text(text)
-        out = out or tmp_path / f"run{number}"
+        out = out or tmp_path / f"{program}_{number}"
         result = execute(program, deck, "--out", out, *options, folder=out, **launch)
         assert result.status == status, result.stderr
         return result

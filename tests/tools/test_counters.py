@@ -50,7 +50,8 @@ int main(int argc, char** argv) {
   }
   for (int step = 0; step < steps; ++step)
     for (auto& value : data) value = value + 1;
-  if (steps) std::ofstream(out + "/run.json") << R"~(BEFORE)~" << steps * 2 * sizeof data << R"~(AFTER)~";
+  if (steps) std::ofstream(out + "/run.json")
+    << R"~(BEFORE)~" << steps * 2 * sizeof data << R"~(AFTER)~";
 }
 """
 

@@ -78,7 +78,7 @@ struct Awp {
   static constexpr Traits traits{.name = "awp",
                                  .dimensions = 3,
                                  .reach = 2,
-                                 .flops = 63 + 82,
+                                 .flops = 63 + 79,
                                  .arrays = {"vx", "vy", "vz", "sxx", "syy", "szz", "syz", "sxz",
                                             "sxy", "buoyancy", "lambda", "mu"},
                                  .loops = {"velocity", "stress"},

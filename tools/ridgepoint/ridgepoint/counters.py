@@ -70,7 +70,7 @@ def event_groups(app: Miniapp) -> list[list[str]]:
 
 
 def peak_a_cycle(kernel: Kernel, machine: Machine | None) -> float | None:
-    return machine and machine.peak(kernel.value_bytes, 1, fused_only=True) / machine.clock
+    return machine.peak(kernel.value_bytes, 1, fused_only=True) / machine.clock if machine else None
 
 
 def counted(

@@ -76,9 +76,7 @@ class Body:
                 if isinstance(operator, ast.Add | ast.Sub):
                     fuses = is_product(left) or is_product(right)
                     self.counts.update({"fused": 1, "multiplies": -1} if fuses else {"adds": 1})
-                elif isinstance(operator, ast.Mult) or isinstance(right, ast.Constant):
-                    self.counts["multiplies"] += 1
-                elif self.may_divide:
+                elif is_product(node) or isinstance(right, ast.Constant) or self.may_divide:
                     self.counts["multiplies"] += 1
                 else:
                     raise self.error(node, "divides, at a cost that only core.cycles can state")

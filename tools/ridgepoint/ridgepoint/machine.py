@@ -12,7 +12,7 @@ from ridgepoint.files import Item, read_json
 FORMAT = 1
 LINE = 64  # bytes
 
-# For each pattern: the lines that come in, those that go back, and those that the file's GB/s count.
+# For each pattern: the lines that come in, those that go back, and those that its GB/s count.
 PATTERNS = {"load": (1, 0, 1), "triad": (3, 1, 3), "copy": (2, 1, 2), "update": (1, 1, 2)}
 
 Rates = Mapping[str, float]

@@ -41,20 +41,33 @@ def functions(program: Path) -> list[list[str]]:
 
 
 def straight_loops(program: Path, start: int, size: int) -> list[list[str]]:
-    """The instructions of each loop that has no branch inside it."""
+    """The instructions of each loop whose own branches skip no arithmetic."""
     limits = f"--start-address={start}", f"--stop-address={start + size}"
     listing = output_of("objdump", "-d", "--no-show-raw-insn", *limits, program)
     code = [
         (int(address, 16), text.partition("#")[0].strip())
         for address, text in re.findall(r"^\s*([0-9a-f]+):\s+(.*)$", listing, re.MULTILINE)
     ]
-    loops = []
-    for end, text in code:
-        if (jump := re.match(r"j\w+\s+([0-9a-f]+)", text)) and (first := int(jump[1], 16)) < end:
-            body = [line for address, line in code if first <= address < end]
-            if not any(line.startswith(("j", "call", "ret")) for line in body):
-                loops.append([line for line in body if "nop" not in line])
-    return loops
+    jumps = {
+        address: int(jump[1], 16)
+        for address, text in code
+        if (jump := re.match(r"j\w+\s+([0-9a-f]+)", text))
+    }
+
+    def between(first: int, end: int) -> list[str]:
+        inside = (text for address, text in code if first <= address < end and address not in jumps)
+        return [text for text in inside if "nop" not in text]
+
+    def is_harmless(source: int, target: int) -> bool:
+        return source < target and not any(map(ARITHMETIC.match, between(source, target)))
+
+    return [
+        between(first, end)
+        for end, first in jumps.items()
+        if first < end
+        and not any(text.startswith(("call", "ret")) for text in between(first, end))
+        and all(is_harmless(*jump) for jump in jumps.items() if first <= jump[0] < end)
+    ]
 
 
 def width_of(instruction: str) -> int:

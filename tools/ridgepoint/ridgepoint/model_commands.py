@@ -155,7 +155,7 @@ def ecm(arguments: argparse.Namespace) -> str:
 
 def predict_result(kernel: Kernel, machine: Machine, target: tuple[Machine, int] | None) -> Result:
     seconds, limit = predict_seconds(kernel, machine)
-    result = {
+    result: Result = {
         "kernel": kernel.name,
         "method": "loops" if kernel.loops else "idioms",
         "limit": limit,

@@ -100,7 +100,7 @@ def draw_roofs(axes: Axes, machine: Machine, points: list[Point], cache_aware: b
 
 
 def rungs(points: list[Point]) -> list[tuple[Point, Point]]:
-    """From each kernel to its namesake in the miniapp's next variant, or else to that run's longest."""
+    """From each kernel to its namesake in the next variant, or else to that run's longest."""
     pairs = []
     for app in dict.fromkeys(point.run.app for point in points):
         runs = {point.run.file: point.run for point in points if point.run.app == app}.values()
@@ -229,4 +229,4 @@ def roofline(arguments: argparse.Namespace) -> str:
     ]
     if len(drawn) < len(points):
         notes.append("Kernels without flops are not drawn.")
-    return "\n".join([table(heading, rows, 3), *notes, *([str(arguments.out)] if drawn else [])])  # type: ignore[arg-type]
+    return "\n".join([table(heading, rows, 3), *notes, *([str(arguments.out)] if drawn else [])])

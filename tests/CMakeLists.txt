@@ -54,6 +54,7 @@ else()
 endif()
 
 if(Python3_FOUND)
+  add_library(planted_delay MODULE planted_delay.cpp)
   file(GLOB_RECURSE program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
   foreach(file IN LISTS program_tests)
     add_test(NAME ${file} COMMAND ${Python3_EXECUTABLE} -B -m pytest tests/${file}

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/app/job.hpp"
+#include "common/app/scaling.hpp"
 #include "common/deck/deck.hpp"
 #include "common/model/kernel.hpp"
 
@@ -66,6 +67,13 @@ struct App {
 
   /// Collective. Calls Job::begin_output() once the input has proved good.
   std::function<Outcome(Job&)> run;
+
+  /// Settings, as for --set, that make a deck's problem `factor` times as large at its resolution.
+  std::function<std::vector<std::string>(const deck::Node&, Index factor)> grow;
+
+  /// What each of so many ranks would do, from the real partitioner; null if that is not known
+  /// without running. Collective, but the result is called on the root alone.
+  std::function<Loads(Job&, int ranks)> loads;
 };
 
 /// The whole of a miniapp's main(). Returns the exit status.

@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "common/app/checkpoint.hpp"
+#include "common/app/trace.hpp"
 #include "common/io/files.hpp"
 
 namespace ridgepoint {
@@ -43,7 +44,7 @@ Job::Job(std::string app, Comm comm, Options options, deck::Node deck,
       deck_(std::move(deck)),
       outputs_(std::move(outputs)),
       folder_(options_.out) {
-  outputs_.insert(outputs_.end(), {"run.json", "summary.txt", checkpoint_name});
+  outputs_.insert(outputs_.end(), {"run.json", "summary.txt", trace_name, checkpoint_name});
   if (options_.action == Options::Action::run) comm_.on_root([&] { check_folder(); });
 }
 

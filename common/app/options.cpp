@@ -47,6 +47,12 @@ void declare_options(CLI::App& cli, Options& options) {
       ->type_name("N")
       ->check(CLI::Range(1, most_planned_ranks).description(""))
       ->needs(dry_run);
+  cli.add_flag("--loads", options.loads, "Print each rank's work and messages as JSON")
+      ->needs(dry_run);
+  cli.add_option("--grow", options.grow, "Make the problem N times as large, for weak scaling")
+      ->type_name("N")
+      ->check(CLI::Range(1, most_planned_ranks).description(""));
+  cli.add_flag("--trace", options.trace, "Write each rank's timeline to trace.json, for Perfetto");
   cli.add_option("--events", options.events, events_help())->type_name("LIST");
   cli.add_option("--machine", options.machine, "Show each kernel's bound, from this machine file")
       ->type_name("FILE");

@@ -28,6 +28,9 @@ struct Options {
   bool restart = false;
   bool verify = false;
   bool quiet = false;
+  bool trace = false;
+  bool loads = false;  ///< a dry run prints each rank's load instead
+  int grow = 1;
   std::string help;  ///< the text for Action::help
 };
 

@@ -41,13 +41,25 @@ Spread spread(const Comm& comm, double value) {
   return result;
 }
 
+std::vector<double> working_by_rank(const Comm& comm, const RegionTotals& mine) {
+  if (mine.path.find('/') != std::string::npos) return {};
+  std::vector<double> seconds(std::min(comm.size(), most_rank_groups));
+  seconds[comm.rank() * seconds.size() / comm.size()] = mine.seconds - mine.wait_seconds;
+  comm.reduce_in_place(std::span(seconds), MPI_MAX);
+  return seconds;
+}
+
 RegionProfile reduce(const Comm& comm, const RegionTotals& mine) {
   std::array sums{mine.work.flops, mine.work.bytes, mine.mpi_bytes, mine.mpi_messages};
   comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
+  const Spread busy = spread(comm, mine.busy_seconds);
   return {.path = mine.path,
           .calls = comm.max(mine.calls),
           .seconds = spread(comm, mine.seconds),
           .wait_seconds = spread(comm, mine.wait_seconds),
+          .busy_seconds = busy,
+          .busiest_rank = comm.first_rank_with(mine.busy_seconds == busy.max).value_or(0),
+          .working_by_rank = working_by_rank(comm, mine),
           .work = {sums[0], sums[1]},
           .mpi_bytes = sums[2],
           .mpi_messages = sums[3]};

@@ -12,6 +12,8 @@
 
 namespace ridgepoint {
 
+inline constexpr int most_rank_groups = 256;
+
 /// Over all ranks; one that never entered the region counts as 0.
 struct Spread {
   double min = 0;
@@ -24,6 +26,11 @@ struct RegionProfile {
   std::int64_t calls = 0;  ///< on the rank that made the most
   Spread seconds;
   Spread wait_seconds;
+  Spread busy_seconds;  ///< its own: neither waiting, nor in a region inside
+  int busiest_rank = 0;
+  /// For a top-level region: the seconds without waiting of each rank or, in a large job, the most
+  /// in each of `most_rank_groups` runs of consecutive ranks.
+  std::vector<double> working_by_rank;
   // The rest are sums over ranks.
   Work work;
   double mpi_bytes = 0;

@@ -94,7 +94,10 @@ Json regions(const Profile& profile) {
                     {"mpi_bytes", region.mpi_bytes},
                     {"mpi_messages", region.mpi_messages},
                     {"wait_seconds", as_json(region.wait_seconds)},
+                    {"busy_seconds", as_json(region.busy_seconds)},
+                    {"busiest_rank", region.busiest_rank},
                     {"counters", counters}});
+    if (!region.working_by_rank.empty()) list.back()["working_by_rank"] = region.working_by_rank;
   }
   return list;
 }

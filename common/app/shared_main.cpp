@@ -10,6 +10,7 @@
 #include "common/app/checkpoint_clock.hpp"
 #include "common/app/program.hpp"
 #include "common/app/report.hpp"
+#include "common/app/trace.hpp"
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/parallel/threads.hpp"
@@ -93,10 +94,33 @@ void warn_of_missing_events(Job& job, const Counters& counters) {
   }
 }
 
+deck::Node load_grown_deck(const App& app, const Comm& comm, const Options& options) {
+  deck::Node deck = load_deck(comm, options.deck, options.settings, app.keys);
+  if (options.grow == 1) return deck;
+  std::vector<std::string> settings = options.settings;
+  comm.together([&] {
+    if (!app.grow) throw bad_input("{} cannot grow its problem", app.name);
+    for (const std::string& setting : app.grow(deck, options.grow)) settings.push_back(setting);
+  });
+  return load_deck(comm, options.deck, settings, app.keys);
+}
+
+void print_loads(const App& app, Job& job, int ranks) {
+  if (!app.loads)
+    throw job.comm().shared(
+        bad_input("{} does not know its ranks' loads without running", app.name));
+  const Loads loads = app.loads(job, ranks);
+  job.comm().on_root([&] { fmt::print("{}", loads_as_json(app.name, ranks, loads)); });
+}
+
 void plan(const App& app, Job& job) {
   if (!job.options().events.empty())
     warn_of_missing_events(job, Counters(expand_events(job.options().events), thread_count()));
   const int ranks = job.options().ranks > 0 ? job.options().ranks : job.comm().size();
+  if (job.options().loads) {
+    print_loads(app, job, ranks);
+    return;
+  }
   const Description lines = app.dry_run(job, ranks);
   job.release_messages();
   if (job.comm().is_root()) {
@@ -141,7 +165,9 @@ void run_and_report(Job& job, Report report) {
   Counters counters(expand_events(job.options().events), thread_count());
   warn_of_missing_events(job, counters);
   reset_regions(&counters);
+  if (job.options().trace) start_trace(comm);
   report.outcome = report.app.run(job);
+  if (job.options().trace) write_trace(comm, job.folder() / trace_name);
   report.profile = gather_profile(comm, counters);
   reset_regions();
   report.kernels = report_kernels(report.outcome.kernels, report.profile, comm.size(),
@@ -165,7 +191,7 @@ int shared_main(const App& app, int argc, char** argv) {
     }
     const std::string requested = options.variant;
     options.variant = comm.together([&] { return resolve_variant(app, requested); });
-    const deck::Node deck = load_deck(comm, options.deck, options.settings, app.keys);
+    const deck::Node deck = load_grown_deck(app, comm, options);
     if (app.tuned_for && lower_case(requested) == "tuned")
       options.variant = comm.together([&] { return app.tuned_for(deck); });
     Job job(app.name, comm, options, deck, app.outputs);

@@ -3,6 +3,7 @@
 #include <Kokkos_Core.hpp>
 
 #include "common/instrument/counters.hpp"
+#include "common/instrument/timeline.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -18,6 +19,7 @@ struct Tree {
   std::vector<TreeNode> nodes{1};  // the first is the nameless root
   std::size_t current = 0;
   Counters* counters = nullptr;
+  int waiting = 0;  // open regions of that kind
 
   std::size_t enter(std::string_view name) {
     for (const std::size_t child : nodes[current].children) {
@@ -44,7 +46,12 @@ struct Tree {
   }
 
   void collect(std::size_t node, std::vector<RegionTotals>& totals) const {
-    if (node != 0) totals.push_back(nodes[node].totals);
+    const auto working = [&](std::size_t n) {
+      return nodes[n].totals.seconds - nodes[n].totals.wait_seconds;
+    };
+    double busy = working(node);
+    for (const std::size_t child : nodes[node].children) busy -= working(child);
+    if (node != 0) totals.emplace_back(nodes[node].totals).busy_seconds = std::max(busy, 0.0);
     for (const std::size_t child : nodes[node].children) collect(child, totals);
   }
 };
@@ -59,17 +66,20 @@ Tree& tree() {
 Region::Region(std::string_view name, Kind kind) : node_(tree().enter(name)), kind_(kind) {
   Kokkos::Profiling::pushRegion(tree().nodes[node_].name);
   tree().add_reading(node_, -1);
+  if (kind_ == Kind::waiting) ++tree().waiting;
   start_ = std::chrono::steady_clock::now();
 }
 
 Region::~Region() {
-  const double seconds = elapsed();
+  const auto end = std::chrono::steady_clock::now();
+  const double seconds = std::chrono::duration<double>(end - start_).count();
+  timeline().add(static_cast<std::int64_t>(node_), start_, end);
   Tree& regions = tree();
   regions.add_reading(node_, 1);
   TreeNode& node = regions.nodes[node_];
   node.totals.calls += 1;
   node.totals.seconds += seconds;
-  if (kind_ == Kind::waiting) {
+  if (kind_ == Kind::waiting && --regions.waiting == 0) {
     regions.update_with_ancestors(node_, [&](RegionTotals& t) { t.wait_seconds += seconds; });
   }
   regions.current = node.parent;
@@ -93,6 +103,15 @@ void Region::declare_message(double bytes) const {
 double Region::elapsed() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
+
+Waiting::~Waiting() {
+  if (tree().waiting > 0) return;
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  tree().update_with_ancestors(tree().current, [&](RegionTotals& t) { t.wait_seconds += seconds; });
+}
+
+const std::string& region_path(std::size_t region) { return tree().nodes[region].totals.path; }
 
 void reset_regions(Counters* counters) {
   const bool counting = counters != nullptr && !counters->running().empty();

@@ -32,6 +32,7 @@ struct RegionTotals {
   std::int64_t calls = 0;
   double seconds = 0;
   double wait_seconds = 0;
+  double busy_seconds = 0;  ///< but this one is its own: neither waiting, nor in a region inside
   Work work;
   double mpi_bytes = 0;  ///< sent
   double mpi_messages = 0;
@@ -59,6 +60,22 @@ class Region {
   Kind kind_;
   std::chrono::steady_clock::time_point start_;
 };
+
+/// While one exists, time counts as waiting for other ranks in whatever regions are open. It is for
+/// collective calls, which would otherwise make ranks that wait look busy.
+class Waiting {
+ public:
+  Waiting() = default;
+  ~Waiting();
+  Waiting(const Waiting&) = delete;
+  Waiting& operator=(const Waiting&) = delete;
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// The path of a region in the timeline.
+const std::string& region_path(std::size_t region);
 
 /// Forgets all regions, and counts with `counters` (if not null) from now on. No region may be
 /// open, and the counters must outlive every region that is opened before the next reset.

@@ -40,6 +40,7 @@ std::optional<int> Comm::first_rank_with(bool condition) const {
 }
 
 void Comm::broadcast_bytes(std::span<std::byte> bytes, int from) const {
+  const Waiting waiting;
   for (std::size_t done = 0; done < bytes.size(); done += longest_message) {
     const auto count = static_cast<int>(std::min(longest_message, bytes.size() - done));
     MPI_Bcast(&bytes[done], count, MPI_BYTE, from, handle());

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "common/base/error.hpp"
+#include "common/instrument/region.hpp"
 
 namespace ridgepoint {
 
@@ -52,10 +53,14 @@ class Comm {
   /// The ranks that share memory with this one.
   [[nodiscard]] Comm node() const;
 
-  void barrier() const { MPI_Barrier(handle()); }
+  void barrier() const {
+    const Waiting waiting;
+    MPI_Barrier(handle());
+  }
 
   template <class T>
   void reduce_in_place(std::span<T> values, MPI_Op operation) const {
+    const Waiting waiting;
     MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), mpi_type<T>(),
                   operation, handle());
   }
@@ -78,6 +83,7 @@ class Comm {
   template <class T>
   [[nodiscard]] T sum_before(T value) const {
     T sum{};
+    const Waiting waiting;
     MPI_Exscan(&value, &sum, 1, mpi_type<T>(), MPI_SUM, handle());
     return is_root() ? T{} : sum;
   }
@@ -87,6 +93,7 @@ class Comm {
     requires std::is_trivially_copyable_v<T>
   [[nodiscard]] std::vector<T> from_each(const T& value) const {
     std::vector<T> values(size_);
+    const Waiting waiting;
     MPI_Allgather(&value, sizeof(T), MPI_BYTE, values.data(), sizeof(T), MPI_BYTE, handle());
     return values;
   }
@@ -98,7 +105,7 @@ class Comm {
   template <class Container>
   void broadcast(Container& values, int from = 0) const {
     std::uint64_t length = values.size();
-    MPI_Bcast(&length, 1, MPI_UINT64_T, from, handle());
+    broadcast_bytes(std::as_writable_bytes(std::span(&length, 1)), from);
     values.resize(length);
     broadcast_bytes(std::as_writable_bytes(std::span(values)), from);
   }

@@ -33,7 +33,31 @@ void check_depth(const Decomposition& decomposition, const Index3& depth) {
   }
 }
 
+/// Calls `visit(direction, neighbour)`.
+template <class Visit>
+void for_each_neighbour(const Decomposition& decomposition, int rank, HaloShape shape,
+                        Visit visit) {
+  for_each_point(directions, [&](const Index3& direction) {
+    const auto axes_crossed = 3 - std::ranges::count(direction, 0);
+    if (axes_crossed == 0 || (axes_crossed > 1 && shape == HaloShape::faces)) return;
+    if (const auto neighbour = decomposition.neighbour(rank, direction))
+      visit(direction, *neighbour);
+  });
+}
+
 }  // namespace
+
+std::vector<Index> halo_messages(const Decomposition& decomposition, int rank,
+                                 std::span<const Index3> depths, HaloShape shape) {
+  const Index3 extents = decomposition.box(rank).extents();
+  std::vector<Index> messages;
+  for_each_neighbour(decomposition, rank, shape, [&](const Index3& direction, int /*neighbour*/) {
+    Index points = 0;
+    for (const Index3& depth : depths) points += layers(extents, direction, depth, false).size();
+    if (points > 0) messages.push_back(points);
+  });
+  return messages;
+}
 
 template <class T>
 HaloExchange<T>::HaloExchange(const Comm& comm, const Decomposition& decomposition,
@@ -41,25 +65,22 @@ HaloExchange<T>::HaloExchange(const Comm& comm, const Decomposition& decompositi
     : requests_(comm) {
   for (const auto& field : fields) check_depth(decomposition, field.depth);
   const Index3 extents = decomposition.box(comm.rank()).extents();
-  for_each_point(directions, [&](const Index3& direction) {
-    const auto axes_crossed = 3 - std::ranges::count(direction, 0);
-    const auto neighbour = decomposition.neighbour(comm.rank(), direction);
-    if (axes_crossed == 0 || (axes_crossed > 1 && shape == HaloShape::faces) || !neighbour) return;
-
-    // The tag is the direction of travel: on a periodic grid one rank may lie on several sides.
-    const auto tag = static_cast<int>(directions.offset(direction));
-    Link link{*neighbour, tag, static_cast<int>(directions.size()) - 1 - tag, {}, {}, {}};
-    Index length = 0;
-    for (const auto& [array, depth] : fields) {
-      const Box edge = layers(extents, direction, depth, false);
-      if (edge.empty()) continue;
-      link.pieces.push_back({array, edge, layers(extents, direction, depth, true), length});
-      length += edge.size();
-    }
-    link.outgoing.resize(length);
-    link.incoming.resize(length);
-    if (length > 0) links_.push_back(std::move(link));
-  });
+  for_each_neighbour(
+      decomposition, comm.rank(), shape, [&](const Index3& direction, int neighbour) {
+        // The tag is the direction of travel: on a periodic grid one rank may lie on several sides.
+        const auto tag = static_cast<int>(directions.offset(direction));
+        Link link{neighbour, tag, static_cast<int>(directions.size()) - 1 - tag, {}, {}, {}};
+        Index length = 0;
+        for (const auto& [array, depth] : fields) {
+          const Box edge = layers(extents, direction, depth, false);
+          if (edge.empty()) continue;
+          link.pieces.push_back({array, edge, layers(extents, direction, depth, true), length});
+          length += edge.size();
+        }
+        link.outgoing.resize(length);
+        link.incoming.resize(length);
+        if (length > 0) links_.push_back(std::move(link));
+      });
 }
 
 template <class T>

@@ -26,6 +26,11 @@ struct HaloField {
   Index3 depth;  ///< on each axis, from 0 up to the thickness of the thinnest subdomain
 };
 
+/// The points in each message that a rank sends in one exchange of fields with these depths.
+std::vector<Index> halo_messages(const Decomposition& decomposition, int rank,
+                                 std::span<const Index3> depths,
+                                 HaloShape shape = HaloShape::faces);
+
 /// Defined for float and double.
 template <class T>
 class HaloExchange {

@@ -26,8 +26,12 @@ class Requests {
   void wait();
 
  private:
+  MPI_Request* new_request();
+  void complete();
+
   Comm comm_;
   std::vector<MPI_Request> requests_;
+  std::chrono::steady_clock::time_point first_call_;
 };
 
 }  // namespace ridgepoint

@@ -12,7 +12,7 @@ constexpr Index far = std::numeric_limits<Index>::max() / 4;
 
 template <class Task>
 void share(const char* label, Index count, int threads, const Task& task) {
-  if (threads > 1) {
+  if (threads > 0) {
     parallel_tasks(label, count, task);
   } else {
     for (Index n = 0; n < count; ++n) task(n);
@@ -126,10 +126,11 @@ void for_each_tile(const Box& box, const Index3& tile, int threads,
 }
 
 void run_wavefront(const Wavefront& wavefront, int threads, const StageKernel& kernel) {
-  const Cuts z = cut_across_z(wavefront, threads);
+  const int workers = std::max(threads, 1);
+  const Cuts z = cut_across_z(wavefront, workers);
   for (const bool z_seams : {false, true}) {
     if (z.count(z_seams) == 0) break;
-    const Cuts y = cut(wavefront, 1, threads / z.count(z_seams));
+    const Cuts y = cut(wavefront, 1, workers / z.count(z_seams));
     for (const bool y_seams : {false, true}) {
       const Index in_y = y.count(y_seams);
       share("wavefront", in_y * z.count(z_seams), threads, [&](Index piece) {

@@ -1,5 +1,5 @@
 // Orders in which a grid's points can be visited. They cut it into blocks and share those among
-// threads; what happens inside a block is the caller's affair. With `threads` = 1 they stay on the
+// threads; what happens inside a block is the caller's affair. With `threads` = 0 they stay on the
 // calling thread, which may be one of Kokkos'.
 #pragma once
 

@@ -1,5 +1,5 @@
-// Explicit SIMD, generic in the vector width. All intrinsics of the project live here and in
-// transpose.hpp, each with a portable fallback. It is slow to compile: include it in kernels only.
+// Explicit SIMD, generic in the vector width. All intrinsics of the project live in this folder,
+// each with a portable fallback. It is slow to compile: include it in kernels only.
 #pragma once
 
 #if defined(__FMA__) || defined(__AVX512F__)

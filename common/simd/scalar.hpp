@@ -35,4 +35,11 @@ KOKKOS_FORCEINLINE_FUNCTION T one_if_less(T a, T b) {
   return a < b ? T{1} : T{0};
 }
 
+/// A NaN gives `low`, so that the result is safe as an index.
+template <std::floating_point T>
+KOKKOS_FORCEINLINE_FUNCTION T clamped(T value, T low, T high) {
+  const T above = value > low ? value : low;
+  return above < high ? above : high;
+}
+
 }  // namespace ridgepoint

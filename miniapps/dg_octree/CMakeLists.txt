@@ -1,5 +1,5 @@
 add_library(dg STATIC
-  app.cpp run.cpp simulation.cpp verify.cpp
+  app.cpp scaling.cpp run.cpp simulation.cpp verify.cpp
   config/config.cpp config/keys.cpp
   forest/faces.cpp forest/forest.cpp forest/hex_checks.cpp forest/inp_file.cpp forest/trees.cpp
   kernels/derivative.cpp kernels/mortar.cpp

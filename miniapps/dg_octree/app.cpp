@@ -3,6 +3,7 @@
 #include "miniapps/dg_octree/config/config.hpp"
 #include "miniapps/dg_octree/kernels/variant.hpp"
 #include "miniapps/dg_octree/run.hpp"
+#include "miniapps/dg_octree/scaling.hpp"
 
 namespace ridgepoint::dg {
 
@@ -15,7 +16,8 @@ App app() {
          .outputs = {"snapshot_[0-9]*.vtkhdf", "snapshots.vtkhdf.series", "traces.h5",
                      checkpoint_name},
          .dry_run = plan,
-         .run = run};
+         .run = run,
+         .grow = grow};
   for (const Variant& variant : variants())
     dg.variants.push_back({variant.name, variant.description});
   return dg;

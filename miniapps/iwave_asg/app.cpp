@@ -3,6 +3,7 @@
 #include "miniapps/iwave_asg/config/config.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
+#include "miniapps/iwave_asg/scaling.hpp"
 #include "miniapps/iwave_asg/simulation.hpp"
 
 namespace ridgepoint::iwave {
@@ -13,7 +14,9 @@ App app() {
             .keys = deck_keys(),
             .tuned = tuned_variant,
             .dry_run = plan,
-            .run = simulate};
+            .run = simulate,
+            .grow = grow,
+            .loads = loads};
   for (const std::string name :
        {"traces.h5", "traces.su", "traces.sgy", "traces_v[xyz].sgy", "traces_v[xyz].su",
         "snapshot_[0-9]*.h5", "snapshots.xdmf", "gather.png", checkpoint_name, finished_name}) {

@@ -1,5 +1,5 @@
 add_library(pic STATIC
-  app.cpp run.cpp simulation.cpp verify.cpp
+  app.cpp scaling.cpp run.cpp simulation.cpp verify.cpp
   config/config.cpp config/keys.cpp
   exchange/guards.cpp exchange/migration.cpp
   kernels/bins.cpp kernels/block.cpp kernels/by_cells.cpp kernels/by_nodes.cpp kernels/yee.cpp

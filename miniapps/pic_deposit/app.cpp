@@ -3,6 +3,7 @@
 #include "miniapps/pic_deposit/config/config.hpp"
 #include "miniapps/pic_deposit/kernels/variant.hpp"
 #include "miniapps/pic_deposit/run.hpp"
+#include "miniapps/pic_deposit/scaling.hpp"
 
 namespace ridgepoint::pic {
 
@@ -13,7 +14,9 @@ App app() {
           .tuned = tuned_variant,
           .outputs = {"energy.csv", "openpmd/step_[0-9]*.h5", checkpoint_name},
           .dry_run = plan,
-          .run = run};
+          .run = run,
+          .grow = grow,
+          .loads = loads};
   for (const Variant& variant : variants())
     pic.variants.push_back({variant.name, variant.description});
   return pic;

@@ -4,15 +4,13 @@
 #include <limits>
 #include <numbers>
 
+#include "common/base/largest.hpp"
+
 namespace ridgepoint::pic {
 namespace {
 
 template <class T>
 constexpr double round_off = std::numeric_limits<T>::epsilon();
-
-double at_least(double most, double value) {
-  return std::isnan(value) ? INFINITY : std::max(most, std::abs(value));
-}
 
 /// A node's sum has a rounding for each of them.
 double particles_in_a_cell(const Config& config) {

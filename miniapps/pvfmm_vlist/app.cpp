@@ -3,6 +3,7 @@
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 #include "miniapps/pvfmm_vlist/output/results_file.hpp"
 #include "miniapps/pvfmm_vlist/run.hpp"
+#include "miniapps/pvfmm_vlist/scaling.hpp"
 
 namespace ridgepoint::fmm {
 
@@ -13,7 +14,8 @@ App app() {
             .tuned = tuned_variant,
             .outputs = {results_name},
             .dry_run = plan,
-            .run = run};
+            .run = run,
+            .grow = grow};
   for (const Variant& variant : variants())
     pvfmm.variants.push_back({variant.name, variant.description});
   return pvfmm;

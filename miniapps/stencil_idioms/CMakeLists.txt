@@ -1,5 +1,5 @@
 add_library(idioms STATIC
-  app.cpp run.cpp sweep.cpp verify.cpp
+  app.cpp scaling.cpp run.cpp sweep.cpp verify.cpp
   config/config.cpp config/keys.cpp
   kernels/catalogue.cpp kernels/plain.cpp
   output/describe.cpp

@@ -3,6 +3,7 @@
 #include "miniapps/stencil_idioms/config/config.hpp"
 #include "miniapps/stencil_idioms/kernels/variant.hpp"
 #include "miniapps/stencil_idioms/run.hpp"
+#include "miniapps/stencil_idioms/scaling.hpp"
 
 namespace ridgepoint::idioms {
 
@@ -14,7 +15,8 @@ App app() {
              .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
              .outputs = {"state.h5", "sweep.csv"},
              .dry_run = plan_run,
-             .run = run};
+             .run = run,
+             .grow = grow};
   for (const Variant& variant : variants())
     idioms.variants.push_back({variant.name, variant.description});
   return idioms;

@@ -10,6 +10,9 @@ build_packages=(
 )
 # shellcheck disable=SC2034
 test_packages=(valgrind llvm-19)
+# Their tests are skipped without them. Debian starts the daemons, so only CI installs them.
+# shellcheck disable=SC2034
+ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2)
 # shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
 

@@ -9,17 +9,18 @@ namespace ridgepoint::iwave {
 
 /// Velocity reads pressure across all faces. Pressure reads each velocity component only along
 /// its own axis, so each crosses only one pair of faces.
+inline std::vector<Index3> halo_depths(Half half, Index r) {
+  if (half == Half::velocity) return {{r, r, r}};
+  return {{r, 0, 0}, {0, r, 0}, {0, 0, r}};
+}
+
 template <class Real>
 HaloExchange<Real> halos_for(Half half, const Problem& problem, const Wavefield<Real>& w) {
-  const Index r = w.radius;
-  if (half == Half::velocity) {
-    return {problem.comm, problem.decomposition, {{w.pressure.span(), {r, r, r}}}};
-  }
-  return {problem.comm,
-          problem.decomposition,
-          {{w.velocity[0].span(), {r, 0, 0}},
-           {w.velocity[1].span(), {0, r, 0}},
-           {w.velocity[2].span(), {0, 0, r}}}};
+  std::vector<HaloField<Real>> fields;
+  for (const Index3& depth : halo_depths(half, w.radius))
+    fields.push_back(
+        {(half == Half::velocity ? w.pressure : w.velocity[fields.size()]).span(), depth});
+  return {problem.comm, problem.decomposition, fields};
 }
 
 /// The points, in the rank's own indices, that can take `stages` half steps with no word from a

@@ -7,8 +7,8 @@
 
 #include "common/app/checkpoint.hpp"
 #include "common/app/checkpoint_clock.hpp"
+#include "common/base/constants.hpp"
 #include "common/deck/quantity.hpp"
-#include "miniapps/pic_deposit/config/constants.hpp"
 #include "miniapps/pic_deposit/kernels/visit.hpp"
 
 namespace ridgepoint::pic {

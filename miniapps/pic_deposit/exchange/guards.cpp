@@ -44,6 +44,27 @@ void for_each_run(const Decomposition& ranks, int rank, int axis, const Box& rea
   }
 }
 
+/// Calls `visit(axis, partner, is_guard, box)` for a rank's guards, and for its own nodes that are
+/// a partner's guards. Each axis includes the guards of those before it.
+template <class Visit>
+void for_each_piece(const Decomposition& ranks, int rank, const std::array<Depth, 3>& depths,
+                    Visit visit) {
+  const Box reach = guarded(ranks, rank, depths);
+  Box section = box_of(ranks.box(rank).extents());
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int holder : ranks_in_reach(ranks, rank, axis, depths[axis])) {
+      for_each_run(ranks, holder, axis, guarded(ranks, holder, depths),
+                   [&](int owner, Index guard, Index owned, Index planes) {
+                     if (holder == rank)
+                       visit(axis, owner, true, section.with(axis, guard, guard + planes));
+                     if (owner == rank)
+                       visit(axis, holder, false, section.with(axis, owned, owned + planes));
+                   });
+    }
+    section = section.with(axis, reach.lo[axis], reach.hi[axis]);
+  }
+}
+
 Index nodes_in(const std::vector<Box>& boxes) {
   Index count = 0;
   for (const Box& box : boxes) count += box.size();
@@ -59,25 +80,26 @@ Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& de
   return box;
 }
 
+std::vector<Index> guard_messages(const Decomposition& ranks, int rank,
+                                  const std::array<Depth, 3>& depths, bool folding) {
+  std::map<std::pair<int, int>, Index> nodes;
+  for_each_piece(ranks, rank, depths, [&](int axis, int partner, bool is_guard, const Box& box) {
+    if (partner != rank && is_guard == folding) nodes[{axis, partner}] += box.size();
+  });
+  std::vector<Index> messages;
+  messages.reserve(nodes.size());
+  for (const auto& [link, count] : nodes) messages.push_back(count);
+  return messages;
+}
+
 template <class T>
 Guards<T>::Guards(const Comm& comm, const Decomposition& ranks, const std::array<Depth, 3>& depths,
                   const Box& stored, Index width)
     : rank_(comm.rank()), stored_(stored), width_(width), requests_(comm) {
-  const Box reach = guarded(ranks, rank_, depths);
-  Box section = box_of(ranks.box(rank_).extents());
-  for (int axis = 0; axis < 3; ++axis) {
-    for (const int holder : ranks_in_reach(ranks, rank_, axis, depths[axis])) {
-      for_each_run(
-          ranks, holder, axis, guarded(ranks, holder, depths),
-          [&](int owner, Index guard, Index owned, Index planes) {
-            if (holder == rank_)
-              links_[axis][owner].guards.push_back(section.with(axis, guard, guard + planes));
-            if (owner == rank_)
-              links_[axis][holder].owned.push_back(section.with(axis, owned, owned + planes));
-          });
-    }
-    section = section.with(axis, reach.lo[axis], reach.hi[axis]);
-  }
+  for_each_piece(ranks, rank_, depths, [&](int axis, int partner, bool is_guard, const Box& box) {
+    Link& link = links_[axis][partner];
+    (is_guard ? link.guards : link.owned).push_back(box);
+  });
 }
 
 template <class T>

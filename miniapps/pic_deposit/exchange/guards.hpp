@@ -22,8 +22,16 @@ struct Depth {
   [[nodiscard]] Index end(Index own, Index all) const { return whole ? all : own + above; }
 };
 
+/// The last half step of B is also taken in the guards, which spares an exchange. It needs E one
+/// node further up than the gather does.
+inline Depth field_depth(int order) { return {1, (order + 1) / 2 + 1}; }
+
 /// The nodes of a subdomain and its guards, counted from its first own node.
 Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& depths);
+
+/// The nodes in each message that a rank sends in one fill, or one fold.
+std::vector<Index> guard_messages(const Decomposition& ranks, int rank,
+                                  const std::array<Depth, 3>& depths, bool folding);
 
 /// Defined for float and double.
 template <class T>

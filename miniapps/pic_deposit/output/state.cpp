@@ -2,8 +2,7 @@
 // that no copy of them all is made. A row is a particle's eight members, its cell and its species.
 #include "miniapps/pic_deposit/output/state.hpp"
 
-#include <numeric>
-
+#include "common/app/checkpoint_rows.hpp"
 #include "common/parallel/mail.hpp"
 #include "miniapps/pic_deposit/output/dense.hpp"
 
@@ -14,40 +13,6 @@ constexpr Index rows_of_a_rank = Index{1} << 18U;
 constexpr Index particle_width = particle_members + 4;
 constexpr Index energy_width = 4;
 constexpr std::array field_names{"Ex", "Ey", "Ez", "cBx", "cBy", "cBz"};
-
-std::vector<Index> row_numbers(Index first, Index count) {
-  std::vector<Index> rows(count);
-  std::iota(rows.begin(), rows.end(), first);
-  return rows;
-}
-
-Index read_count(const CheckpointReader& reader, const std::string& name) {
-  double value = 0;
-  reader.number(name, value);
-  return static_cast<Index>(value);
-}
-
-/// Each rank gives its own rows.
-template <class T>
-void write_table(const Comm& comm, CheckpointWriter& writer, const std::string& name, Index width,
-                 std::vector<T>& values) {
-  const Index own = std::ssize(values) / width;
-  const Index rows = comm.sum(own);
-  writer.number(name + " rows", static_cast<double>(rows));
-  writer.table<T>(name, {rows, width, row_numbers(comm.sum_before(own), own), values});
-}
-
-/// One of `parts` even shares of the rows.
-template <class T>
-std::vector<T> read_table(const CheckpointReader& reader, const std::string& name, Index width,
-                          Index parts, Index part) {
-  const Index rows = read_count(reader, name + " rows");
-  const Index first = part_begin(rows, parts, std::min(part, parts));
-  const Index own = part_begin(rows, parts, std::min(part + 1, parts)) - first;
-  std::vector<T> values(own * width);
-  reader.table<T>(name, {rows, width, row_numbers(first, own), values});
-  return values;
-}
 
 template <class T>
 void save_particles(const Solver<T>& solver, CheckpointWriter& writer) {
@@ -129,12 +94,7 @@ void restore(Simulation<T>& simulation, const std::filesystem::path& file) {
   const Problem& problem = solver.problem();
   Baseline& baseline = simulation.baseline;
   const CheckpointReader reader(problem.comm, file, problem.config.identity);
-  simulation.step = read_count(reader, "step");
-  if (simulation.step >= problem.config.steps) {
-    throw problem.comm.shared(
-        bad_input("--restart: '{}' is at step {}; set time.steps to more than that", file.string(),
-                  simulation.step));
-  }
+  simulation.step = read_steps_done(problem.comm, reader, file, problem.config.steps);
   baseline.particles = read_count(reader, "particles");
   reader.number("density", baseline.density);
   reader.number("largest term", baseline.largest_term);

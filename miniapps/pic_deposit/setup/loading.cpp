@@ -238,8 +238,7 @@ void widen(Extremes& extremes, const Config& config, const Species& species, con
 
 }  // namespace
 
-Survey survey(const Config& config, const FileValues& files, const Box& cells) {
-  constexpr Index most_samples = 100'000;
+Survey survey(const Config& config, const FileValues& files, const Box& cells, Index most_samples) {
   const Index samples = std::min(cells.size(), most_samples);
   const Vector<Sampler> magnetic{
       {{config.fields[3], files}, {config.fields[4], files}, {config.fields[5], files}}};

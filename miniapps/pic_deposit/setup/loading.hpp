@@ -22,7 +22,8 @@ struct Survey {
 };
 
 /// Not collective. `files` has to cover the `cells`.
-Survey survey(const Config& config, const FileValues& files, const Box& cells);
+Survey survey(const Config& config, const FileValues& files, const Box& cells,
+              Index most_samples = 100'000);
 
 /// The extremes of all ranks' surveys. Collective.
 std::vector<Extremes> combined(const Comm& comm, std::vector<Extremes> species);

@@ -24,10 +24,6 @@ Guards<T> make_guards(const Problem& problem, const Depth& depth, Index width) {
           width};
 }
 
-/// The last half step of B is also taken in the guards, which spares an exchange. It needs E one
-/// node further up than the gather does.
-Depth field_depth(int order) { return {1, (order + 1) / 2 + 1}; }
-
 }  // namespace
 
 template <class T>

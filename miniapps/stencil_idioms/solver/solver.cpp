@@ -67,7 +67,7 @@ void Solver<Real>::advance_alone(Index steps) {
   if (schedule == Schedule::whole) kernels_ = plain_;  // the same loops, without Kokkos' threads
   const int loops = plan_.idiom.loop_count();
   const Index at_once = schedule == Schedule::wavefront ? plan_.tiles.steps * loops : 1;
-  for (Index left = steps * loops; left > 0; left -= at_once) sweep(std::min(left, at_once), 1);
+  for (Index left = steps * loops; left > 0; left -= at_once) sweep(std::min(left, at_once), 0);
 }
 
 template <class Real>

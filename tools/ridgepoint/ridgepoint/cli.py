@@ -6,7 +6,7 @@ import math
 import sys
 from pathlib import Path
 
-from ridgepoint.errors import InputError
+from ridgepoint.errors import CheckFailed, InputError
 
 Parser = argparse.ArgumentParser
 
@@ -89,18 +89,76 @@ def add_counters(command: Parser) -> None:
     add("options", nargs=argparse.REMAINDER, metavar="...")
 
 
+def add_study(command: Parser) -> None:
+    add = command.add_argument
+    add("action", choices=["plan", "run", "status", "collect"])
+    add(
+        "study",
+        type=Path,
+        metavar="STUDY",
+        help="its YAML file; for status and collect, or its folder",
+    )
+    add("--site", type=Path, metavar="FILE", help="default: this machine, with mpirun")
+    add("--out", type=Path, metavar="DIR", help="default: runs/ and the file's name")
+    add("--wait", action="store_true", help="wait for the scheduler's jobs, and collect")
+
+
+def add_report(command: Parser) -> None:
+    add = command.add_argument
+    add("runs", type=Path, nargs="+", metavar="DIR", help="a run, a folder of runs, or a study")
+    add(
+        "--out", type=Path, default=Path("report.html"), metavar="FILE", help="default: %(default)s"
+    )
+    add("--machine", type=Path, metavar="FILE", help="from machine_probe, for rooflines")
+
+
+def add_compare(command: Parser) -> None:
+    add = command.add_argument
+    add("a", type=Path, metavar="A", help="the baseline: a run, a folder of runs, or a study")
+    add("b", type=Path, metavar="B")
+    add("--tolerance", type=positive, default=5, metavar="PERCENT", help="to let pass (default: 5)")
+    add("--noise", type=positive, default=3, metavar="PERCENT", help="of single runs (default: 3)")
+    add("--json", action="store_true", help="print the results as JSON")
+
+
+def counts(text: str) -> list[int]:
+    return [count(word) for word in text.split(",")]
+
+
+def add_forecast(command: Parser) -> None:
+    add_machine(command)
+    add = command.add_argument
+    add("--run", type=Path, required=True, metavar="DIR", help="of any size, for the cost of work")
+    add("--ranks", type=counts, default="1,8,64,512,4096,32768,100000", help="default: %(default)s")
+    add("--weak", action="store_true", help="the deck is one rank's share")
+    add("--latency-us", type=positive, metavar="X", help="instead of the machine file's")
+    add("--bandwidth-gbs", type=positive, metavar="X", help="for each rank; the same")
+    add("app", metavar="APP", help="a miniapp; its deck and options follow")
+    add("options", nargs=argparse.REMAINDER, metavar="...")
+
+
+def add_export(command: Parser) -> None:
+    command.add_argument("run", type=Path, metavar="DIR")
+    command.add_argument("--out", type=Path, metavar="FILE", help="default: regions.json in DIR")
+
+
 # Each command is a function of the same name, in a module that is loaded only when it is needed.
 COMMANDS = {
+    "study": ("studies.command", add_study, "plan, run and collect a scaling study"),
+    "report": ("reports.command", add_report, "write one page on a run, a ladder or a study"),
+    "compare": ("reports.compare", add_compare, "judge runs against a baseline"),
+    "forecast": ("studies.forecast", add_forecast, "model a step on up to 100,000 ranks"),
+    "export": ("reports.export", add_export, "write a run's regions for Hatchet"),
+    "roofline": ("models.roofline", add_roofline, "draw runs' kernels under a machine's roofs"),
+    "ecm": ("models.commands", add_ecm, "model loops in each cache level"),
+    "predict": ("models.commands", add_predict, "model kernels' times, here or elsewhere"),
+    "counters": ("counting.counters", add_counters, "count or simulate a miniapp's events"),
     "gather": ("gather", add_gather, "draw the shot gather of an iwave_asg run"),
-    "roofline": ("roofline", add_roofline, "draw runs' kernels under a machine's roofs"),
-    "ecm": ("model_commands", add_ecm, "model loops in each cache level"),
-    "predict": ("model_commands", add_predict, "model kernels' times, here or on another machine"),
-    "counters": ("counters", add_counters, "count or simulate a miniapp's events"),
 }
 
 
 def parser() -> Parser:
-    top = Parser(prog="ridgepoint", description="Models and pictures from miniapp runs.")
+    top = Parser(prog="ridgepoint", description="Studies, reports and models of miniapp runs.")
     commands = top.add_subparsers(dest="command", required=True)
     for name, (_, add_arguments, summary) in COMMANDS.items():
         add_arguments(commands.add_parser(name, help=summary, description=summary))
@@ -112,6 +170,11 @@ def main() -> int:
     module = importlib.import_module(f"ridgepoint.{COMMANDS[arguments.command][0]}")
     try:
         print(getattr(module, arguments.command)(arguments))
+    except CheckFailed as failure:
+        print(failure)
+        return 3
+    except KeyboardInterrupt:
+        return 130
     except InputError as error:
         print(f"ridgepoint: error: {error}", file=sys.stderr)
         return 2

@@ -1,2 +1,6 @@
 class InputError(Exception):
     """The user has to change something. The message says what; the exit status is 2."""
+
+
+class CheckFailed(Exception):
+    """A result that scripts should notice. The message is the whole output; the status is 3."""

@@ -1,5 +1,7 @@
-"""Plain-text tables."""
+"""Tables, as plain text and as CSV."""
 
+import csv
+import io
 from collections.abc import Sequence
 
 Cell = str | float | None
@@ -28,3 +30,18 @@ def table(heading: Sequence[str], rows: Sequence[Sequence[Cell]], names: int = 1
         ).rstrip()
         for line in lines
     )
+
+
+def as_csv(heading: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [
+            f"'{cell}"
+            if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@"))
+            else cell
+            for cell in row
+        ]
+        for row in [heading, *rows]
+    )
+    return text.getvalue()

@@ -1,0 +1,54 @@
+#include "miniapps/pic_deposit/scaling.hpp"
+
+#include "miniapps/pic_deposit/setup/loading.hpp"
+#include "miniapps/pic_deposit/solver/modes.hpp"
+
+namespace ridgepoint::pic {
+
+std::vector<std::string> grow(const deck::Node& deck, Index factor) {
+  const Index3 cells = deck["grid"]["cells"].integers(1, longest_axis);
+  const Index3 factors = growth(cells, factor);
+  return {grown_setting("grid.cells", cells, factors),
+          grown_setting("grid.size", deck["grid"]["size"].lengths(), factors)};
+}
+
+/// The particles are estimated from a sample of each rank's cells. The messages are those of the
+/// guards, and the counts of leaving particles; the particles themselves depend on their motion.
+Loads loads(Job& job, int ranks) {
+  const Comm& comm = job.comm();
+  const auto config =
+      std::make_shared<Config>(comm.together([&] { return read_config(job.deck()); }));
+  const Partition partition = comm.together([&] {
+    return make_partition(*config, find_variant(job.options().variant).tiled, this_hardware(ranks),
+                          0);
+  });
+  const auto files =
+      std::make_shared<FileValues>(comm, *config, comm.is_root() ? box_of(config->cells) : Box{});
+  return [=](int rank) {
+    const Decomposition& cut = partition.ranks;
+    RankLoad load{
+        .work = survey(*config, *files, cut.box(rank), std::max(1'000'000 / ranks, 4)).particles};
+    const auto add = [&](const std::array<Depth, 3>& depths, bool folding, Index node_bytes) {
+      for (const Index nodes : guard_messages(cut, rank, depths, folding)) {
+        load.messages += 1;
+        load.bytes += nodes * node_bytes;
+      }
+    };
+    const Depth fields = field_depth(config->order);
+    const Depth sources{partition.lattice.guard, partition.lattice.guard};
+    add({fields, fields, fields}, false, field_width * config->number_bytes());
+    add({sources, sources, sources}, true, source_width * config->number_bytes());
+    if (config->spectral)
+      add(spectral_guards(*config, cut), false, std::tuple_size_v<Mode> * sizeof(double));
+    const Index neighbours =
+        box_of({std::min<Index>(cut.parts[0], 3), std::min<Index>(cut.parts[1], 3),
+                std::min<Index>(cut.parts[2], 3)})
+            .size() -
+        1;
+    load.messages += neighbours;
+    load.bytes += neighbours * Index{sizeof(Index)};
+    return load;
+  };
+}
+
+}  // namespace ridgepoint::pic

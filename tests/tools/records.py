@@ -1,0 +1,27 @@
+"""Run records with times that a test chooses."""
+
+import json
+
+
+def write_record(folder, seconds, ranks=1, steps=100, variant="fast", **changes):
+    """`seconds` has the time of each region inside the main loop."""
+    times = {"step": sum(seconds.values())} | {f"step/{name}": t for name, t in seconds.items()}
+    regions = [
+        {"path": path, "calls": steps, "seconds": dict.fromkeys(("min", "mean", "max"), time)}
+        for path, time in times.items()
+    ]
+    record = {
+        "format": 1,
+        "app": "iwave_asg",
+        "variant": variant,
+        "ranks": ranks,
+        "threads": 1,
+        "deck": {"time": {"steps": steps}},
+        "build": {},
+        "machine": {"binding": {}},
+        "fom": {"value": 1e6 * steps / times["step"], "unit": "points/s"},
+        "regions": regions,
+    }
+    folder.mkdir(parents=True)
+    (folder / "run.json").write_text(json.dumps(record | changes))
+    return folder

@@ -1,0 +1,127 @@
+import xml.etree.ElementTree as ET
+
+import pytest
+from pages import HOSTILE, download, findings, in_browser, report, rows
+from programs import BIN, ROOT, execute, small_deck
+from records import write_record
+from tool import SANDY_BRIDGE, refusal
+
+
+@pytest.fixture
+def delay(monkeypatch):
+    def plant(rank, region):
+        monkeypatch.setenv("KOKKOS_PROFILE_LIBRARY", str(BIN.parent / "tests/libplanted_delay.so"))
+        monkeypatch.setenv("DELAY_RANK", str(rank))
+        monkeypatch.setenv("DELAY_REGION", region)
+
+    return plant
+
+
+@pytest.mark.parametrize(("rank", "region"), [(2, "velocity"), (1, "pressure")])
+def test_a_planted_delay_is_named_and_ranks_that_wait_are_not(iwave, delay, tmp_path, rank, region):
+    delay(rank, region)
+    run = iwave(small_deck(), "--variant=tiled", ranks=4)
+    found = findings(report(run.folder, out=tmp_path / "report.html"))
+    assert found[0] == f"Rank {rank} holds up the others in step/rim/{region}."
+    assert not any("Rank" in claim or "Messages" in claim for claim in found[1:])
+
+
+def test_waiting_in_collective_calls_is_not_blamed_either(pic, delay, tmp_path):
+    delay(1, "particles")
+    keys = "time.steps=20", "diagnostics.energy_every=1", "grid.cells=[12,12,12]"
+    options = [f"--set={key}" for key in (*keys, "parallel.tile=[4,4,4]")]
+    run = pic(ROOT / "inputs/pic_small.yaml", *options, ranks=3)
+    page = report(run.folder, out=tmp_path / "report.html")
+    assert findings(page)[0] == "Rank 1 holds up the others in step/particles."
+    loop = rows(page, "shares")[0]
+    assert float(loop["waiting s"]) > float(loop["compute s"])
+
+
+@pytest.mark.parametrize("growth", [1, 4])
+def test_the_loss_of_scaling_goes_to_the_regions_that_cause_it(tmp_path, growth):
+    """Four ranks take 16 core-seconds for the work of 10; 4 of those are waiting, and 2 output."""
+    write_record(tmp_path / "runs/1", {"kernel": 9, "snapshot": 1})
+    seconds = {"kernel": 2.25 * growth, "snapshot": 0.75 * growth, "wait": 1.0 * growth}
+    write_record(tmp_path / "runs/4", seconds, ranks=4, steps=100 * growth)
+    page = report(tmp_path / "runs", out=tmp_path / "report.html")
+    losses = {row["region"]: float(row["fast, 4 x 1"]) for row in rows(page, "loss-of-scaling")}
+    assert losses == {
+        "step/wait": 25,
+        "step/snapshot": 12.5,
+        "step/kernel": 0,
+        "step": 0,
+        "all": 37.5,
+    }
+    assert float(rows(page, "scaling")[1]["speed-up"]) == pytest.approx(2.5)
+    assert "step/wait loses the most" in findings(page)[0]
+
+
+def test_a_failed_run_is_shown_and_its_times_are_not_used(tmp_path):
+    write_record(tmp_path / "runs/good", {"kernel": 2})
+    check = {"name": "finite", "value": None, "limit": 0, "passed": False}
+    write_record(tmp_path / "runs/bad", {"kernel": 1}, status=3, checks=[check])
+    page = report(tmp_path / "runs", out=tmp_path / "report.html")
+    assert findings(page)[0].startswith("The check finite failed")
+    assert [(row["runs"], row["most"]) for row in rows(page, "speed")] == [("1", "50000000.0")]
+
+
+@pytest.mark.parametrize(
+    ("app", "deck", "settings"),
+    [
+        ("iwave", "seam_small", ["time.steps=8"]),
+        ("fmm", "fmm_uniform", ["particles.count=5000"]),
+        ("dg", "dg_plane_wave", ["mesh.level=2", "snapshots.final=true"]),
+        ("pic", "pic_small", ["time.steps=10", "grid.cells=[8,8,8]"]),
+        ("idioms", "idioms_wave25", ["grid.points=[40,40,40]", "output.state=true"]),
+    ],
+)
+def test_every_miniapp_gets_all_its_pictures(request, tmp_path, app, deck, settings):
+    options = ["--trace", *(f"--set={setting}" for setting in settings)]
+    run = request.getfixturevalue(app)(ROOT / f"inputs/{deck}.yaml", *options, ranks=2)
+    page = report(run.folder, "--machine", SANDY_BRIDGE, out=tmp_path / "report.html")
+    for name in ("imbalance-over-ranks", "timeline-of-ranks", "rooflines", "physics"):
+        assert download(page, f"{name}.png").startswith(b"\x89PNG")
+        assert ET.fromstring(download(page, f"{name}.svg")).tag.endswith("svg")
+    whole = rows(page, "shares")[1]
+    tops = sum(r["seconds"]["mean"] for r in run.record["regions"] if "/" not in r["path"])
+    assert sum(float(whole[key]) for key in whole if key.endswith(" s")) == pytest.approx(
+        tops, 1e-3
+    )
+
+
+def test_names_stay_text_in_the_browser_and_in_csv(tmp_path):
+    name = HOSTILE.replace("/", "") + " $x_{$"
+    for ranks in (1, 2):
+        seconds = {name: 1, "wait": ranks}
+        write_record(tmp_path / name / str(ranks), seconds, ranks, variant=name, warnings=[HOSTILE])
+    page = report(tmp_path / name, out=tmp_path / "report.html")
+    assert rows(page, "speed")[0]["variant"] == "'" + name
+    shown = in_browser(page, tmp_path)
+    assert (shown["title"], shown["scripts"], shown["outside"]) == (name, 0, [])
+    assert HOSTILE in shown["text"]
+    assert len(shown["widths"]) == 3
+    assert all(shown["widths"])
+
+
+@pytest.mark.filterwarnings("ignore")  # Hatchet's own, about pandas
+def test_hatchet_loads_the_export(iwave):
+    import hatchet
+
+    run = iwave(small_deck(), ranks=2)
+    assert execute("ridgepoint", "export", run.folder).status == 0
+    frame = hatchet.GraphFrame.from_caliper(str(run.folder / "regions.json"))
+    frame.update_inclusive_columns()
+    found = {
+        "/".join(step.frame["name"] for step in node.path()): seconds
+        for node, seconds in frame.dataframe["time (inc)"].items()
+    }
+    expected = {region["path"]: region["seconds"]["mean"] for region in run.record["regions"]}
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_bad_input_gets_one_error(tmp_path):
+    assert "no run.json" in refusal("report", tmp_path)
+    run = write_record(tmp_path / "run", {"kernel": 1}, format=2)
+    assert "format 2" in refusal("report", run, "--out", tmp_path / "report.html")
+    assert ".html" in refusal("report", run, "--out", run / "run.json")
+    assert not list(tmp_path.glob("report*"))

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+from pages import HOSTILE, rows
+from private_slurm import private_slurm
+from programs import BIN, ROOT, small_deck
+from studies import collected, record_of, write_study
+from tool import write
+
+SCRIPTS = ROOT / "jobscripts"
+
+
+@pytest.fixture(scope="module")
+def slurm():
+    with private_slurm() as running:
+        yield running
+
+
+def run_study(slurm, file, out):
+    site = {"scheduler": "slurm", "queue": "pair", "cores_per_node": 2, "binding": "none"}
+    options = "--site", write(file.with_name("site.yaml"), site), "--out", out, "--wait"
+    run = slurm.run(BIN / "ridgepoint", "study", "run", file, *options)
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_a_study_goes_through_sbatch_on_two_nodes_and_ends_in_a_report(slurm, tmp_path):
+    folder = tmp_path / HOSTILE.replace("/", "")
+    out = folder / "out"
+    run_study(slurm, write_study(folder, ranks=[1, 2, 4], trace=True), out)
+    assert [row["state"] for row in collected(out)] == 3 * ["done"]
+    one, four = (record_of(out, f"tuned_{ranks}x1_1") for ranks in (1, 4))
+    assert (four["ranks"], four["machine"]["nodes"]) == (4, 2)
+    assert four["results"]["checksum"] == one["results"]["checksum"]
+    assert [row["cores"] for row in rows((out / "report.html").read_text(), "scaling")] == list(
+        "124"
+    )
+    assert not list(tmp_path.rglob("pwned"))
+
+
+def test_a_job_at_its_limit_submits_the_next_one(slurm, iwave, tmp_path):
+    deck, out = small_deck(time={"steps": 10}), tmp_path / "out"
+    run_study(slurm, write_study(tmp_path, deck, ranks=2, minutes=1e-6), out)
+    record = record_of(out, "tuned_2x1_1")
+    assert record["restarted"]
+    assert record["results"]["checksum"] == iwave(deck).record["results"]["checksum"]
+
+
+def test_the_script_for_one_allocation_runs(slurm, tmp_path):
+    (tmp_path / "build").symlink_to(BIN.parent)
+    deck = write(tmp_path / "a deck.yaml", small_deck())
+    script = SCRIPTS / "scaling.slurm", "hybrid", "iwave_asg", deck
+    assert slurm.run("sbatch", "--wait", "--nodes=2", *script, cwd=tmp_path).returncode == 0
+    (out,) = (tmp_path / "runs").iterdir()
+    records = [json.loads(file.read_text()) for file in sorted(out.glob("*/run.json"))]
+    assert [(record["ranks"], record["threads"]) for record in records] == [(2, 2), (4, 1)]
+    assert (out / "report.html").exists()
+
+
+def accepted(slurm, *arguments):
+    run = slurm.run("sbatch", "--test-only", "--partition=paper", *arguments)
+    return run.stderr if run.returncode == 0 else ""
+
+
+def test_slurm_accepts_the_shipped_scripts(slurm):
+    assert "p[1-32]" in accepted(slurm, SCRIPTS / "seam_192.slurm")
+    assert not accepted(slurm, "--nodes=34", SCRIPTS / "seam_192.slurm")
+    for mode in ("cache", "flat"):
+        assert "nodes k1" in accepted(slurm, SCRIPTS / f"knl_{mode}.slurm")
+
+
+def test_slurm_accepts_a_planned_point_of_192_ranks(slurm, tmp_path):
+    options = "--site", SCRIPTS / "sites/slurm.yaml", "--out", tmp_path
+    slurm.run(
+        BIN / "ridgepoint", "study", "plan", SCRIPTS / "studies/iwave_asg_strong.yaml", *options
+    )
+    assert "192 processors" in accepted(slurm, tmp_path / "points/tuned_192x1_1/job.sh")

@@ -1,0 +1,126 @@
+import os
+import subprocess
+
+import pytest
+from pages import HOSTILE, findings
+from programs import ROOT, execute, small_deck
+from studies import collected, record_of, write_study
+from tool import refusal, write
+
+SHARED_CORES = ROOT / "jobscripts/sites/shared_cores.yaml"
+
+
+def study(action, file, out, site=SHARED_CORES, status=0):
+    run = execute("ridgepoint", "study", action, file, "--out", out, "--site", site, cwd=out.parent)
+    assert run.status == status, run.stderr
+    return run
+
+
+def script(file, text):
+    file.write_text(f"#!/bin/bash\n{text}\n")
+    file.chmod(0o755)
+    return file
+
+
+def test_a_weak_study_runs_every_point_whatever_its_names(tmp_path):
+    folder = tmp_path / HOSTILE.replace("/", "")
+    keys = {"ranks": [1, 3], "variants": ["reference", "simd"], "scaling": "weak", "name": HOSTILE}
+    file = write_study(folder, **keys, set={"boundaries.pml_points": 0, "model.density": 2e3})
+    site = {"binding": "none", "environment": {"NOTE": HOSTILE}}
+    site["wrapper"] = ["sh", "-c", 'printf %s "$NOTE" >note; exec "$@"', "sh"]
+    out = folder / "out $HOME"
+    study("run", file, out, write(tmp_path / "site.yaml", site))
+    assert [row["state"] for row in collected(out)] == 4 * ["done"]
+    record = record_of(out, "simd_3x1_1")
+    assert (record["ranks"], record["results"]["points"]) == (3, 3 * 21 * 19 * 23)
+    assert (folder / "note").read_text() == HOSTILE
+    assert not list(tmp_path.rglob("pwned"))
+    assert "<script" not in (out / "report.html").read_text()
+
+
+def test_a_failed_point_is_shown_and_is_the_only_one_run_again(tmp_path):
+    flaky = script(
+        tmp_path / "flaky",
+        'echo "$OMP_NUM_THREADS" >>started\n'
+        "if [[ $OMP_NUM_THREADS == 2 && ! -e mended ]]; then echo '=node down' >&2; exit 9; fi\n"
+        'exec "$@"',
+    )
+    site = write(tmp_path / "site.yaml", {"binding": "none", "launcher": [str(flaky)]})
+    file, out = write_study(tmp_path, threads=[1, 2, 3]), tmp_path / "out"
+    assert "status 9: =node down" in study("run", file, out, site, status=3).stdout
+    assert [row["state"] for row in collected(out)] == ["done", "failed", "done"]
+    assert "1 point(s)" in findings((out / "report.html").read_text())[0]
+    (tmp_path / "mended").touch()
+    assert "3 done" in study("run", file, out, site).stdout
+    assert (tmp_path / "started").read_text().split() == ["1", "2", "3", "2"]
+
+
+def test_a_killed_job_counts_as_failed(tmp_path):
+    file, out = write_study(tmp_path), tmp_path / "out"
+    study("plan", file, out)
+    assert "1 new" in study("status", out, out).stdout
+    (out / "points/tuned_1x1_1/job.id").write_text(str(os.getpid()))
+    assert "ended without a status" in study("status", out, out, status=3).stdout
+
+
+def test_results_of_another_problem_are_kept(tmp_path):
+    out = tmp_path / "out"
+    study("run", write_study(tmp_path), out)
+    before = record_of(out, "tuned_1x1_1")
+    study("run", write_study(tmp_path, repeats=2), out)
+    other = write_study(tmp_path, small_deck(time={"steps": 5}))
+    assert "another deck" in refusal("study", "run", other, "--out", out)
+    assert record_of(out, "tuned_1x1_1") == before
+
+
+def test_pbs_scripts_go_on_from_checkpoints_under_a_stand_in(tmp_path, monkeypatch):
+    """The stand-in runs a script at once, and from another folder, as PBS would."""
+    script(tmp_path / "qsub", 'job=$PWD/$1; (cd / && bash "$job") >>job.log 2>&1; echo $$.server')
+    script(tmp_path / "qselect", "true")
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    site = {
+        "scheduler": "pbs",
+        "cores_per_node": 4,
+        "account": "geo",
+        "queue": "q",
+        "launcher": "env",
+    }
+    deck = small_deck(time={"steps": 12}, checkpoint={"wall_limit": 1e-6})
+    file = write_study(tmp_path, deck, minutes=90, set={"checkpoint.wall_limit": 1e-6})
+    out = tmp_path / "out"
+    study("run", file, out, write(tmp_path / "site.yaml", site))
+    record = record_of(out, "tuned_1x1_1")
+    assert (record["restarted"], record["results"]["steps"]) == (True, 12)
+    lines = (out / "points/tuned_1x1_1/job.sh").read_text().splitlines()
+    chunk = "-l select=1:ncpus=4:mpiprocs=1:ompthreads=1"
+    assert {f"#PBS {d}" for d in (chunk, "-l walltime=01:30:00", "-A geo", "-q q")} <= set(lines)
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("jobscripts/studies/*")), ids=lambda f: f.stem)
+def test_the_shipped_studies_are_valid(tmp_path, file):
+    study("plan", file, tmp_path / "out", ROOT / "jobscripts/sites/pbs.yaml")
+    subprocess.run(["bash", "-n", max(tmp_path.glob("out/points/*/job.sh"))], check=True)
+
+
+@pytest.mark.parametrize(
+    ("keys", "site", "words"),
+    [
+        ({"rank": 2}, {}, "did you mean 'ranks'"),
+        ({"ranks": [1, 0]}, {}, "ranks[1]"),
+        ({"layouts": [[1, 1]]}, {}, "either"),
+        ({"variants": ["sim"]}, {}, "simd"),
+        ({"variants": ["../up"]}, {}, "a name of letters"),
+        ({"set": {"time.stepz": 1}}, {}, "steps"),
+        ({"deck": "none.yaml"}, {}, "none.yaml"),
+        ({"app": "iwave"}, {}, "no program"),
+        ({"ranks": 100_000}, {}, "binding: none"),
+        ({"threads": 8}, {"scheduler": "slurm", "cores_per_node": 4}, "do not fit"),
+        ({}, {"scheduler": "slurm"}, "cores_per_node"),
+        ({}, {"account": "a\n#SBATCH --nodes=9"}, "account"),
+        ({}, {"launcher": "mpirun -n {np}"}, "{np}"),
+    ],
+)
+def test_bad_files_get_one_error_and_leave_nothing(tmp_path, keys, site, words):
+    options = "--site", write(tmp_path / "site.yaml", site), "--out", tmp_path / "out"
+    assert words in refusal("study", "run", write_study(tmp_path, **keys), *options)
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,179 @@
+"""The command `counters`: runs a miniapp once for each group of events, and derives the tables."""
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ridgepoint.counting import simulation
+from ridgepoint.counting.metrics import EVENTS, Counts, Tables, derive, quantities
+from ridgepoint.errors import InputError
+from ridgepoint.files import write_whole
+from ridgepoint.models.kernel import Kernel
+from ridgepoint.models.machine import LINE, Machine, read_machine
+from ridgepoint.models.runs import Run, read_run
+from ridgepoint.programs import complaint, find_program
+from ridgepoint.tables import table
+
+CYCLES = "PAPI_TOT_CYC"
+
+
+@dataclass(frozen=True)
+class Miniapp:
+    launcher: list[str]
+    command: list[str]
+
+    def start(self, options: list[str], wrapper: list[str] | None = None) -> str:
+        """Returns its messages."""
+        words = [*self.launcher, *(wrapper or []), *self.command, "--quiet", *options]
+        result = subprocess.run(
+            words, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        )
+        if wrapper and re.search("unhandled instruction|Illegal instruction|SIGILL", result.stderr):
+            raise InputError(
+                "valgrind cannot run this program's instructions, such as AVX-512; build another "
+                "with 'scripts/setup avx2', and name the one in build-avx2/bin"
+            )
+        if result.returncode:
+            reason = complaint(result.stderr)
+            raise InputError(f"the run ended with status {result.returncode}: {reason}")
+        return result.stderr
+
+    def run(self, folder: Path, options: list[str], wrapper: list[str] | None = None) -> Run:
+        print(f"running {folder.name}", file=sys.stderr)
+        folder.mkdir(parents=True)
+        self.start([f"--out={folder}", *options], wrapper)
+        return read_run(folder)
+
+    def countable(self, events: list[str]) -> list[str]:
+        """As many of them as fit the processor's counters at once."""
+        messages = self.start(["--dry-run", "--events=" + ",".join(events)])
+        return [event for event in events if f" {event} will not be counted" not in messages]
+
+
+def event_groups(app: Miniapp) -> list[list[str]]:
+    """Each has the cycles, to put all runs on one scale."""
+    left = list(dict.fromkeys(e for choices in EVENTS.values() for names in choices for e in names))
+    left.remove(CYCLES)
+    groups = []
+    while len(group := app.countable([CYCLES, *left])) > 1 and CYCLES in group:
+        groups.append(group)
+        left = [event for event in left if event not in group]
+    return groups
+
+
+def peak_a_cycle(kernel: Kernel, machine: Machine | None) -> float | None:
+    return machine.peak(kernel.value_bytes, 1, fused_only=True) / machine.clock if machine else None
+
+
+def counted(
+    app: Miniapp, groups: list[list[str]], out: Path, machine: Machine | None
+) -> dict[str, Counts]:
+    events: dict[str, dict[str, float]] = defaultdict(dict)
+    kernels: dict[str, Kernel] = {}
+    for number, group in enumerate(groups, 1):
+        for kernel in app.run(out / f"group_{number}", ["--events=" + ",".join(group)]).kernels:
+            first = kernels.setdefault(kernel.name, kernel)
+            for event, count in kernel.counters.items():
+                # Events that are themselves cycles keep their share of their own run.
+                is_cycles = "STALLS" in event or ":c=" in event
+                scale = first.counters.get(CYCLES, 0) / (kernel.counters.get(CYCLES) or 1)
+                events[kernel.name].setdefault(event, count * scale if is_cycles else count)
+    return {
+        name: Counts(quantities(events[name]), kernel.flops, peak_a_cycle(kernel, machine))
+        for name, kernel in kernels.items()
+    }
+
+
+def simulated(app: Miniapp, arguments: argparse.Namespace, machine: Machine | None) -> Tables:
+    """The difference of a long and a short run leaves the main loop alone."""
+    out, steps = arguments.out, arguments.steps
+    simulation.wrapper(out, arguments.cache)
+    key = "evaluations" if Path(app.command[0]).name == "pvfmm_vlist" else "time.steps"
+    short, long = (
+        app.run(folder, [f"--set={key}={count}"], simulation.wrapper(folder, arguments.cache))
+        for count, folder in ((steps, out / "simulated_short"), (2 * steps, out / "simulated_long"))
+    )
+    flops, declared = (
+        sum(getattr(k, amount) for k in long.kernels)
+        - sum(getattr(k, amount) for k in short.kernels)
+        for amount in ("flops", "bytes")
+    )
+    totals = simulation.read_totals(long.file.parent)
+    totals.subtract(simulation.read_totals(short.file.parent))
+    found = {name: float(max(count, 0)) for name, count in totals.items()}
+    # With two levels, an L1 miss that hits is priced as a hit in L2.
+    tables = derive(
+        Counts(found | {"L2 misses": found["L3 misses"]}, flops, None), arguments.ideal_cpi
+    )
+    caches = tables["caches"]
+    caches["L3 miss rate, %"] = caches["L2 miss rate, %"]
+    caches["L2 miss rate, %"] = caches["L2 MPKI"] = None
+    traffic = LINE * (found["L3 misses"] + found["write-backs"])
+    tables["memory traffic"] = {
+        "simulated bytes": traffic,
+        "declared bytes": declared,
+        "declared over simulated": declared / traffic if traffic else None,
+    }
+    if machine:
+        timed = app.run(out / "timed", [f"--set={key}={2 * steps}"]).kernels
+        cycles = machine.clock * sum((k.seconds or 0) * k.workers for k in timed)
+        rate = sum(k.flops for k in timed) / cycles
+        tables["speed"]["flops a cycle"] = rate
+        tables["speed"]["percent of peak"] = 100 * rate / (peak_a_cycle(timed[0], machine) or 1)
+    return tables
+
+
+def as_text(result: dict[str, Any]) -> str:
+    kernels: dict[str, Tables] = result["kernels"]
+    rows: list[list[str | float | None]] = []
+    for title, metrics in next(iter(kernels.values())).items():
+        rows.append([title, *[""] * len(kernels)])
+        rows += [
+            [f"  {name}", *(each[title][name] for each in kernels.values())] for name in metrics
+        ]
+    if result["source"] == "counted":
+        heading = "Counted by the processor. Flops are the declared ones."
+    else:
+        heading = (
+            "SIMULATED by valgrind, with an L1 and a last level, and no prefetch. Flops are the "
+            "declared\nones; cycles are a plain run's time at the machine file's clock."
+        )
+    return f"{heading}\nA dash is a figure that could not be had.\n\n{table(['', *kernels], rows)}"
+
+
+def counters(arguments: argparse.Namespace) -> str:
+    machine = read_machine(arguments.machine) if arguments.machine else None
+    try:
+        launcher = shlex.split(arguments.launcher)
+    except ValueError as error:
+        raise InputError(f"--launcher: {error}") from error
+    if launcher:
+        find_program(launcher[0])
+    app = Miniapp(launcher, [str(find_program(arguments.app)), *arguments.options])
+    if own := [w for w in arguments.options if re.match("--(out|events|machine|simulate)(=|$)", w)]:
+        raise InputError(
+            f"{own[0]} is for this command, not the miniapp: put it before APP, or drop it"
+        )
+    if arguments.cache and (arguments.cache & (arguments.cache - 1) or arguments.cache < 2**16):
+        raise InputError("--cache must be a power of two, from 65536")
+    if arguments.out.exists() and (not arguments.out.is_dir() or any(arguments.out.iterdir())):
+        raise InputError(f"{arguments.out} is not an empty folder; choose another --out")
+
+    groups = event_groups(app)
+    if groups and not arguments.simulate:
+        found = counted(app, groups, arguments.out, machine)
+        tables = {name: derive(counts, arguments.ideal_cpi) for name, counts in found.items()}
+        result = {"format": 1, "source": "counted", "groups": groups, "kernels": tables}
+    else:
+        tables = {"main loop": simulated(app, arguments, machine)}
+        result = {"format": 1, "source": "simulated", "groups": [], "kernels": tables}
+    text = json.dumps(result, indent=1)
+    write_whole(arguments.out / "counters.json", f"{text}\n".encode())
+    return text if arguments.json else as_text(result)

@@ -1,0 +1,1 @@
+"""Roofline, ECM and predictions, from machine files and what kernels declare."""

@@ -1,0 +1,193 @@
+"""The commands `ecm` and `predict`: their inputs, and their results as data and as text."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ridgepoint.errors import InputError
+from ridgepoint.models.ecm import CoreModel, Prediction, predict_loops
+from ridgepoint.models.in_core import from_counts
+from ridgepoint.models.kernel import Kernel
+from ridgepoint.models.loop_file import read_kernel_file
+from ridgepoint.models.machine import LINE, Machine, read_machine
+from ridgepoint.models.mca import from_mca
+from ridgepoint.models.predict import predict_seconds
+from ridgepoint.models.runs import read_run
+from ridgepoint.tables import percent, show, table
+
+Result = dict[str, Any]
+
+
+def read_kernels(paths: list[Path], machine: Machine, workers: int | None) -> list[Kernel]:
+    """A measured time is kept only where it can be compared with the model."""
+    kernels = []
+    for path in paths:
+        if not path.is_dir() and path.suffix.lower() != ".json":
+            kernels.append(read_kernel_file(path))
+            continue
+        run = read_run(path)
+        comparable = run.processor in (machine.name, "")
+        if not comparable:
+            print(
+                f"note: {path} ran on {run.processor}, so its times are left out", file=sys.stderr
+            )
+        prefix = f"{run.variant}: " if len(paths) > 1 else ""
+        kernels += [
+            replace(
+                kernel, name=prefix + kernel.name, seconds=kernel.seconds if comparable else None
+            )
+            for kernel in run.kernels
+        ]
+    return [on_workers(kernel, workers or kernel.workers, machine) for kernel in kernels]
+
+
+def on_workers(kernel: Kernel, workers: int, machine: Machine) -> Kernel:
+    workers = min(workers, machine.cores)
+    return kernel if workers == kernel.workers else replace(kernel, workers=workers, seconds=None)
+
+
+def ecm_result(kernel: Kernel, machine: Machine, model: Prediction) -> Result:
+    per_line = LINE / kernel.value_bytes
+    predicted = machine.clock / model.node_cycles(kernel.workers)
+    measured = kernel.updates / kernel.seconds if kernel.seconds else None
+    return {
+        "kernel": kernel.name,
+        "workers": kernel.workers,
+        "updates_a_line": per_line,
+        "arithmetic_cycles": model.core.arithmetic * per_line,
+        "load_store_cycles": model.core.loads_and_stores * per_line,
+        "levels": [
+            {
+                "name": level.name,
+                "nearer_cache_keeps": flow.condition or None,
+                "lines_in": flow.fetched / kernel.value_bytes,
+                "lines_out": flow.evicted / kernel.value_bytes,
+                "transfer_cycles": transfer * per_line,
+                "cycles": cycles * per_line,
+                "core_updates_per_s": machine.clock / cycles,
+            }
+            for level, flow, transfer, cycles in zip(
+                machine.levels, model.flows, model.transfers, model.cycles, strict=True
+            )
+        ],
+        "home": machine.levels[model.home].name,
+        "saturation_cores": model.saturation,
+        "predicted_updates_per_s": predicted,
+        "measured_updates_per_s": measured,
+        "error": predicted / measured - 1 if measured else None,
+    }
+
+
+def ecm_in_full(result: Result, cores: int) -> str:
+    keys = ["nearer_cache_keeps", "lines_in", "lines_out", "transfer_cycles", "cycles"]
+    rows = [
+        [level["name"], *(level[key] for key in keys), level["core_updates_per_s"] / 1e6]
+        for level in result["levels"]
+    ]
+    heading = ["data in", "nearer cache keeps", "lines in", "out", "transfer", "in all", "MLUP/s"]
+    lines = [
+        f"{result['kernel']}: cycles for a cache line of {result['updates_a_line']:g} updates",
+        f"in the core: arithmetic {show(result['arithmetic_cycles'])}, "
+        f"loads and stores {show(result['load_store_cycles'])}",
+        table(heading, rows, names=2),
+    ]
+    if saturation := result["saturation_cores"]:
+        enough = "" if saturation <= cores else f", but there are only {cores}"
+        lines.append(f"From memory, its bandwidth saturates at {saturation} core(s){enough}.")
+    lines.append(
+        f"Its data is in {result['home']}: {show(result['predicted_updates_per_s'] / 1e6)} MLUP/s "
+        f"on {result['workers']} core(s)"
+    )
+    if measured := result["measured_updates_per_s"]:
+        lines[-1] += f"; measured {show(measured / 1e6)}, error {percent(result['error'], '+')}"
+    return "\n".join(lines)
+
+
+def ecm_in_brief(results: list[Result]) -> str:
+    rows = [
+        [
+            *(result[key] for key in ("kernel", "home", "workers", "saturation_cores")),
+            result["predicted_updates_per_s"] / 1e6,
+            result["measured_updates_per_s"] and result["measured_updates_per_s"] / 1e6,
+            percent(result["error"], "+"),
+        ]
+        for result in results
+    ]
+    heading = ["kernel", "data in", "cores", "saturates at", "MLUP/s", "measured", "error"]
+    errors = [abs(result["error"]) for result in results if result["error"] is not None]
+    close = sum(error <= 0.15 for error in errors)
+    return table(heading, rows, 2) + (
+        f"\n{close} of {len(errors)} are within 15 %." if errors else ""
+    )
+
+
+def ecm(arguments: argparse.Namespace) -> str:
+    machine = read_machine(arguments.machine)
+    if arguments.clock:
+        if not all(level.link for level in machine.levels[1:]):
+            raise InputError(
+                "--clock needs a file with stated links: measured rates hold at one clock"
+            )
+        machine = replace(machine, clock=1e9 * arguments.clock)
+    kernels = [k for k in read_kernels(arguments.kernels, machine, arguments.workers) if k.loops]
+    if not kernels:
+        raise InputError(
+            "ECM needs loops over a grid, and none of these kernels is one; try predict"
+        )
+    core: CoreModel = from_counts
+    if arguments.core == "mca":
+        core = lambda kernel, loop, _: from_mca(kernel, loop, arguments.cpu)  # noqa: E731
+    results = [
+        ecm_result(kernel, machine, predict_loops(kernel, machine, core, not arguments.no_overlap))
+        for kernel in kernels
+    ]
+    if arguments.json:
+        return json.dumps(results, indent=1)
+    heading = f"ECM on {machine} at {machine.clock / 1e9:.3g} GHz, with in-core times from "
+    heading += "llvm-mca" if arguments.core == "mca" else "counts"
+    if len(results) > 4 and not arguments.full:
+        return f"{heading}\n\n{ecm_in_brief(results)}"
+    return "\n\n".join([heading, *(ecm_in_full(result, machine.cores) for result in results)])
+
+
+def predict_result(kernel: Kernel, machine: Machine, target: tuple[Machine, int] | None) -> Result:
+    seconds, limit = predict_seconds(kernel, machine)
+    result: Result = {
+        "kernel": kernel.name,
+        "method": "loops" if kernel.loops else "idioms",
+        "limit": limit,
+        "workers": kernel.workers,
+        "seconds": seconds,
+        "measured_seconds": kernel.seconds,
+        "error": seconds / kernel.seconds - 1 if kernel.seconds else None,
+    }
+    if target:
+        moved = on_workers(kernel, target[1] or kernel.workers, target[0])
+        there, limit = predict_seconds(moved, target[0])
+        result["target"] = {"limit": limit, "workers": moved.workers, "seconds": there}
+        result["speed_up"] = seconds / there
+    return result
+
+
+def predict(arguments: argparse.Namespace) -> str:
+    machine = read_machine(arguments.machine)
+    if arguments.to_workers and not arguments.to:
+        raise InputError("--to-workers needs --to")
+    target = (read_machine(arguments.to), arguments.to_workers or 0) if arguments.to else None
+    kernels = read_kernels(arguments.kernels, machine, arguments.workers)
+    results = [predict_result(kernel, machine, target) for kernel in kernels]
+    if arguments.json:
+        return json.dumps(results, indent=1)
+    keys = ["kernel", "method", "limit", "workers", "seconds", "measured_seconds"]
+    heading = ["kernel", "from its", "largest part", "cores", "s", "measured s", "error"]
+    rows = [[*(result[key] for key in keys), percent(result["error"], "+")] for result in results]
+    title = f"Modelled on {machine}"
+    if target:
+        title += f", and there: on {target[0]}"
+        heading += ["largest part there", "cores", "s", "speed-up"]
+        for row, result in zip(rows, results, strict=True):
+            row += [*result["target"].values(), result["speed_up"]]
+    return f"{title}\n\n{table(heading, rows, names=3)}"

@@ -1,0 +1,69 @@
+"""The time of a loop whose data is in L1, from counts of its instructions."""
+
+from dataclasses import dataclass
+
+from ridgepoint.models.kernel import Instructions, Kernel, Loop
+from ridgepoint.models.machine import LINE, Machine
+
+
+@dataclass(frozen=True)
+class CoreTime:
+    """Cycles for one update. Arithmetic can always overlap with transfers between the caches."""
+
+    arithmetic: float
+    loads_and_stores: float
+
+
+def count_instructions(loop: Loop, value_bytes: int, operand_bytes: int) -> Instructions:
+    """What an ideal compiler would make of one bundle: each value loaded once, nothing spilled."""
+    lanes = max(operand_bytes // value_bytes, 1)
+    loads = split = shuffles = 0
+    for array in loop.arrays:
+        reads = loop.bundled(array.reads)
+        aligned = {at for at in reads if at[0] % lanes == 0}
+        if loop.shuffled:
+            shuffles += len(reads - aligned)
+            aligned |= {
+                ((x // lanes + n) * lanes, y, z) for x, y, z in reads - aligned for n in (0, 1)
+            }
+        else:
+            split += len(reads - aligned)
+        loads += len(aligned)
+    return Instructions(
+        bytes=operand_bytes,
+        updates=lanes * loop.rows,
+        loads=loads,
+        stores=loop.rows * sum(array.written for array in loop.arrays),
+        adds=loop.rows * loop.adds,
+        multiplies=loop.rows * loop.multiplies,
+        fused=loop.rows * loop.fused,
+        split_loads=split,
+        shuffles=shuffles,
+    )
+
+
+def time_of(counts: Instructions, machine: Machine) -> CoreTime:
+    """The busiest unit sets the pace. Operands wider than the machine's take several turns."""
+    core = next((core for core in machine.core if core.bytes >= counts.bytes), machine.core[-1])
+    updates = counts.updates * min(core.bytes / counts.bytes, 1)
+    fused = counts.fused if core.fma else 0
+    adds, multiplies = (count + counts.fused - fused for count in (counts.adds, counts.multiplies))
+    arithmetic = max(
+        adds / core.add,
+        multiplies / core.multiply + (fused / core.fma if fused else 0),
+        counts.shuffles / core.shuffle,
+        (adds + multiplies + fused + counts.shuffles) / core.arithmetic,
+    )
+    loading = counts.loads / core.load + counts.split_loads / core.split_load
+    store_among_loads = max(3 / core.load_and_store - 2 / core.load, 0)
+    moves = max(loading + counts.stores * store_among_loads, counts.stores / core.store)
+    return CoreTime(arithmetic / updates, moves / updates)
+
+
+def from_counts(kernel: Kernel, loop: Loop, machine: Machine) -> CoreTime:
+    if isinstance(kernel.stated, Instructions):
+        return time_of(kernel.stated, machine)
+    if kernel.stated is not None:
+        return CoreTime(0, kernel.stated * kernel.value_bytes / LINE)
+    width = machine.core[-1].bytes if kernel.vectorised else kernel.value_bytes
+    return time_of(count_instructions(loop, kernel.value_bytes, width), machine)

@@ -1,0 +1,52 @@
+"""A kernel's time on a machine, from its idioms, its working set and its number of streams.
+
+Loops over a grid go through the ECM model, with the probe's rates for so many streams.
+Other kernels are priced as a whole, as if their code were ideal.
+"""
+
+from ridgepoint.models.ecm import combine, predict_loops
+from ridgepoint.models.kernel import Kernel
+from ridgepoint.models.machine import LINE, Level, Machine, interpolate
+
+PLAIN_STREAMS = 2  # in the patterns that a level's bandwidth is measured with
+
+
+def slowdown(level: Level, streams: int) -> float:
+    """Prefetchers follow only so many streams."""
+    if not level.streams or streams <= PLAIN_STREAMS:
+        return 1
+    return interpolate(level.streams, PLAIN_STREAMS) / interpolate(level.streams, streams)
+
+
+def seconds_by_idioms(kernel: Kernel, machine: Machine, workers: int) -> tuple[float, str]:
+    mix = "fma" if kernel.vectorised else "scalar"
+    rate = machine.flops(kernel.value_bytes, mix, workers) or machine.peak(8, workers)
+    level = machine.levels[machine.home(kernel.working_set, workers)]
+    data = 0.0
+    for idiom, share in kernel.idioms.items():
+        amount = share * kernel.bytes
+        if idiom not in ("gather", "scatter"):  # two lines in for one out, as in a copy
+            lines = amount / LINE / 3
+            data += level.seconds(2 * lines, lines, workers) * slowdown(level, kernel.streams)
+            continue
+        accesses = amount / kernel.value_bytes
+        data += max(
+            level.seconds(accesses, accesses if idiom == "scatter" else 0, workers),
+            accesses * level.random_ns.get(idiom, 0) * 1e-9 / workers,
+        )
+    compute = kernel.flops / rate
+    overlap = level.overlap.get(machine.levels[0].name, 1)
+    return combine(compute, data, overlap), "arithmetic" if compute > data else level.name
+
+
+def predict_seconds(kernel: Kernel, machine: Machine) -> tuple[float, str]:
+    """The time, and its largest part."""
+    workers = min(kernel.workers, machine.cores)
+    if not kernel.loops:
+        return seconds_by_idioms(kernel, machine, workers)
+    model = predict_loops(kernel, machine, slowdown=slowdown)
+    parts = {"arithmetic": model.core.arithmetic, "loads and stores": model.core.loads_and_stores}
+    for number, level in enumerate(machine.levels[: model.home + 1]):
+        parts[level.name] = max(model.transfers[number], workers * model.floors[number])
+    seconds = kernel.updates * model.node_cycles(workers) / machine.clock
+    return seconds, max(parts, key=parts.__getitem__)

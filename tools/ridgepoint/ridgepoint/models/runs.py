@@ -1,0 +1,104 @@
+"""Run records."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ridgepoint.errors import InputError
+from ridgepoint.files import Item, read_json
+from ridgepoint.models.kernel import Access, Kernel, Loop, Offset, Reuse
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Run:
+    file: Path
+    app: str
+    variant: str
+    processor: str
+    kernels: tuple[Kernel, ...]
+
+
+def read_triple(item: Item, least: int = 1) -> Offset:
+    if len(parts := item.items()) != 3:
+        raise item.expected("three whole numbers")
+    x, y, z = (part.integer(least=least) for part in parts)
+    return x, y, z
+
+
+def read_loop(item: Item) -> Loop:
+    arrays = tuple(
+        Access(
+            name=array["name"].text(),
+            reads=frozenset(read_triple(offset, -1000) for offset in array["reads"].items()),
+            written=array["written"].flag(),
+            random=array["random"].flag(),
+            item_bytes=array["item_bytes"].integer(),
+        )
+        for array in item["arrays"].items(1)
+    )
+    return Loop(
+        name=item["name"].text(),
+        arrays=arrays,
+        adds=item["adds"].number(),
+        multiplies=item["multiplies"].number(),
+        fused=item["fused"].number(),
+        bundle=read_triple(item["bundle"]),
+        shuffled=item["shuffled"].flag(),
+        symbol=item["symbol"].text(""),
+    )
+
+
+def read_kernel(item: Item, record: Item) -> Kernel:
+    nodes = record["machine"]["nodes"].integer()
+    ranks = -(-record["ranks"].integer() // nodes)
+    program = record["build"]["program"].text("")
+    if item["value_bytes"].value not in (4, 8):
+        raise item["value_bytes"].expected("4 or 8")
+    return Kernel(
+        name=item["name"].text(),
+        value_bytes=item["value_bytes"].integer(),
+        flops=item["flops"].number() / nodes,
+        bytes=item["bytes"].number() / nodes,
+        working_set=item["working_set"].number() * ranks,
+        workers=item["threads"].integer() * ranks,
+        vectorised=item["vectorised"].flag(),
+        fused_only=item["fused_only"].flag(),
+        idioms={name: share.number() for name, share in item["idioms"].entries().items()},
+        streams=item["streams"].integer(),
+        seconds=item["seconds"].positive(),
+        counters={n: c.number() / nodes for n, c in item["counters"].entries().items() if c},
+        program=Path(program) if program else None,
+        updates=item["updates"].number(0) / nodes,
+        block=read_triple(item["block"]) if item["loops"] else (1, 1, 1),
+        loops=tuple(map(read_loop, item["loops"].items())),
+        reuse=tuple(
+            Reuse(each["bytes"].number(), each["values_in"].number(), each["values_out"].number())
+            for each in item["reuse"].items()
+        ),
+    )
+
+
+def open_record(path: Path) -> Item:
+    """`path` is a run's folder, or its run.json."""
+    file = path / "run.json" if path.is_dir() else path
+    if path.is_dir() and not file.exists():
+        raise InputError(f"{path} holds no run.json")
+    record = read_json(file)
+    if not isinstance(record.value, dict) or not (record["app"] and record["regions"]):
+        raise record.error("this is not a run record")
+    record.require_format(FORMAT)
+    return record
+
+
+def read_run(path: Path) -> Run:
+    record = open_record(path)
+    if not record["kernels"].items():
+        raise record.error("it lists no kernels: the run took no step, or is from an older release")
+    return Run(
+        file=record.file,
+        app=record["app"].text(),
+        variant=record["variant"].text(),
+        processor=record["machine"]["processor"].text(""),
+        kernels=tuple(read_kernel(item, record) for item in record["kernels"].items()),
+    )

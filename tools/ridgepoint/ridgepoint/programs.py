@@ -1,0 +1,40 @@
+"""Finds the miniapps, and asks them about a deck."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from ridgepoint.errors import InputError
+
+
+def find_program(name: str, folder: Path | None = None) -> Path:
+    """In `folder`, or else beside this tool or on PATH."""
+    places = (
+        [str(folder)] if folder else [os.environ.get("RIDGEPOINT_BIN", ""), *os.get_exec_path()]
+    )
+    if found := shutil.which(name, path=os.pathsep.join(filter(None, places))):
+        return Path(found).absolute()
+    raise InputError(f"there is no program '{name}'" + (f" in {folder}" if folder else ""))
+
+
+def dry_run(command: list[str], ranks: int, folder: Path | None = None) -> str:
+    """Its output. A refusal becomes an error with the miniapp's own words."""
+    result = subprocess.run(
+        [*command, "--dry-run", f"--ranks={ranks}"],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if result.returncode:
+        raise InputError(complaint(result.stderr))
+    return result.stdout
+
+
+def complaint(log: str) -> str:
+    lines = [line for line in log.splitlines() if line.strip("- ")] or ["no message"]
+    return next(
+        (line.partition(": error: ")[2] for line in lines if ": error: " in line), lines[-1]
+    )

@@ -1,0 +1,160 @@
+"""The command `compare`: B against the baseline A, with the uncertainty of both."""
+
+import argparse
+import json
+import math
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ridgepoint.errors import CheckFailed, InputError
+from ridgepoint.reports.profile import Profile, Repeats, find_runs, group, read_profile
+from ridgepoint.tables import Cell, table
+
+# Deck keys that change how the work is done, and not what it is.
+TUNING = ("parallel", "tiles", "checkpoint", "max_per_leaf", "vlist.block", "vlist.prefetch")
+
+# Student's t that is passed by chance one time in twenty, by degrees of freedom.
+STUDENT = {1: 6.314, 2: 2.920, 3: 2.353, 4: 2.132, 5: 2.015, 7: 1.895, 10: 1.812, 20: 1.725}
+NORMAL = 1.645
+
+
+def leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from leaves(inner, f"{path}.{key}".lstrip("."))
+    elif not path.startswith(TUNING):
+        yield path, value
+
+
+def differences(a: Profile, b: Profile) -> list[str]:
+    """The deck keys that gave two runs different work."""
+    first, second = (dict(leaves(run.record["deck"].value)) for run in (a, b))
+    keys = [key for key in first | second if first.get(key) != second.get(key)]
+    return keys + (
+        ["--restart"] if a.record["restarted"].flag() != b.record["restarted"].flag() else []
+    )
+
+
+@dataclass(frozen=True)
+class Change:
+    """B over A, with the range that holds it nine times in ten."""
+
+    ratio: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.ratio - 1:+.1%} ({self.low - 1:+.1%} to {self.high - 1:+.1%})"
+
+
+def change(a: list[float], b: list[float], noise: float) -> Change:
+    """From logarithms with a pooled variance. Two single runs are taken to scatter by `noise`."""
+    sides = [[math.log(value) for value in side] for side in (a, b)]
+    means = [statistics.fmean(side) for side in sides]
+    spread, factor = noise, NORMAL
+    if freedom := len(a) + len(b) - 2:
+        squares = sum(
+            (x - mean) ** 2 for side, mean in zip(sides, means, strict=True) for x in side
+        )
+        spread = math.sqrt(squares / freedom)
+        factor = STUDENT[max(known for known in STUDENT if known <= freedom)]
+    middle, margin = means[1] - means[0], factor * spread * math.sqrt(1 / len(a) + 1 / len(b))
+    return Change(math.exp(middle), math.exp(middle - margin), math.exp(middle + margin))
+
+
+def read_side(path: Path) -> list[Repeats]:
+    runs = [read_profile(file) for file in find_runs(path)]
+    if not (groups := group(runs)):
+        raise InputError(f"{path} holds no run that took steps, finished and passed its checks")
+    return groups
+
+
+def pairs(a: list[Repeats], b: list[Repeats]) -> list[tuple[Repeats, Repeats]]:
+    """By variant and layout; by layout, if each side has one variant; or the only two there are."""
+    by_variant = any(len({each.typical.variant for each in side}) > 1 for side in (a, b))
+
+    def key(each: Repeats) -> tuple[object, ...]:
+        run = each.typical
+        layout = (run.ranks, run.threads) if len(a) + len(b) > 2 else ()
+        return run.app, *layout, by_variant and run.variant
+
+    if not (found := [(x, y) for x in a for y in b if key(x) == key(y)]):
+        raise InputError("A and B have no miniapp, variant and layout in common")
+    return found
+
+
+def compare_pair(a: Repeats, b: Repeats, tolerance: float, noise: float) -> dict[str, Any]:
+    speed = change([run.fom for run in a.runs], [run.fom for run in b.runs], noise)
+    verdict = "no clear change"
+    if speed.high < 1 and speed.ratio < 1 - tolerance:
+        verdict = "WORSE"
+    elif speed.low > 1 and speed.ratio > 1 + tolerance:
+        verdict = "better"
+    before, after = (
+        {
+            path: [1e9 * cost / each.typical.cores for cost in costs]
+            for path, costs in each.costs().items()
+        }
+        for each in (a, b)
+    )
+    regions = []
+    for path in before | after:
+        x, y = before.get(path, [0.0]), after.get(path, [0.0])
+        times = {"a_ns": statistics.fmean(x), "b_ns": statistics.fmean(y)}
+        regions.append(
+            {"path": path, **times, "change": change(x, y, noise) if min(x + y) > 0 else None}
+        )
+    return {
+        "a": f"{a.typical.label}, {len(a.runs)} run(s)",
+        "b": f"{b.typical.label}, {len(b.runs)} run(s)",
+        "fom": speed,
+        "verdict": verdict,
+        "noise_assumed": len(a.runs) + len(b.runs) == 2,
+        "different_work": sorted(
+            {key for run in a.runs + b.runs for key in differences(a.typical, run)}
+        ),
+        "regions": regions,
+    }
+
+
+def as_text(result: dict[str, Any], noise: float) -> str:
+    lines = [
+        f"A: {result['a']}\nB: {result['b']}",
+        f"figure of merit {result['fom']}: {result['verdict']}",
+    ]
+    if result["noise_assumed"]:
+        lines.append(
+            f"Single runs show no spread, so {noise:.0%} is assumed; repeat them, or set --noise."
+        )
+    if result["different_work"]:
+        lines.append(f"These runs did DIFFERENT WORK: {', '.join(result['different_work'])}.")
+    least = 0.002 * sum(region["a_ns"] for region in result["regions"])
+    rows: list[list[Cell]] = [
+        [region["path"], region["a_ns"], region["b_ns"], region["change"] and str(region["change"])]
+        for region in sorted(result["regions"], key=lambda r: -abs(r["b_ns"] - r["a_ns"]))
+        if max(region["a_ns"], region["b_ns"]) > least
+    ]
+    return "\n".join(
+        [*lines, table(["own ns for a unit of work", "A", "B", "change in time"], rows)]
+    )
+
+
+def compare(arguments: argparse.Namespace) -> str:
+    a, b = read_side(arguments.a), read_side(arguments.b)
+    matched = pairs(a, b)
+    tolerance, noise = arguments.tolerance / 100, arguments.noise / 100
+    results = [compare_pair(x, y, tolerance, noise) for x, y in matched]
+    text = "\n\n".join(as_text(result, noise) for result in results)
+    for name, side, column in (("A", a, 0), ("B", b, 1)):
+        if alone := [
+            each.typical.label for each in side if all(each is not p[column] for p in matched)
+        ]:
+            text += f"\n\nOnly in {name}: {'; '.join(alone)}"
+    if arguments.json:
+        text = json.dumps(results, indent=1, default=vars)
+    if any(result["verdict"] == "WORSE" for result in results):
+        raise CheckFailed(text)
+    return text

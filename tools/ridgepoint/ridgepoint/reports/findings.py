@@ -1,0 +1,133 @@
+"""What a reader should know first, each with its evidence and something to try."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ridgepoint.reports.profile import Profile, Repeats, kind_of
+from ridgepoint.reports.scaling import Series, ladders
+
+NOTABLE = 0.05  # of a main loop
+MOST_FINDINGS = 6
+
+BALANCE = {
+    "iwave_asg": "another parallel.decomposition; ranks with absorbing layers have more work",
+    "pic_deposit": "parallel.ranks that cut through the dense region",
+    "dg_octree": "a higher mesh.level or fewer ranks, so that each has more elements",
+    "pvfmm_vlist": "a smaller max_per_leaf or fewer ranks",
+}
+FILE_KEYS = "less frequent snapshots.every, output.every or checkpoint.every"
+FEWER_RANKS = "more threads and fewer ranks (OMP_NUM_THREADS), or a larger problem (--grow)"
+
+
+@dataclass(frozen=True)
+class Finding:
+    weight: float
+    claim: str
+    evidence: str
+    remedy: str
+
+
+def failed_checks(runs: list[Profile]) -> Iterator[Finding]:
+    failed = [
+        (run, c) for run in runs for c in run.record["checks"].items() if not c["passed"].flag()
+    ]
+    if failed:
+        run, check = failed[0]
+        yield Finding(
+            10,
+            f"The check {check['name'].text()} failed, so that run's times are not used.",
+            f"It was {check['value'].text('not finite')} against {check['limit'].text('')} in "
+            f"{run.folder}; {len(failed)} check(s) failed in all.",
+            "--variant reference with --verify, or a shorter time.dt",
+        )
+
+
+def imbalance(run: Profile) -> Iterator[Finding]:
+    """Time spent waiting is left out, so a rank that waits is never named."""
+    region = max(run.loop, key=lambda region: region.most_busy - region.busy)
+    share = (region.most_busy - region.busy) / run.main.seconds
+    if run.ranks > 1 and share > NOTABLE:
+        others = (region.busy * run.ranks - region.most_busy) / (run.ranks - 1)
+        yield Finding(
+            1 + share,
+            f"Rank {region.busiest_rank} holds up the others in {region.path}.",
+            f"On {run.label}, it works {region.most_busy:.3g} s there, and the others "
+            f"{others:.3g} s on average. An even load would save {share:.0%} of the main loop.",
+            f"{BALANCE.get(run.app, 'a grid that the ranks divide evenly')}. If the load is even, "
+            "look at that rank's node and binding",
+        )
+
+
+def overheads(run: Profile) -> Iterator[Finding]:
+    seconds = run.kinds()
+    if (share := seconds["I/O"] / run.main.mean) > 2 * NOTABLE:
+        evidence = f"On {run.label}, they take {seconds['I/O']:.3g} s of {run.main.mean:.3g} s."
+        yield Finding(share, f"Files take {share:.0%} of the main loop.", evidence, FILE_KEYS)
+    share = (seconds["communication"] + seconds["waiting"]) / run.main.mean
+    if share > 2 * NOTABLE and run.ranks > 1 and not any(imbalance(run)):
+        yield Finding(
+            share,
+            f"Messages take {share:.0%} of the main loop, although no one rank is to blame.",
+            f"On {run.label}, {seconds['communication']:.3g} s go into packing and sending, and "
+            f"{seconds['waiting']:.3g} s into waiting, of {run.main.mean:.3g} s.",
+            FEWER_RANKS,
+        )
+    if run.record["machine"]["binding"]["oversubscribed"].flag():
+        claim = "Ranks or threads shared cores, so the times say little."
+        evidence = f"{run.label} ran on nodes of {run.record['machine']['cores'].text()} cores."
+        yield Finding(0.9, claim, evidence, "fewer ranks or threads on a node")
+
+
+def loss_of_scaling(series: Series) -> Iterator[Finding]:
+    point = series.points[-1]
+    efficiency = statistics.median(series.efficiencies(point))
+    path, loss = max(series.losses(point).items(), key=lambda entry: entry[1])
+    remedies = {
+        "compute": "fewer ranks on a node, or another tile size: cores share caches and memory",
+        "I/O": FILE_KEYS,
+    }
+    if efficiency < 1 - NOTABLE:
+        yield Finding(
+            1 - efficiency,
+            f"Efficiency is {efficiency:.0%} on {point.typical.label}, and {path} loses the most.",
+            f"Its cost beyond that on {series.base.typical.label} is {loss:.0%} of the main loop.",
+            remedies.get(kind_of(path), FEWER_RANKS),
+        )
+
+
+def kernels(run: Profile, groups: list[Repeats]) -> Iterator[Finding]:
+    for rungs in ladders(groups)[-1:]:
+        slowest, fastest = (pick(rungs, key=lambda each: each.rate) for pick in (min, max))
+        yield Finding(
+            0.1,
+            f"{fastest.typical.variant} is {fastest.rate / slowest.rate:.2g} times as fast as "
+            f"{slowest.typical.variant}.",
+            f"Those are the median rates of the main loop on {fastest.typical.cores} core(s).",
+            f"--variant {fastest.typical.variant}",
+        )
+    region = max(run.loop, key=lambda region: region.busy)
+    evidence = f"On {run.label}, it takes {region.busy:.3g} s of {run.main.mean:.3g} s."
+    is_tuned = run.record["variant_requested"].text("").lower() == "tuned"
+    remedy = (
+        "--machine FILE, to see how far it is from its bound" if is_tuned else "--variant tuned"
+    )
+    for kernel in run.record["kernels"].items():
+        if (bound := kernel["bound"]) and region.path.endswith("/" + kernel["name"].text()):
+            evidence += f" It is at {bound['fraction'].number():.0%} of its modelled bound, "
+            evidence += f"which {bound['limit'].text()} sets."
+            remedy = "ridgepoint ecm or counters, to see what holds it" if is_tuned else remedy
+    yield Finding(0, f"The most work is in {region.path}.", evidence, remedy)
+
+
+def findings(
+    runs: list[Profile], groups: list[Repeats], series: list[Series], focus: Profile | None
+) -> list[Finding]:
+    found = list(failed_checks(runs))
+    for each in series:
+        found += loss_of_scaling(each)
+    uneven = [finding for each in groups for finding in imbalance(each.typical)]
+    found += sorted(uneven, key=lambda finding: finding.weight)[-1:]
+    if focus and groups:
+        found += [*overheads(focus), *kernels(focus, groups)]
+    return sorted(found, key=lambda finding: -finding.weight)[:MOST_FINDINGS]

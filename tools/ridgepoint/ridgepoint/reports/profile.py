@@ -1,0 +1,170 @@
+"""A run's regions, and where its time went."""
+
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from ridgepoint.errors import InputError
+from ridgepoint.files import Item
+from ridgepoint.models.runs import open_record
+
+KINDS = ("compute", "communication", "waiting", "I/O")
+MAIN_LOOPS = ("step", "evaluate", "sweep")
+FILES = {"input", "read", "root_read", "output", "snapshot", "checkpoint", "restart", "restore"}
+MESSAGES = {"halo", "guards", "ghosts", "mail", "send", "unpack", "broadcast", "exchange"}
+WAITS = {"wait", "vote", "mail"}
+
+
+def kind_of(path: str) -> str:
+    names = path.split("/")
+    if names[-1] in WAITS:
+        return "waiting"
+    return "I/O" if FILES & set(names) else "communication" if MESSAGES & set(names) else "compute"
+
+
+@dataclass(frozen=True)
+class Region:
+    """Times are in seconds. `own` leaves out the regions inside."""
+
+    path: str
+    calls: int
+    least: float
+    mean: float
+    seconds: float  # on the slowest rank
+    own: float  # the mean
+    busy: float  # the mean of its own, without waiting
+    most_busy: float
+    busiest_rank: int
+    item: Item
+
+    @property
+    def parent(self) -> str:
+        return self.path.rpartition("/")[0]
+
+
+@dataclass(frozen=True)
+class Profile:
+    record: Item
+    app: str
+    variant: str
+    ranks: int
+    threads: int
+    status: int
+    fom: float
+    unit: str
+    regions: tuple[Region, ...]
+
+    @property
+    def folder(self) -> Path:
+        return self.record.file.parent
+
+    @property
+    def cores(self) -> int:
+        return self.ranks * self.threads
+
+    @property
+    def label(self) -> str:
+        return f"{self.variant}, {self.ranks} x {self.threads}"
+
+    @property
+    def main(self) -> Region:
+        tops = [region for region in self.regions if not region.parent]
+        return max(tops, key=lambda region: (region.path in MAIN_LOOPS, region.seconds))
+
+    @property
+    def loop(self) -> list[Region]:
+        return [region for region in self.regions if region.path.split("/")[0] == self.main.path]
+
+    @property
+    def work(self) -> float:
+        """Of the main loop. The FMM's figure of merit covers only the V-list."""
+        if self.main.path == "evaluate":
+            return self.main.calls * self.record["results"]["particles"].number()
+        return self.fom * self.main.seconds if self.main.path in MAIN_LOOPS else 0
+
+    def kinds(self, whole_run: bool = False) -> dict[str, float]:
+        """A rank's mean seconds."""
+        seconds = dict.fromkeys(KINDS, 0.0)
+        for region in self.regions if whole_run else self.loop:
+            seconds[kind_of(region.path)] += region.busy
+            seconds["waiting"] += max(region.own - region.busy, 0)
+        return seconds
+
+
+def read_regions(items: list[Item]) -> tuple[Region, ...]:
+    inside: dict[str, float] = defaultdict(float)
+    for item in items:
+        inside[item["path"].text().rpartition("/")[0]] += item["seconds"]["mean"].number()
+    regions = []
+    for item in items:
+        path = item["path"].text()
+        least, mean, most = (item["seconds"][key].number() for key in ("min", "mean", "max"))
+        own = max(mean - inside[path], 0)
+        busy = item["busy_seconds"]
+        if not busy:  # an older record, which cannot name a rank
+            busy = Item(dict.fromkeys(("mean", "max"), own), item.file)
+        times = least, mean, most, own, busy["mean"].number(), busy["max"].number()
+        rank = item["busiest_rank"].integer(0, least=0)
+        regions.append(Region(path, item["calls"].integer(least=0), *times, rank, item))
+    if all(region.parent for region in regions):
+        raise items[0].error("no region is at the top")
+    return tuple(regions)
+
+
+def read_profile(path: Path) -> Profile:
+    record = open_record(path)
+    return Profile(
+        record=record,
+        app=record["app"].text(),
+        variant=record["variant"].text(),
+        ranks=record["ranks"].integer(),
+        threads=record["threads"].integer(),
+        status=record["status"].integer(0, least=0),
+        fom=record["fom"]["value"].number(),
+        unit=record["fom"]["unit"].text(),
+        regions=read_regions(record["regions"].items(1)),
+    )
+
+
+def find_runs(path: Path) -> list[Path]:
+    """A run, or all the runs under a folder."""
+    if not path.is_dir() or (path / "run.json").exists():
+        return [path]
+    if not (found := sorted(path.rglob("run.json"))):
+        raise InputError(f"{path} holds no run.json")
+    return found
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """Good runs of one variant on one layout."""
+
+    runs: tuple[Profile, ...]
+
+    @property
+    def typical(self) -> Profile:
+        return sorted(self.runs, key=lambda run: run.fom)[(len(self.runs) - 1) // 2]
+
+    @property
+    def rates(self) -> list[float]:
+        """Of the whole main loop."""
+        return [run.work / run.main.seconds for run in self.runs]
+
+    @property
+    def rate(self) -> float:
+        return statistics.median(self.rates)
+
+    def costs(self) -> dict[str, list[float]]:
+        """Each region's own core-seconds for a unit of work, in every run."""
+        by_run = [{r.path: r.own * run.cores / run.work for r in run.loop} for run in self.runs]
+        paths = dict.fromkeys(path for costs in by_run for path in costs)
+        return {path: [costs.get(path, 0) for costs in by_run] for path in paths}
+
+
+def group(runs: list[Profile]) -> list[Repeats]:
+    groups = defaultdict(list)
+    for run in runs:
+        if run.status == 0 and run.work > 0:
+            groups[run.app, run.variant, run.ranks, run.threads].append(run)
+    return [Repeats(tuple(members)) for members in groups.values()]

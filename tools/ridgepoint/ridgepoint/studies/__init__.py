@@ -1,0 +1,1 @@
+"""Scaling studies: their definition, their jobs, and forecasts."""

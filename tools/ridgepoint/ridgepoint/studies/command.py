@@ -1,0 +1,176 @@
+"""The command `study`: plan, run, status and collect."""
+
+import argparse
+import fcntl
+import hashlib
+import json
+import sys
+import time
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+from ridgepoint.errors import CheckFailed, InputError
+from ridgepoint.files import read_json, write_whole
+from ridgepoint.programs import dry_run, find_program
+from ridgepoint.studies import jobs
+from ridgepoint.studies.definition import Point, Study, read_study
+from ridgepoint.studies.script import job_script
+from ridgepoint.studies.site import Site, read_site
+from ridgepoint.tables import Cell, as_csv, table
+
+FORMAT = 1
+POLL_SECONDS = 1, 30
+
+
+def folder_of(out: Path, point: Point) -> Path:
+    return out / "points" / point.name
+
+
+def read_plan(out: Path) -> tuple[str, list[Point]]:
+    """The scheduler and the points."""
+    if not (out / "study.json").exists():
+        raise InputError(f"{out} holds no study; start with 'ridgepoint study plan' or 'run'")
+    plan = read_json(out / "study.json")
+    plan.require_format(FORMAT)
+    numbers = ("ranks", "threads", "repeat")
+    points = [
+        Point(item["variant"].text(), *(item[key].integer() for key in numbers))
+        for item in plan["points"].items(1)
+    ]
+    return plan["scheduler"].text(), points
+
+
+def validate(study: Study, site: Site, program: Path) -> dict[tuple[str, int, int], str]:
+    """Each layout's memory, from the miniapp's own dry run."""
+    memory = {}
+    for point in (point for point in study.points if point.repeat == 1):
+        site.place(point.ranks, point.threads)
+        try:
+            text = dry_run([str(program), *study.options(point)], point.ranks, study.folder)
+        except InputError as error:
+            raise InputError(f"{point.name}: {error}") from error
+        lines = (line.split(maxsplit=1) for line in text.splitlines())
+        needed = next((words[1] for words in lines if words[:1] == ["memory"]), "")
+        memory[point.variant, point.ranks, point.threads] = needed.partition(",")[0]
+    return memory
+
+
+def require_same_problem(out: Path, problem: str, scheduler: str) -> None:
+    if not (out / "study.json").exists():
+        if out.exists() and (not out.is_dir() or any(out.iterdir())):
+            raise InputError(f"{out} is not an empty folder or a study; choose another --out")
+        return
+    old_scheduler, points = read_plan(out)
+    found = {s.name for s in jobs.states(old_scheduler, [folder_of(out, p) for p in points])}
+    has_results = found & {"done", "active"} or any(out.glob("points/*/run/checkpoint.h5"))
+    if has_results and read_json(out / "study.json")["problem"].text() != problem:
+        raise InputError(f"{out} has results of another deck or settings; choose another --out")
+    if "active" in found and scheduler != old_scheduler:
+        raise InputError(f"{out} has jobs under '{old_scheduler}'; give the same --site")
+
+
+def plan(study: Study, site: Site, out: Path) -> str:
+    program = find_program(study.app, site.programs)
+    memory = validate(study, site, program)
+    essence = study.app, study.weak, sorted(study.settings.items()), study.deck.read_bytes().hex()
+    problem = hashlib.sha256(json.dumps(essence).encode()).hexdigest()
+    require_same_problem(out, problem, site.scheduler)
+    out.mkdir(parents=True, exist_ok=True)
+    record = {
+        "format": FORMAT,
+        "name": study.name,
+        "scaling": "weak" if study.weak else "strong",
+        "scheduler": site.scheduler,
+        "machine": study.machine and str(study.machine),
+        "problem": problem,
+        "points": [asdict(point) for point in study.points],
+    }
+    write_whole(out / "study.json", json.dumps(record, indent=1).encode())
+    folders = [folder_of(out, point) for point in study.points]
+    for point, folder, state in zip(
+        study.points, folders, jobs.states(site.scheduler, folders), strict=True
+    ):
+        if state.name not in ("done", "active"):
+            folder.mkdir(parents=True, exist_ok=True)
+            write_whole(folder / "job.sh", job_script(study, site, point, program, folder).encode())
+    rows: list[list[Cell]] = [
+        [variant, ranks, threads, site.place(ranks, threads).nodes, needed]
+        for (variant, ranks, threads), needed in memory.items()
+    ]
+    return (
+        table(["variant", "ranks", "threads", "nodes", "memory"], rows)
+        + f"\n{len(folders)} job scripts for '{site.scheduler}' are in {out}/points/*/job.sh"
+    )
+
+
+def status(out: Path) -> str:
+    scheduler, points = read_plan(out)
+    found = jobs.states(scheduler, [folder_of(out, point) for point in points])
+    rows: list[list[Cell]] = [
+        [point.name, state.name, state.reason] for point, state in zip(points, found, strict=True)
+    ]
+    counts = Counter(state.name for state in found)
+    text = table(["point", "state", ""], rows, names=3)
+    text += "\n" + ", ".join(f"{count} {name}" for name, count in counts.items())
+    if counts["failed"]:
+        raise CheckFailed(text)
+    return text
+
+
+def run(study: Study, site: Site, out: Path, wait: bool) -> str:
+    plan(study, site, out)
+    folders = [folder_of(out, point) for point in study.points]
+    with (out / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(f"another 'study run' is at work on {out}") from error
+        except OSError:
+            pass  # some cluster file systems have no locks
+        for folder, state in zip(folders, jobs.states(site.scheduler, folders), strict=True):
+            if state.name not in ("done", "active"):
+                print(f"starting {folder.name}", file=sys.stderr)
+                jobs.start(site.scheduler, folder)
+    if not wait and site.scheduler != "local":
+        return status(out)
+    pause: float = POLL_SECONDS[0]
+    while any(state.name == "active" for state in jobs.states(site.scheduler, folders)):
+        time.sleep(pause := min(1.1 * pause, POLL_SECONDS[1]))
+    return collect(out)
+
+
+def collect(out: Path) -> str:
+    from ridgepoint.reports.command import write_report  # which is slow to load
+    from ridgepoint.reports.profile import read_profile
+
+    scheduler, points = read_plan(out)
+    folders = [folder_of(out, point) for point in points]
+    rows: list[list[Cell]] = []
+    for point, folder, state in zip(points, folders, jobs.states(scheduler, folders), strict=True):
+        profile = read_profile(folder / "run") if state.name == "done" else None
+        figures = (
+            (profile.fom, profile.unit, profile.main.seconds) if profile else (None, None, None)
+        )
+        rows.append([*asdict(point).values(), state.name, *figures, state.reason])
+    heading = [*asdict(points[0]), "state", "fom", "unit", "loop_seconds", "reason"]
+    write_whole(out / "results.csv", as_csv(heading, rows).encode())
+    write_report([out], out / "report.html", None)
+    written = f"\n{out}/results.csv\n{out}/report.html"
+    try:
+        return status(out) + written
+    except CheckFailed as failure:
+        raise CheckFailed(f"{failure}{written}") from None
+
+
+def study(arguments: argparse.Namespace) -> str:
+    given: Path = arguments.study
+    if given.is_dir() and arguments.action in ("plan", "run"):
+        raise InputError(f"{arguments.action} needs the study's YAML file, not a folder")
+    out = (given if given.is_dir() else arguments.out or Path("runs", given.stem)).absolute()
+    if arguments.action in ("status", "collect"):
+        return status(out) if arguments.action == "status" else collect(out)
+    definition, site = read_study(given), read_site(arguments.site)
+    if arguments.action == "plan":
+        return plan(definition, site, out)
+    return run(definition, site, out, arguments.wait)

@@ -1,0 +1,102 @@
+"""A point's job: starting it, and finding out how far it has come.
+
+Its folder holds all there is to know: `job.id` once it has been started, and `status` at its end.
+"""
+
+import getpass
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from ridgepoint.errors import InputError
+from ridgepoint.files import write_whole
+from ridgepoint.programs import complaint
+from ridgepoint.studies.script import SUBMIT
+
+LIST_JOBS = {"slurm": ["squeue", "--noheader", "--format=%A", "--user"], "pbs": ["qselect", "-u"]}
+
+
+@dataclass(frozen=True)
+class State:
+    name: str  # new, active, done, stopped, failed; or unfinished, if no scheduler was asked
+    reason: str = ""
+
+
+def ask(command: list[str], folder: Path | None = None) -> str:
+    if not shutil.which(command[0]):
+        raise InputError(f"there is no {command[0]} here; is the site file's scheduler right?")
+    result = subprocess.run(
+        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    if result.returncode:
+        raise InputError(f"{command[0]} failed: {complaint(result.stderr)}")
+    return result.stdout
+
+
+def content(file: Path) -> str:
+    try:
+        return file.read_text(errors="replace").strip()
+    except FileNotFoundError:
+        return ""
+
+
+def job_number(text: str) -> str:
+    """Without the name of a cluster or a server."""
+    return re.split(r"[.;]", text)[0]
+
+
+def is_running_here(process: str, folder: Path) -> bool:
+    try:
+        return os.fsencode(folder / "job.sh") in Path("/proc", process, "cmdline").read_bytes()
+    except OSError:
+        return False
+
+
+def recorded_state(folder: Path) -> State:
+    """From the files alone."""
+    status = content(folder / "status")
+    if not status:
+        return State("unfinished" if (folder / "job.id").exists() else "new")
+    if status == "0" and (folder / "run/run.json").exists():
+        return State("done")
+    if status == "75":
+        return State("stopped", "it has a checkpoint to go on from")
+    reason = complaint(content(folder / "run.log")) if status != "0" else "it left no run.json"
+    return State("failed", f"status {status}: {reason}")
+
+
+def states(scheduler: str, folders: list[Path]) -> list[State]:
+    """A job may end or hand over while the scheduler is asked, so its files are read twice."""
+    before = [content(folder / "job.id") for folder in folders]
+    active: set[str] = set()
+    if scheduler != "local" and any(recorded_state(f).name == "unfinished" for f in folders):
+        active = set(map(job_number, ask([*LIST_JOBS[scheduler], getpass.getuser()]).split()))
+    found = []
+    for folder, job in zip(folders, before, strict=True):
+        alive = is_running_here(job, folder) if scheduler == "local" else job_number(job) in active
+        state = recorded_state(folder)
+        if state.name == "unfinished" and (alive or content(folder / "job.id") != job):
+            state = State("active", f"job {job}")
+        elif state.name == "unfinished":
+            log = content(folder / "job.log") or content(folder / "run.log")
+            state = State("failed", f"job {job} ended without a status: {complaint(log)}")
+        found.append(state)
+    return found
+
+
+def start(scheduler: str, folder: Path) -> None:
+    """A local job is waited for."""
+    for name in ("status", "job.id"):
+        (folder / name).unlink(missing_ok=True)
+    if (folder / "run.log").exists():
+        (folder / "run.log").replace(folder / "run.log.old")
+    if scheduler != "local":
+        job = ask([*SUBMIT[scheduler], "job.sh"], folder)
+        if not (folder / "job.id").exists():  # or it has been quick, and has handed over already
+            write_whole(folder / "job.id", job.encode())
+        return
+    with subprocess.Popen(["bash", folder / "job.sh"], stdin=subprocess.DEVNULL) as process:
+        write_whole(folder / "job.id", f"{process.pid}\n".encode())

@@ -1,0 +1,88 @@
+"""The job script of one point. It is also meant to be read, and submitted by hand."""
+
+import math
+import re
+import shlex
+from pathlib import Path
+
+from ridgepoint.studies.definition import Point, Study
+from ridgepoint.studies.site import Placement, Site
+
+DEFAULT_MINUTES = 30
+WITH_CHECKPOINTS = ("iwave_asg", "dg_octree", "pic_deposit")
+SUBMIT = {"slurm": ["sbatch", "--parsable"], "pbs": ["qsub"]}
+
+BODY = """
+point={point}
+cd "$point" || exit 1
+rm -f status
+{environment}
+
+mode=--overwrite
+if [[ -n $(find run -name checkpoint.h5 -o -name finished.h5 2>/dev/null) ]]; then
+  mode=--restart
+fi
+(cd {folder} &&
+  {command} \\
+    "--out=$point/run" "$mode") >>run.log 2>&1
+status=$?
+
+# 75 means that it has stopped with a checkpoint, so another job goes on from there.
+{go_on}
+echo "$status" >status.partial && mv status.partial status
+exit "$status"
+"""
+
+GO_ON_HERE = 'if ((status == 75)); then exec bash "$point/job.sh"; fi'
+GO_ON_IN_QUEUE = """if ((status == 75)) && {submit} job.sh >job.id.partial; then
+  mv job.id.partial job.id
+  exit 0
+fi"""
+
+
+def directives(site: Site, name: str, at: Placement, minutes: int) -> list[str]:
+    name = re.sub(r"[^A-Za-z0-9_.-]", "_", name)[:60]
+    time = f"{minutes // 60:02}:{minutes % 60:02}:00"
+    if site.scheduler == "slurm":
+        lines = [f"--job-name={name}", f"--nodes={at.nodes}", f"--ntasks={at.ranks}"]
+        lines += [f"--cpus-per-task={at.threads}", "--exclusive", f"--time={time}"]
+        lines += ["--output=job.log", "--open-mode=append"]
+        lines += [f"--account={site.account}"] if site.account else []
+        lines += [f"--partition={site.queue}"] if site.queue else []
+        return [f"#SBATCH {line}" for line in lines + site.directives]
+    if site.scheduler == "pbs":
+        chunk = f"ncpus={site.cores_per_node}:mpiprocs={at.ranks_per_node}:ompthreads={at.threads}"
+        lines = [f"-N {name}", f"-l select={at.nodes}:{chunk}", "-l place=scatter:excl"]
+        lines += [f"-l walltime={time}", "-j oe", "-o job.log"]
+        lines += [f"-A {site.account}"] if site.account else []
+        lines += [f"-q {site.queue}"] if site.queue else []
+        return [f"#PBS {line}" for line in lines + site.directives]
+    return []
+
+
+def job_script(study: Study, site: Site, point: Point, program: Path, folder: Path) -> str:
+    placement = site.place(point.ranks, point.threads)
+    minutes = study.minutes or DEFAULT_MINUTES
+    options = study.options(point)
+    limited = study.minutes or site.scheduler != "local"
+    if limited and study.app in WITH_CHECKPOINTS and "checkpoint.wall_limit" not in study.settings:
+        margin = min(max(6 * minutes, 120), 30 * minutes)  # seconds, to write the checkpoint
+        options.append(f"--set=checkpoint.wall_limit={60 * minutes - margin:g}")
+    variables = {"OMP_NUM_THREADS": str(point.threads)}
+    if site.binding == "cores" and point.threads > 1:
+        variables |= {"OMP_PROC_BIND": "true", "OMP_PLACES": "cores"}
+    environment = [f"module load {shlex.join(site.modules)} || exit 1"] if site.modules else []
+    environment += [
+        f"export {k}={shlex.quote(v)}" for k, v in (variables | site.environment).items()
+    ]
+    words = [shlex.join([*site.launch(placement), str(program)]), *map(shlex.quote, options)]
+    submit = " ".join(SUBMIT.get(site.scheduler, []))
+    head = ["#!/bin/bash -l" if site.modules else "#!/bin/bash"]
+    head += directives(site, f"{study.app}_{point.name}", placement, math.ceil(minutes))
+    return "\n".join(head) + BODY.format(
+        point=shlex.quote(str(folder)),
+        environment="\n".join(environment),
+        folder=shlex.quote(str(study.folder)),
+        command=" \\\n    ".join(words),
+        go_on=GO_ON_IN_QUEUE.format(submit=submit) if submit else GO_ON_HERE,
+    )

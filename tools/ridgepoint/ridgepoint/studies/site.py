@@ -1,0 +1,124 @@
+"""A site file: how jobs are started on one machine."""
+
+import math
+import os
+import re
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ridgepoint.errors import InputError
+from ridgepoint.files import Item, read_yaml
+
+KEYS = ["scheduler", "account", "queue", "modules", "launcher", "cores_per_node", "binding"]
+KEYS += ["wrapper", "directives", "environment", "programs"]
+
+LAUNCHERS = {
+    ("local", "cores"): "mpirun -n {ranks} --map-by slot:PE={threads}",
+    ("local", "none"): "mpirun -n {ranks} --bind-to none --oversubscribe",
+    ("slurm", "cores"): "srun --cpus-per-task={threads} --cpu-bind=cores",
+    ("slurm", "none"): "srun --cpus-per-task={threads} --cpu-bind=none",
+    ("pbs", "cores"): "mpirun -n {ranks} --map-by ppr:{ranks_per_node}:node:PE={threads}",
+    ("pbs", "none"): "mpirun -n {ranks} --map-by ppr:{ranks_per_node}:node --bind-to none",
+}
+
+
+@dataclass(frozen=True)
+class Placement:
+    ranks: int
+    threads: int
+    nodes: int
+    ranks_per_node: int
+
+
+@dataclass(frozen=True)
+class Site:
+    scheduler: str = "local"
+    cores_per_node: int = 0  # 0 for this machine's
+    binding: str = "cores"
+    account: str = ""
+    queue: str = ""
+    launcher: list[str] = field(default_factory=list)
+    wrapper: list[str] = field(default_factory=list)
+    modules: list[str] = field(default_factory=list)
+    directives: list[str] = field(default_factory=list)
+    environment: dict[str, str] = field(default_factory=dict)
+    programs: Path | None = None
+
+    def place(self, ranks: int, threads: int) -> Placement:
+        cores = self.cores_per_node or os.cpu_count() or 1
+        if self.scheduler == "local":
+            if ranks * threads > cores and self.binding == "cores" and not self.launcher:
+                raise InputError(
+                    f"{ranks} x {threads} needs more than this machine's {cores} cores; "
+                    "give --site a cluster's file, or one with 'binding: none' to share cores"
+                )
+            return Placement(ranks, threads, 1, ranks)
+        if threads > cores:
+            raise InputError(f"{threads} threads do not fit a node of {cores} cores")
+        nodes = math.ceil(ranks / (cores // threads))
+        return Placement(ranks, threads, nodes, math.ceil(ranks / nodes))
+
+    def launch(self, placement: Placement) -> list[str]:
+        words = self.launcher or shlex.split(LAUNCHERS[self.scheduler, self.binding])
+        for name, number in vars(placement).items():
+            words = [word.replace(f"{{{name}}}", str(number)) for word in words]
+        return words + self.wrapper
+
+
+def one_of(item: Item, choices: list[str]) -> str:
+    if (word := item.text(choices[0]).lower()) not in choices:
+        raise item.expected(" or ".join(choices))
+    return word
+
+
+def matching(item: Item, pattern: str, what: str) -> str:
+    """Schedulers have no quoting that is safe for all text, so their words are restricted."""
+    if item and not re.fullmatch(pattern, item.text()):
+        raise item.expected(what)
+    return item.text("")
+
+
+def read_words(item: Item) -> list[str]:
+    if isinstance(item.value, list):
+        return [word.text() for word in item.items()]
+    try:
+        return shlex.split(item.text(""))
+    except ValueError as error:
+        raise item.error(str(error)) from error
+
+
+def read_site(file: Path | None) -> Site:
+    if file is None:
+        return Site()
+    top = read_yaml(file)
+    top.entries(KEYS)
+    scheduler = one_of(top["scheduler"], ["local", "slurm", "pbs"])
+    name = r"[\w.,:@/+-]+", "a name of letters, digits and . , : @ / + - _"
+    for key in top["environment"].entries():
+        if not re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII):
+            raise top["environment"].error(f"'{key}' is not the name of a variable")
+    launcher = read_words(top["launcher"])
+    if unknown := set(re.findall(r"{(\w*)}", " ".join(launcher))) - set(Placement.__annotations__):
+        known = ", ".join(Placement.__annotations__)
+        raise top["launcher"].error(f"unknown {{{min(unknown)}}}; known: {known}")
+    return Site(
+        scheduler=scheduler,
+        cores_per_node=top["cores_per_node"].integer()
+        if top["cores_per_node"] or scheduler != "local"
+        else 0,
+        binding=one_of(top["binding"], ["cores", "none"]),
+        account=matching(top["account"], *name),
+        queue=matching(top["queue"], *name),
+        launcher=launcher,
+        wrapper=read_words(top["wrapper"]),
+        modules=read_words(top["modules"]),
+        directives=[
+            matching(d, r"-[^\r\n]*", "one line that starts with -")
+            for d in top["directives"].items()
+        ],
+        environment={key: value.text() for key, value in top["environment"].entries().items()},
+        programs=file.parent / Path(top["programs"].text()).expanduser()
+        if top["programs"]
+        else None,
+    )

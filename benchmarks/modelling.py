@@ -89,7 +89,7 @@ def likwid(arguments: argparse.Namespace) -> None:
         for row in (row for row in machine["compute"] if row["workers"] in arguments.cores):
             for precision, prefix in (("double", "peakflops"), ("single", "peakflops_sp")):
                 for mix, suffix in flops.items():
-                    repeats = 2000 if mix == "scalar" else 20000
+                    repeats = 200 if mix == "scalar" else 2000
                     peer = partial(
                         likwid_rate, prefix + suffix, 16384, row["workers"], "MFlops", repeats
                     )
@@ -98,7 +98,7 @@ def likwid(arguments: argparse.Namespace) -> None:
             for row in (row for row in level["bandwidth"] if row["workers"] in arguments.cores):
                 size, workers = row["working_set"], row["workers"]
                 for pattern, test in patterns.items():
-                    repeats = max(int(2e7 * row[pattern] / workers / size), 2)  # 20 ms
+                    repeats = max(int(3e6 * row[pattern] / workers / size), 2)  # 3 ms, like a probe's
                     peer = partial(likwid_rate, test, size, workers, "MByte", repeats)
                     compare(f"{level['name']} {pattern}, {workers}", row[pattern], peer)
     print(f"{'roof, workers':<24}{'probe':>8}{'likwid':>8}{'ratio':>8}")
@@ -129,6 +129,7 @@ def roofs(arguments: argparse.Namespace) -> None:
         ("pvfmm_vlist", "fmm_uniform", {"particles.count": 300000}, ["tuned"]),
         ("dg_octree", "dg_plane_wave", {"time.steps": 3}, ["reference", "fused", "tuned"]),
         ("pic_deposit", "pic_small", {"time.steps": 20}, ["reference", "tuned"]),
+        ("xgc_push", "xgc_small", {"time.steps": 1}, ["reference", "tuned"]),
         (APP, "idioms_wave25", {}, ["reference", "simd", "tuned"]),
     ]
     with probed(arguments) as (scratch, machine):

@@ -11,7 +11,9 @@ import galerkin
 import modelling
 import multipole
 import plasma
+import reporting
 import seismic
+import tokamak
 from harness import ROOT
 
 Benchmark = Callable[[argparse.Namespace], None]
@@ -91,6 +93,12 @@ def add_plasma(add: AddCommand) -> None:
     add_numbers(add(plasma.uneven), orders=[1, 3], steps=20, repeats=3)
 
 
+def add_tokamak(add: AddCommand) -> None:
+    command = add(tokamak.electrons)
+    command.add_argument("--deck", type=Path, help="default: inputs/xgc_small.yaml")
+    add_numbers(command, count=50_000, repeats=3)
+
+
 def add_modelling(add: AddCommand) -> None:
     add_numbers(add(modelling.likwid), cores=[1, 2], repeats=3)
     accuracy, roofs, stencils = map(add, (modelling.accuracy, modelling.roofs, modelling.stencils))
@@ -122,7 +130,9 @@ def main() -> None:
     add_multipole(add)
     add_galerkin(add)
     add_plasma(add)
+    add_tokamak(add)
     add_modelling(add)
+    add_numbers(add(reporting.page), ranks=192, repeats=5)
     arguments = parser.parse_args()
     try:
         arguments.benchmark(arguments)

@@ -21,8 +21,8 @@ endif()
 
 add_library(ridgepoint_parallel STATIC
   parallel/buffer.cpp parallel/comm.cpp parallel/decomposition.cpp parallel/field.cpp
-  parallel/groups.cpp parallel/halo_exchange.cpp parallel/mail.cpp parallel/requests.cpp
-  parallel/runtime.cpp parallel/schedules.cpp parallel/threads.cpp parallel/topology.cpp)
+  parallel/groups.cpp parallel/halo_exchange.cpp parallel/mail.cpp parallel/node_array.cpp
+  parallel/requests.cpp parallel/runtime.cpp parallel/schedules.cpp parallel/threads.cpp parallel/topology.cpp)
 target_link_libraries(ridgepoint_parallel PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc)
 
 add_library(ridgepoint_io STATIC

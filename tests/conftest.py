@@ -102,3 +102,13 @@ def idioms(tmp_path):
 @pytest.fixture
 def idioms_refused(idioms):
     return refuser(idioms)
+
+
+@pytest.fixture
+def xgc(tmp_path):
+    return runner("xgc_push", tmp_path)
+
+
+@pytest.fixture
+def xgc_refused(xgc):
+    return refuser(xgc)

@@ -7,6 +7,12 @@ PLASMA = {
     "time": {"steps": 2},
 }
 WAVE = {"equation": "acoustic", "problem": "plane_wave", "degree": 2, "time": {"steps": 1}}
+TOKAMAK = {
+    "equilibrium": {"solovev": {"major_radius": 2, "minor_radius": 0.5, "field": 1}},
+    "mesh": {"cells": 100},
+    "particles": {"count": 30},
+    "time": {"dt": 1e-9, "steps": 1},
+}
 GRID = {"kernel": "jacobi2d", "grid": {"points": [16, 9, 1]}, "time": {"steps": 2}}
 
 
@@ -19,6 +25,7 @@ GRID = {"kernel": "jacobi2d", "grid": {"points": [16, 9, 1]}, "time": {"steps": 
         ("dg", WAVE | {"mesh": {"forest": "brick", "trees": [2, 1, 1], "level": 0}}, "elements", 5),
         ("dg", WAVE | {"mesh": {"forest": "shell", "level": 0}}, "elements", 8),
         ("pic", PLASMA, "particles", 12),
+        ("xgc", TOKAMAK, "particles", 5),
         ("idioms", GRID, "points", 12),
     ],
 )

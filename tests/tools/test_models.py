@@ -147,19 +147,20 @@ def test_the_summarys_bound_by_hand(idioms):
     assert "describes Intel Sandy Bridge" in run.stderr
 
 
-def test_every_miniapp_has_bounds_and_a_place_on_the_roofline(tmp_path, iwave, fmm, dg, pic):
+def test_every_miniapp_has_bounds_and_a_place_on_the_roofline(tmp_path, iwave, fmm, dg, pic, xgc):
     option, steps = f"--machine={SANDY_BRIDGE}", "--set=time.steps=2"
     runs = [iwave(small_deck(), option, "--variant", name) for name in ("simd", "tuned")]
     runs += [
         fmm(ROOT / "inputs/fmm_uniform.yaml", option, "--set=particles.count=20000", ranks=2),
         dg(ROOT / "inputs/dg_plane_wave.yaml", option, steps, "-l", "2"),
         pic(ROOT / "inputs/pic_small.yaml", option, steps, threads=2),
+        xgc(ROOT / "inputs/xgc_small.yaml", option, steps, "--set=particles.count=500"),
     ]
     folders, picture = [run.folder for run in runs], tmp_path / "roofline.svg"
     points = results("roofline", *folders, option, "--out", picture)
     kernels = [kernel for run in runs for kernel in run.record["kernels"]]
     names = {"velocity", "pressure", "fused", "product", "u_list", "stage", "particles", "maxwell"}
-    assert names <= {kernel["name"] for kernel in kernels}
+    assert names | {"push"} <= {kernel["name"] for kernel in kernels}
     for point, kernel in zip(points, kernels, strict=True):
         assert point["fraction"] == pytest.approx(kernel["bound"]["fraction"])
         assert point["limit"] == kernel["bound"]["limit"]

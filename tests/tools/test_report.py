@@ -72,6 +72,7 @@ def test_a_failed_run_is_shown_and_its_times_are_not_used(tmp_path):
         ("fmm", "fmm_uniform", ["particles.count=5000"]),
         ("dg", "dg_plane_wave", ["mesh.level=2", "snapshots.final=true"]),
         ("pic", "pic_small", ["time.steps=10", "grid.cells=[8,8,8]"]),
+        ("xgc", "xgc_small", ["particles.count=500"]),
         ("idioms", "idioms_wave25", ["grid.points=[40,40,40]", "output.state=true"]),
     ],
 )

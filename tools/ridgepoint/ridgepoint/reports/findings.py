@@ -14,6 +14,7 @@ BALANCE = {
     "iwave_asg": "another parallel.decomposition; ranks with absorbing layers have more work",
     "pic_deposit": "parallel.ranks that cut through the dense region",
     "dg_octree": "a higher mesh.level or fewer ranks, so that each has more elements",
+    "xgc_push": "a parallel.domains that divides the planes",
     "pvfmm_vlist": "a smaller max_per_leaf or fewer ranks",
 }
 FILE_KEYS = "less frequent snapshots.every, output.every or checkpoint.every"

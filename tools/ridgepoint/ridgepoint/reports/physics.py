@@ -8,6 +8,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.tri import Triangulation
 from numpy.typing import NDArray
 
 from ridgepoint.files import read_text
@@ -92,12 +93,34 @@ def sweep(file: Path) -> Figure:
     return figure
 
 
+def orbits(file: Path) -> Figure:
+    with h5py.File(file) as source:
+        r, z = source["nodes"][...].T
+        mesh = Triangulation(r, z, source["triangles"][...])
+        flux = source["flux"][...]
+        volts = source["potential"][0] if "potential" in source else np.zeros_like(r)
+        paths = source["orbits"][:10] if "orbits" in source else []
+    figure, (axes,) = canvas(6)
+    most = np.abs(volts).max()
+    if most > 0:
+        shades = axes.tripcolor(mesh, volts, cmap="RdBu_r", clim=(-most, most), rasterized=True)
+        figure.colorbar(shades, label="potential at phi = 0 (V)")
+    else:
+        axes.tripcolor(mesh, volts, cmap="Greys", clim=(-0.1, 1), rasterized=True)
+    axes.tricontour(mesh, flux, np.linspace(0, 1, 6)[1:] ** 2, colors="grey", linewidths=0.5)
+    for path in paths:
+        axes.plot(path[:, 0], path[:, 2], linewidth=0.9, rasterized=True)
+    axes.set(xlabel="R (m)", ylabel="Z (m)", aspect="equal", title="Orbits and flux surfaces")
+    return figure
+
+
 # For each miniapp: the deck key that makes a file, and the files that can be drawn.
 SOURCES: dict[str, tuple[str, dict[str, Callable[[Path], Figure]]]] = {
     "iwave_asg": ("receivers", {"traces.h5": shot, "shot_*/traces.h5": shot}),
     "pic_deposit": ("diagnostics", {"energy.csv": energies}),
     "pvfmm_vlist": ("mode: fmm", {"potential.h5": potential}),
     "dg_octree": ("snapshots", {"snapshot_*.vtkhdf": snapshot}),
+    "xgc_push": ("output", {"tokamak.h5": orbits}),
     "stencil_idioms": ("output.state", {"state.h5": state, "sweep.csv": sweep}),
 }
 

@@ -9,7 +9,7 @@ from ridgepoint.studies.definition import Point, Study
 from ridgepoint.studies.site import Placement, Site
 
 DEFAULT_MINUTES = 30
-WITH_CHECKPOINTS = ("iwave_asg", "dg_octree", "pic_deposit")
+WITH_CHECKPOINTS = ("iwave_asg", "dg_octree", "pic_deposit", "xgc_push")
 SUBMIT = {"slurm": ["sbatch", "--parsable"], "pbs": ["qsub"]}
 
 BODY = """

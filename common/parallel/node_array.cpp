@@ -1,0 +1,37 @@
+#include "common/parallel/node_array.hpp"
+
+#include <exception>
+
+#include "common/parallel/threads.hpp"
+
+namespace ridgepoint {
+
+NodeArray::NodeArray(const Comm& comm, Index rows, Index width,
+                     const std::function<void(Index, std::span<double>)>& fill) {
+  const Comm node = comm.node();
+  if (node.size() == 1) {
+    own_ = Buffer<double>::untouched("node array", rows * width);
+    data_ = own_.data();
+  } else {
+    MPI_Aint bytes = node.is_root() ? rows * width * Index{sizeof(double)} : 0;
+    int unit = sizeof(double);
+    void* start = nullptr;
+    MPI_Win_allocate_shared(bytes, unit, MPI_INFO_NULL, node.handle(), static_cast<void*>(&start),
+                            &window_);
+    MPI_Win_shared_query(window_, 0, &bytes, &unit, static_cast<void*>(&start));
+    data_ = static_cast<double*>(start);
+    MPI_Win_fence(0, window_);
+  }
+  const Index first = part_begin(rows, node.size(), node.rank());
+  parallel_tasks("fill", part_begin(rows, node.size(), node.rank() + 1) - first,
+                 [&](Index n) { fill(first + n, std::span(data_ + (first + n) * width, width)); });
+  const Waiting waiting;
+  if (window_ != MPI_WIN_NULL) MPI_Win_fence(0, window_);
+}
+
+/// After an error the other ranks may never get here, and the job is ending anyway.
+NodeArray::~NodeArray() {
+  if (window_ != MPI_WIN_NULL && std::uncaught_exceptions() == 0) MPI_Win_free(&window_);
+}
+
+}  // namespace ridgepoint

@@ -1,0 +1,34 @@
+#include "miniapps/xgc_push/app.hpp"
+
+#include "miniapps/xgc_push/config/config.hpp"
+#include "miniapps/xgc_push/kernels/variant.hpp"
+#include "miniapps/xgc_push/output/results.hpp"
+#include "miniapps/xgc_push/run.hpp"
+
+namespace ridgepoint::xgc {
+namespace {
+
+std::vector<std::string> grow(const deck::Node& deck, Index factor) {
+  const deck::Node particles = deck["particles"];
+  if (particles.has("list")) throw particles["list"].error("a list of particles cannot grow");
+  return {fmt::format("particles.count={}",
+                      factor * particles["count"].integer(1, most_particles / factor))};
+}
+
+}  // namespace
+
+App app() {
+  App xgc{.name = "xgc_push",
+          .description = "Guiding-centre electrons in a tokamak, on an unstructured mesh.",
+          .keys = deck_keys(),
+          .tuned = tuned_variant,
+          .outputs = {results_name, checkpoint_name},
+          .dry_run = plan,
+          .run = run,
+          .grow = grow};
+  for (const Variant& variant : variants())
+    xgc.variants.push_back({variant.name, variant.description});
+  return xgc;
+}
+
+}  // namespace ridgepoint::xgc

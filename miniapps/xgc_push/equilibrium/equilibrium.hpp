@@ -1,0 +1,52 @@
+// An axisymmetric magnetic field. In right-handed (R, phi, Z), B = (-psi_Z, F(psi), psi_R) / R.
+#pragma once
+
+#include <vector>
+
+#include "common/base/box.hpp"
+#include "miniapps/xgc_push/equilibrium/place.hpp"
+#include "miniapps/xgc_push/equilibrium/spline.hpp"
+
+namespace ridgepoint::xgc {
+
+inline constexpr int least_flux_points = 4;
+inline constexpr int most_flux_points = 4097;
+
+/// Values on even grids, as an equilibrium code gives them.
+struct FluxTable {
+  Place low, high;  ///< the corners of the grid
+  Place axis;       ///< the magnetic axis
+  double psi_axis = 0;
+  double psi_edge = 0;  ///< on the separatrix
+  int points_in_r = 0;
+  std::vector<double> psi;  ///< Wb/rad, with R fastest
+  std::vector<double> f;    ///< R B_phi, from the axis to the separatrix
+
+  void scale_flux(double factor);
+
+  /// Damps the shortest waves of `psi`, and leaves cubics as they are. A grid too coarse for the
+  /// current at the plasma's edge makes a spline ripple along the field lines, and an RK4 step that
+  /// is longer than the ripples keeps neither energy nor momentum.
+  void smooth(Index passes);
+};
+
+struct Equilibrium {
+  explicit Equilibrium(const FluxTable& table);
+
+  [[nodiscard]] bool covers(Place at) const {
+    return low.r <= at.r && at.r <= high.r && low.z <= at.z && at.z <= high.z;
+  }
+
+  /// 0 on the axis and 1 on the separatrix.
+  [[nodiscard]] double normalised_flux(Place at) const;
+
+  Place low, high, axis;
+  double psi_axis, psi_edge;
+  int columns, rows;  ///< of cells
+  std::vector<Bicubic> cells;
+  /// F, between two constant pieces for the flux beyond the axis and the separatrix.
+  std::vector<Cubic> pieces;
+  double cells_per_r, cells_per_z, pieces_per_psi;
+};
+
+}  // namespace ridgepoint::xgc

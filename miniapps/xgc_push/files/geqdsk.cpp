@@ -1,0 +1,154 @@
+// After a title that ends in the grid's size, the file is a stream of numbers: twenty scalars, four
+// profiles, the flux map, the safety factor, and two outlines. Whatever follows is not ours.
+#include "miniapps/xgc_push/files/geqdsk.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "common/base/text.hpp"
+#include "common/io/text_lines.hpp"
+#include "miniapps/xgc_push/equilibrium/separatrix.hpp"
+#include "miniapps/xgc_push/files/fortran.hpp"
+
+namespace ridgepoint::xgc {
+namespace {
+
+class Numbers {
+ public:
+  /// From the line after the title.
+  Numbers(const TextFile& file, Index title) : file_(file), line_(title) {}
+
+  bool at_end() {
+    while ((rest_ = trim(rest_)).empty() && line_ + 1 < std::ssize(file_.lines))
+      rest_ = file_.lines[++line_];
+    return rest_.empty();
+  }
+
+  std::vector<double> read(Index count, const char* what) { return take(count, what, true); }
+  void skip(Index count, const char* what) { take(count, what, false); }
+  [[nodiscard]] Index line() const { return line_; }
+
+ private:
+  std::vector<double> take(Index count, const char* what, bool needed) {
+    std::vector<double> values;
+    while (std::ssize(values) < count) {
+      if (at_end()) {
+        throw file_.error(file_.last_line(), "the file ends after {} of the {} values of {}",
+                          values.size(), count, what);
+      }
+      const std::string_view before = rest_;
+      const auto value = take_number(rest_);
+      if (!value || (needed && !std::isfinite(*value))) {
+        throw file_.error(line_, "expected value {} of the {} of {}, but found '{}'",
+                          values.size() + 1, count, what, before.substr(0, 16));
+      }
+      values.push_back(*value);
+    }
+    return values;
+  }
+
+  const TextFile& file_;
+  Index line_;
+  std::string_view rest_;
+};
+
+/// Sizes of four digits fill their fields, and so run together.
+std::array<int, 2> grid_size(const TextFile& file, Index title) {
+  const std::string_view line = trim(file.lines[title]);
+  std::vector<std::string> words = split_cells(line, ' ');
+  words.insert(words.begin(), 2, "");
+  words.erase(words.begin(), words.end() - 2);
+  if ((words[0].size() > 4 || words[1].size() > 4) && line.size() >= 8)
+    words = {std::string(line.substr(line.size() - 8, 4)),
+             std::string(line.substr(line.size() - 4))};
+  std::array<int, 2> size{};
+  for (int n = 0; n < 2; ++n) {
+    const double value = parse_number(trim(words[n])).value_or(0);
+    if (value != std::floor(value) || value < least_flux_points || value > most_flux_points) {
+      throw file.error(title,
+                       "a G-EQDSK file's first line ends in its points in R and Z, each "
+                       "from {} to {}; this one does not",
+                       least_flux_points, most_flux_points);
+    }
+    size[n] = static_cast<int>(value);
+  }
+  return size;
+}
+
+/// They are not used, but a file that ends inside them has been cut short.
+void skip_outlines(const TextFile& file, Numbers& numbers) {
+  if (numbers.at_end()) return;
+  const std::vector<double> counts = numbers.read(2, "the outlines' lengths");
+  for (const double count : counts) {
+    if (count != std::floor(count) || count < 0 || count > 1e6) {
+      throw file.error(numbers.line(),
+                       "expected the lengths of the boundary and the limiter, but "
+                       "found {}; is the grid's size on the first line right?",
+                       count);
+    }
+  }
+  numbers.skip(2 * static_cast<Index>(counts[0]), "the plasma's boundary");
+  numbers.skip(2 * static_cast<Index>(counts[1]), "the limiter");
+}
+
+void check(const TextFile& file, Index title, const FluxTable& table) {
+  if (!(table.low.r >= 0 && table.low.r < table.high.r && table.low.z < table.high.z))
+    throw file.error(title + 1, "the grid needs a width and a height above 0, and no R below 0");
+  if (table.psi_axis == table.psi_edge)
+    throw file.error(title + 2, "the flux is the same on the axis and on the boundary");
+  if (std::ranges::any_of(table.f, [&](double f) { return !(f * table.f.front() > 0); }))
+    throw file.error(title + 5, "F (fpol) has to keep one sign, and must not be zero");
+  const Equilibrium equilibrium(table);
+  if (!equilibrium.covers(table.axis))
+    throw file.error(title + 2, "the magnetic axis lies outside the grid");
+  if (!(std::abs(equilibrium.normalised_flux(table.axis)) < 0.05)) {
+    throw file.error(
+        title + 2, "the flux on the axis is given as {:.6g}, but the map has {:.6g}",
+        table.psi_axis,
+        std::lerp(table.psi_axis, table.psi_edge, equilibrium.normalised_flux(table.axis)));
+  }
+}
+
+void follow_current(const TextFile& file, FluxTable& table, double current,
+                    std::vector<std::string>& warnings) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const Equilibrium equilibrium(table);
+  const double ratio = Separatrix(equilibrium).current() / current;
+  const auto near = [&](double factor) { return std::abs(std::abs(ratio) / factor - 1) < 0.2; };
+  if (current != 0) table.scale_flux(std::copysign(near(turn) ? 1 / turn : 1, ratio));
+  if (!near(1) && !near(turn)) {
+    warnings.push_back(fmt::format(
+        "{}: the flux map does not carry the stated current of {:.4g} A; it is taken as in Wb/rad",
+        file.name, current));
+  }
+}
+
+}  // namespace
+
+FluxTable read_geqdsk(const TextFile& file, std::vector<std::string>& warnings) {
+  Index title = 0;
+  while (title < file.last_line() && trim(file.lines[title]).empty()) ++title;
+  const auto [in_r, in_z] = grid_size(file, title);
+  Numbers numbers(file, title);
+  const std::vector<double> grid = numbers.read(5, "the header");  // width, height, -, left, middle
+  const std::vector<double> axis = numbers.read(4, "the header");  // R, Z, its flux, the edge's
+  numbers.skip(1, "the header");
+  const double current = numbers.read(1, "the header").front();
+  numbers.skip(9, "the header");
+  FluxTable table{.low = {grid[3], grid[4] - grid[1] / 2},
+                  .high = {grid[3] + grid[0], grid[4] + grid[1] / 2},
+                  .axis = {axis[0], axis[1]},
+                  .psi_axis = axis[2],
+                  .psi_edge = axis[3],
+                  .points_in_r = in_r,
+                  .f = numbers.read(in_r, "F (fpol)")};
+  for (const char* profile : {"the pressure", "FF'", "p'"}) numbers.skip(in_r, profile);
+  table.psi = numbers.read(Index{in_r} * in_z, "the flux map (psirz)");
+  numbers.skip(in_r, "the safety factor");
+  skip_outlines(file, numbers);
+  check(file, title, table);
+  follow_current(file, table, current, warnings);
+  return table;
+}
+
+}  // namespace ridgepoint::xgc

@@ -1,0 +1,26 @@
+// One particle at a time, with a full search for each foot in each stage.
+#include "miniapps/xgc_push/kernels/step.hpp"
+#include "miniapps/xgc_push/kernels/variant.hpp"
+
+namespace ridgepoint::xgc {
+namespace {
+
+void push_each(const Push& push, std::span<Particle> particles) {
+  for (Particle& particle : particles) {
+    State<double>& state = particle.state;
+    for (Index cycle = 0; cycle < push.subcycles && !particle.is_lost(); ++cycle) {
+      state = stepped(push.fields, state, particle.mu, push.dt);
+      if (push.fields.search.find({state.r, state.z}) == no_triangle) particle.lose();
+    }
+  }
+}
+
+const bool registered =
+    register_variant({.name = "reference",
+                      .description = "one particle at a time, and a full search in each stage",
+                      .rung = 0,
+                      .vectorised = false,
+                      .push = push_each});
+
+}  // namespace
+}  // namespace ridgepoint::xgc

@@ -1,0 +1,66 @@
+#include "miniapps/xgc_push/output/describe.hpp"
+
+#include "miniapps/xgc_push/solver/solver.hpp"
+
+namespace ridgepoint::xgc {
+
+Description describe(const Config& config, const Tokamak& tokamak, int ranks) {
+  const Equilibrium& map = tokamak.equilibrium;
+  const Mesh& mesh = tokamak.mesh;
+  return {{"equilibrium",
+           fmt::format("{} x {} points; {:.3g} T at R = {:.3g} m, and {:.3g} MA", map.columns + 1,
+                       map.rows + 1, toroidal_at(map, map.psi_axis).f / map.axis.r, map.axis.r,
+                       tokamak.separatrix.current() / 1e6)},
+          {"mesh", fmt::format("{} planes of {} nodes, {} triangles and {:.9g} m^2", config.planes,
+                               mesh.nodes.size(), mesh.triangles.size(), mesh.area())},
+          {"potential", config.potential.amplitude == 0
+                            ? "none"
+                            : fmt::format("{:g} V in {} mode(s)", config.potential.amplitude,
+                                          config.potential.modes.size())},
+          {"particles",
+           fmt::format("{} electrons of {:g} eV", config.particles.count, config.particles.energy)},
+          {"partition", fmt::format("{} toroidal domain(s) of {} rank(s)", config.domains,
+                                    ranks / config.domains)},
+          {"time", fmt::format("{} steps of {} sub-cycles of {:g} s", config.steps,
+                               config.subcycles, config.dt)}};
+}
+
+void advise(Job& job, const Config& config, const Tokamak& tokamak) {
+  const double speed = std::sqrt(-2 * charge_over_mass * config.particles.energy);
+  if (speed > 0.2 * light_speed)
+    job.warn(fmt::format("the push is not relativistic, but v is {:.2g} c", speed / light_speed));
+  const double angle = speed * config.dt / tokamak.equilibrium.axis.r;
+  const double planes = angle * config.planes / (2 * std::numbers::pi);
+  if (config.potential.amplitude == 0) {
+    if (angle > 0.3)
+      job.warn(fmt::format("an electron goes {:.2g} rad in time.dt; lower it", angle));
+    return;
+  }
+  if (planes > 1)
+    job.warn(fmt::format("an electron crosses {:.2g} planes in time.dt; lower it", planes));
+  if (config.planes < 24)
+    job.warn(
+        "with fewer than 24 planes, field lines are followed roughly, and energy is kept less "
+        "well");
+}
+
+model::Kernel push_model(const Variant& variant, Index particles) {
+  return {.name = "push",
+          .vectorised = variant.vectorised,
+          .working_set = static_cast<double>(particles * sizeof(Particle)),
+          .idioms = {{"stream", 1}}};
+}
+
+Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks) {
+  constexpr double with_its_buckets = 220;
+  const auto nodes = static_cast<double>(tokamak.mesh.nodes.size());
+  const auto planes = static_cast<double>(divide_up(config.planes, config.domains) + 1);
+  const auto particles = static_cast<double>(room_for(config.particles.count, ranks));
+  return {.rank = particles * (sizeof(Particle) + sizeof(std::uint32_t)) +
+                  planes * nodes * sizeof(Index) +
+                  with_its_buckets * tokamak.mesh.triangles.size() +
+                  static_cast<double>(tokamak.equilibrium.cells.size() * sizeof(Bicubic)),
+          .node = config.planes * nodes * sizeof(NodeValue)};
+}
+
+}  // namespace ridgepoint::xgc

@@ -1,0 +1,24 @@
+// What a run says of itself: to people, and to the models.
+#pragma once
+
+#include "common/app/app.hpp"
+#include "miniapps/xgc_push/kernels/variant.hpp"
+#include "miniapps/xgc_push/setup/tokamak.hpp"
+
+namespace ridgepoint::xgc {
+
+Description describe(const Config& config, const Tokamak& tokamak, int ranks);
+
+/// Warns of what the deck's steps and planes do not resolve.
+void advise(Job& job, const Config& config, const Tokamak& tokamak);
+
+model::Kernel push_model(const Variant& variant, Index particles);
+
+struct Memory {
+  double rank = 0;
+  double node = 0;  ///< once, besides that of its ranks
+};
+
+Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks);
+
+}  // namespace ridgepoint::xgc

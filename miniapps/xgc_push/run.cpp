@@ -1,0 +1,116 @@
+#include "miniapps/xgc_push/run.hpp"
+
+#include "common/app/progress.hpp"
+#include "common/base/text.hpp"
+#include "common/parallel/runtime.hpp"
+#include "miniapps/xgc_push/output/describe.hpp"
+#include "miniapps/xgc_push/output/results.hpp"
+#include "miniapps/xgc_push/output/state.hpp"
+#include "miniapps/xgc_push/setup/loading.hpp"
+#include "miniapps/xgc_push/verify.hpp"
+
+namespace ridgepoint::xgc {
+namespace {
+
+struct Problem {
+  Config config;
+  std::unique_ptr<Tokamak> tokamak;
+};
+
+Problem read_problem(Job& job, int ranks) {
+  Problem problem{job.comm().together([&] { return read_config(job.deck(), ranks); })};
+  problem.tokamak = build_tokamak(job, problem.config);
+  job.comm().together([&] { check_loading(*problem.tokamak, problem.config.particles); });
+  advise(job, problem.config, *problem.tokamak);
+  return problem;
+}
+
+/// What is due after a step that is not the last. Returns whether to go on.
+bool attend(const Job& job, const Solver& solver, CheckpointClock& clock, Outcome& outcome) {
+  using Due = CheckpointClock::Due;
+  const Due due = clock.poll(solver.step);
+  if (due == Due::nothing) return true;
+  if (!std::ranges::all_of(check_state(solver, drift_of(solver)), &Check::passed)) return false;
+  save(solver, job.folder() / checkpoint_name);
+  clock.saved();
+  if (due == Due::save) return true;
+  outcome.stopped = fmt::format("{}, so step {} of {} is in a checkpoint", clock.reason(),
+                                solver.step, solver.config.steps);
+  return false;
+}
+
+void time_loop(const Job& job, Solver& solver, Outcome& outcome) {
+  const Comm& comm = job.comm();
+  const Config& config = solver.config;
+  CheckpointClock clock(comm, config.checkpoint);
+  Progress progress("step", solver.step, config.steps, comm.is_root() && !job.options().quiet);
+  double seconds = 0;
+  comm.barrier();
+  for (bool going = true; going && solver.step < config.steps;) {
+    const Region region("step");
+    solver.take_step();
+    going = solver.step == config.steps || attend(job, solver, clock, outcome);
+    progress.update(solver.step);
+    seconds += region.elapsed();
+  }
+  seconds = comm.max(seconds);
+  const double pushes = comm.sum(static_cast<double>(solver.pushed) * config.subcycles);
+  outcome.figure_of_merit = seconds > 0 ? pushes / seconds : 0;
+  outcome.results = {{"loop_seconds", seconds}};
+}
+
+void add_results(Job& job, const Solver& solver, Outcome& outcome) {
+  const Comm& comm = solver.comm;
+  const Config& config = solver.config;
+  const Drift drift = drift_of(solver);
+  const Index own = std::ssize(solver.particles);
+  const Index lost = comm.sum(solver.lost);
+  outcome.description = describe(config, solver.tokamak, comm.size());
+  outcome.results.insert(outcome.results.end(), {{"steps", solver.step},
+                                                 {"particles", config.particles.count},
+                                                 {"lost", lost},
+                                                 {"most_particles_on_a_rank", comm.max(own)},
+                                                 {"energy_error", drift.energy},
+                                                 {"momentum_error", drift.momentum},
+                                                 {"checksum", format_hash(checksum(solver))}});
+  outcome.kernels = {push_model(solver.variant, own)};
+  outcome.chosen = {{"parallel.domains", Index{config.domains}}};
+  outcome.checks = check_state(solver, drift);
+  outcome.failure = "the orbits are not accurate; lower time.dt, or with a potential add planes";
+  if (2 * lost > config.particles.count)
+    job.warn("most of the particles have been lost to the wall, and the checks do not see those");
+}
+
+}  // namespace
+
+Outcome run(Job& job) {
+  const Comm& comm = job.comm();
+  const auto [config, tokamak] = read_problem(job, comm.size());
+  const auto checkpoint = checkpoint_to_restore(job);
+  const Memory memory = modelled_bytes(config, *tokamak, comm.size());
+  require_memory(comm, memory.rank + memory.node / comm.node().size(), "this run");
+  Solver solver(comm, config, *tokamak, find_variant(job.options().variant));
+  checkpoint ? restore(solver, *checkpoint) : solver.load();
+  job.begin_output();
+
+  Outcome outcome{.unit = "particle-steps/s"};
+  time_loop(job, solver, outcome);
+  add_results(job, solver, outcome);
+  if (outcome.status() != Status::done) return outcome;
+  write_results(solver, job.folder() / results_name);
+  if (job.options().verify) outcome.checks.push_back(against_reference(solver));
+  outcome.failure = "this variant does not compute what 'reference' does";
+  return outcome;
+}
+
+Description plan(Job& job, int ranks) {
+  const auto [config, tokamak] = read_problem(job, ranks);
+  const Memory memory = modelled_bytes(config, *tokamak, ranks);
+  Description description = describe(config, *tokamak, ranks);
+  description.emplace_back(
+      "memory", fmt::format("about {} a rank and {} a node, modelled",
+                            with_prefix(memory.rank, "B"), with_prefix(memory.node, "B")));
+  return description;
+}
+
+}  // namespace ridgepoint::xgc

@@ -1,0 +1,111 @@
+#include "miniapps/xgc_push/setup/tokamak.hpp"
+
+#include <numbers>
+
+#include "common/base/hash.hpp"
+#include "common/base/largest.hpp"
+#include "common/base/text.hpp"
+#include "common/io/text_lines.hpp"
+#include "common/parallel/runtime.hpp"
+#include "miniapps/xgc_push/files/geqdsk.hpp"
+#include "miniapps/xgc_push/files/mesh_files.hpp"
+
+namespace ridgepoint::xgc {
+namespace {
+
+constexpr Index most_file_bytes = Index{1} << 30U;
+constexpr double bytes_a_triangle = 300;
+
+TextFile load(const Comm& comm, const InputFile& file) {
+  if (file.path.empty()) return {};
+  std::string bytes;
+  comm.on_root([&] {
+    bytes = deck::at_key(file.where, [&] { return read_text(file.path, most_file_bytes); });
+  });
+  comm.broadcast(bytes);
+  const std::string name = file.path.string();
+  return comm.together([&] { return TextFile{name, text_lines(bytes, name)}; });
+}
+
+FluxTable read_and_smooth(Job& job, const TextFile& file, Index passes) {
+  std::vector<std::string> warnings;
+  FluxTable table = read_geqdsk(file, warnings);
+  for (const std::string& warning : warnings) job.warn(warning);
+  if (passes == 0) return table;
+  const Equilibrium given(table);
+  table.smooth(passes);
+  const Equilibrium smoothed(table);
+  const Separatrix separatrix(given);
+  double change = 0;
+  for_each_point(box_of({50, 200, 1}), [&](const Index3& at) {
+    const Place place = separatrix.point((at[0] + 1.0) / 50, at[1] * std::numbers::pi / 100);
+    change = at_least(change, smoothed.normalised_flux(place) - given.normalised_flux(place));
+  });
+  const std::string text = fmt::format(
+      "equilibrium.smoothing has changed the plasma's flux by up to {:.1e} of its range", change);
+  change > 0.01 ? job.warn(text) : job.note(text);
+  return table;
+}
+
+MeshSource within(const Equilibrium& map, MeshSource source) {
+  for (int n = 0; n < std::ssize(source.nodes); ++n) {
+    const Place at = source.nodes[n];
+    if (map.covers(at) && at.r > 0) continue;
+    throw bad_input(
+        "{}: R = {:.6g}, Z = {:.6g} is outside the equilibrium, which has R from {:.6g} to {:.6g} "
+        "and Z from {:.6g} to {:.6g} m",
+        source.node_source(n), at.r, at.z, map.low.r, map.high.r, map.low.z, map.high.z);
+  }
+  return source;
+}
+
+}  // namespace
+
+Tokamak::Tokamak(const FluxTable& table,
+                 const std::function<MeshSource(const Separatrix&)>& make_mesh)
+    : equilibrium(table),
+      separatrix(equilibrium),
+      source(within(equilibrium, make_mesh(separatrix))),
+      mesh(source),
+      search(mesh) {
+  for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
+    if (const int found = search.find(mesh.centre(t)); found != t && found != no_triangle) {
+      throw bad_input("{}: this triangle overlaps the one at {}", source.triangle_source(t),
+                      source.triangle_source(found));
+    }
+  }
+}
+
+Identity Tokamak::identity() const {
+  std::uint64_t hash = 0;
+  const auto take = [&](const auto& values) {
+    for (const double value : values) hash = checksum_term(hash, value);
+  };
+  for (const Place& node : mesh.nodes) take(std::array{node.r, node.z});
+  for (const Triangle& triangle : mesh.triangles) take(triangle.corners);
+  const std::uint64_t of_mesh = std::exchange(hash, 0);
+  const Equilibrium& map = equilibrium;
+  take(std::array{map.low.r, map.low.z, map.high.r, map.high.z, map.psi_axis, map.psi_edge});
+  for (const Bicubic& cell : map.cells) take(std::array{cell.coefficients[0]});
+  for (const Cubic& piece : map.pieces) take(std::array{piece[0]});
+  return {{"mesh", "hash " + format_hash(of_mesh)}, {"equilibrium", "hash " + format_hash(hash)}};
+}
+
+std::unique_ptr<Tokamak> build_tokamak(Job& job, const Config& config) {
+  const Region region("setup");
+  const Comm& comm = job.comm();
+  const TextFile geqdsk = load(comm, config.geqdsk);
+  const TextFile nodes = load(comm, config.nodes);
+  const TextFile elements = load(comm, config.elements);
+  const Index cells = config.rings ? config.rings->cells : std::ssize(elements.lines);
+  require_memory(comm, bytes_a_triangle * static_cast<double>(cells), "this mesh");
+  return comm.together([&] {
+    const FluxTable table =
+        config.solovev ? tabulate(*config.solovev) : read_and_smooth(job, geqdsk, config.smoothing);
+    return std::make_unique<Tokamak>(table, [&](const Separatrix& separatrix) {
+      return config.rings ? make_rings(separatrix, *config.rings) : read_mesh(nodes, elements);
+    });
+  });
+}
+
+}  // namespace ridgepoint::xgc

@@ -1,0 +1,26 @@
+// The checks of a run. All are collective.
+#pragma once
+
+#include "common/app/app.hpp"
+#include "miniapps/xgc_push/solver/solver.hpp"
+
+namespace ridgepoint::xgc {
+
+/// The largest changes since the start, among the confined particles.
+struct Drift {
+  double energy = 0;    ///< over the kinetic energy at the start
+  double momentum = 0;  ///< over the range of the flux from the axis to the separatrix
+};
+
+Drift drift_of(const Solver& solver);
+
+std::vector<Check> check_state(const Solver& solver, const Drift& drift);
+
+/// Pushes copies of the particles for one more step, with the solver's variant and with
+/// `reference`.
+Check against_reference(const Solver& solver);
+
+/// Of the particles and the charge. It does not depend on which rank holds what.
+std::uint64_t checksum(const Solver& solver);
+
+}  // namespace ridgepoint::xgc

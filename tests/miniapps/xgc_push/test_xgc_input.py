@@ -1,0 +1,139 @@
+import re
+
+import numpy as np
+import pytest
+from programs import ROOT
+from xgc_decks import LAUNCHES, SHAPE, deck, geqdsk, mesh_files, result
+
+LISTED = {"list": LAUNCHES}
+SQUARE = [(1.0, -0.9), (2.3, -0.9), (2.3, 0.9), (1.0, 0.9)]
+HALVES = [(0, 1, 2), (0, 2, 3)]
+
+
+@pytest.fixture
+def with_equilibrium(tmp_path):
+    def write(text):
+        (tmp_path / "g.eqdsk").write_bytes(text.encode())
+        return deck(equilibrium={"file": "g.eqdsk"}, particles=LISTED)
+
+    return write
+
+
+@pytest.fixture
+def with_mesh(tmp_path):
+    def write(node, ele, **changes):
+        (tmp_path / "m.node").write_bytes(node.encode())
+        (tmp_path / "m.ele").write_bytes(ele.encode())
+        return deck(mesh={"nodes": "m.node", "elements": "m.ele"}, **changes)
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(geqdsk(), id="plain"),
+        pytest.param(geqdsk(form=lambda x: f"{x:16.9E}".replace("E", "D")), id="D exponents"),
+        pytest.param(geqdsk(form=lambda x: f"{x:.{10 - (x < 0)}E}"), id="no blanks at all"),
+        pytest.param(geqdsk(scale=-1), id="the other sign of flux"),
+        pytest.param(geqdsk(scale=2 * np.pi), id="flux in webers"),
+        pytest.param(geqdsk(size=(1025, 9)), id="sizes that run together"),
+        pytest.param("\ufeff" + geqdsk().replace("\n", "\r\n") + " &OUT1\r\n", id="from Windows"),
+    ],
+)
+def test_a_geqdsk_file_gives_the_orbits_of_the_analytic_field(xgc, with_equilibrium, text):
+    run, analytic = xgc(with_equilibrium(text)), xgc(deck(particles=LISTED))
+    assert run.record["warnings"] == []
+    assert np.abs(result(run, "orbits") - result(analytic, "orbits"))[..., :3].max() < 1e-3
+
+
+@pytest.mark.parametrize("scale", [1, -1])
+def test_a_reversed_current_reverses_the_poloidal_field(xgc, with_equilibrium, scale):
+    """Which mirrors an orbit in Z, but for the drift."""
+    launch = "--set=particles.list=[[2, 0, 0, 0.9]]"
+    reverse = result(xgc(with_equilibrium(geqdsk(scale, current_sign=-1)), launch), "orbits")
+    forward = result(xgc(deck(particles=LISTED), launch), "orbits")
+    assert np.ptp(forward[..., 2]) > 0.4
+    assert np.abs(reverse[..., :3] - forward[..., :3] * [1, 1, -1]).max() < 2e-3
+
+
+def test_an_equilibrium_cut_anywhere_is_refused_at_its_last_line(xgc_refused, with_equilibrium):
+    lines = geqdsk().splitlines(keepends=True)
+    for count in (1, 3, 10, 40, 300, len(lines) - 5, len(lines) - 1):
+        error = xgc_refused(with_equilibrium("".join(lines[:count])))
+        assert f"g.eqdsk:{count}: the file ends after" in error
+
+
+@pytest.mark.parametrize("word", ["NaN", "****************", "oops"])
+def test_a_missing_flux_is_refused_with_its_line(xgc_refused, with_equilibrium, word):
+    lines = geqdsk().splitlines()
+    lines[99] = f"{word:>16}{lines[99][16:]}"
+    assert "g.eqdsk:100: expected value" in xgc_refused(with_equilibrium("\n".join(lines)), ranks=2)
+
+
+def test_meshes_as_people_save_them_give_the_generated_one(xgc, with_mesh):
+    volts = {"potential": {"amplitude": 20}}
+    generated = xgc(deck(**volts))
+    nodes, triangles = result(generated, "nodes"), result(generated, "triangles")
+    clockwise = triangles.copy()
+    clockwise[::3] = clockwise[::3][:, [0, 2, 1]]
+
+    def commented(text):
+        return "# by Triangle\n\n" + text.replace(" ", "\t ").replace("\n", " # note\r\n")
+
+    for files in (
+        mesh_files(nodes, triangles),
+        mesh_files(nodes, triangles, first=0),
+        mesh_files(nodes, clockwise),
+        map(commented, mesh_files(nodes, triangles)),
+    ):
+        run = xgc(with_mesh(*files, **volts))
+        assert run.record["results"]["checksum"] == generated.record["results"]["checksum"]
+
+
+@pytest.mark.parametrize(
+    ("nodes", "triangles", "message"),
+    [
+        ([*SQUARE[:3], (1, 5)], HALVES, r"m.node:5: .* outside the equilibrium"),
+        ([*SQUARE, (1.65, 0)], [*HALVES, (0, 4, 2)], r"m.ele:4: .* degenerate"),
+        (SQUARE, [(0, 1, 2), (0, 2, 2)], r"m.ele:3: .* degenerate"),
+        (SQUARE, [(0, 1, 2), (0, 2, 4)], r"m.ele:3: there is no node 5"),
+        (SQUARE, [*HALVES, (0, 1, 3)], r"m.ele:4: .* overlaps"),
+        ([(2.3, 0.9), (2.3, 1), (2.2, 1)], [(0, 1, 2)], r"hardly any of the plasma"),
+    ],
+)
+def test_a_bad_mesh_is_refused_with_the_place(xgc_refused, with_mesh, nodes, triangles, message):
+    assert re.search(message, xgc_refused(with_mesh(*mesh_files(nodes, triangles)), ranks=2))
+
+
+def test_a_truncated_mesh_is_refused_with_the_place(xgc_refused, with_mesh):
+    node, ele = mesh_files(SQUARE, HALVES)
+    assert "m.node:5: expected 4 numbers" in xgc_refused(with_mesh(node[:-6], ele))
+    assert "m.ele:2: the file ends after 1 of its 2" in xgc_refused(with_mesh(node, ele[:-8]))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"planes": 2}, "planes"),
+        ({"particles": {"list": [[5, 0, 0, 0]]}}, "outside the mesh"),
+        ({"potential": {"amplitude": 1, "modes": [{"m": 1, "n": 16}]}}, "-15 to 15"),
+        ({"equilibrium": {"solovev": SHAPE | {"minor_radius": 1}}}, "minor_radius"),
+        ({"equilibrium": {"file": "absent"}}, "absent"),
+        ({"parallel": {"domains": 2}}, "does not divide"),
+    ],
+)
+def test_a_bad_deck_gets_one_error(xgc_refused, changes, message):
+    assert message in xgc_refused(deck(**changes))
+
+
+def test_too_long_a_step_warns_and_fails(xgc):
+    run = xgc(deck(time={"dt": 2e-7, "steps": 2}), status=3)
+    assert "lower it" in run.stderr
+    assert not (run.folder / "tokamak.h5").exists()
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "inputs").glob("xgc_*.yaml")), ids=lambda f: f.stem)
+def test_shipped_decks_run(xgc, file):
+    fewer = [] if "banana" in file.name else ["--set=particles.count=2000"]
+    assert xgc(file, "--verify", *fewer).record["warnings"] == []

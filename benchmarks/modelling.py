@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -62,13 +63,30 @@ def probed(arguments: argparse.Namespace) -> Iterator[tuple[Path, Path]]:
 
 
 def likwid_rate(test: str, working_set: int, workers: int, unit: str, repeats: int) -> float:
-    """Per nanosecond."""
+    """Per nanosecond, in the best of many short samples, as the probe takes it.
+
+    likwid-bench sleeps for a second before its one sample. So runs are started a little apart,
+    and each has the machine to itself while it is timed.
+    """
     command = ["likwid-bench", "-t", test, "-W", f"N:{working_set * workers}B:{workers}"]
+    command += ["-i", str(repeats)]
     huge_pages = os.environ | {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # as the probe has
-    log = subprocess.check_output(
-        [*command, "-i", str(repeats)], text=True, stderr=subprocess.DEVNULL, env=huge_pages
+    samples, apart = (3, 1.5) if working_set > 1 << 26 else (16, 0.06)
+    runs = []
+    for _ in range(samples):
+        runs.append(
+            subprocess.Popen(
+                command,
+                text=True,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=huge_pages,
+            )
+        )
+        time.sleep(apart)
+    return (
+        max(float(re.findall(rf"{unit}/s:\s+(\S+)", run.communicate()[0])[0]) for run in runs) / 1e3
     )
-    return float(re.findall(rf"{unit}/s:\s+(\S+)", log)[0]) / 1e3
 
 
 def likwid(arguments: argparse.Namespace) -> None:
@@ -85,7 +103,7 @@ def likwid(arguments: argparse.Namespace) -> None:
 
     for _ in range(arguments.repeats):
         with tempfile.TemporaryDirectory() as scratch:
-            machine = probe(Path(scratch, "machine.json"), 10)
+            machine = probe(Path(scratch, "machine.json"), 20)
         for row in (row for row in machine["compute"] if row["workers"] in arguments.cores):
             for precision, prefix in (("double", "peakflops"), ("single", "peakflops_sp")):
                 for mix, suffix in flops.items():
@@ -98,7 +116,9 @@ def likwid(arguments: argparse.Namespace) -> None:
             for row in (row for row in level["bandwidth"] if row["workers"] in arguments.cores):
                 size, workers = row["working_set"], row["workers"]
                 for pattern, test in patterns.items():
-                    repeats = max(int(3e6 * row[pattern] / workers / size), 2)  # 3 ms, like a probe's
+                    repeats = max(
+                        int(3e6 * row[pattern] / workers / size), 2
+                    )  # 3 ms, like a probe's
                     peer = partial(likwid_rate, test, size, workers, "MByte", repeats)
                     compare(f"{level['name']} {pattern}, {workers}", row[pattern], peer)
     print(f"{'roof, workers':<24}{'probe':>8}{'likwid':>8}{'ratio':>8}")

@@ -6,22 +6,28 @@
 
 namespace ridgepoint {
 
+/// A failure may be on one rank alone, with the others still inside MPI, so it ends the job.
+double* NodeArray::share(const Comm& node, Index count) {
+  MPI_Aint bytes = node.is_root() ? count * Index{sizeof(double)} : 0;
+  int unit = sizeof(double);
+  void* start = nullptr;
+  const Comm trial = node.split(0);
+  MPI_Comm_set_errhandler(trial.handle(), MPI_ERRORS_RETURN);
+  const int status = MPI_Win_allocate_shared(bytes, unit, MPI_INFO_NULL, trial.handle(),
+                                             static_cast<void*>(&start), &window_);
+  if (status != MPI_SUCCESS)
+    throw failure("the ranks of a node could not share {} bytes; is /dev/shm too small?",
+                  count * Index{sizeof(double)});
+  MPI_Win_shared_query(window_, 0, &bytes, &unit, static_cast<void*>(&start));
+  MPI_Win_fence(0, window_);
+  return static_cast<double*>(start);
+}
+
 NodeArray::NodeArray(const Comm& comm, Index rows, Index width,
                      const std::function<void(Index, std::span<double>)>& fill) {
   const Comm node = comm.node();
-  if (node.size() == 1) {
-    own_ = Buffer<double>::untouched("node array", rows * width);
-    data_ = own_.data();
-  } else {
-    MPI_Aint bytes = node.is_root() ? rows * width * Index{sizeof(double)} : 0;
-    int unit = sizeof(double);
-    void* start = nullptr;
-    MPI_Win_allocate_shared(bytes, unit, MPI_INFO_NULL, node.handle(), static_cast<void*>(&start),
-                            &window_);
-    MPI_Win_shared_query(window_, 0, &bytes, &unit, static_cast<void*>(&start));
-    data_ = static_cast<double*>(start);
-    MPI_Win_fence(0, window_);
-  }
+  if (node.size() == 1) own_ = Buffer<double>::untouched("node array", rows * width);
+  data_ = node.size() == 1 ? own_.data() : share(node, rows * width);
   const Index first = part_begin(rows, node.size(), node.rank());
   parallel_tasks("fill", part_begin(rows, node.size(), node.rank() + 1) - first,
                  [&](Index n) { fill(first + n, std::span(data_ + (first + n) * width, width)); });

@@ -23,6 +23,8 @@ class NodeArray {
   [[nodiscard]] const double* data() const { return data_; }
 
  private:
+  double* share(const Comm& node, Index count);
+
   Buffer<double> own_;  ///< for a rank that is alone on its node, which can have huge pages
   MPI_Win window_ = MPI_WIN_NULL;
   double* data_ = nullptr;

@@ -36,8 +36,10 @@ std::vector<Case> list_cases(const Job& job, const Config& config, const SweepCo
     if (sizes.empty()) sizes = model::level_sizes(ranks_on_a_node * threads);
     job.comm().together([&] {
       for (const Idiom& idiom : config.idioms) {
+        Index3 last{};
         for (const auto& [level, bytes] : sizes) {
           const Index3 points = grid_of_size(idiom, bytes, config.value_bytes);
+          if (std::exchange(last, points) == points) continue;  // both are below the least grid
           cases.push_back({make_plan(config, idiom, variant, points, {}), level, threads});
         }
       }

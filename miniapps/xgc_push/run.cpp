@@ -66,6 +66,7 @@ void add_results(Job& job, const Solver& solver, Outcome& outcome) {
   const Index own = std::ssize(solver.particles);
   const Index lost = comm.sum(solver.lost);
   outcome.description = describe(config, solver.tokamak, comm.size());
+  outcome.description.emplace_back("wall", fmt::format("{} particle(s) lost", lost));
   outcome.results.insert(outcome.results.end(), {{"steps", solver.step},
                                                  {"particles", config.particles.count},
                                                  {"lost", lost},
@@ -76,7 +77,9 @@ void add_results(Job& job, const Solver& solver, Outcome& outcome) {
   outcome.kernels = {push_model(solver.variant, own)};
   outcome.chosen = {{"parallel.domains", Index{config.domains}}};
   outcome.checks = check_state(solver, drift);
-  outcome.failure = "the orbits are not accurate; lower time.dt, or with a potential add planes";
+  outcome.failure = fmt::format(
+      "the orbits are not accurate at step {}; lower time.dt, or with a potential add planes",
+      solver.step);
   if (2 * lost > config.particles.count)
     job.warn("most of the particles have been lost to the wall, and the checks do not see those");
 }

@@ -69,6 +69,8 @@ std::vector<Check> check_state(const Solver& solver, const Drift& drift) {
       {"particle_count", miss(config.particles.count - confined - comm.sum(solver.lost)), 0},
       {"charge", miss(deposited - confined * charge_unit) / charge_unit, 0},
       {"energy", drift.energy, config.tolerance}};
+  if (config.particles.list.empty())
+    checks.push_back({"some_confined", confined > 0 ? 0.0 : 1.0, 0});
   if (config.potential.is_axisymmetric())
     checks.push_back({"momentum", drift.momentum, config.tolerance});
   return checks;

@@ -136,6 +136,21 @@ def test_llvm_mca_finds_the_compiled_loop(idioms, iwave, program):
     assert 0.99 * least <= result["arithmetic_cycles"] < 10 * least
 
 
+def test_one_core_gets_no_more_than_its_own_link(tmp_path):
+    copy = {"idioms": {"stream": 1}, "flops": 0, "bytes": 4.48e9, "working_set": 1e9}
+    knl = ROOT / "inputs/machines/xeon_phi_knl.json"
+    (found,) = results("predict", write(tmp_path / "a.yaml", copy), "--machine", knl)
+    assert found["seconds"] == pytest.approx(4.48e9 / (32 * 1.4e9))
+
+
+def test_each_gather_from_an_array_has_its_own_misses(tmp_path):
+    one, two = (
+        ecm(write(tmp_path / "a.yaml", {"code": code, "grid": 1e9}))["levels"][-1]["lines_in"]
+        for code in ("b[i] = a[p[i]]", "b[i] = a[p[i]] + a[q[i]]")
+    )
+    assert two - one == pytest.approx(8 + 0.5, rel=0.01)
+
+
 def test_the_summarys_bound_by_hand(idioms):
     deck = {"kernel": "heat3d", "grid": {"points": [200, 200, 100]}, "time": {"steps": 2}}
     run = idioms(deck, "--machine", SANDY_BRIDGE, ranks=2)
@@ -189,6 +204,9 @@ def test_shipped_machines(idioms, file):
         ({"code": "a[i] = b[2 * i]", "grid": 9}, "is not i, j or k"),
         ({"code": "a[i] = (", "grid": 9}, "line 1"),
         ({"code": "a[i, j] = b[i, j + 1]", "grid": 9}, "neighbours along j"),
+        ({"code": "a[i, j] = b[i, j] * w[i]", "grid": [9, 9]}, "plain name"),
+        ({"code": "a[i, j] = b[j, i]", "grid": [9, 9]}, "transpose"),
+        ({"code": "a[i] = a[i - 1] + b[i]", "grid": 9}, "waits for an earlier one"),
         ({"idioms": {"stream": 0.5}}, "add up to 1"),
         ([], "'code' or 'idioms'"),
     ],

@@ -55,6 +55,29 @@ def test_a_failed_point_is_shown_and_is_the_only_one_run_again(tmp_path):
     assert (tmp_path / "started").read_text().split() == ["1", "2", "3", "2"]
 
 
+def test_a_point_on_the_wrong_layout_fails_and_cannot_be_compared(tmp_path):
+    site = write(tmp_path / "site.yaml", {"launcher": "env"})
+    out = tmp_path / "out"
+    assert "it ran as 1x1" in study("run", write_study(tmp_path, ranks=[1, 2]), out, site, 3).stdout
+    assert "tuned_2x1_1" in refusal("compare", out / "points/tuned_1x1_1", out)
+
+
+def test_values_reach_the_job_as_they_were_written(tmp_path):
+    site, file, out = tmp_path / "site.yaml", write_study(tmp_path), tmp_path / "out"
+    site.write_text(
+        "{scheduler: pbs, cores_per_node: 2, account: 0123, modules: [1.10],"
+        " environment: {A: off}, setup: [echo $HOME]}"
+    )
+    file.write_text(
+        "{app: iwave_asg, deck: deck.yaml, ranks: 1,"
+        " set: {model: {velocity: 2e3, density: 1.50e3}}}"
+    )
+    study("plan", file, out, site)
+    text = (out / "points/tuned_1x1_1/job.sh").read_text()
+    for part in ("-A 0123", "load 1.10", "A=off", "\necho $HOME\n", '2e3, "density": 1.50e3'):
+        assert part in text
+
+
 def test_a_killed_job_counts_as_failed(tmp_path):
     file, out = write_study(tmp_path), tmp_path / "out"
     study("plan", file, out)
@@ -68,6 +91,7 @@ def test_results_of_another_problem_are_kept(tmp_path):
     study("run", write_study(tmp_path), out)
     before = record_of(out, "tuned_1x1_1")
     study("run", write_study(tmp_path, repeats=2), out)
+    study("plan", write_study(tmp_path, ranks=3), out)
     other = write_study(tmp_path, small_deck(time={"steps": 5}))
     assert "another deck" in refusal("study", "run", other, "--out", out)
     assert record_of(out, "tuned_1x1_1") == before

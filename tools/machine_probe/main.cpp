@@ -73,6 +73,16 @@ void advise(int workers, const Placement& placement) {
   }
 }
 
+/// No core works faster in company, or at a fraction of a gigahertz.
+void warn_if_disturbed(const Json& file) {
+  const Json& rates = file["summary"];
+  const double each = rates["node_gflops_double"].get<double>() / rates["workers"].get<double>();
+  if (each < 1.3 * rates["core_gflops_double"].get<double>() && file["clock_ghz"] > 0.7) return;
+  fmt::print(stderr,
+             "machine_probe: warning: the figures contradict each other; run it again on an idle "
+             "node, or with more --seconds\n");
+}
+
 void run(const Request& request, const Placement& placement) {
   const Comm world = Comm::world();
   const Comm node = world.node();
@@ -90,6 +100,7 @@ void run(const Request& request, const Placement& placement) {
   world.on_root([&] {
     const Json file = machine_file(found, messages, placement.nodes);
     write_text(request.out, file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+    warn_if_disturbed(file);
     if (!request.quiet) fmt::print("{}\n  written to {}\n", summary(file), request.out.string());
   });
 }

@@ -88,6 +88,7 @@ Tiles choose_tiles(const Config& config, const Idiom& idiom, Schedule schedule,
   // Ranks repeat their neighbours' work in the halos, and those must come from one neighbour.
   const Index share_in_halo = config.tiles.steps > 0 ? 1 : 8;
   if (config.tiles.steps > 0) tiles.steps = config.tiles.steps;
+  if (!config.sweep) tiles.steps = std::clamp<Index>(config.steps, 1, tiles.steps);
   for (int axis = 0; axis < idiom.dimensions; ++axis) {
     if (ranks.parts[axis] == 1 || idiom.reach == 0) continue;
     const Index deepest = ranks.points[axis] / ranks.parts[axis] / share_in_halo;

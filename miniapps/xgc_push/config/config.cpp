@@ -111,6 +111,7 @@ Config read_config(const Node& deck, int ranks) {
   config.checkpoint = read_checkpoint_config(deck);
   config.identity = identity_of(deck, {"planes", "potential", "particles"});
   config.identity.emplace_back("time step", fmt::format("{} x {} s", config.subcycles, config.dt));
+  config.identity.emplace_back("equilibrium.smoothing", std::to_string(config.smoothing));
   return config;
 }
 

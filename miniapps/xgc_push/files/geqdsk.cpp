@@ -9,6 +9,7 @@
 #include "common/io/text_lines.hpp"
 #include "miniapps/xgc_push/equilibrium/separatrix.hpp"
 #include "miniapps/xgc_push/files/fortran.hpp"
+#include "miniapps/xgc_push/kernels/magnetic.hpp"
 
 namespace ridgepoint::xgc {
 namespace {
@@ -52,6 +53,17 @@ class Numbers {
   std::string_view rest_;
 };
 
+std::optional<std::array<int, 2>> as_size(std::string_view in_r, std::string_view in_z) {
+  std::array<int, 2> size{};
+  for (int n = 0; n < 2; ++n) {
+    const double value = parse_number(trim(n == 0 ? in_r : in_z)).value_or(0);
+    if (value != std::floor(value) || value < least_flux_points || value > most_flux_points)
+      return std::nullopt;
+    size[n] = static_cast<int>(value);
+  }
+  return size;
+}
+
 /// Sizes of four digits fill their fields, and so run together.
 std::array<int, 2> grid_size(const TextFile& file, Index title) {
   const std::string_view line = trim(file.lines[title]);
@@ -61,18 +73,14 @@ std::array<int, 2> grid_size(const TextFile& file, Index title) {
   if ((words[0].size() > 4 || words[1].size() > 4) && line.size() >= 8)
     words = {std::string(line.substr(line.size() - 8, 4)),
              std::string(line.substr(line.size() - 4))};
-  std::array<int, 2> size{};
-  for (int n = 0; n < 2; ++n) {
-    const double value = parse_number(trim(words[n])).value_or(0);
-    if (value != std::floor(value) || value < least_flux_points || value > most_flux_points) {
-      throw file.error(title,
-                       "a G-EQDSK file's first line ends in its points in R and Z, each "
-                       "from {} to {}; this one does not",
-                       least_flux_points, most_flux_points);
-    }
-    size[n] = static_cast<int>(value);
+  if (const auto size = as_size(words[0], words[1])) return *size;
+  if (const std::string& whole = file.lines[title]; whole.size() > 60) {  // in Fortran's 6a8,3i4
+    if (const auto size = as_size(whole.substr(52, 4), whole.substr(56, 4))) return *size;
   }
-  return size;
+  throw file.error(title,
+                   "a G-EQDSK file's first line ends in its points in R and Z, each from {} to {}; "
+                   "this one does not",
+                   least_flux_points, most_flux_points);
 }
 
 /// They are not used, but a file that ends inside them has been cut short.
@@ -107,6 +115,17 @@ void check(const TextFile& file, Index title, const FluxTable& table) {
         table.psi_axis,
         std::lerp(table.psi_axis, table.psi_edge, equilibrium.normalised_flux(table.axis)));
   }
+}
+
+void doubt_axis(const TextFile& file, const FluxTable& table, std::vector<std::string>& warnings) {
+  const Equilibrium map(table);
+  const Flux<double> psi = flux_at(map, table.axis);
+  const double cells =
+      std::hypot(psi.r / psi.rr * map.cells_per_r, psi.z / psi.zz * map.cells_per_z);
+  if (cells < 1) return;
+  warnings.push_back(fmt::format(
+      "{}: the map's magnetic axis is {:.2g} cells from the stated one; is the map transposed?",
+      file.name, cells));
 }
 
 void follow_current(const TextFile& file, FluxTable& table, double current,
@@ -147,6 +166,7 @@ FluxTable read_geqdsk(const TextFile& file, std::vector<std::string>& warnings) 
   numbers.skip(in_r, "the safety factor");
   skip_outlines(file, numbers);
   check(file, title, table);
+  doubt_axis(file, table, warnings);
   follow_current(file, table, current, warnings);
   return table;
 }

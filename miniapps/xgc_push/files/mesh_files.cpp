@@ -65,8 +65,10 @@ Rows read_rows(const TextFile& file, const char* items, int second, std::size_t 
 }
 
 auto place_in(const TextFile& file, std::vector<Index> lines) {
-  return [name = file.name, lines = std::move(lines)](int row) {
-    return fmt::format("{}:{}", name, lines[row] + 1);
+  const Index open_line = file.ends_in_a_digit() ? file.last_line() : -1;
+  return [name = file.name, open_line, lines = std::move(lines)](int row) {
+    return fmt::format("{}:{}{}", name, lines[row] + 1,
+                       lines[row] == open_line ? " (cut short?)" : "");
   };
 }
 

@@ -20,6 +20,11 @@ struct TextFile {
     return bad_input("{}:{}: {}", name, line + 1, fmt::format(format, std::forward<Args>(args)...));
   }
 
+  [[nodiscard]] bool ends_in_a_digit() const {
+    return !lines.empty() && !lines.back().empty() && lines.back().back() >= '0' &&
+           lines.back().back() <= '9';
+  }
+
   /// The last line that is not blank.
   [[nodiscard]] Index last_line() const {
     Index line = std::max<Index>(std::ssize(lines) - 1, 0);

@@ -48,6 +48,7 @@ class Block {
         look_up_toroidal();
         follow_lines();
         move_feet();
+        // The magnetic field is worked out in two halves, while the feet's prefetches arrive.
         feet_.list_stale(fields_, 2 * packs_);
         find_magnetic(0, packs_ / 2);
         feet_.find_triangles(fields_);

@@ -52,7 +52,7 @@ class Feet {
         bits |= std::uint64_t{~kept_[set] & ((1U << lanes) - 1)} << ((set - first) * lanes);
       for (; bits != 0; bits &= bits - 1) {
         const unsigned n = first * lanes + std::countr_zero(bits);
-        room_[found++] = n;
+        stale_storage_[found++] = n;
         if constexpr (finding == Finding::buckets) continue;
         const Foot<double> foot = one_foot(n);
         const int seed = fields.search.seed({foot.r, foot.z});
@@ -62,7 +62,7 @@ class Feet {
         simd::prefetch(fields.mesh.triangles.data() + std::max(triangles_[n], 0));
       }
     }
-    stale_ = std::span(room_).first(found);
+    stale_ = std::span(stale_storage_).first(found);
   }
 
   void find_triangles(const Fields& fields) {
@@ -94,7 +94,7 @@ class Feet {
   std::array<int, sets * lanes> triangles_;
   std::array<unsigned, sets> jumped_{};  ///< a bit for each lane
   std::array<unsigned, sets> kept_{};
-  std::array<unsigned, sets * lanes> room_;
+  std::array<unsigned, sets * lanes> stale_storage_;
   std::span<const unsigned> stale_;
 };
 

@@ -1,5 +1,6 @@
 #include "miniapps/xgc_push/output/describe.hpp"
 
+#include "miniapps/xgc_push/setup/potential.hpp"
 #include "miniapps/xgc_push/solver/solver.hpp"
 
 namespace ridgepoint::xgc {
@@ -38,6 +39,22 @@ void advise(Job& job, const Config& config, const Tokamak& tokamak) {
   }
   if (planes > 1)
     job.warn(fmt::format("an electron crosses {:.2g} planes in time.dt; lower it", planes));
+  const Potential potential(tokamak, config.potential, config.planes);
+  if (potential.peak() < 0.5 || potential.span() < 0.5) {
+    job.warn(
+        fmt::format("on this mesh the potential spans {:.0f} % of the plasma's flux, and reaches "
+                    "{:.0f} % of its amplitude",
+                    100 * potential.span(), 100 * potential.peak()));
+  }
+  // Half way out, a ring has about 1.7 sqrt(triangles) nodes, and a period needs four.
+  const double finest = 0.4 * std::sqrt(static_cast<double>(tokamak.mesh.triangles.size()));
+  for (const Mode& mode : config.potential.modes) {
+    if (std::abs(mode.m) > finest)
+      job.warn(fmt::format("the mesh is too coarse for m = {}", mode.m));
+  }
+  if (std::abs(config.potential.amplitude) > config.particles.energy)
+    job.warn(
+        "the potential is above the particles' energy, against which energy_error is measured");
   if (config.planes < 24)
     job.warn(
         "with fewer than 24 planes, field lines are followed roughly, and energy is kept less "
@@ -52,13 +69,13 @@ model::Kernel push_model(const Variant& variant, Index particles) {
 }
 
 Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks) {
-  constexpr double with_its_buckets = 220;
+  constexpr double bytes_a_triangle = 220;  // with its buckets
   const auto nodes = static_cast<double>(tokamak.mesh.nodes.size());
   const auto planes = static_cast<double>(divide_up(config.planes, config.domains) + 1);
   const auto particles = static_cast<double>(room_for(config.particles.count, ranks));
   return {.rank = particles * (sizeof(Particle) + sizeof(std::uint32_t)) +
                   planes * nodes * sizeof(Index) +
-                  with_its_buckets * tokamak.mesh.triangles.size() +
+                  bytes_a_triangle * tokamak.mesh.triangles.size() +
                   static_cast<double>(tokamak.equilibrium.cells.size() * sizeof(Bicubic)),
           .node = config.planes * nodes * sizeof(NodeValue)};
 }

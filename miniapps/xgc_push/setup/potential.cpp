@@ -28,6 +28,7 @@ Potential::Potential(const Tokamak& tokamak, const PotentialConfig& config, int 
   for (const Place& at : tokamak.mesh.nodes)
     flux.push_back(tokamak.separatrix.encloses(at) ? map.normalised_flux(at) : 1);
   const auto [inner, outer] = open_range(tokamak.mesh, flux);
+  span_ = outer - inner;
   double weights = 0;
   for (const Mode& mode : modes_) weights += mode.weight;
 
@@ -39,8 +40,9 @@ Potential::Potential(const Tokamak& tokamak, const PotentialConfig& config, int 
     if (!(x > 0 && x < 1 && square > 0) || config.amplitude == 0) continue;
     const Flux<double> psi = flux_at(map, at);
     const Line<double> line = line_of(psi, toroidal_at(map, psi.value), at.r, 1);
-    nodes_[n] = {config.amplitude / weights * std::pow(4 * x * (1 - x), 2),
-                 std::atan2(from_axis.z, from_axis.r),
+    const double envelope = std::pow(4 * x * (1 - x), 2);
+    peak_ = std::max(peak_, envelope);
+    nodes_[n] = {config.amplitude / weights * envelope, std::atan2(from_axis.z, from_axis.r),
                  (from_axis.r * line.z - from_axis.z * line.r) / square};
   }
 }

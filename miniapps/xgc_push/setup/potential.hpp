@@ -14,6 +14,11 @@ class Potential {
 
   void fill(Index plane, std::span<NodeValue> values) const;
 
+  /// The share of the amplitude that the envelope reaches at a node.
+  [[nodiscard]] double peak() const { return peak_; }
+  /// The share of the plasma's flux that it spans.
+  [[nodiscard]] double span() const { return span_; }
+
  private:
   struct Node {
     double envelope = 0;  ///< V for a mode of weight 1
@@ -23,6 +28,8 @@ class Potential {
 
   std::vector<Mode> modes_;
   double spacing_;
+  double peak_ = 0;
+  double span_ = 0;
   std::vector<Node> nodes_;
 };
 

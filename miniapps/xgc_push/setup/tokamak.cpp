@@ -59,6 +59,26 @@ MeshSource within(const Equilibrium& map, MeshSource source) {
   return source;
 }
 
+/// Just beyond an edge without a neighbour, there must be no triangle.
+void check_wall(const Tokamak& tokamak) {
+  constexpr double nudge = 1e-6;
+  tokamak.mesh.for_each_wall_edge([&](int from, int to) {
+    const Place a = tokamak.mesh.nodes[from];
+    const Place b = tokamak.mesh.nodes[to];
+    for (const double t : {0.01, 0.25, 0.5, 0.75, 0.99}) {
+      const int found = tokamak.search.find({std::lerp(a.r, b.r, t) + nudge * (b.z - a.z),
+                                             std::lerp(a.z, b.z, t) - nudge * (b.r - a.r)});
+      if (found == no_triangle) continue;
+      const Corners& corners = tokamak.mesh.triangles[found].corners;
+      if (std::ranges::count(corners, from) + std::ranges::count(corners, to) == 2) continue;
+      throw bad_input(
+          "{}: this triangle overlaps or touches an edge from the node at {}, and does not share "
+          "it; are nodes doubled?",
+          tokamak.source.triangle_source(found), tokamak.source.node_source(from));
+    }
+  });
+}
+
 }  // namespace
 
 Tokamak::Tokamak(const FluxTable& table,
@@ -74,6 +94,7 @@ Tokamak::Tokamak(const FluxTable& table,
                       source.triangle_source(found));
     }
   }
+  check_wall(*this);
 }
 
 Identity Tokamak::identity() const {
@@ -97,6 +118,10 @@ std::unique_ptr<Tokamak> build_tokamak(Job& job, const Config& config) {
   const TextFile geqdsk = load(comm, config.geqdsk);
   const TextFile nodes = load(comm, config.nodes);
   const TextFile elements = load(comm, config.elements);
+  for (const TextFile* file : {&nodes, &elements}) {
+    if (file->ends_in_a_digit())
+      job.warn(file->name + " has no newline after its last number, which may be cut short");
+  }
   const Index cells = config.rings ? config.rings->cells : std::ssize(elements.lines);
   require_memory(comm, bytes_a_triangle * static_cast<double>(cells), "this mesh");
   return comm.together([&] {

@@ -38,6 +38,7 @@ def with_mesh(tmp_path):
         pytest.param(geqdsk(scale=-1), id="the other sign of flux"),
         pytest.param(geqdsk(scale=2 * np.pi), id="flux in webers"),
         pytest.param(geqdsk(size=(1025, 9)), id="sizes that run together"),
+        pytest.param(geqdsk().replace("\n", "   1\n", 1), id="more after the sizes"),
         pytest.param("\ufeff" + geqdsk().replace("\n", "\r\n") + " &OUT1\r\n", id="from Windows"),
     ],
 )
@@ -99,6 +100,8 @@ def test_meshes_as_people_save_them_give_the_generated_one(xgc, with_mesh):
         (SQUARE, [(0, 1, 2), (0, 2, 2)], r"m.ele:3: .* degenerate"),
         (SQUARE, [(0, 1, 2), (0, 2, 4)], r"m.ele:3: there is no node 5"),
         (SQUARE, [*HALVES, (0, 1, 3)], r"m.ele:4: .* overlaps"),
+        ([*SQUARE, *SQUARE], [(0, 1, 2), (4, 6, 7)], r"m.ele:3: .* are nodes doubled"),
+        ([*SQUARE, (1.9, -0.1)], [(0, 1, 4), (1, 2, 3)], r"overlaps"),
         ([(2.3, 0.9), (2.3, 1), (2.2, 1)], [(0, 1, 2)], r"hardly any of the plasma"),
     ],
 )
@@ -125,6 +128,19 @@ def test_a_truncated_mesh_is_refused_with_the_place(xgc_refused, with_mesh):
 )
 def test_a_bad_deck_gets_one_error(xgc_refused, changes, message):
     assert message in xgc_refused(deck(**changes))
+
+
+def test_doubtful_input_gets_a_warning(xgc, with_mesh, with_equilibrium):
+    node, ele = mesh_files(SQUARE, HALVES)
+    run = xgc(with_mesh(node, ele.rstrip(), potential={"amplitude": 20}))
+    assert "m.ele has no newline" in run.stderr
+    assert "0 % of its amplitude" in run.stderr
+    off_axis = geqdsk().replace(f"{1.7:16.9E}{0:16.9E}", f"{1.76:16.9E}{0:16.9E}", 1)
+    assert "transposed" in xgc(with_equilibrium(off_axis)).stderr
+
+
+def test_a_run_that_loses_every_particle_fails(xgc):
+    assert "some_confined" in xgc(deck(time={"dt": 1e-3, "steps": 2}), status=3).stderr
 
 
 def test_too_long_a_step_warns_and_fails(xgc):

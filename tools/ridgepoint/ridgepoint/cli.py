@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import math
 import sys
 from pathlib import Path
@@ -64,7 +65,7 @@ def add_ecm(command: Parser) -> None:
     command.add_argument(
         "--core", choices=["counts", "mca"], default="counts", help="where in-core times come from"
     )
-    command.add_argument("--cpu", default="native", help="llvm-mca's name for the processor")
+    command.add_argument("--cpu", help="llvm-mca's name for the processor (default: native)")
     command.add_argument("--clock", type=positive, metavar="GHZ", help="instead of the file's")
     command.add_argument("--no-overlap", action="store_true", help="add up all the times")
     command.add_argument("--full", action="store_true", help="every level, even for many kernels")
@@ -128,11 +129,22 @@ def counts(text: str) -> list[int]:
 def add_forecast(command: Parser) -> None:
     add_machine(command)
     add = command.add_argument
-    add("--run", type=Path, required=True, metavar="DIR", help="of any size, for the cost of work")
+    add(
+        "--run",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="of the same scheme, for the cost of work",
+    )
     add("--ranks", type=counts, default="1,8,64,512,4096,32768,100000", help="default: %(default)s")
     add("--weak", action="store_true", help="the deck is one rank's share")
     add("--latency-us", type=positive, metavar="X", help="instead of the machine file's")
-    add("--bandwidth-gbs", type=positive, metavar="X", help="for each rank; the same")
+    add(
+        "--bandwidth-gbs",
+        type=positive,
+        metavar="X",
+        help="for each rank, instead of the machine file's",
+    )
     add("app", metavar="APP", help="a miniapp; its deck and options follow")
     add("options", nargs=argparse.REMAINDER, metavar="...")
 
@@ -166,6 +178,8 @@ def parser() -> Parser:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parser().parse_args()
     module = importlib.import_module(f"ridgepoint.{COMMANDS[arguments.command][0]}")
     try:

@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import math
+import re
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
+
+
+class Plain(str):
+    """A number or a truth value of YAML, as it was written: 0123 and 1.10 may be names."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,6 @@ class Item:
         return [Item(v, self.file, f"{self.path}[{n}]") for n, v in enumerate(self.value or [])]
 
     def number(self, default: float | None = None, least: float = 0) -> float:
-        """YAML 1.1 reads 1e9 as text, so text is tried too."""
         if self.value is None and default is not None:
             return default
         try:
@@ -69,7 +73,9 @@ class Item:
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not least <= number < 1e30:
-            raise self.expected(f"a number of at least {least:g}")
+            raise self.expected(
+                f"a number of at least {least:g}" + ", below 1e30" * (number >= 1e30)
+            )
         return number
 
     def positive(self, default: float | None = None) -> float:
@@ -93,6 +99,8 @@ class Item:
         return str(self.value)
 
     def flag(self, default: bool = False) -> bool:
+        if isinstance(self.value, Plain) and self.value.lower() in StrictLoader.bool_values:
+            return StrictLoader.bool_values[self.value.lower()]
         if not isinstance(self.value, bool | None):
             raise self.expected("true or false")
         return default if self.value is None else self.value
@@ -132,6 +140,14 @@ class StrictLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+for _kind in ("int", "float", "bool", "timestamp"):
+    StrictLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: Plain(node.value))
+# YAML 1.1 takes 1e9 for text.
+StrictLoader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
+)
+
+
 def read_yaml(file: Path) -> Item:
     try:
         return Item(yaml.load(read_text(file), StrictLoader), file)
@@ -143,6 +159,8 @@ def read_yaml(file: Path) -> Item:
 
 
 def write_whole(file: Path, data: bytes) -> None:
+    if not file.parent.is_dir():
+        raise InputError(f"cannot write {file}: there is no folder {file.parent}")
     partial = file.with_name(file.name + ".partial")
     try:
         partial.write_bytes(data)

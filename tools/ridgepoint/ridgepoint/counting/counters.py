@@ -4,6 +4,7 @@ import argparse
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -48,7 +49,11 @@ class Miniapp:
     def run(self, folder: Path, options: list[str], wrapper: list[str] | None = None) -> Run:
         print(f"running {folder.name}", file=sys.stderr)
         folder.mkdir(parents=True)
-        self.start([f"--out={folder}", *options], wrapper)
+        try:
+            self.start([f"--out={folder}", *options], wrapper)
+        except InputError:
+            shutil.rmtree(folder)
+            raise
         return read_run(folder)
 
     def countable(self, events: list[str]) -> list[str]:
@@ -105,6 +110,8 @@ def simulated(app: Miniapp, arguments: argparse.Namespace, machine: Machine | No
         - sum(getattr(k, amount) for k in short.kernels)
         for amount in ("flops", "bytes")
     )
+    if any(" in " in kernel.name for kernel in long.kernels):
+        raise InputError("a sweep has no main loop to simulate; give the deck one grid")
     totals = simulation.read_totals(long.file.parent)
     totals.subtract(simulation.read_totals(short.file.parent))
     found = {name: float(max(count, 0)) for name, count in totals.items()}

@@ -21,6 +21,10 @@ from ridgepoint.tables import percent, show, table
 Result = dict[str, Any]
 
 
+def note(text: str) -> None:
+    print(f"note: {text}", file=sys.stderr)
+
+
 def read_kernels(paths: list[Path], machine: Machine, workers: int | None) -> list[Kernel]:
     """A measured time is kept only where it can be compared with the model."""
     kernels = []
@@ -31,9 +35,7 @@ def read_kernels(paths: list[Path], machine: Machine, workers: int | None) -> li
         run = read_run(path)
         comparable = run.processor in (machine.name, "")
         if not comparable:
-            print(
-                f"note: {path} ran on {run.processor}, so its times are left out", file=sys.stderr
-            )
+            note(f"{path} ran on {run.processor}, so its times are left out")
         prefix = f"{run.variant}: " if len(paths) > 1 else ""
         kernels += [
             replace(
@@ -45,7 +47,9 @@ def read_kernels(paths: list[Path], machine: Machine, workers: int | None) -> li
 
 
 def on_workers(kernel: Kernel, workers: int, machine: Machine) -> Kernel:
-    workers = min(workers, machine.cores)
+    if workers > machine.cores:
+        note(f"{kernel.name} is modelled on the {machine.cores} cores of {machine.name}")
+        workers = machine.cores
     return kernel if workers == kernel.workers else replace(kernel, workers=workers, seconds=None)
 
 
@@ -138,8 +142,13 @@ def ecm(arguments: argparse.Namespace) -> str:
             "ECM needs loops over a grid, and none of these kernels is one; try predict"
         )
     core: CoreModel = from_counts
+    cpu = arguments.cpu or "native"
+    if arguments.cpu and arguments.core != "mca":
+        raise InputError("--cpu needs --core mca")
     if arguments.core == "mca":
-        core = lambda kernel, loop, _: from_mca(kernel, loop, arguments.cpu)  # noqa: E731
+        if not arguments.cpu and machine.source != "measured":
+            raise InputError(f"name llvm-mca's model of {machine.name} with --cpu")
+        core = lambda kernel, loop, _: from_mca(kernel, loop, cpu)  # noqa: E731
     results = [
         ecm_result(kernel, machine, predict_loops(kernel, machine, core, not arguments.no_overlap))
         for kernel in kernels
@@ -147,7 +156,7 @@ def ecm(arguments: argparse.Namespace) -> str:
     if arguments.json:
         return json.dumps(results, indent=1)
     heading = f"ECM on {machine} at {machine.clock / 1e9:.3g} GHz, with in-core times from "
-    heading += "llvm-mca" if arguments.core == "mca" else "counts"
+    heading += f"llvm-mca, for the processor '{cpu}'" if arguments.core == "mca" else "counts"
     if len(results) > 4 and not arguments.full:
         return f"{heading}\n\n{ecm_in_brief(results)}"
     return "\n\n".join([heading, *(ecm_in_full(result, machine.cores) for result in results)])
@@ -178,6 +187,9 @@ def predict(arguments: argparse.Namespace) -> str:
         raise InputError("--to-workers needs --to")
     target = (read_machine(arguments.to), arguments.to_workers or 0) if arguments.to else None
     kernels = read_kernels(arguments.kernels, machine, arguments.workers)
+    for each in [machine, *([target[0]] if target else [])]:
+        if not (each.levels[-1].random_ns and each.levels[-1].streams):
+            note(f"{each} has no cost of random accesses or of many streams, so they count as free")
     results = [predict_result(kernel, machine, target) for kernel in kernels]
     if arguments.json:
         return json.dumps(results, indent=1)

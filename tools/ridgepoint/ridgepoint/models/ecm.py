@@ -52,6 +52,7 @@ def path_cycles(machine: Machine, near: int, far: int, flow: Traffic, overlap: f
         rates = (v.link.get("bytes_per_cycle") or 1e9 * v.link["gbs"] / machine.clock for v in path)
         return sum((flow.fetched + flow.evicted) / rate for rate in rates)
     whole, nearer = (machine.clock * seconds_from(machine.levels[n], flow) for n in (far, near))
+    # Solves combine(nearer, path, overlap) = whole for the path.
     exposed = 1 - overlap
     if whole - exposed * nearer >= nearer or exposed == 0:
         return whole - exposed * nearer

@@ -55,6 +55,7 @@ def time_of(counts: Instructions, machine: Machine) -> CoreTime:
         (adds + multiplies + fused + counts.shuffles) / core.arithmetic,
     )
     loading = counts.loads / core.load + counts.split_loads / core.split_load
+    # Two loads and a store take 3 / load_and_store cycles; the store costs what the loads do not.
     store_among_loads = max(3 / core.load_and_store - 2 / core.load, 0)
     moves = max(loading + counts.stores * store_among_loads, counts.stores / core.store)
     return CoreTime(arithmetic / updates, moves / updates)

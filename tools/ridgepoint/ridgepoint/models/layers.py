@@ -103,7 +103,7 @@ def traffic(kernel: Kernel, capacity: float) -> list[Traffic]:
                     flow,
                     fetched=flow.fetched * share_in,
                     evicted=flow.evicted * min(share_out, 1),
-                    condition="fused loops",
+                    condition="fused loops or steps",
                 )
                 for flow in flows
             ]

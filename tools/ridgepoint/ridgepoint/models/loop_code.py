@@ -9,6 +9,7 @@ from ridgepoint.models.kernel import ORIGIN, Access, Loop, Offset
 
 AXES = "ijk"
 INDEX_BYTES = 4
+SMALL_ARRAYS = "write one that stays in the cache as a plain name"
 
 
 def is_product(node: ast.expr) -> bool:
@@ -16,14 +17,15 @@ def is_product(node: ast.expr) -> bool:
 
 
 class Body:
-    def __init__(self, code: Item, may_divide: bool) -> None:
+    def __init__(self, code: Item, cycles_stated: bool) -> None:
         self.code = code
-        self.may_divide = may_divide
+        self.cycles_stated = cycles_stated
         self.reads: dict[str, set[Offset]] = defaultdict(set)
         self.written: set[str] = set()
         self.random: set[str] = set()
         self.indices: set[str] = set()
         self.counts: Counter[str] = Counter()
+        self.order: list[int] = []  # of the axes, in the first element
 
     def error(self, node: ast.expr | ast.stmt, problem: str) -> InputError:
         return self.code.error(f"line {node.lineno}: '{ast.unparse(node)[:60]}' {problem}")
@@ -43,19 +45,24 @@ class Body:
         array: ast.expr = node
         parts: list[ast.expr] = []
         while isinstance(array, ast.Subscript):
-            parts += array.slice.elts if isinstance(array.slice, ast.Tuple) else [array.slice]
+            parts[:0] = array.slice.elts if isinstance(array.slice, ast.Tuple) else [array.slice]
             array = array.value
         if not isinstance(array, ast.Name):
             raise self.error(node, "is not an element of an array")
         if len(parts) == 1 and isinstance(parts[0], ast.Subscript):
             self.indices.add(self.read(parts[0]))
-            self.random.add(array.id)
-            return array.id, ORIGIN
+            self.random.add(ast.unparse(node))  # each way into an array has misses of its own
+            return ast.unparse(node), ORIGIN
         shifts = dict(map(self.shift, parts))
         if len(shifts) < len(parts):
             raise self.error(node, "uses one index twice")
         if 0 not in shifts:
             raise self.error(node, "does not move with i; write it as a plain name")
+        self.order = self.order or list(shifts)
+        if set(shifts) != set(self.order):
+            raise self.error(node, "has other indices than the arrays before it; " + SMALL_ARRAYS)
+        if list(shifts) != self.order:
+            raise self.error(node, "has its indices in another order; a transpose is not modelled")
         return array.id, (shifts[0], shifts.get(1, 0), shifts.get(2, 0))
 
     def read(self, node: ast.Subscript) -> str:
@@ -76,10 +83,10 @@ class Body:
                 if isinstance(operator, ast.Add | ast.Sub):
                     fuses = is_product(left) or is_product(right)
                     self.counts.update({"fused": 1, "multiplies": -1} if fuses else {"adds": 1})
-                elif is_product(node) or isinstance(right, ast.Constant) or self.may_divide:
+                elif is_product(node) or isinstance(right, ast.Constant) or self.cycles_stated:
                     self.counts["multiplies"] += 1
                 else:
-                    raise self.error(node, "divides, at a cost that only core.cycles can state")
+                    raise self.error(node, "divides; multiply by a reciprocal, or give core.cycles")
                 self.evaluate(left)
                 self.evaluate(right)
             case _:
@@ -102,8 +109,8 @@ class Body:
             raise self.error(target, "cannot be assigned to")
 
 
-def parse_loop(code: Item, value_bytes: int, may_divide: bool) -> Loop:
-    body = Body(code, may_divide)
+def parse_loop(code: Item, value_bytes: int, cycles_stated: bool) -> Loop:
+    body = Body(code, cycles_stated)
     try:
         for statement in ast.parse(code.text()).body:
             body.execute(statement)
@@ -123,5 +130,12 @@ def parse_loop(code: Item, value_bytes: int, may_divide: bool) -> Loop:
     )
     if not arrays:
         raise code.error("it uses no array")
+    for array in arrays:
+        waits = array.written and any(x < 0 and y == z == 0 for x, y, z in array.reads)
+        if waits and not cycles_stated:
+            raise code.error(
+                f"each update of {array.name} waits for an earlier one, at a cost that only "
+                "core.cycles can state"
+            )
     counts = body.counts
     return Loop("update", arrays, counts["adds"], counts["multiplies"], counts["fused"])

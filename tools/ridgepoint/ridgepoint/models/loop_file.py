@@ -53,7 +53,7 @@ def read_kernel_file(file: Path) -> Kernel:
         return Kernel(name, value_bytes, *work, workers, vectorised, idioms=shares, streams=streams)
 
     stated = read_core(top["core"])
-    loop = parse_loop(top["code"], value_bytes, may_divide=isinstance(stated, float))
+    loop = parse_loop(top["code"], value_bytes, cycles_stated=isinstance(stated, float))
     grid = read_extents(top["grid"])
     for axis, letter in enumerate("ijk"):
         if grid[axis] == 1 and any(at[axis] for array in loop.arrays for at in array.reads):
@@ -61,8 +61,9 @@ def read_kernel_file(file: Path) -> Kernel:
                 f"the code has neighbours along {letter}, but the grid has none"
             )
     block = list(grid)
-    for axis in range(len(top["block"].items())):
-        block[axis] = min(read_extents(top["block"])[axis], grid[axis])
+    given = top["block"]
+    for axis in range(len(given.items()) if isinstance(given.value, list | None) else 1):
+        block[axis] = min(read_extents(given)[axis], grid[axis])
     updates = math.prod(grid) * top["steps"].integer(1)
     return Kernel(
         name=name,

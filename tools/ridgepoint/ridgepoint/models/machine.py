@@ -138,7 +138,13 @@ def read_rates(item: Item, needed: str, others: list[str]) -> Rates:
     }
 
 
-def read_level(item: Item, is_memory: bool, cores: int) -> Level:
+def read_share(item: Item) -> float:
+    if item.number() > 1:
+        raise item.expected("a share from 0 to 1")
+    return item.number()
+
+
+def read_level(item: Item, is_memory: bool, cores: int, names: list[str]) -> Level:
     links = item["link"].entries(["bytes_per_cycle", "gbs"])
     return Level(
         name=item["name"].text(),
@@ -148,7 +154,7 @@ def read_level(item: Item, is_memory: bool, cores: int) -> Level:
             row["workers"].integer(): read_rates(row, "load", [*PATTERNS, "streams"])
             for row in item["bandwidth"].items(1)
         },
-        overlap={name: min(share.number(), 1) for name, share in item["overlap"].entries().items()},
+        overlap={name: read_share(share) for name, share in item["overlap"].entries(names).items()},
         streams={row["count"].integer(): row["load"].positive() for row in item["streams"].items()},
         random_ns={name: ns.positive() for name, ns in item["random_ns"].entries().items()},
         link={name: rate.positive() for name, rate in links.items()},
@@ -162,6 +168,9 @@ def read_machine(file: Path) -> Machine:
     top.require_format(FORMAT)
     cores = top["topology"]["cores"].integer()
     levels = top["levels"].items(1)
+    if len(levels) < 2:
+        raise top["levels"].error("it needs at least a cache and the memory")
+    names = [item["name"].text() for item in levels]
     others = ["scalar", "simd", "fma_and_add"]
     return Machine(
         name=top["name"].text(),
@@ -176,5 +185,5 @@ def read_machine(file: Path) -> Machine:
             }
             for size, precision in ((4, "single"), (8, "double"))
         },
-        levels=tuple(read_level(item, item is levels[-1], cores) for item in levels),
+        levels=tuple(read_level(item, item is levels[-1], cores, names) for item in levels),
     )

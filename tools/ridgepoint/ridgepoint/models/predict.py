@@ -18,10 +18,7 @@ def slowdown(level: Level, streams: int) -> float:
     return interpolate(level.streams, PLAIN_STREAMS) / interpolate(level.streams, streams)
 
 
-def seconds_by_idioms(kernel: Kernel, machine: Machine, workers: int) -> tuple[float, str]:
-    mix = "fma" if kernel.vectorised else "scalar"
-    rate = machine.flops(kernel.value_bytes, mix, workers) or machine.peak(8, workers)
-    level = machine.levels[machine.home(kernel.working_set, workers)]
+def seconds_from(level: Level, kernel: Kernel, workers: int) -> float:
     data = 0.0
     for idiom, share in kernel.idioms.items():
         amount = share * kernel.bytes
@@ -34,6 +31,17 @@ def seconds_by_idioms(kernel: Kernel, machine: Machine, workers: int) -> tuple[f
             level.seconds(accesses, accesses if idiom == "scatter" else 0, workers),
             accesses * level.random_ns.get(idiom, 0) * 1e-9 / workers,
         )
+    return data
+
+
+def seconds_by_idioms(kernel: Kernel, machine: Machine, workers: int) -> tuple[float, str]:
+    """The data passes through every nearer level, so the slowest of them counts."""
+    mix = "fma" if kernel.vectorised else "scalar"
+    rate = machine.flops(kernel.value_bytes, mix, workers) or machine.peak(8, workers)
+    home = machine.home(kernel.working_set, workers)
+    on_the_way = machine.levels[min(home, 1) : home + 1]
+    level = max(on_the_way, key=lambda level: seconds_from(level, kernel, workers))
+    data = seconds_from(level, kernel, workers)
     compute = kernel.flops / rate
     overlap = level.overlap.get(machine.levels[0].name, 1)
     return combine(compute, data, overlap), "arithmetic" if compute > data else level.name

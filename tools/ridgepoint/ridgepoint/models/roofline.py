@@ -50,10 +50,13 @@ def place(run: Run, kernel: Kernel, machine: Machine) -> Point:
     workers = min(kernel.workers, machine.cores)
     peak = machine.peak(kernel.value_bytes, workers, kernel.fused_only)
     times = {"arithmetic": kernel.flops / peak}
-    for number, level in enumerate(machine.levels):
-        from_here = kernel.bytes * machine.misses(number, kernel.working_set, workers)
-        times[level.name] = from_here / level.roof(workers)
-    memory = from_here, "modelled"
+    moved = [
+        kernel.bytes * machine.misses(number, kernel.working_set, workers)
+        for number in range(len(machine.levels))
+    ]
+    for level, amount in zip(machine.levels, moved, strict=True):
+        times[level.name] = amount / level.roof(workers)
+    memory = moved[-1], "modelled"
     if "PAPI_L3_TCM" in kernel.counters:
         memory = LINE * kernel.counters["PAPI_L3_TCM"], "counted"
     core = (kernel.operand_bytes, "modelled") if kernel.loops else (kernel.bytes, "at least")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import read_json, write_whole
-from ridgepoint.models.machine import read_machine
-from ridgepoint.models.roofline import place, roofline_figure
+from ridgepoint.models.machine import Machine, read_machine
+from ridgepoint.models.roofline import Point, place, roofline_figure
 from ridgepoint.models.runs import read_run
 from ridgepoint.reports import charts
 from ridgepoint.reports.compare import differences
@@ -18,8 +18,7 @@ from ridgepoint.reports.page import Page
 from ridgepoint.reports.physics import physics_chart
 from ridgepoint.reports.profile import KINDS, Profile, Repeats, find_runs, group, read_profile
 from ridgepoint.reports.scaling import Series, scaling_series
-from ridgepoint.studies import jobs
-from ridgepoint.studies.command import folder_of, read_plan
+from ridgepoint.studies.folder import point_states
 from ridgepoint.tables import Cell
 
 
@@ -28,20 +27,14 @@ class Sources:
     runs: list[Profile] = field(default_factory=list)
     missing: list[list[Cell]] = field(default_factory=list)  # a study's points that are not done
     names: list[str] = field(default_factory=list)
-    machine: Path | None = None
+    machine: Machine | None = None
 
     def add_study(self, folder: Path) -> None:
         plan = read_json(folder / "study.json")
         self.names.append(f"{plan['name'].text()} ({plan['scaling'].text()} scaling)")
         if plan["machine"] and Path(plan["machine"].text()).exists():
-            self.machine = Path(plan["machine"].text())
-        scheduler, points = read_plan(folder)
-        folders = [folder_of(folder.absolute(), point) for point in points]
-        try:
-            states = jobs.states(scheduler, folders)
-        except InputError:  # the study has been copied off its cluster
-            states = list(map(jobs.recorded_state, folders))
-        for point, state in zip(folders, states, strict=True):
+            self.machine = read_machine(Path(plan["machine"].text()))
+        for point, state in point_states(folder).items():
             if state.name != "done":
                 self.missing.append([point.name, state.name, state.reason])
             if (point / "run/run.json").exists():
@@ -49,11 +42,15 @@ class Sources:
                 self.runs += [run] if state.name == "done" or run.status == 3 else []
 
     def add(self, path: Path) -> None:
-        if (path / "study.json").exists():
-            self.add_study(path)
-        else:
+        studies = [file.parent.absolute() for file in sorted(path.rglob("study.json"))]
+        for study in studies:
+            self.add_study(study)
+        if not studies:
             self.names.append(path.absolute().name)
-            self.runs += map(read_profile, find_runs(path))
+        for run in path.rglob("run.json") if studies else find_runs(path):
+            if not any(map(run.absolute().is_relative_to, studies)):
+                self.runs.append(read_profile(run))
+        self.runs = list({run.record.file.resolve(): run for run in self.runs}.values())
 
 
 def add_checks(page: Page, sources: Sources) -> None:
@@ -108,6 +105,16 @@ def add_speed(page: Page, groups: list[Repeats]) -> None:
         "loop s",
     ]
     page.table("speed", heading, rows, names=3)
+    runs = [each.typical for each in groups]
+    if tuned := {r.variant for r in runs if r.record["variant_requested"].text("") == "tuned"}:
+        page.text(f"tuned is {' or '.join(sorted(tuned))}.")
+    if unlike := sorted(
+        {k for a in runs for b in runs if a.app == b.app for k in differences(a, b)}
+    ):
+        page.text(
+            f"These runs differ in {', '.join(unlike)}. Rates are for a unit of work, which is "
+            "fair only if that is the growth of a weak study."
+        )
     if any(run.record["restarted"].flag() for each in groups for run in each.runs):
         page.text("A run that went on from a checkpoint has the figures of its last job.")
 
@@ -134,13 +141,14 @@ def add_scaling(page: Page, all_series: list[Series]) -> None:
         page.text(
             f"Each region's own cost for a unit of work beyond that on "
             f"{series.base.typical.label}, in % of the main loop. "
-            "A column adds up to the efficiency that is lost."
+            "A column adds up to the efficiency that is lost, as found from mean times."
         )
         page.figure("loss of scaling", charts.loss_chart(series))
         columns = [series.losses(point) for point in series.points[1:]]
         paths = sorted({path for c in columns for path in c}, key=lambda p: -columns[-1].get(p, 0))
         rows = [
-            [path, *(round(100 * column.get(path, 0), 1) for column in columns)] for path in paths
+            [path, *(round(100 * column.get(path, 0), 1) or 0 for column in columns)]
+            for path in paths
         ]
         rows.append(["all", *(round(100 * sum(column.values()), 1) for column in columns)])
         page.table(
@@ -183,24 +191,29 @@ def add_ranks(page: Page, runs: list[Profile], focus: Profile) -> None:
         page.text("For a timeline of the ranks, run with --trace.")
         return
     run = max(traced, key=lambda run: run.cores)
-    figure, dropped = charts.timeline_chart(run.folder / "trace.json")
+    try:
+        figure, dropped = charts.timeline_chart(run.folder / "trace.json")
+    except InputError as error:
+        page.text(f"The timeline could not be drawn: {error}")
+        return
     gap = f" {dropped} events from its middle were dropped, to bound the memory." if dropped else ""
     page.text(f"The timeline of {run.label}. Perfetto opens its trace.json.{gap}")
     page.figure("timeline of ranks", figure)
 
 
-def add_rooflines(page: Page, groups: list[Repeats], file: Path | None) -> None:
+def placed(profile: Profile, machine: Machine | None) -> list[Point]:
+    if not machine or not profile.record["kernels"].items():
+        return []
+    run = read_run(profile.record.file)
+    return [place(run, kernel, machine) for kernel in run.kernels]
+
+
+def add_rooflines(page: Page, groups: list[Repeats], machine: Machine | None) -> None:
     page.section("Rooflines")
-    if not file:
+    if not machine:
         page.text("For rooflines, give --machine a file from machine_probe.")
         return
-    machine = read_machine(file)
-    runs = [
-        read_run(each.typical.record.file)
-        for each in groups
-        if each.typical.record["kernels"].items()
-    ]
-    points = [place(run, kernel, machine) for run in runs for kernel in run.kernels]
+    points = [point for each in groups for point in placed(each.typical, machine)]
     teams = sorted({point.kernel.workers for point in points})
     if drawn := [p for p in points if p.gflops > 0 and p.kernel.workers in (teams[0], teams[-1])]:
         page.figure("rooflines", roofline_figure(drawn, machine))
@@ -271,7 +284,7 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
     sources = Sources()
     for path in dict.fromkeys(paths):
         sources.add(path)
-    sources.machine = machine or sources.machine
+    sources.machine = read_machine(machine) if machine else sources.machine
     groups = group(sources.runs)
     series = scaling_series(groups)
     typical = [each.typical for each in groups] or sources.runs
@@ -281,7 +294,9 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
         ", ".join(sources.names[:4]),
         f"A Ridgepoint report on {len(sources.runs)} run(s) of {apps}.",
     )
-    found = findings(sources.runs, groups, series, focus)
+    found = findings(
+        sources.runs, groups, series, focus, placed(focus, sources.machine) if focus else []
+    )
     if sources.missing:
         name, state, reason = sources.missing[0]
         claim = f"{len(sources.missing)} point(s) of the study have no result."

@@ -11,6 +11,7 @@ from typing import Any
 
 from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.reports.profile import Profile, Repeats, find_runs, group, read_profile
+from ridgepoint.studies.folder import point_states
 from ridgepoint.tables import Cell, table
 
 # Deck keys that change how the work is done, and not what it is.
@@ -47,6 +48,8 @@ class Change:
     high: float
 
     def __str__(self) -> str:
+        if not 0.2 < self.ratio < 5:
+            return f"{self.ratio:.2g} times ({self.low:.2g} to {self.high:.2g})"
         return f"{self.ratio - 1:+.1%} ({self.low - 1:+.1%} to {self.high - 1:+.1%})"
 
 
@@ -70,6 +73,13 @@ def read_side(path: Path) -> list[Repeats]:
     if not (groups := group(runs)):
         raise InputError(f"{path} holds no run that took steps, finished and passed its checks")
     return groups
+
+
+def failures(path: Path) -> list[str]:
+    """A study's failed points, and runs that failed a check."""
+    if (path / "study.json").exists():
+        return [point.name for point, state in point_states(path).items() if state.name == "failed"]
+    return [str(run.folder) for run in map(read_profile, find_runs(path)) if run.status == 3]
 
 
 def pairs(a: list[Repeats], b: list[Repeats]) -> list[tuple[Repeats, Repeats]]:
@@ -144,6 +154,10 @@ def as_text(result: dict[str, Any], noise: float) -> str:
 
 def compare(arguments: argparse.Namespace) -> str:
     a, b = read_side(arguments.a), read_side(arguments.b)
+    if failed := failures(arguments.b):
+        raise InputError(
+            f"B cannot be judged: {len(failed)} of its runs failed, such as {failed[0]}"
+        )
     matched = pairs(a, b)
     tolerance, noise = arguments.tolerance / 100, arguments.noise / 100
     results = [compare_pair(x, y, tolerance, noise) for x, y in matched]

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import write_whole
-from ridgepoint.reports.profile import read_profile
+from ridgepoint.reports.profile import read_only_run
 
 COLUMNS = ["time", "time (slowest rank, inc)", "busy time", "calls", "flops (inc)", "bytes (inc)"]
 
 
 def export(arguments: argparse.Namespace) -> Path:
-    run = read_profile(arguments.run)
+    run = read_only_run(arguments.run)
     out: Path = arguments.out or run.folder / "regions.json"
     if out.exists() and out.samefile(run.record.file):
         raise InputError("--out is the run record itself")

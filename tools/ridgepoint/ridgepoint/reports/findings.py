@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ridgepoint.models.roofline import Point
 from ridgepoint.reports.profile import Profile, Repeats, kind_of
 from ridgepoint.reports.scaling import Series, ladders
 
@@ -81,11 +82,21 @@ def overheads(run: Profile) -> Iterator[Finding]:
 
 
 def loss_of_scaling(series: Series) -> Iterator[Finding]:
-    point = series.points[-1]
+    most = series.points[-1].typical.cores
+    widest = [point for point in series.points[1:] if point.typical.cores == most]
+    if len(layouts := [p for p in series.points if p.typical.cores == most]) > 1:
+        worst, best = (pick(layouts, key=lambda each: each.rate) for pick in (min, max))
+        yield Finding(
+            0.1,
+            f"On {most} cores, the fastest layout is {best.typical.label}.",
+            f"Its median rate is {best.rate / worst.rate:.3g} times that of {worst.typical.label}.",
+            f"{best.typical.ranks} rank(s) with OMP_NUM_THREADS={best.typical.threads}",
+        )
+    point = min(widest, key=lambda each: each.rate)
     efficiency = statistics.median(series.efficiencies(point))
     path, loss = max(series.losses(point).items(), key=lambda entry: entry[1])
     remedies = {
-        "compute": "fewer ranks on a node, or another tile size: cores share caches and memory",
+        "compute": "fewer busy cores on a node, or another tile size: they share caches and memory",
         "I/O": FILE_KEYS,
     }
     if efficiency < 1 - NOTABLE:
@@ -97,38 +108,54 @@ def loss_of_scaling(series: Series) -> Iterator[Finding]:
         )
 
 
-def kernels(run: Profile, groups: list[Repeats]) -> Iterator[Finding]:
-    for rungs in ladders(groups)[-1:]:
+def kernels(run: Profile, groups: list[Repeats], points: list[Point]) -> Iterator[Finding]:
+    for rungs in ladders(groups):
+        if all(each.typical is not run for each in rungs):
+            continue
         slowest, fastest = (pick(rungs, key=lambda each: each.rate) for pick in (min, max))
         yield Finding(
             0.1,
             f"{fastest.typical.variant} is {fastest.rate / slowest.rate:.2g} times as fast as "
             f"{slowest.typical.variant}.",
-            f"Those are the median rates of the main loop on {fastest.typical.cores} core(s).",
+            f"Those are the median rates of the main loop on {run.ranks} x {run.threads}.",
             f"--variant {fastest.typical.variant}",
         )
-    region = max(run.loop, key=lambda region: region.busy)
+    region = max(run.loop, key=lambda region: region.busy * (kind_of(region.path) == "compute"))
     evidence = f"On {run.label}, it takes {region.busy:.3g} s of {run.main.mean:.3g} s."
-    is_tuned = run.record["variant_requested"].text("").lower() == "tuned"
-    remedy = (
-        "--machine FILE, to see how far it is from its bound" if is_tuned else "--variant tuned"
-    )
-    for kernel in run.record["kernels"].items():
-        if (bound := kernel["bound"]) and region.path.endswith("/" + kernel["name"].text()):
-            evidence += f" It is at {bound['fraction'].number():.0%} of its modelled bound, "
-            evidence += f"which {bound['limit'].text()} sets."
-            remedy = "ridgepoint ecm or counters, to see what holds it" if is_tuned else remedy
+    bounds = [(p.kernel.name, p.bound / p.seconds, p.limit) for p in points] or [
+        (kernel["name"].text(), bound["fraction"].number(), bound["limit"].text())
+        for kernel in run.record["kernels"].items()
+        if (bound := kernel["bound"])
+    ]
+    for name, fraction, limit in bounds:
+        if name in region.path.split("/"):
+            evidence += f" It is at {fraction:.0%} of its modelled bound, which {limit} sets."
+    remedy = "--variant tuned"
+    if any(each.typical.record["variant_requested"].text("").lower() == "tuned" for each in groups):
+        remedy = "--machine FILE, to see how far it is from its bound"
+        if bounds:
+            remedy = "ridgepoint ecm or counters, to see what holds it"
     yield Finding(0, f"The most work is in {region.path}.", evidence, remedy)
 
 
 def findings(
-    runs: list[Profile], groups: list[Repeats], series: list[Series], focus: Profile | None
+    runs: list[Profile],
+    groups: list[Repeats],
+    series: list[Series],
+    focus: Profile | None,
+    points: list[Point],
 ) -> list[Finding]:
     found = list(failed_checks(runs))
     for each in series:
         found += loss_of_scaling(each)
-    uneven = [finding for each in groups for finding in imbalance(each.typical)]
+    uneven = [
+        finding
+        for each in groups
+        for finding in imbalance(each.typical)
+        if 2 * sum(f.claim == finding.claim for run in each.runs for f in imbalance(run))
+        > len(each.runs)
+    ]
     found += sorted(uneven, key=lambda finding: finding.weight)[-1:]
     if focus and groups:
-        found += [*overheads(focus), *kernels(focus, groups)]
+        found += [*overheads(focus), *kernels(focus, groups, points)]
     return sorted(found, key=lambda finding: -finding.weight)[:MOST_FINDINGS]

@@ -19,7 +19,7 @@ h1 { margin-bottom: 0 } h2 { margin-top: 2rem; border-bottom: 1px solid #d5dae1 
 nav a { margin-right: 0.8rem; white-space: nowrap } a { color: #0060a0 }
 .wide { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 0.15rem 0.7rem; text-align: right; border-bottom: 1px solid #e8ebef;
-  overflow-wrap: normal }
+  overflow-wrap: normal } td { white-space: nowrap }
 .name { text-align: left; white-space: pre-wrap } .bad { color: #b00020; font-weight: 600 }
 img { max-width: 100% } figure { margin: 1rem 0 } .save { font-size: 0.8rem; margin: 0.2rem 0 1rem }
 li { margin-bottom: 0.5rem } summary { cursor: pointer }

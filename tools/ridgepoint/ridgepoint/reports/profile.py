@@ -136,6 +136,12 @@ def find_runs(path: Path) -> list[Path]:
     return found
 
 
+def read_only_run(path: Path) -> Profile:
+    if len(found := find_runs(path)) > 1:
+        raise InputError(f"{path} holds {len(found)} runs; name one, such as {found[0].parent}")
+    return read_profile(found[0])
+
+
 @dataclass(frozen=True)
 class Repeats:
     """Good runs of one variant on one layout."""

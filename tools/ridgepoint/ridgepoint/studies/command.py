@@ -14,31 +14,13 @@ from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.files import read_json, write_whole
 from ridgepoint.programs import dry_run, find_program
 from ridgepoint.studies import jobs
-from ridgepoint.studies.definition import Point, Study, read_study
+from ridgepoint.studies.definition import Study, read_study
+from ridgepoint.studies.folder import FORMAT, folder_of, read_plan
 from ridgepoint.studies.script import job_script
 from ridgepoint.studies.site import Site, read_site
 from ridgepoint.tables import Cell, as_csv, table
 
-FORMAT = 1
 POLL_SECONDS = 1, 30
-
-
-def folder_of(out: Path, point: Point) -> Path:
-    return out / "points" / point.name
-
-
-def read_plan(out: Path) -> tuple[str, list[Point]]:
-    """The scheduler and the points."""
-    if not (out / "study.json").exists():
-        raise InputError(f"{out} holds no study; start with 'ridgepoint study plan' or 'run'")
-    plan = read_json(out / "study.json")
-    plan.require_format(FORMAT)
-    numbers = ("ranks", "threads", "repeat")
-    points = [
-        Point(item["variant"].text(), *(item[key].integer() for key in numbers))
-        for item in plan["points"].items(1)
-    ]
-    return plan["scheduler"].text(), points
 
 
 def validate(study: Study, site: Site, program: Path) -> dict[tuple[str, int, int], str]:
@@ -61,8 +43,8 @@ def require_same_problem(out: Path, problem: str, scheduler: str) -> None:
         if out.exists() and (not out.is_dir() or any(out.iterdir())):
             raise InputError(f"{out} is not an empty folder or a study; choose another --out")
         return
-    old_scheduler, points = read_plan(out)
-    found = {s.name for s in jobs.states(old_scheduler, [folder_of(out, p) for p in points])}
+    old_scheduler, _ = read_plan(out)
+    found = {state.name for state in jobs.states(old_scheduler, list(out.glob("points/*/")))}
     has_results = found & {"done", "active"} or any(out.glob("points/*/run/checkpoint.h5"))
     if has_results and read_json(out / "study.json")["problem"].text() != problem:
         raise InputError(f"{out} has results of another deck or settings; choose another --out")
@@ -167,6 +149,8 @@ def study(arguments: argparse.Namespace) -> str:
     given: Path = arguments.study
     if given.is_dir() and arguments.action in ("plan", "run"):
         raise InputError(f"{arguments.action} needs the study's YAML file, not a folder")
+    if given.is_dir() and arguments.out and arguments.out.resolve() != given.resolve():
+        raise InputError("give either the study's folder, or its file and --out")
     out = (given if given.is_dir() else arguments.out or Path("runs", given.stem)).absolute()
     if arguments.action in ("status", "collect"):
         return status(out) if arguments.action == "status" else collect(out)

@@ -1,12 +1,11 @@
 """A study file, and the points that it asks for."""
 
 import json
-import re
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from ridgepoint.files import Item, read_yaml
+from ridgepoint.files import Item, Plain, read_yaml
 from ridgepoint.studies.site import matching, one_of
 
 KEYS = ["name", "app", "deck", "scaling", "ranks", "threads", "layouts", "variants", "repeats"]
@@ -66,12 +65,17 @@ def read_layouts(top: Item) -> list[tuple[int, int]]:
 
 
 def as_setting(item: Item) -> str:
-    """JSON is YAML. YAML 1.1 takes 1e9 for text, which the miniapps would then do too."""
-    try:
-        text = json.dumps(item.value, ensure_ascii=False)
-    except (TypeError, ValueError) as error:
-        raise item.expected("numbers, text, lists or keys") from error
-    return re.sub(r'(?<!\\)"([-+]?\d+\.?\d*[eE][-+]?\d+)"', r"\1", text)
+    """As YAML on one line."""
+    if isinstance(item.value, Plain):
+        return item.value
+    if isinstance(item.value, list):
+        return f"[{', '.join(map(as_setting, item.items()))}]"
+    if isinstance(item.value, dict):
+        pairs = (f"{json.dumps(key)}: {as_setting(v)}" for key, v in item.entries().items())
+        return f"{{{', '.join(pairs)}}}"
+    if not isinstance(item.value, str | None):
+        raise item.expected("numbers, text, lists or keys")
+    return json.dumps(item.value, ensure_ascii=False)
 
 
 def read_study(file: Path) -> Study:

@@ -2,13 +2,14 @@
 
 import argparse
 import json
+import re
 from typing import Any
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import read_json
 from ridgepoint.models.machine import read_machine
 from ridgepoint.programs import dry_run, find_program
-from ridgepoint.reports.profile import read_profile
+from ridgepoint.reports.profile import read_only_run
 from ridgepoint.tables import Cell, percent, table
 
 
@@ -60,12 +61,17 @@ def one_count(
 def forecast(arguments: argparse.Namespace) -> str:
     latency, bandwidth, source = network(arguments)
     program = find_program(arguments.app)
-    run = read_profile(arguments.run)
+    run = read_only_run(arguments.run)
     if run.app != program.name or not run.work:
         raise InputError(f"--run needs a run of {program.name} that took some steps")
+    if own := [w for w in arguments.options if re.match("--(ranks|weak|run|variant)(=|$)", w)]:
+        raise InputError(
+            f"{own[0]}: this command's options go before APP, and the variant is --run's"
+        )
     unit = run.kinds()["compute"] * run.ranks / run.work  # one rank's seconds for a unit of work
     command = [str(program), f"--variant={run.variant}", *arguments.options, "--loads"]
     results = []
+    scheme = ", ".join(f"{k}: {v.value}" for k, v in run.record["deck"]["scheme"].entries().items())
     for ranks in arguments.ranks:
         try:
             growth = [f"--grow={ranks}"] if arguments.weak else []
@@ -100,7 +106,9 @@ def forecast(arguments: argparse.Namespace) -> str:
         [
             f"FORECAST, not a measurement: {'weak' if arguments.weak else 'strong'} scaling of "
             f"{run.app}, with {run.threads} thread(s) a rank",
-            f"Work costs {1e9 * unit:.3g} ns a unit, as in {run.folder}. Messages: {source}.",
+            f"Work costs {1e9 * unit:.3g} ns a unit, as in {run.folder}. That holds only for a "
+            f"deck with its scheme: {run.variant}, {scheme}.",
+            f"Messages: {source}.",
             "Overlap, contention, noise and changes of cache level are left out.\n",
             table(heading, rows, names=0),
             *(f"{r['ranks']} ranks: {r['refused']}" for r in results if "refused" in r),

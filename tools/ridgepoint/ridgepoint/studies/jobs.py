@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ridgepoint.errors import InputError
-from ridgepoint.files import write_whole
+from ridgepoint.files import read_json, write_whole
 from ridgepoint.programs import complaint
 from ridgepoint.studies.script import SUBMIT
 
@@ -55,17 +55,31 @@ def is_running_here(process: str, folder: Path) -> bool:
         return False
 
 
+def finished_state(folder: Path) -> State:
+    """A launcher that does not match the MPI library starts so many runs of one rank."""
+    try:
+        record = read_json(folder / "run/run.json")
+        layout = f"{record['ranks'].integer()}x{record['threads'].integer()}"
+    except InputError as error:
+        return State("failed", str(error))
+    if f"_{layout}_" in folder.name:
+        return State("done")
+    return State("failed", f"it ran as {layout}; is the site's launcher right?")
+
+
 def recorded_state(folder: Path) -> State:
     """From the files alone."""
     status = content(folder / "status")
     if not status:
         return State("unfinished" if (folder / "job.id").exists() else "new")
     if status == "0" and (folder / "run/run.json").exists():
-        return State("done")
+        return finished_state(folder)
     if status == "75":
         return State("stopped", "it has a checkpoint to go on from")
     reason = complaint(content(folder / "run.log")) if status != "0" else "it left no run.json"
-    return State("failed", f"status {status}: {reason}")
+    if "--overwrite" in reason:
+        reason = f"{reason.partition(';')[0]}; delete {folder / 'run'} to start again"
+    return State("failed", f"status {status}: {reason} (see its run.log)")
 
 
 def states(scheduler: str, folders: list[Path]) -> list[State]:
@@ -98,5 +112,9 @@ def start(scheduler: str, folder: Path) -> None:
         if not (folder / "job.id").exists():  # or it has been quick, and has handed over already
             write_whole(folder / "job.id", job.encode())
         return
-    with subprocess.Popen(["bash", folder / "job.sh"], stdin=subprocess.DEVNULL) as process:
+    command: list[str | Path] = ["bash", folder / "job.sh"]
+    with (
+        (folder / "job.log").open("w") as log,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process,
+    ):
         write_whole(folder / "job.id", f"{process.pid}\n".encode())

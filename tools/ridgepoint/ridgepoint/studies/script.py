@@ -75,6 +75,7 @@ def job_script(study: Study, site: Site, point: Point, program: Path, folder: Pa
     environment += [
         f"export {k}={shlex.quote(v)}" for k, v in (variables | site.environment).items()
     ]
+    environment += site.setup
     words = [shlex.join([*site.launch(placement), str(program)]), *map(shlex.quote, options)]
     submit = " ".join(SUBMIT.get(site.scheduler, []))
     head = ["#!/bin/bash -l" if site.modules else "#!/bin/bash"]

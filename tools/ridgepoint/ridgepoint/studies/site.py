@@ -11,7 +11,7 @@ from ridgepoint.errors import InputError
 from ridgepoint.files import Item, read_yaml
 
 KEYS = ["scheduler", "account", "queue", "modules", "launcher", "cores_per_node", "binding"]
-KEYS += ["wrapper", "directives", "environment", "programs"]
+KEYS += ["wrapper", "directives", "environment", "setup", "programs"]
 
 LAUNCHERS = {
     ("local", "cores"): "mpirun -n {ranks} --map-by slot:PE={threads}",
@@ -43,6 +43,7 @@ class Site:
     modules: list[str] = field(default_factory=list)
     directives: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
+    setup: list[str] = field(default_factory=list)  # lines of shell, as they are
     programs: Path | None = None
 
     def place(self, ranks: int, threads: int) -> Placement:
@@ -118,6 +119,7 @@ def read_site(file: Path | None) -> Site:
             for d in top["directives"].items()
         ],
         environment={key: value.text() for key, value in top["environment"].entries().items()},
+        setup=[line.text() for line in top["setup"].items()],
         programs=file.parent / Path(top["programs"].text()).expanduser()
         if top["programs"]
         else None,

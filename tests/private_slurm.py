@@ -15,7 +15,7 @@ from programs import environment
 
 PROGRAMS = ["slurmctld", "slurmd", "sbatch", "munged", "mungekey", "unshare", "nsenter", "ip"]
 
-# n1 and n2 run jobs. The others exist only on paper, so that scripts for them can be checked.
+# n1 and n2 run jobs. The others get none; they let scripts for large machines be checked.
 CONFIGURATION = """
 ClusterName=private
 SlurmctldHost=localhost(127.0.0.2)
@@ -26,7 +26,6 @@ SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/%n.pid
 SlurmdSpoolDir={folder}/%n
 TmpFS={folder}/%n/tmp
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
@@ -41,6 +40,7 @@ NodeName=k1 {here} CoresPerSocket=68 ThreadsPerCore=4 Features=knl,quad,cache,fl
 PartitionName=pair Nodes=n[1-2] Default=YES
 PartitionName=paper Nodes=p[1-32],k1
 """
+NODES = ["n1", "n2", "k1", *(f"p{number}" for number in range(1, 33))]
 NODE = "RealMemory=1000 NodeHostname=localhost NodeAddr=127.0.0.2"
 
 
@@ -89,7 +89,7 @@ def private_slurm():
         pytest.skip("a private Slurm needs root, and a network namespace")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm")))
-        for name in ("state", "n1/tmp", "n2/tmp"):
+        for name in ("state", *(f"{node}/tmp" for node in NODES)):
             (folder / name).mkdir(parents=True)
         (folder / "slurm.conf").write_text(CONFIGURATION.format(folder=folder, here=NODE))
         log = stack.enter_context((folder / "log").open("w"))
@@ -125,8 +125,8 @@ def private_slurm():
         start(*slurm.prefix, "munged", "--foreground", "--force", *options)
         wait_until((folder / "munge.socket").exists, "munge's start")
         start(*slurm.prefix, "slurmctld", "-D")
-        for node in ("n1", "n2"):
+        for node in NODES:
             start(*slurm.prefix, "slurmd", "-D", "-N", node)
-        sinfo = "sinfo", "--noheader", "--partition=pair", "--format=%D %t"
-        wait_until(lambda: slurm.run(*sinfo).stdout == "2 idle\n", "Slurm's start")
+        sinfo = "sinfo", "--noheader", "--format=%D %t"
+        wait_until(lambda: slurm.run(*sinfo).stdout == f"{len(NODES)} idle\n", "Slurm's start")
         yield slurm

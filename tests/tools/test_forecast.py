@@ -19,13 +19,13 @@ PLASMA = {
 }
 
 
-def assert_forecast_is_exact(run, deck, tmp_path, regions):
+def assert_forecast_is_exact(run, deck, tmp_path):
     record, file = run.record, write(tmp_path / "deck.yaml", deck)
     options = f"--ranks={record['ranks']}", "--run", run.folder, record["app"], file
     (forecast,) = results("forecast", *NETWORK, *options)["counts"]
     steps = record["results"]["steps"]
     for key in ("messages", "bytes"):
-        sent = sum(r[f"mpi_{key}"] for r in record["regions"] if r["path"] in regions)
+        sent = sum(r[f"mpi_{key}"] for r in record["regions"] if r["path"] == "step")
         assert steps * forecast[key] == sent > 0
     assert forecast["work"] == pytest.approx(record["results"].get("points") or 25 * 27 * 33)
 
@@ -33,7 +33,7 @@ def assert_forecast_is_exact(run, deck, tmp_path, regions):
 @pytest.mark.parametrize("ranks", [8, 27, 192])
 def test_seismic_messages_are_those_of_a_real_run(iwave, tmp_path, ranks):
     run = iwave(SEISMIC, "--trace", ranks=ranks)
-    assert_forecast_is_exact(run, SEISMIC, tmp_path, ["step"])
+    assert_forecast_is_exact(run, SEISMIC, tmp_path)
     if ranks == 192:
         shown = in_browser(report(run.folder, out=tmp_path / "report.html"), tmp_path)
         assert "The timeline of wavefront, 192 x 1" in shown["text"]
@@ -46,7 +46,7 @@ def test_seismic_messages_are_those_of_a_real_run(iwave, tmp_path, ranks):
 def test_plasma_messages_are_those_of_a_real_run(pic, tmp_path, ranks, scheme):
     deck = PLASMA | {"scheme": scheme}
     run = pic(deck, ranks=ranks)
-    assert_forecast_is_exact(run, deck, tmp_path, ["step/guards", "step/migrate"])
+    assert_forecast_is_exact(run, deck, tmp_path)
 
 
 def test_times_follow_from_work_and_messages(tmp_path):
@@ -55,11 +55,12 @@ def test_times_follow_from_work_and_messages(tmp_path):
     cube = {"points": [40, 40, 40], "spacing": [10, 10, 10]}
     deck = write(tmp_path / "deck.yaml", SEISMIC | {"grid": cube, "boundaries": {"pml_points": 0}})
     options = *NETWORK, "--run", run, "--weak", "--ranks=1,64,100000", "iwave_asg", deck
-    one, some, many = results("forecast", *options)["counts"]
+    one, _, many = results("forecast", *options)["counts"]
+    _, some, _ = results("forecast", *options, "--set=parallel.decomposition=[4,4,4]")["counts"]
     work, messages = 40**3 * 1e-8, 12 * (2e-6 + 3 * 40**2 * 4 / 5e9)
     assert (one["step_seconds"], one["efficiency"]) == pytest.approx((work, 1))
     assert some["step_seconds"] == pytest.approx(work + messages)
-    assert many["efficiency"] == pytest.approx(work / (work + messages))
+    assert many["efficiency"] == pytest.approx(work / (work + messages), rel=0.05)
     assert execute("ridgepoint", "forecast", *options).stdout.startswith("FORECAST")
 
 

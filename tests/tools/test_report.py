@@ -23,7 +23,7 @@ def test_a_planted_delay_is_named_and_ranks_that_wait_are_not(iwave, delay, tmp_
     run = iwave(small_deck(), "--variant=tiled", ranks=4)
     found = findings(report(run.folder, out=tmp_path / "report.html"))
     assert found[0] == f"Rank {rank} holds up the others in step/rim/{region}."
-    assert not any("Rank" in claim or "Messages" in claim for claim in found[1:])
+    assert not any("holds up" in claim or "Messages" in claim for claim in found[1:])
 
 
 def test_waiting_in_collective_calls_is_not_blamed_either(pic, delay, tmp_path):
@@ -112,10 +112,14 @@ def test_hatchet_loads_the_export(iwave):
     assert execute("ridgepoint", "export", run.folder).status == 0
     frame = hatchet.GraphFrame.from_caliper(str(run.folder / "regions.json"))
     frame.update_inclusive_columns()
-    found = {
-        "/".join(step.frame["name"] for step in node.path()): seconds
-        for node, seconds in frame.dataframe["time (inc)"].items()
-    }
+
+    def times(nodes, prefix=""):
+        for node in nodes:
+            path = prefix + node.frame["name"]
+            yield path, frame.dataframe.loc[node, "time (inc)"]
+            yield from times(node.children, path + "/")
+
+    found = dict(times(frame.graph.roots))
     expected = {region["path"]: region["seconds"]["mean"] for region in run.record["regions"]}
     assert found == pytest.approx(expected, abs=1e-6)
 

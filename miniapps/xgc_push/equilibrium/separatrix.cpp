@@ -72,7 +72,9 @@ bool Separatrix::encloses(Place at) const {
 Place Separatrix::point(double level, double angle) const {
   const auto [ray, share] = ray_of(angle);
   const double edge = std::lerp(radii_[ray], radii_[ray + 1], share);
-  return along(angle, level < 1 ? crossing(angle, level * level, 0, edge) : level * edge);
+  // A file's axis is never quite its map's, so the flux there is not quite 0.
+  const double flux = std::lerp(equilibrium_.normalised_flux(equilibrium_.axis), 1, level * level);
+  return along(angle, level < 1 ? crossing(angle, flux, 0, edge) : level * edge);
 }
 
 /// Anticlockwise in (R, Z) goes round -phi.

@@ -28,12 +28,13 @@ Index3 growth(const Index3& extents, Index factor, int axes) {
     for (; factor % prime == 0; factor /= prime) primes.push_back(prime);
   }
   Index3 factors{1, 1, 1};
-  for (auto prime = primes.rbegin(); prime != primes.rend(); ++prime) {
+  std::ranges::reverse(primes);
+  for (const Index prime : primes) {
     int shortest = axes - 1;
     for (int axis = axes - 2; axis >= 0; --axis) {
       if (extents[axis] * factors[axis] < extents[shortest] * factors[shortest]) shortest = axis;
     }
-    factors[shortest] *= *prime;
+    factors[shortest] *= prime;
   }
   return factors;
 }

@@ -79,8 +79,7 @@ std::optional<model::Machine> load_machine(Job& job) {
   std::string text;
   job.comm().on_root([&] { text = read_text(file, most_bytes); });
   job.comm().broadcast(text);
-  const auto machine =
-      job.comm().together([&] { return model::parse_machine(text, file.string()); });
+  auto machine = job.comm().together([&] { return model::parse_machine(text, file.string()); });
   if (!topology().processor.empty() && machine.name != topology().processor) {
     job.warn(fmt::format("{} describes {}, but this is {}", file.string(), machine.name,
                          topology().processor));

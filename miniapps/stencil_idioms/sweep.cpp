@@ -32,6 +32,7 @@ std::vector<Case> list_cases(const Job& job, const Config& config, const SweepCo
   std::vector<Case> cases;
   for (const int threads : sweep.threads) {
     std::vector<model::LevelSize> sizes;
+    sizes.reserve(sweep.working_sets.size());
     for (const Index bytes : sweep.working_sets) sizes.push_back({"", bytes});
     if (sizes.empty()) sizes = model::level_sizes(ranks_on_a_node * threads);
     job.comm().together([&] {

@@ -38,9 +38,8 @@ def check(source: Path, build: Path, stamp: Path) -> bool:
     if stamp.exists():
         return True
     # The build's flags are GCC's, and its stable_sort calls what it has itself deprecated.
-    flags = [
-        f"--extra-arg=-Wno-{name}" for name in ("unknown-warning-option", "deprecated-declarations")
-    ]
+    ignored = "unknown-warning-option", "unused-command-line-argument", "deprecated-declarations"
+    flags = [f"--extra-arg=-Wno-{name}" for name in ignored]
     command = [TIDY, "--quiet", f"-p={build}", *flags, source]
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True)
     if result.returncode != 0:

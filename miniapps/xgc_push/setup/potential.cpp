@@ -25,6 +25,7 @@ Potential::Potential(const Tokamak& tokamak, const PotentialConfig& config, int 
       nodes_(tokamak.mesh.nodes.size()) {
   const Equilibrium& map = tokamak.equilibrium;
   std::vector<double> flux;
+  flux.reserve(nodes_.size());
   for (const Place& at : tokamak.mesh.nodes)
     flux.push_back(tokamak.separatrix.encloses(at) ? map.normalised_flux(at) : 1);
   const auto [inner, outer] = open_range(tokamak.mesh, flux);

@@ -27,6 +27,7 @@ NodeArray make_potential(const Comm& comm, const Config& config, const Tokamak& 
 /// data.
 std::vector<int> places_by_flux(const Tokamak& tokamak) {
   std::vector<std::pair<double, int>> order;
+  order.reserve(tokamak.mesh.triangles.size());
   for (int t = 0; t < std::ssize(tokamak.mesh.triangles); ++t)
     order.emplace_back(tokamak.equilibrium.normalised_flux(tokamak.mesh.centre(t)), t);
   std::ranges::sort(order);

@@ -14,6 +14,7 @@ import plasma
 import reporting
 import seismic
 import tokamak
+import training
 from harness import ROOT
 
 Benchmark = Callable[[argparse.Namespace], None]
@@ -133,6 +134,7 @@ def main() -> None:
     add_tokamak(add)
     add_modelling(add)
     add_numbers(add(reporting.page), ranks=192, repeats=5)
+    add(training.exercises).add_argument("names", nargs="*", metavar="NAME", help="default: all")
     arguments = parser.parse_args()
     try:
         arguments.benchmark(arguments)

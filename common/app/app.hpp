@@ -52,6 +52,14 @@ struct VariantSummary {
   std::string description;
 };
 
+template <class Variant>
+std::vector<VariantSummary> summaries(const std::vector<Variant>& variants) {
+  std::vector<VariantSummary> list;
+  list.reserve(variants.size());
+  for (const Variant& variant : variants) list.push_back({variant.name, variant.description});
+  return list;
+}
+
 struct App {
   std::string name;
   std::string description;
@@ -76,7 +84,13 @@ struct App {
   std::function<Loads(Job&, int ranks)> loads;
 };
 
-/// The whole of a miniapp's main(). Returns the exit status.
-int shared_main(const App& app, int argc, char** argv);
+/// The whole of a miniapp's main(). Returns the exit status. The app is made again once
+/// --plugin has added to its variants.
+int shared_main(const std::function<App()>& make_app, int argc, char** argv);
+
+/// For an app that takes no plug-ins.
+inline int shared_main(const App& app, int argc, char** argv) {
+  return shared_main([&] { return app; }, argc, argv);
+}
 
 }  // namespace ridgepoint

@@ -30,6 +30,10 @@ void declare_options(CLI::App& cli, Options& options) {
       ->take_all();
   cli.add_option("--variant", options.variant, "The kernels to run (default: tuned)")
       ->type_name("NAME");
+  cli.add_option("--plugin", options.plugins, "Load more variants from a library; repeatable")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->take_all();
   auto* const out =
       cli.add_option("--out", options.out, "Where results go (default: a new folder under runs/)")
           ->type_name("DIR");

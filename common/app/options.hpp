@@ -32,6 +32,7 @@ struct Options {
   bool loads = false;  ///< a dry run prints each rank's load instead
   int grow = 1;
   std::string help;  ///< the text for Action::help
+  std::vector<std::filesystem::path> plugins;
 };
 
 Options parse_options(const std::string& program, const std::string& description, int argc,

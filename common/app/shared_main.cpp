@@ -8,6 +8,7 @@
 #include "common/app/build_info.hpp"
 #include "common/app/checkpoint.hpp"
 #include "common/app/checkpoint_clock.hpp"
+#include "common/app/plugins.hpp"
 #include "common/app/program.hpp"
 #include "common/app/report.hpp"
 #include "common/app/trace.hpp"
@@ -24,7 +25,7 @@ using Action = Options::Action;
 std::string variant_list(const App& app) {
   std::string text;
   for (const auto& [name, description] : app.variants) {
-    text += fmt::format("{:<14}{}\n", name, description);
+    text += fmt::format("{:<13} {}\n", name, description);
   }
   return text + fmt::format("{:<14}the fastest, and the default: {}{}\n", "tuned", app.tuned,
                             app.tuned_for ? ", where the deck allows it" : "");
@@ -178,12 +179,15 @@ void run_and_report(Job& job, Report report) {
 
 }  // namespace
 
-int shared_main(const App& app, int argc, char** argv) {
+int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
+  App app = make_app();
   catch_stop_signal(SIGUSR1);  // already, because MPI can take minutes to start
-  return run_program(app.name, argc, argv, [&](const Placement& placement) {
+  return run_program(std::string(app.name), argc, argv, [&](const Placement& placement) {
     const Comm comm = Comm::world();
     Options options = comm.together(
         [&] { return parse_options(app.name, app.description, argc, argv, app.shorthands); });
+    comm.together([&] { std::ranges::for_each(options.plugins, load_plugin); });
+    app = make_app();
     if (const std::string answer = information(app, options); !answer.empty()) {
       if (comm.is_root()) fmt::print("{}", answer);
       return;

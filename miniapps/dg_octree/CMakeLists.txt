@@ -10,13 +10,8 @@ add_library(dg STATIC
   solver/adaptation.cpp solver/receivers.cpp solver/solver.cpp)
 target_link_libraries(dg PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::p4est external::sc)
 
-# An object library, because the linker would drop variants that only register themselves.
-add_library(dg_variants OBJECT
-  kernels/reference.cpp kernels/hand_simd.cpp kernels/fixed_degree.cpp kernels/fused.cpp)
-target_link_libraries(dg_variants PUBLIC dg)
-
-add_executable(dg_octree main.cpp ${DG_EXTRA_VARIANTS})
-target_link_libraries(dg_octree PRIVATE dg_variants)
+ridgepoint_add_miniapp(dg_octree LIBRARY dg EXTRA_VARIANTS ${DG_EXTRA_VARIANTS}
+  VARIANTS kernels/reference.cpp kernels/hand_simd.cpp kernels/fixed_degree.cpp kernels/fused.cpp)
 
 if(RIDGEPOINT_SANITIZERS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC then sees uninitialised values inside <regex> that are not there.

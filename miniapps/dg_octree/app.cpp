@@ -8,19 +8,17 @@
 namespace ridgepoint::dg {
 
 App app() {
-  App dg{.name = "dg_octree",
-         .description = "High-order discontinuous Galerkin on an adaptive forest of octrees.",
-         .keys = deck_keys(),
-         .shorthands = {{"-l", "mesh.level"}, {"-N", "degree"}},
-         .tuned = tuned_variant,
-         .outputs = {"snapshot_[0-9]*.vtkhdf", "snapshots.vtkhdf.series", "traces.h5",
-                     checkpoint_name},
-         .dry_run = plan,
-         .run = run,
-         .grow = grow};
-  for (const Variant& variant : variants())
-    dg.variants.push_back({variant.name, variant.description});
-  return dg;
+  return {.name = "dg_octree",
+          .description = "High-order discontinuous Galerkin on an adaptive forest of octrees.",
+          .keys = deck_keys(),
+          .shorthands = {{"-l", "mesh.level"}, {"-N", "degree"}},
+          .variants = summaries(variants()),
+          .tuned = tuned_variant,
+          .outputs = {"snapshot_[0-9]*.vtkhdf", "snapshots.vtkhdf.series", "traces.h5",
+                      checkpoint_name},
+          .dry_run = plan,
+          .run = run,
+          .grow = grow};
 }
 
 }  // namespace ridgepoint::dg

@@ -14,15 +14,10 @@ add_library(iwave STATIC
   solver/receivers.cpp solver/resampling.cpp solver/solver.cpp solver/sources.cpp solver/tuning.cpp)
 target_link_libraries(iwave PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::segyio)
 
-# Variants register themselves, so nothing refers to them: as members of a static library the
-# linker would drop them. A program links iwave_variants to get them all, and the library.
-add_library(iwave_variants OBJECT
-  kernels/reference.cpp kernels/tiled.cpp kernels/simd.cpp kernels/unrolled.cpp
+ridgepoint_add_miniapp(iwave_asg LIBRARY iwave EXTRA_VARIANTS ${IWAVE_EXTRA_VARIANTS}
+  VARIANTS kernels/reference.cpp kernels/tiled.cpp kernels/simd.cpp kernels/unrolled.cpp
   kernels/prefetched.cpp kernels/fused.cpp)
-target_link_libraries(iwave_variants PUBLIC iwave)
-
-add_executable(iwave_asg main.cpp ${IWAVE_EXTRA_VARIANTS})
-target_link_libraries(iwave_asg PRIVATE iwave_variants)
 
 add_executable(iwave_model model_tool/command.cpp model_tool/convert.cpp model_tool/main.cpp)
 target_link_libraries(iwave_model PRIVATE iwave CLI11::CLI11)
+install(TARGETS iwave_model)

@@ -12,6 +12,7 @@ App app() {
   App iwave{.name = "iwave_asg",
             .description = "3-D acoustic waves by finite differences on a staggered grid.",
             .keys = deck_keys(),
+            .variants = summaries(variants()),
             .tuned = tuned_variant,
             .dry_run = plan,
             .run = simulate,
@@ -22,8 +23,6 @@ App app() {
         "snapshot_[0-9]*.h5", "snapshots.xdmf", "gather.png", checkpoint_name, finished_name}) {
     iwave.outputs.insert(iwave.outputs.end(), {name, "shot_[0-9]*/" + name});
   }
-  for (const Variant& variant : variants())
-    iwave.variants.push_back({variant.name, variant.description});
   return iwave;
 }
 

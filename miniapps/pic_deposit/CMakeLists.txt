@@ -8,10 +8,5 @@ add_library(pic STATIC
   solver/diagnostics.cpp solver/modes.cpp solver/plasma.cpp solver/solver.cpp solver/spectral.cpp)
 target_link_libraries(pic PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::fftw3)
 
-# An object library, because the linker would drop variants that only register themselves.
-add_library(pic_variants OBJECT
-  kernels/reference.cpp kernels/tiled.cpp kernels/rhocells.cpp kernels/binned.cpp)
-target_link_libraries(pic_variants PUBLIC pic)
-
-add_executable(pic_deposit main.cpp ${PIC_EXTRA_VARIANTS})
-target_link_libraries(pic_deposit PRIVATE pic_variants)
+ridgepoint_add_miniapp(pic_deposit LIBRARY pic EXTRA_VARIANTS ${PIC_EXTRA_VARIANTS}
+  VARIANTS kernels/reference.cpp kernels/tiled.cpp kernels/rhocells.cpp kernels/binned.cpp)

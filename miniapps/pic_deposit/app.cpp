@@ -8,18 +8,16 @@
 namespace ridgepoint::pic {
 
 App app() {
-  App pic{.name = "pic_deposit",
+  return {.name = "pic_deposit",
           .description = "Relativistic electromagnetic particle-in-cell in a periodic box.",
           .keys = deck_keys(),
+          .variants = summaries(variants()),
           .tuned = tuned_variant,
           .outputs = {"energy.csv", "openpmd/step_[0-9]*.h5", checkpoint_name},
           .dry_run = plan,
           .run = run,
           .grow = grow,
           .loads = loads};
-  for (const Variant& variant : variants())
-    pic.variants.push_back({variant.name, variant.description});
-  return pic;
 }
 
 }  // namespace ridgepoint::pic

@@ -13,9 +13,5 @@ add_library(fmm STATIC
   vlist/plan.cpp vlist/table.cpp vlist/vlist.cpp)
 target_link_libraries(fmm PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::fftw3 LAPACK::LAPACK)
 
-# An object library, because the linker would drop variants that only register themselves.
-add_library(fmm_variants OBJECT kernels/reference.cpp kernels/stacks.cpp kernels/registers.cpp)
-target_link_libraries(fmm_variants PUBLIC fmm)
-
-add_executable(pvfmm_vlist main.cpp ${PVFMM_EXTRA_VARIANTS})
-target_link_libraries(pvfmm_vlist PRIVATE fmm_variants)
+ridgepoint_add_miniapp(pvfmm_vlist LIBRARY fmm EXTRA_VARIANTS ${PVFMM_EXTRA_VARIANTS}
+  VARIANTS kernels/reference.cpp kernels/stacks.cpp kernels/registers.cpp)

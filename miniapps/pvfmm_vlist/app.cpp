@@ -8,17 +8,15 @@
 namespace ridgepoint::fmm {
 
 App app() {
-  App pvfmm{.name = "pvfmm_vlist",
-            .description = "The kernel-independent fast multipole method, and its V-list alone.",
-            .keys = deck_keys(),
-            .tuned = tuned_variant,
-            .outputs = {results_name},
-            .dry_run = plan,
-            .run = run,
-            .grow = grow};
-  for (const Variant& variant : variants())
-    pvfmm.variants.push_back({variant.name, variant.description});
-  return pvfmm;
+  return {.name = "pvfmm_vlist",
+          .description = "The kernel-independent fast multipole method, and its V-list alone.",
+          .keys = deck_keys(),
+          .variants = summaries(variants()),
+          .tuned = tuned_variant,
+          .outputs = {results_name},
+          .dry_run = plan,
+          .run = run,
+          .grow = grow};
 }
 
 }  // namespace ridgepoint::fmm

@@ -1,5 +1,5 @@
 #include "miniapps/pvfmm_vlist/app.hpp"
 
 int main(int argc, char** argv) {
-  return ridgepoint::shared_main(ridgepoint::fmm::app(), argc, argv);
+  return ridgepoint::shared_main(ridgepoint::fmm::app, argc, argv);
 }

@@ -7,10 +7,5 @@ add_library(idioms STATIC
   solver/solver.cpp solver/state.cpp)
 target_link_libraries(idioms PUBLIC ridgepoint_app ridgepoint_simd)
 
-# An object library, because the linker would drop variants that only register themselves.
-add_library(idioms_variants OBJECT
-  kernels/reference.cpp kernels/blocked.cpp kernels/simd.cpp kernels/registers.cpp)
-target_link_libraries(idioms_variants PUBLIC idioms)
-
-add_executable(stencil_idioms main.cpp ${IDIOMS_EXTRA_VARIANTS})
-target_link_libraries(stencil_idioms PRIVATE idioms_variants)
+ridgepoint_add_miniapp(stencil_idioms LIBRARY idioms EXTRA_VARIANTS ${IDIOMS_EXTRA_VARIANTS}
+  VARIANTS kernels/reference.cpp kernels/blocked.cpp kernels/simd.cpp kernels/registers.cpp)

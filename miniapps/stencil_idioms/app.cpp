@@ -8,18 +8,16 @@
 namespace ridgepoint::idioms {
 
 App app() {
-  App idioms{.name = "stencil_idioms",
-             .description = "Streams and stencils, for performance models.",
-             .keys = deck_keys(),
-             .tuned = "time_blocked",
-             .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
-             .outputs = {"state.h5", "sweep.csv"},
-             .dry_run = plan_run,
-             .run = run,
-             .grow = grow};
-  for (const Variant& variant : variants())
-    idioms.variants.push_back({variant.name, variant.description});
-  return idioms;
+  return {.name = "stencil_idioms",
+          .description = "Streams and stencils, for performance models.",
+          .keys = deck_keys(),
+          .variants = summaries(variants()),
+          .tuned = "time_blocked",
+          .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
+          .outputs = {"state.h5", "sweep.csv"},
+          .dry_run = plan_run,
+          .run = run,
+          .grow = grow};
 }
 
 }  // namespace ridgepoint::idioms

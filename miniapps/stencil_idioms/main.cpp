@@ -1,5 +1,5 @@
 #include "miniapps/stencil_idioms/app.hpp"
 
 int main(int argc, char** argv) {
-  return ridgepoint::shared_main(ridgepoint::idioms::app(), argc, argv);
+  return ridgepoint::shared_main(ridgepoint::idioms::app, argc, argv);
 }

@@ -9,12 +9,8 @@ add_library(xgc STATIC
   solver/charge.cpp solver/domains.cpp solver/invariants.cpp solver/solver.cpp)
 target_link_libraries(xgc PUBLIC ridgepoint_app ridgepoint_simd)
 
-# An object library, because the linker would drop variants that only register themselves.
-add_library(xgc_variants OBJECT kernels/reference.cpp kernels/blocks.cpp)
-target_link_libraries(xgc_variants PUBLIC xgc)
+ridgepoint_add_miniapp(xgc_push LIBRARY xgc EXTRA_VARIANTS ${XGC_EXTRA_VARIANTS}
+  VARIANTS kernels/reference.cpp kernels/blocks.cpp)
 # Or GCC copies structures of many packs through the stack, with calls of memcpy.
 target_compile_options(xgc_variants PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>)
-
-add_executable(xgc_push main.cpp ${XGC_EXTRA_VARIANTS})
-target_link_libraries(xgc_push PRIVATE xgc_variants)

@@ -18,17 +18,15 @@ std::vector<std::string> grow(const deck::Node& deck, Index factor) {
 }  // namespace
 
 App app() {
-  App xgc{.name = "xgc_push",
+  return {.name = "xgc_push",
           .description = "Guiding-centre electrons in a tokamak, on an unstructured mesh.",
           .keys = deck_keys(),
+          .variants = summaries(variants()),
           .tuned = tuned_variant,
           .outputs = {results_name, checkpoint_name},
           .dry_run = plan,
           .run = run,
           .grow = grow};
-  for (const Variant& variant : variants())
-    xgc.variants.push_back({variant.name, variant.description});
-  return xgc;
 }
 
 }  // namespace ridgepoint::xgc

@@ -1,4 +1,6 @@
 // The variants that make one visit to each batch.
+#include "miniapps/dg_octree/kernels/fused.hpp"
+
 #include "common/parallel/threads.hpp"
 #include "miniapps/dg_octree/kernels/variant.hpp"
 #include "miniapps/dg_octree/kernels/visit.hpp"
@@ -37,10 +39,9 @@ void plan_lookahead(const Stage& stage, Index number, Index next, Lookahead& ahe
   ahead.spread_over(turns_of_a_visit(op, op.batches[number]) * 7 / 8);
 }
 
-template <class V, Form form, bool prefetch>
-void fused(const Stage& stage) {
+template <class V>
+void visit_all(const Stage& stage, const Derivative& derivative, bool prefetch) {
   const Operator& op = stage.op;
-  const Derivative derivative = choose_derivative(op, form);
   const Index count = std::ssize(stage.batches);
   const Index runs = std::min<Index>(count, 16 * thread_count());
   parallel_queue("fused", runs, [&](Index run, int worker) {
@@ -69,7 +70,10 @@ bool register_fused(const char* name, const char* description, int rung) {
        .lanes = lanes_of<V>,
        .scratch = [](const Operator& op,
                      Index /*batches*/) { return thread_count() * scratch_of_a_visit(op); },
-       .run = fused<V, form, prefetch>});
+       .run =
+           [](const Stage& stage) {
+             visit_all<V>(stage, choose_derivative(stage.op, form), prefetch);
+           }});
 }
 
 using Pack = simd::Pack<double>;
@@ -84,4 +88,9 @@ const std::array registered{
                                                60)};
 
 }  // namespace
+
+void visit_batches(const Stage& stage, const Derivative& derivative) {
+  visit_all<Pack>(stage, derivative, true);
+}
+
 }  // namespace ridgepoint::dg

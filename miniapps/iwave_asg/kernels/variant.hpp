@@ -22,6 +22,12 @@ struct Wavefield;
 template <class Real>
 using SweepFunction = void (*)(const Wavefield<Real>&, const Sweep&);
 
+template <class Real>
+struct Stage;
+
+template <class Real>
+using StageFunction = void (*)(const Stage<Real>&);
+
 /// How many stages a variant takes in one sweep.
 enum class Depth {
   half_step,
@@ -41,6 +47,8 @@ struct Variant {
               .planes = 64};  ///< for a sweep of half a step, unless the deck gives others
   Loops loops = Loops::scalar;
   std::tuple<SweepFunction<float>, SweepFunction<double>> sweep{};
+  /// If it has them, they replace the solver's exchange round each half step (exchange/stage.hpp).
+  std::tuple<StageFunction<float>, StageFunction<double>> stage{};
 };
 
 /// The variant that `tuned` stands for.

@@ -1,7 +1,7 @@
 #include "miniapps/iwave_asg/solver/solver.hpp"
 
 #include "common/instrument/region.hpp"
-#include "miniapps/iwave_asg/exchange/halos.hpp"
+#include "miniapps/iwave_asg/exchange/stage.hpp"
 #include "miniapps/iwave_asg/kernels/work.hpp"
 #include "miniapps/iwave_asg/solver/free_surface.hpp"
 
@@ -21,6 +21,7 @@ Solver<Real>::Solver(const Problem& problem, Wavefield<Real> initial, const Vari
     : problem_(problem),
       wavefield_(std::move(initial)),
       kernels_(std::get<SweepFunction<Real>>(variant.sweep)),
+      own_stage_(std::get<StageFunction<Real>>(variant.stage)),
       stages_(variant.depth == Depth::half_step ? 1 : 2 * tiles.steps),
       tiles_(tiles),
       whole_(box_of(wavefield_.points)),
@@ -60,6 +61,13 @@ void Solver<Real>::resume_after(Index step) {
 // data from the neighbours. What it leaves near their faces is then completed stage by stage.
 template <class Real>
 void Solver<Real>::run_stages(Index first, Index count) {
+  if (own_stage_ != nullptr) {
+    for (Index stage = first; stage < first + count; ++stage) {
+      own_stage_({half_after(Half::velocity, stage), problem_, wavefield_, halos(stage),
+                  [&](const Box& box) { sweep(stage, {&box, 1}); }});
+    }
+    return;
+  }
   const bool overlap = problem_.config.parallel.overlap;
   std::vector<Box> boxes(count);
   for (Index n = 0; n < count; ++n) boxes[n] = interior_for(overlap ? n + 1 : n);

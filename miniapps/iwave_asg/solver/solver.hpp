@@ -47,6 +47,7 @@ class Solver {
   const Problem& problem_;
   Wavefield<Real> wavefield_;
   SweepFunction<Real> kernels_;
+  StageFunction<Real> own_stage_;
   Index stages_;
   Tiles tiles_;
   Box whole_;

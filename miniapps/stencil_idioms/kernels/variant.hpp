@@ -20,6 +20,10 @@ enum class Schedule {
 template <class Real>
 using Lookup = BlockKernel<Real> (*)(std::string_view idiom, int loop);
 
+/// Takes consecutive stages, each on its box, from the arrays of the first. It brings its threads.
+template <class Real>
+using SweepKernel = void (*)(const Arrays<Real>&, std::span<const Box>);
+
 struct Variant {
   std::string name;
   std::string description;
@@ -35,6 +39,8 @@ struct Variant {
   std::string family;  ///< the struct that holds its `kernel`, as a regular expression
 
   std::tuple<Lookup<float>, Lookup<double>> kernels{};
+  /// If it has them, they replace the solver's own wavefront.
+  std::tuple<SweepKernel<float>, SweepKernel<double>> sweep{};
 
   [[nodiscard]] bool offers(std::string_view idiom) const {
     return std::get<Lookup<double>>(kernels)(idiom, 0) != nullptr;

@@ -82,8 +82,12 @@ void Solver<Real>::sweep(Index stages, int threads) {
       boxes.push_back(
           intersect(box_.grown({left * reach[0], left * reach[1], left * reach[2]}), whole));
     reach[0] = round_up(reach[0], simd::native_lanes<Real>);  // which keeps the blocks aligned
-    run_wavefront({boxes, reach, tile}, threads,
-                  [&](Index stage, const Box& block) { update(stage_ + stage, block); });
+    if (const auto own = std::get<SweepKernel<Real>>(plan_.variant.sweep); own && threads > 0) {
+      own(state_.arrays(step()), boxes);
+    } else {
+      run_wavefront({boxes, reach, tile}, threads,
+                    [&](Index stage, const Box& block) { update(stage_ + stage, block); });
+    }
   } else if (box_of(tile).contains({box_.hi[0] - 1, box_.hi[1] - 1, box_.hi[2] - 1})) {
     update(stage_, box_);
   } else {

@@ -154,6 +154,38 @@ def add_export(command: Parser) -> None:
     command.add_argument("--out", type=Path, metavar="FILE", help="default: regions.json in DIR")
 
 
+def add_exercise(command: Parser) -> None:
+    actions = command.add_subparsers(dest="action", required=True)
+
+    def action(name: str, summary: str, folder: str = "the work folder") -> Parser:
+        added = actions.add_parser(name, help=summary, description=summary)
+        if name == "start":
+            added.add_argument("name", metavar="NAME", help="from the list")
+        if folder:
+            added.add_argument("folder", type=Path, metavar="DIR", help=folder)
+        return added
+
+    action("list", "list the exercises, from the easiest", folder="")
+    start = action("start", "make a work folder", "a new folder, outside the checkout")
+    start.add_argument("--team", help="for the leaderboard (default: the folder's name)")
+    check = action("check", "say whether the kernel is right")
+    check.add_argument("--seed", type=count, default=1, metavar="N", help="of the cases")
+    grade = action("grade", "check on fresh cases, time, and award a level")
+    grade.add_argument("--rounds", type=count, metavar="N", help="default: 4 to 12, as needed")
+    grade.add_argument("--machine", type=Path, metavar="FILE", help="default: probe this host once")
+    for each in (check, grade):
+        each.add_argument(
+            "--timeout", type=positive, default=20, metavar="S", help="for a case (default: 20)"
+        )
+    hint = action("hint", "print a hint")
+    hint.add_argument("step", type=count, nargs="?", default=1, metavar="N", help="default: 1")
+    action("solution", "explain the worked solution")
+    board = action("leaderboard", "write one page of grades", "a folder with work folders in it")
+    board.add_argument(
+        "--out", type=Path, default="leaderboard.html", metavar="FILE", help="default: %(default)s"
+    )
+
+
 # Each command is a function of the same name, in a module that is loaded only when it is needed.
 COMMANDS = {
     "study": ("studies.command", add_study, "plan, run and collect a scaling study"),
@@ -165,6 +197,7 @@ COMMANDS = {
     "ecm": ("models.commands", add_ecm, "model loops in each cache level"),
     "predict": ("models.commands", add_predict, "model kernels' times, here or elsewhere"),
     "counters": ("counting.counters", add_counters, "count or simulate a miniapp's events"),
+    "exercise": ("exercises.command", add_exercise, "take and grade optimisation exercises"),
     "gather": ("gather", add_gather, "draw the shot gather of an iwave_asg run"),
 }
 

@@ -2,10 +2,8 @@
 
 import argparse
 import json
-import math
 import statistics
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +11,10 @@ from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.reports.profile import Profile, Repeats, find_runs, group, read_profile
 from ridgepoint.studies.folder import point_states
 from ridgepoint.tables import Cell, table
+from ridgepoint.uncertainty import change
 
 # Deck keys that change how the work is done, and not what it is.
 TUNING = ("parallel", "tiles", "checkpoint", "max_per_leaf", "vlist.block", "vlist.prefetch")
-
-# Student's t that is passed by chance one time in twenty, by degrees of freedom.
-STUDENT = {1: 6.314, 2: 2.920, 3: 2.353, 4: 2.132, 5: 2.015, 7: 1.895, 10: 1.812, 20: 1.725}
-NORMAL = 1.645
 
 
 def leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
@@ -37,35 +32,6 @@ def differences(a: Profile, b: Profile) -> list[str]:
     return keys + (
         ["--restart"] if a.record["restarted"].flag() != b.record["restarted"].flag() else []
     )
-
-
-@dataclass(frozen=True)
-class Change:
-    """B over A, with the range that holds it nine times in ten."""
-
-    ratio: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        if not 0.2 < self.ratio < 5:
-            return f"{self.ratio:.2g} times ({self.low:.2g} to {self.high:.2g})"
-        return f"{self.ratio - 1:+.1%} ({self.low - 1:+.1%} to {self.high - 1:+.1%})"
-
-
-def change(a: list[float], b: list[float], noise: float) -> Change:
-    """From logarithms with a pooled variance. Two single runs are taken to scatter by `noise`."""
-    sides = [[math.log(value) for value in side] for side in (a, b)]
-    means = [statistics.fmean(side) for side in sides]
-    spread, factor = noise, NORMAL
-    if freedom := len(a) + len(b) - 2:
-        squares = sum(
-            (x - mean) ** 2 for side, mean in zip(sides, means, strict=True) for x in side
-        )
-        spread = math.sqrt(squares / freedom)
-        factor = STUDENT[max(known for known in STUDENT if known <= freedom)]
-    middle, margin = means[1] - means[0], factor * spread * math.sqrt(1 / len(a) + 1 / len(b))
-    return Change(math.exp(middle), math.exp(middle - margin), math.exp(middle + margin))
 
 
 def read_side(path: Path) -> list[Repeats]:

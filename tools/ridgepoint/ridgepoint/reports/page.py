@@ -51,6 +51,9 @@ class Page:
         self.sections.append(title)
         self.parts.append(f'<h2 id="{slug(title)}">{escape(title)}</h2>')
 
+    def heading(self, title: str) -> None:
+        self.parts.append(f"<h3>{escape(title)}</h3>")
+
     def text(self, text: str) -> None:
         self.parts.append(f"<p>{escape(text)}</p>")
 

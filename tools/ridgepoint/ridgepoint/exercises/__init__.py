@@ -1,0 +1,1 @@
+"""The command `exercise`: work folders, the grader and the leaderboard."""

@@ -1,0 +1,113 @@
+"""Turns a kernel into a plug-in for its miniapp."""
+
+import hashlib
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from ridgepoint.errors import CheckFailed, InputError
+from ridgepoint.exercises.processes import run_for
+from ridgepoint.exercises.work import Work
+
+LONGEST_COMPILE = 300
+LINES_SHOWN = 30
+
+
+def compile_command(work: Work) -> list[str]:
+    kit = work.kit
+    system = [word for folder in kit.includes for word in ("-isystem", folder)]
+    as_a_plugin = ["-fPIC", "-fno-semantic-interposition", "-g"]
+    return [
+        kit.compiler,
+        *kit.flags,
+        *as_a_plugin,
+        "-Wall",
+        "-Wno-psabi",
+        f"-I{kit.sources}",
+        *system,
+    ]
+
+
+def run_compiler(work: Work, *arguments: object) -> str:
+    """Returns its warnings."""
+    try:
+        ending = run_for(LONGEST_COMPILE, [*compile_command(work), *arguments], work.build)
+    except FileNotFoundError:
+        raise InputError(f"{work.kit.compiler}, which built the miniapps, is not here") from None
+    lines = ending.output.splitlines()
+    if ending.status is None:
+        raise CheckFailed(f"FAILED: the kernel has not compiled in {LONGEST_COMPILE} s")
+    if ending.status:
+        first = next((n for n, line in enumerate(lines) if "error" in line), 0)
+        shown = lines[max(first - 3, 0) :][:LINES_SHOWN]
+        raise CheckFailed("\n".join(["FAILED: the kernel does not compile", *shown]))
+    return "\n".join(lines[:LINES_SHOWN])
+
+
+def files_read(rule: Path) -> list[Path]:
+    """From a rule for make."""
+    words = re.findall(r"(?:\\.|\S)+", rule.read_text(errors="surrogateescape").replace("\\\n", ""))
+    return [rule.parent / re.sub(r"\\(.)|\$(\$)", r"\1\2", word) for word in words[1:]]
+
+
+def fingerprint(work: Work, rule: Path) -> str:
+    digest = hashlib.sha256(repr((compile_command(work), work.kit.adapters)).encode())
+    try:
+        for file in files_read(rule):
+            digest.update(file.read_bytes())
+    except OSError:
+        return ""
+    return digest.hexdigest()
+
+
+def refuse_tuned_code(work: Work, files: list[Path]) -> None:
+    """A kernel may use common/, and what its task.hpp brings in."""
+    rule = work.build / "task.d"
+    run_compiler(
+        work, "-MM", "-MT", "task", "-MF", rule, "-xc++", work.exercise.folder / "task.hpp"
+    )
+    allowed = {file.resolve() for file in files_read(rule)}
+    sources = work.kit.sources.resolve()
+    for file in (each.resolve() for each in files):
+        theirs = any(file.is_relative_to(sources / part) for part in ("miniapps", "exercises"))
+        if theirs and file not in allowed:
+            raise CheckFailed(
+                f"FAILED: {file.relative_to(sources)} is off limits; a kernel may include its "
+                "task.hpp, headers from common/, and your own"
+            )
+
+
+def build_plugin(work: Work, source: Path) -> Path:
+    """Leaves the assembly beside it. Nothing is done if nothing has changed."""
+    work.build.mkdir(exist_ok=True)
+    plugin, assembly, rule, stamp = (
+        work.build / f"{source.stem}.{suffix}" for suffix in ("so", "s", "d", "stamp")
+    )
+    present = fingerprint(work, rule)
+    known = present and plugin.exists() and stamp.exists() and stamp.read_text() == present
+    if known and source in files_read(rule):  # which it is not in a copy of the folder
+        return plugin
+    stamp.unlink(missing_ok=True)
+    warnings = run_compiler(
+        work, "-MMD", "-MT", "kernel", "-MF", rule, "-S", source, "-o", assembly
+    )
+    if source == work.kernel:
+        refuse_tuned_code(work, files_read(rule))
+        if warnings:
+            print(warnings, file=sys.stderr)
+    adapters = work.kit.adapters
+    linking = ["-Wl,--no-as-needed", f"-L{adapters}", f"-lexercise_{work.exercise.name}"]
+    linking += ["-Xlinker", f"-rpath={adapters}", "-Wno-unused-command-line-argument"]
+    run_compiler(work, "-g0", "-shared", assembly, "-o", plugin, *linking)
+    stamp.write_text(fingerprint(work, rule))
+    return plugin
+
+
+def write_compile_commands(work: Work) -> None:
+    """For editors."""
+    kernel = str(work.kernel.absolute())
+    command = shlex.join([*compile_command(work), "-c", kernel])
+    entry = {"directory": str(work.folder.absolute()), "file": kernel, "command": command}
+    (work.folder / "compile_commands.json").write_text(json.dumps([entry], indent=1) + "\n")

@@ -1,0 +1,131 @@
+"""Runs a miniapp on a case, and puts into words how that went wrong."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ridgepoint.errors import InputError
+from ridgepoint.exercises.definition import Case
+from ridgepoint.exercises.processes import Ending, run_for
+from ridgepoint.exercises.work import Work
+from ridgepoint.files import Item, read_json
+from ridgepoint.programs import complaint
+
+# Everything runs on one node. Without the first three, Open MPI spends most of a short run looking
+# for networks and for a daemon.
+OPEN_MPI = {
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_ess_singleton_isolated": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "PRTE_MCA_hwloc_default_binding_policy": "none",
+}
+SHARED_CORES = {"OMP_WAIT_POLICY": "passive", "OMPI_MCA_mpi_yield_when_idle": "1"}
+CAUSES = {
+    signal.SIGSEGV: "a bad address: an index out of range, a misaligned vector, or a full stack",
+    signal.SIGBUS: "a bad address",
+    signal.SIGFPE: "a division of integers by zero",
+    signal.SIGILL: "an instruction that this processor lacks, or a trap",
+    signal.SIGABRT: "abort(), an uncaught exception, or a damaged heap",
+    signal.SIGKILL: "killed, perhaps for want of memory",
+}
+
+
+class Fault(Exception):
+    """What is wrong with a kernel: a verdict, and then its details."""
+
+    def __init__(self, *lines: str) -> None:
+        super().__init__(lines[0])
+        self.lines = list(lines)
+
+
+@dataclass(frozen=True)
+class Launch:
+    case: Case
+    variant: str
+    plugin: Path | None
+    seconds: float
+    options: Sequence[str] = ()
+    cores: Collection[int] = ()  # that it has to itself; none if it is not timed
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+def command_of(work: Work, launch: Launch) -> list[str]:
+    """With the deck of the exercise, and not the team's copy."""
+    case, exercise = launch.case, work.exercise
+    command = [*work.kit.mpiexec, str(case.ranks)] if case.ranks > 1 else []
+    command += [str(work.kit.programs / exercise.app), str(exercise.folder / "deck.yaml")]
+    command += [f"--plugin={launch.plugin}"] if launch.plugin else []
+    command += [f"--variant={launch.variant}", *launch.options]
+    return command + [f"--set={key}={value}" for key, value in case.settings.items()]
+
+
+def environment_of(launch: Launch, scratch: str) -> dict[str, str]:
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("OMP_")}
+    own = {"OMP_NUM_THREADS": str(launch.case.threads), "OMPI_MCA_orte_tmpdir_base": scratch}
+    return OPEN_MPI | ({} if launch.cores else SHARED_CORES) | inherited | own | launch.environment
+
+
+def tool_output(*command: object) -> str:
+    if not shutil.which(str(command[0])):
+        return ""
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True).stdout
+
+
+def crash_site(output: str, plugin: Path | None) -> list[str]:
+    frames = re.findall(r"^frame: (0x[0-9a-f]+) (.*)$", output, re.MULTILINE)
+    for offset in (offset for offset, library in frames if library == str(plugin)):
+        places = tool_output("addr2line", "-i", "-e", plugin, offset).splitlines()
+        if own := [place for place in places if "kernel.cpp:" in place and ":?" not in place]:
+            return ["near " + own[0][own[0].rindex("kernel.cpp:") :].split()[0]]
+    return []
+
+
+def fault_of(ending: Ending, launch: Launch) -> Fault:
+    output = ending.output
+    if verdict := re.search(r"^verdict: (.*)$", output, re.MULTILINE):
+        return Fault(*verdict[1].split("|"))
+    if ending.status is None:
+        waits = ", or a wait for a message that is never sent" if launch.case.ranks > 1 else ""
+        return Fault(
+            f"the run has not ended in {launch.seconds:.0f} s: an endless loop{waits}?",
+            "if the machine is just slow, raise --timeout",
+        )
+    if missing := re.search(r"cannot load .*undefined symbol: (\S+)", output):
+        name = tool_output("c++filt", missing[1]).strip() or missing[1]
+        return Fault(f"{name} is not defined; compare with task.hpp")
+    caught = re.search(r"^signal: (\d+)$|exited on signal (\d+)", output, re.MULTILINE)
+    if number := int(caught[1] or caught[2]) if caught else max(-ending.status, 0):
+        cause = CAUSES.get(signal.Signals(number), "a signal")
+        said = [line.strip() for line in output.splitlines() if re.search(r"what\(\)|Assert", line)]
+        return Fault(f"a crash ({cause})", *crash_site(output, launch.plugin), *said[:1])
+    if ending.status == 0:
+        return Fault("the program ended before its run was done")
+    if "MPI_ERR_TRUNCATE" in output:
+        return Fault("a message is longer than the data that were to receive it")
+    if "as root" in output:
+        raise InputError("set OMPI_ALLOW_RUN_AS_ROOT=1 and OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1")
+    return Fault(f"the run failed: {complaint(output)}")
+
+
+def run_case(work: Work, launch: Launch, keep_in: Path | None = None) -> Item:
+    """Returns the run record."""
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "run")
+        command = [*command_of(work, launch), "--quiet", f"--out={out}"]
+        environment = environment_of(launch, scratch)
+        ending = run_for(launch.seconds, command, Path(scratch), environment, launch.cores)
+        if ending.status != 0 or not (out / "run.json").exists():
+            raise fault_of(ending, launch)
+        if keep_in:
+            shutil.copytree(out, keep_in, dirs_exist_ok=True)
+        return read_json(out / "run.json")

@@ -1,0 +1,59 @@
+"""A team's work folder."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from ridgepoint.errors import InputError
+from ridgepoint.exercises.definition import Exercise, read_exercise
+from ridgepoint.exercises.kit import Kit
+from ridgepoint.files import read_json, write_whole
+
+FORMAT = 1
+MARKER = "exercise.json"
+
+
+@dataclass(frozen=True)
+class Work:
+    kit: Kit
+    exercise: Exercise
+    folder: Path
+    team: str
+
+    @property
+    def kernel(self) -> Path:
+        return self.folder / "kernel.cpp"
+
+    @property
+    def build(self) -> Path:
+        return self.folder / "build"
+
+
+def start_work(kit: Kit, name: str, folder: Path, team: str | None) -> Work:
+    exercise = read_exercise(kit, name)
+    if folder.resolve().is_relative_to(kit.sources.resolve()):
+        raise InputError(f"{folder} is inside Ridgepoint's sources; choose a folder elsewhere")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is already there, and is left as it is; choose a new folder")
+    work = Work(kit, exercise, folder, team or folder.resolve().name)
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(exercise.folder / "starter.cpp", work.kernel)
+    for file in ("README.md", "task.hpp", "deck.yaml"):
+        shutil.copyfile(exercise.folder / file, folder / file)
+    shutil.copyfile(exercise.folder.parent / "README.md", folder / "GUIDE.md")
+    marker = {"format": FORMAT, "exercise": name, "team": work.team}
+    write_whole(folder / MARKER, json.dumps(marker, indent=1).encode() + b"\n")
+    return work
+
+
+def open_work(kit: Kit, folder: Path) -> Work:
+    if not (folder / MARKER).is_file():
+        raise InputError(f"{folder} is no work folder; `ridgepoint exercise start` makes one")
+    marker = read_json(folder / MARKER)
+    marker.require_format(FORMAT)
+    exercise = read_exercise(kit, marker["exercise"].text())
+    work = Work(kit, exercise, folder.absolute(), marker["team"].text())
+    if not work.kernel.is_file():
+        raise InputError(f"{work.kernel} is missing")
+    return work

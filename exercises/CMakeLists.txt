@@ -49,9 +49,9 @@ ridgepoint_add_exercise(push xgc_push)
 # Its paths are relative to the folder above bin/, and its lists are CMake's.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
-set(includes ${kokkos_includes} ${fmt_includes})
-list(REMOVE_ITEM includes ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
-function(ridgepoint_write_kit file sources)
+function(ridgepoint_write_kit file sources kokkos)
+  set(includes ${kokkos} ${fmt_includes})
+  list(REMOVE_ITEM includes ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
   file(WRITE ${file} "{
  \"format\": 1,
  \"version\": \"${PROJECT_VERSION}\",
@@ -65,8 +65,15 @@ function(ridgepoint_write_kit file sources)
 }
 ")
 endfunction()
-ridgepoint_write_kit(${PROJECT_BINARY_DIR}/${kit_folder}/kit.json ${PROJECT_SOURCE_DIR})
-ridgepoint_write_kit(${CMAKE_CURRENT_BINARY_DIR}/kit.json ${kit_folder})
+ridgepoint_write_kit(${PROJECT_BINARY_DIR}/${kit_folder}/kit.json ${PROJECT_SOURCE_DIR} "${kokkos_includes}")
+
+# Kernels need only Kokkos' macros. They are installed too, because Kokkos may lie in a home folder.
+list(GET kokkos_includes 0 kokkos_headers)
+file(GLOB kokkos_macros ${kokkos_headers}/KokkosCore_*.h* ${kokkos_headers}/Kokkos_Macros.hpp)
+install(FILES ${kokkos_macros} DESTINATION ${kit_folder}/kokkos)
+install(DIRECTORY ${kokkos_headers}/impl DESTINATION ${kit_folder}/kokkos
+  FILES_MATCHING PATTERN Kokkos_NvidiaGpuArchitectures.hpp)
+ridgepoint_write_kit(${CMAKE_CURRENT_BINARY_DIR}/kit.json ${kit_folder} ${kit_folder}/kokkos)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kit.json DESTINATION ${kit_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/common ${PROJECT_SOURCE_DIR}/miniapps ${PROJECT_SOURCE_DIR}/exercises
   DESTINATION ${kit_folder} PATTERN CMakeLists.txt EXCLUDE)

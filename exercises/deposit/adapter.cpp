@@ -45,8 +45,10 @@ void check_deposit(const Visit& visit) {
   if (shuffled) std::ranges::shuffle(order, std::mt19937_64(calls));
   std::vector<Particle> particles(visit.count);
   std::vector<pic::Cell> cells(visit.count);
-  for (Index n = 0; n < visit.count; ++n)
-    particles[n] = visit.particles[order[n]], cells[n] = visit.cells[order[n]];
+  for (Index n = 0; n < visit.count; ++n) {
+    particles[n] = visit.particles[order[n]];
+    cells[n] = visit.cells[order[n]];
+  }
   Visit copy = visit;
   copy.stages = {.gather = false, .push = false};
   copy.particles = particles.data();

@@ -97,7 +97,7 @@ std::string diagnosis(const Evidence<T>& evidence, const Tally& tally) {
   if (tally.worst < (sizeof(T) == 8 ? 1e-5 : 1e-2))
     return "the errors are small, but above round-off: that is lower precision, an approximation, "
            "or a small term left out";
-  if (2 * tally.wrong < tally.due)
+  if (5 * tally.wrong < tally.due)
     return "most values are right: look at remainders, boundaries and special cases";
   return "the values are wrong";
 }

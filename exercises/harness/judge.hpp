@@ -27,7 +27,7 @@ struct Evidence {
 template <class T>
 void judge(const Evidence<T>& evidence);
 
-/// Ends the program, because the kernel is wrong.
+/// Ends the program, because the kernel is wrong. The grader starts a new line at each '|'.
 [[noreturn]] void reject(const std::string& reason);
 
 /// Ends the program, because the deck asks for what the exercise does not cover.

@@ -1,6 +1,8 @@
 // relax() as a variant of stencil_idioms. The planes of a grid are problems of their own.
 #include "exercises/harness/adapter.hpp"
 
+#include "common/base/hash.hpp"
+#include "common/simd/width.hpp"
 #include "exercises/jacobi/task.hpp"
 #include "miniapps/stencil_idioms/kernels/plain.hpp"
 #include "miniapps/stencil_idioms/kernels/variant.hpp"
@@ -45,8 +47,32 @@ void check_plane(const Arrays& arrays, const Box& plane, int steps) {
   }
 }
 
+/// A strip that leans goes wrong only where a row ends within a few points of its edge, and few
+/// drawn sizes do. So these come that near to every short row's end, and to the round ones beyond.
+void check_every_width(int steps) {
+  constexpr Index longest = 1 << 15;
+  constexpr Index margin = simd::cache_line_bytes / sizeof(double);
+  constexpr Index pitch = longest + 2 * margin;
+  alignas(simd::cache_line_bytes) static std::array<std::array<double, 4 * pitch + margin>, 2>
+      grids;
+  for (Index nx = 1; nx <= longest; ++nx) {
+    if (nx > 70 && (nx > 4200 || nx % 7 != 0) && nx % 1000 != 0 && nx % 1024 != 0) continue;
+    Arrays arrays{.row_pitch = round_up(nx + 2, margin)};
+    for (int array = 0; array < 2; ++array) {
+      std::fill_n(grids[array].data(), 4 * arrays.row_pitch + margin, 0.0);
+      arrays.data[array] = grids[array].data() + arrays.row_pitch + margin;
+      for_each_point(box_of({nx, 2, 1}), [&](const Index3& at) {
+        *grid_of(arrays, array, at).origin = uniform_noise(2 * nx + array, 2 * at[0] + at[1]);
+      });
+    }
+    check_plane(arrays, box_of({nx, 2, 1}), steps);
+  }
+}
+
 template <bool checked>
 void sweep(const Arrays& arrays, std::span<const Box> boxes) {
+  // A grid of one point is how exercise.yaml asks for it.
+  if (checked && boxes.front().size() == 1) check_every_width(static_cast<int>(boxes.size()));
   const auto run = [](const Arrays& from, const Box& box, Index steps) {
     parallel_tasks("relax", box.extent(2), [&](Index k) {
       const Box plane = box.with(2, box.lo[2] + k, box.lo[2] + k + 1);

@@ -5,8 +5,9 @@
 
 namespace ridgepoint::exercise {
 
-/// Points (0, 0) to (nx - 1, ny - 1). The ring of points round them holds the boundary's values,
-/// which are to be read and never written.
+/// Points (0, 0) to (nx - 1, ny - 1). In both grids, the ring of points round them holds the
+/// boundary's values, which are to be read and never written. On one rank a row starts a cache
+/// line.
 struct Grid {
   double* origin;
   Index pitch;  ///< numbers from one row to the next

@@ -56,10 +56,10 @@ def test_a_grade_is_kept_with_its_kernel_and_names_the_bottleneck(tmp_path):
     folder = started("derivative", tmp_path / "work", "--team", HOSTILE)
     run = exercise("grade", folder, "--rounds", 3, "--machine", SANDY_BRIDGE, "--timeout", 120)
     assert run.status == 0, run.stdout + run.stderr
-    assert re.search(r"speed-up +[\d.]+ times the starter \([\d.]+ to [\d.]+\)", run.stdout)
+    assert re.search(r"speed-up +[\d.]+ times the starter \(.* [\d.]+ to [\d.]+\)", run.stdout)
     assert "Hint 1. Put the lanes innermost" in run.stdout
     (file,) = folder.glob("grades/*.json")
-    assert file.with_suffix(".cpp").read_text() == (folder / "kernel.cpp").read_text()
+    assert (file.with_suffix("") / "kernel.cpp").read_text() == (folder / "kernel.cpp").read_text()
     assert json.loads(file.read_text())["team"] == HOSTILE
     assert exercise("leaderboard", tmp_path, "--out", tmp_path / "page.html").status == 0
 

@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from kernels import altered, check, exercise
+from kernels import altered, check, exercise, started
+from programs import ROOT
 from tool import SANDY_BRIDGE
 
 # Where each starter's work begins.
@@ -60,6 +61,20 @@ def test_an_empty_kernel(name, tmp_path):
 )
 def test_a_skipped_remainder_or_boundary(name, old, new, said, tmp_path):
     assert re.search(said, failed(check(altered(name, tmp_path, old, new))))
+
+
+def test_strips_that_stop_short_of_their_own_lean(tmp_path):
+    solution = (ROOT / "exercises/jacobi/solution.cpp").read_text()
+    wrong = solution.replace("nx + steps * Pack::lanes", "nx + 3").replace("= 1024;", "= 1800;")
+    wrong = wrong.replace("left - step * Pack::lanes", "left - step")
+    (started("jacobi", tmp_path) / "kernel.cpp").write_text(wrong)
+    assert re.search(r"nx = 179\d", failed(check(tmp_path, "--seed", 2)))
+
+
+@pytest.mark.parametrize("n", [5, 10, 13])
+def test_a_degree_that_is_left_out(n, tmp_path):
+    folder = altered("derivative", tmp_path, *first("derivative", f"if (matrix.n == {n}) return;"))
+    assert f"with n = {n}" in failed(check(folder))
 
 
 TEN_BITS = (

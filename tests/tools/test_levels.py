@@ -6,7 +6,9 @@ import pytest
 from programs import ROOT
 
 sys.path.insert(0, str(ROOT / "tools/ridgepoint"))
-from ridgepoint.exercises.grades import is_settled, level_of, progress_of
+from ridgepoint.exercises.definition import Hint
+from ridgepoint.exercises.feedback import fitting_hint
+from ridgepoint.exercises.grades import level_of, levels_in_doubt, progress_of
 from ridgepoint.exercises.symptoms import symptoms_in_code
 from ridgepoint.uncertainty import paired_change
 
@@ -24,7 +26,7 @@ def test_levels_divide_the_doublings_between_the_starter_and_tuned(gain, level):
     speed_up = paired_change(yours, STARTER)
     progress = progress_of(speed_up, paired_change(TUNED, STARTER))
     assert level_of(LEVELS, speed_up, progress) == level
-    assert is_settled(LEVELS, {"starter": STARTER, "yours": yours, "tuned": TUNED})
+    assert not levels_in_doubt(LEVELS, {"starter": STARTER, "yours": yours, "tuned": TUNED})
 
 
 def test_one_lucky_round_earns_nothing():
@@ -32,7 +34,7 @@ def test_one_lucky_round_earns_nothing():
     speed_up = paired_change(yours, STARTER)
     assert speed_up.ratio > 2
     assert level_of(LEVELS, speed_up, 0.3) == "none"
-    assert not is_settled(LEVELS, {"starter": STARTER, "yours": yours, "tuned": TUNED})
+    assert levels_in_doubt(LEVELS, {"starter": STARTER, "yours": yours, "tuned": TUNED})
 
 
 def test_the_range_is_students():
@@ -52,3 +54,10 @@ def test_the_range_is_students():
 )
 def test_symptoms_in_assembly(code, symptoms):
     assert list(symptoms_in_code(code)) == symptoms
+
+
+def test_a_hint_follows_the_symptom_and_one_that_was_tried_is_passed_over():
+    hints = [Hint("", "", "scalar", 9), Hint("", "", "", 0.5), *[Hint("", "", "", 9)] * 2]
+    assert fitting_hint(hints, {"scalar": "seen"}, 0.6, {1}) == 1
+    assert fitting_hint(hints, {}, 0.2, set()) == 2
+    assert fitting_hint(hints, {}, 0.2, {2}) == fitting_hint(hints, {}, 0.6, set()) == 3

@@ -161,13 +161,17 @@ def add_exercise(command: Parser) -> None:
         added = actions.add_parser(name, help=summary, description=summary)
         if name == "start":
             added.add_argument("name", metavar="NAME", help="from the list")
-        if folder:
             added.add_argument("folder", type=Path, metavar="DIR", help=folder)
+        elif folder:
+            text = f"{folder} (default: this one)"
+            added.add_argument(
+                "folder", type=Path, nargs="?", default=".", metavar="DIR", help=text
+            )
         return added
 
     action("list", "list the exercises, from the easiest", folder="")
     start = action("start", "make a work folder", "a new folder, outside the checkout")
-    start.add_argument("--team", help="for the leaderboard (default: the folder's name)")
+    start.add_argument("--team", help="for the leaderboard (default: from the folder's path)")
     check = action("check", "say whether the kernel is right")
     check.add_argument("--seed", type=count, default=1, metavar="N", help="of the cases")
     grade = action("grade", "check on fresh cases, time, and award a level")
@@ -178,7 +182,7 @@ def add_exercise(command: Parser) -> None:
             "--timeout", type=positive, default=20, metavar="S", help="for a case (default: 20)"
         )
     hint = action("hint", "print a hint")
-    hint.add_argument("step", type=count, nargs="?", default=1, metavar="N", help="default: 1")
+    hint.add_argument("step", type=count, nargs="?", metavar="N", help="default: 1")
     action("solution", "explain the worked solution")
     board = action("leaderboard", "write one page of grades", "a folder with work folders in it")
     board.add_argument(
@@ -214,8 +218,8 @@ def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parser().parse_args()
-    module = importlib.import_module(f"ridgepoint.{COMMANDS[arguments.command][0]}")
     try:
+        module = importlib.import_module(f"ridgepoint.{COMMANDS[arguments.command][0]}")
         print(getattr(module, arguments.command)(arguments))
     except CheckFailed as failure:
         print(failure)
@@ -225,6 +229,10 @@ def main() -> int:
     except InputError as error:
         print(f"ridgepoint: error: {error}", file=sys.stderr)
         return 2
+    except ModuleNotFoundError as error:
+        cure = "install it, or set RIDGEPOINT_PYTHON to a Python that has it"
+        print(f"ridgepoint: error: {sys.executable} lacks {error.name}; {cure}", file=sys.stderr)
+        return 1
     except OSError as error:
         print(f"ridgepoint: error: {error}", file=sys.stderr)
         return 1

@@ -35,11 +35,12 @@ def check_case(work: Work, plugin: Path, case: Case, seconds: float) -> None:
         run_case(work, launch)
     except Fault as fault:
         if case.threads > 1 and is_right_on_one_thread(work, launch):
-            fault.lines.insert(
-                0,
+            race = (
                 f"right on one thread and wrong on {case.threads}: a race, or a share of the work "
-                "that is cut wrongly. Look for static or shared data that threads write",
+                "that is cut wrongly. Look for static or shared data that threads write"
             )
+            guesses = ("most values", "the values", "the errors", "the last bits")
+            fault.lines[: fault.lines[0].startswith(guesses)] = [race]
         raise failure(work, launch, fault) from None
 
 

@@ -3,14 +3,18 @@
 import argparse
 import secrets
 import shlex
+import signal
+import sys
+from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.exercises.checking import check_cases
 from ridgepoint.exercises.compiling import build_plugin, write_compile_commands
 from ridgepoint.exercises.definition import read_exercise
+from ridgepoint.exercises.feedback import show_hint
 from ridgepoint.exercises.grading import grade_work
 from ridgepoint.exercises.kit import find_kit
-from ridgepoint.exercises.work import open_work, start_work
+from ridgepoint.exercises.work import MARKER, open_work, start_work
 from ridgepoint.files import read_text
 from ridgepoint.models.machine import read_machine
 
@@ -27,12 +31,15 @@ def start(arguments: argparse.Namespace) -> str:
     folder = shlex.quote(str(work.folder))
     return (
         f"Read {work.folder / 'README.md'}, and make {work.kernel} fast.\n"
+        f"The headers that it names are under {work.kit.sources}.\n"
+        f"The team is '{work.team}'; {work.folder / MARKER} has that name.\n"
         f"  ridgepoint exercise check {folder}\n  ridgepoint exercise grade {folder}"
     )
 
 
 def check(arguments: argparse.Namespace) -> str:
     work = open_work(find_kit(), arguments.folder)
+    write_compile_commands(work)
     count = check_cases(work, build_plugin(work, work.kernel), arguments.seed, arguments.timeout)
     return f"right in all {count} cases"
 
@@ -48,11 +55,13 @@ def grade(arguments: argparse.Namespace) -> str:
 
 
 def hint(arguments: argparse.Namespace) -> str:
-    hints = open_work(find_kit(), arguments.folder).exercise.hints
-    if arguments.step > len(hints):
+    folder, step = arguments.folder, arguments.step or 1
+    if not arguments.step and str(folder).isdigit() and not folder.exists():
+        folder, step = Path(), int(str(folder))
+    hints = open_work(find_kit(), folder).exercise.hints
+    if not 1 <= step <= len(hints):
         raise InputError(f"there are {len(hints)} hints")
-    chosen = hints[arguments.step - 1]
-    return f"Hint {chosen.title}\n{chosen.text}\n\n({arguments.step} of {len(hints)})"
+    return show_hint(hints, step)
 
 
 def solution(arguments: argparse.Namespace) -> str:
@@ -66,6 +75,18 @@ def leaderboard(arguments: argparse.Namespace) -> str:
     return write_leaderboard(arguments.folder, arguments.out)
 
 
+ACTIONS = {
+    "list": list_exercises,
+    "start": start,
+    "check": check,
+    "grade": grade,
+    "hint": hint,
+    "solution": solution,
+    "leaderboard": leaderboard,
+}
+
+
 def exercise(arguments: argparse.Namespace) -> str:
-    actions = {each.__name__: each for each in (start, check, grade, hint, solution, leaderboard)}
-    return actions.get(arguments.action, list_exercises)(arguments)
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # so that a running miniapp is stopped too
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    return ACTIONS[arguments.action](arguments)

@@ -52,6 +52,13 @@ def files_read(rule: Path) -> list[Path]:
     return [rule.parent / re.sub(r"\\(.)|\$(\$)", r"\1\2", word) for word in words[1:]]
 
 
+def own_files(work: Work) -> list[Path]:
+    """Those in the work folder that the kernel was last built from, by their names there."""
+    folder = work.folder.resolve()
+    files = (file.resolve() for file in files_read(work.build / "kernel.d"))
+    return [file.relative_to(folder) for file in files if file.is_relative_to(folder)]
+
+
 def fingerprint(work: Work, rule: Path) -> str:
     digest = hashlib.sha256(repr((compile_command(work), work.kit.adapters)).encode())
     try:

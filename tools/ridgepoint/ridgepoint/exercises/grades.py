@@ -42,15 +42,15 @@ def level_of(levels: dict[str, float], speed_up: Change, progress: float) -> str
     return earned[-1] if earned else NO_LEVEL
 
 
-def is_settled(levels: dict[str, float], seconds: dict[str, list[float]]) -> bool:
-    """Whether the rounds so far put the kernel clearly on one side of every level."""
-    for share in levels.values():
+def levels_in_doubt(levels: dict[str, float], seconds: dict[str, list[float]]) -> list[str]:
+    """Those for which the rounds so far do not put the kernel clearly on one side."""
+    doubtful = []
+    for level, share in levels.items():
         pairs = zip(seconds["starter"], seconds["tuned"], strict=True)
         needed = [starter * (tuned / starter) ** share for starter, tuned in pairs]
         lead = paired_change(seconds["yours"], needed)
-        if lead.low < 1 < lead.high:
-            return False
-    return True
+        doubtful += [level] if lead.low < 1 < lead.high else []
+    return doubtful
 
 
 def write_grade(grade: Grade, file: Path) -> None:

@@ -8,10 +8,10 @@ from random import Random
 
 from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.exercises.checking import check_case, check_cases
-from ridgepoint.exercises.compiling import build_plugin
-from ridgepoint.exercises.definition import LEVELS, Exercise
-from ridgepoint.exercises.grades import NO_LEVEL, Grade, level_of, progress_of, write_grade
-from ridgepoint.exercises.symptoms import fitting_hint, symptoms_in_code, symptoms_in_runs
+from ridgepoint.exercises.compiling import build_plugin, own_files
+from ridgepoint.exercises.definition import Exercise
+from ridgepoint.exercises.feedback import describe
+from ridgepoint.exercises.grades import Grade, level_of, progress_of, write_grade
 from ridgepoint.exercises.timing import (
     Contest,
     Timings,
@@ -22,7 +22,7 @@ from ridgepoint.exercises.timing import (
 )
 from ridgepoint.exercises.work import Work
 from ridgepoint.files import Item, write_whole
-from ridgepoint.uncertainty import Change, paired_change
+from ridgepoint.uncertainty import paired_change
 
 LEAST_ROOM = 1.2  # between the starter and tuned
 
@@ -78,49 +78,11 @@ def grade_of(work: Work, timings: Timings, seed: int) -> Grade:
     )
 
 
-def times(change: Change) -> str:
-    return f"{change.ratio:.2f} times the starter ({change.low:.2f} to {change.high:.2f})"
-
-
-def describe(work: Work, grade: Grade, timings: Timings) -> str:
-    exercise = work.exercise
-    marks = {level: grade.tuned_speed_up.ratio ** exercise.levels[level] for level in LEVELS}
-    lines = [
-        ("right", f"on fresh cases (seed {grade.seed}), and in {grade.rounds} timed rounds"),
-        ("speed-up", times(grade.speed_up) + ", nine times in ten"),
-        ("tuned", times(grade.tuned_speed_up)),
-        (
-            "bound",
-            f"{grade.bound_fraction:.0%} of the model's, which is set by {grade.bound_limit}",
-        ),
-        ("needed", ", ".join(f"{level} {mark:.2f}" for level, mark in marks.items())),
-        ("level", grade.level),
-    ]
-    if timings.latency:
-        lines.insert(
-            3,
-            (
-                "network",
-                f"modelled, with RIDGEPOINT_LATENCY={timings.latency:.2g} s; tuned has none",
-            ),
-        )
-    if grade.level == NO_LEVEL and grade.speed_up.ratio >= marks["bronze"]:
-        lines[-1] = ("level", "none, because the gain may be noise; try more --rounds")
-    assembly = (work.build / "kernel.s").read_text(errors="replace")
-    symptoms = symptoms_in_code(assembly) | symptoms_in_runs(timings)
-    hint, evidence = fitting_hint(exercise, symptoms, grade.progress)
-    if grade.level == "gold":
-        hint, evidence = exercise.hints[-1], ""
-    table = "\n".join(f"  {label:<10}{text}" for label, text in lines)
-    because = f" ({evidence})" if evidence else ""
-    return f"{exercise.name}, by {work.team}\n{table}\n\nHint {hint.title}{because}\n{hint.text}"
-
-
 def grade_work(
     work: Work, seed: int, rounds: int | None, seconds: float, machine: Path | None
 ) -> str:
-    source = work.kernel.read_bytes()
     plugins = {"yours": build_plugin(work, work.kernel)}
+    sources = {name: (work.folder / name).read_bytes() for name in own_files(work)}
     random = Random(seed)
     print(f"checking, with seed {seed}", file=sys.stderr)
     try:
@@ -135,9 +97,9 @@ def grade_work(
     grade = grade_of(work, timings, seed)
 
     write_whole(work.folder / "runs/machine.json", machine.read_bytes())
-    folder = work.folder / "grades"
-    folder.mkdir(exist_ok=True)
-    name = "grade-" + grade.time.replace(":", "")
-    write_whole(folder / f"{name}.cpp", source)
-    write_grade(grade, folder / f"{name}.json")
+    kept = work.folder / "grades" / f"grade-{grade.time.replace(':', '')}"
+    for name, data in sources.items():
+        (kept / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(kept / name, data)
+    write_grade(grade, kept.with_suffix(".json"))
     return describe(work, grade, timings)

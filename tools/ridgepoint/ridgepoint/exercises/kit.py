@@ -45,6 +45,6 @@ def find_kit() -> Kit:
         adapters=programs.parent / kit["adapters"].text(),
         compiler=kit["compiler"].text(),
         flags=words("flags"),
-        includes=words("includes"),
+        includes=[str(programs.parent / folder) for folder in words("includes")],
         mpiexec=words("mpiexec"),
     )

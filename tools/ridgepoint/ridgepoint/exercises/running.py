@@ -69,10 +69,10 @@ def command_of(work: Work, launch: Launch) -> list[str]:
     return command + [f"--set={key}={value}" for key, value in case.settings.items()]
 
 
-def environment_of(launch: Launch, scratch: str) -> dict[str, str]:
+def environment_of(threads: int, scratch: str) -> dict[str, str]:
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("OMP_")}
-    own = {"OMP_NUM_THREADS": str(launch.case.threads), "OMPI_MCA_orte_tmpdir_base": scratch}
-    return OPEN_MPI | ({} if launch.cores else SHARED_CORES) | inherited | own | launch.environment
+    own = {"OMP_NUM_THREADS": str(threads), "OMPI_MCA_orte_tmpdir_base": scratch}
+    return OPEN_MPI | inherited | own
 
 
 def tool_output(*command: object) -> str:
@@ -120,12 +120,12 @@ def fault_of(ending: Ending, launch: Launch) -> Fault:
 def run_case(work: Work, launch: Launch, keep_in: Path | None = None) -> Item:
     """Returns the run record."""
     with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch, "run")
-        command = [*command_of(work, launch), "--quiet", f"--out={out}"]
-        environment = environment_of(launch, scratch)
+        out = keep_in or Path(scratch, "run")
+        command = [*command_of(work, launch), "--quiet", "--overwrite", f"--out={out}"]
+        (out / "run.json").unlink(missing_ok=True)
+        environment = environment_of(launch.case.threads, scratch) | launch.environment
+        environment |= {} if launch.cores else SHARED_CORES
         ending = run_for(launch.seconds, command, Path(scratch), environment, launch.cores)
         if ending.status != 0 or not (out / "run.json").exists():
             raise fault_of(ending, launch)
-        if keep_in:
-            shutil.copytree(out, keep_in, dirs_exist_ok=True)
         return read_json(out / "run.json")

@@ -1,9 +1,8 @@
-"""What holds a kernel back, from its assembly and its runs, and the hint that fits."""
+"""What holds a kernel back, from its assembly and its runs."""
 
 import re
 import statistics
 
-from ridgepoint.exercises.definition import Exercise, Hint
 from ridgepoint.exercises.timing import Timings
 
 X86 = re.compile(r"^\s+(v?)(?:add|sub|mul|fn?m(?:add|sub)\d*)([sp])[sd]\s(.*)", re.MULTILINE)
@@ -50,11 +49,3 @@ def symptoms_in_runs(timings: Timings) -> dict[str, str]:
                 f"it waits {each:.0f} times in a step, for {share:.0%} of the time"
             )
     return found
-
-
-def fitting_hint(exercise: Exercise, symptoms: dict[str, str], progress: float) -> tuple[Hint, str]:
-    """The first whose conditions hold, and the evidence for it."""
-    for hint in exercise.hints:
-        if progress < hint.below and (not hint.symptom or hint.symptom in symptoms):
-            return hint, symptoms.get(hint.symptom, "")
-    return exercise.hints[-1], ""

@@ -12,7 +12,7 @@ from random import Random
 from ridgepoint.errors import InputError
 from ridgepoint.exercises.checking import failure
 from ridgepoint.exercises.definition import Case, Exercise
-from ridgepoint.exercises.grades import is_settled
+from ridgepoint.exercises.grades import levels_in_doubt
 from ridgepoint.exercises.processes import run_for
 from ridgepoint.exercises.running import Fault, Launch, environment_of, run_case
 from ridgepoint.exercises.work import Work
@@ -61,15 +61,14 @@ def choose_cores(count: int, random: Random) -> list[int]:
 def machine_file(work: Work) -> Path:
     """This host's roofs for one and two cores, which are measured once."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = Path(os.environ.get("RIDGEPOINT_CACHE") or cache / "ridgepoint") / "machines"
+    folder = cache / "ridgepoint/machines"
     file = folder / f"{socket.gethostname()}.json"
     if not file.exists():
         print(f"measuring this machine once, into {file}: half a minute", file=sys.stderr)
         folder.mkdir(parents=True, exist_ok=True)
         cores = choose_cores(min(2, len(os.sched_getaffinity(0))), Random())
-        launch = Launch(Case("", 1, len(cores), {}), "", None, LONGEST_RUN, cores=cores)
         probe = [work.kit.programs / "machine_probe", "--seconds=25", "--overwrite", "--out", file]
-        ending = run_for(LONGEST_RUN, probe, folder, environment_of(launch, str(folder)), cores)
+        ending = run_for(LONGEST_RUN, probe, folder, environment_of(len(cores), str(folder)), cores)
         if ending.status != 0:
             raise InputError(f"machine_probe failed: {complaint(ending.output)}")
     return file
@@ -142,7 +141,7 @@ def time_in_turn(contest: Contest, rounds: int | None) -> Timings:
     records: dict[str, list[Item]] = {name: [] for name in CONTENDERS}
     seconds: dict[str, list[float]] = {name: [] for name in CONTENDERS}
     for number in range(rounds or MOST_ROUNDS):
-        if not rounds and number >= FEWEST_ROUNDS and is_settled(exercise.levels, seconds):
+        if not rounds and number >= FEWEST_ROUNDS and not levels_in_doubt(exercise.levels, seconds):
             break
         for name, record in contest.round(number).items():
             records[name].append(record)

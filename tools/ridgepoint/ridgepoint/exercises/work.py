@@ -30,13 +30,18 @@ class Work:
         return self.folder / "build"
 
 
+def default_team(folder: Path, exercise: str) -> str:
+    """day/ada/jacobi is Ada's."""
+    return folder.parent.name if folder.name == exercise else folder.name
+
+
 def start_work(kit: Kit, name: str, folder: Path, team: str | None) -> Work:
     exercise = read_exercise(kit, name)
     if folder.resolve().is_relative_to(kit.sources.resolve()):
         raise InputError(f"{folder} is inside Ridgepoint's sources; choose a folder elsewhere")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is already there, and is left as it is; choose a new folder")
-    work = Work(kit, exercise, folder, team or folder.resolve().name)
+    work = Work(kit, exercise, folder, team or default_team(folder.resolve(), name))
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(exercise.folder / "starter.cpp", work.kernel)
     for file in ("README.md", "task.hpp", "deck.yaml"):

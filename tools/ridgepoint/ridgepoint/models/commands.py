@@ -15,7 +15,7 @@ from ridgepoint.models.loop_file import read_kernel_file
 from ridgepoint.models.machine import LINE, Machine, read_machine
 from ridgepoint.models.mca import from_mca
 from ridgepoint.models.predict import predict_seconds
-from ridgepoint.models.runs import read_run
+from ridgepoint.models.runs import read_run, tell_apart
 from ridgepoint.tables import percent, show, table
 
 Result = dict[str, Any]
@@ -28,15 +28,17 @@ def note(text: str) -> None:
 def read_kernels(paths: list[Path], machine: Machine, workers: int | None) -> list[Kernel]:
     """A measured time is kept only where it can be compared with the model."""
     kernels = []
+    records = [path for path in paths if path.is_dir() or path.suffix.lower() == ".json"]
+    runs = dict(zip(records, tell_apart([read_run(path) for path in records]), strict=True))
     for path in paths:
-        if not path.is_dir() and path.suffix.lower() != ".json":
+        if path not in runs:
             kernels.append(read_kernel_file(path))
             continue
-        run = read_run(path)
+        run = runs[path]
         comparable = run.processor in (machine.name, "")
         if not comparable:
             note(f"{path} ran on {run.processor}, so its times are left out")
-        prefix = f"{run.variant}: " if len(paths) > 1 else ""
+        prefix = f"{run.label}: " if len(paths) > 1 else ""
         kernels += [
             replace(
                 kernel, name=prefix + kernel.name, seconds=kernel.seconds if comparable else None

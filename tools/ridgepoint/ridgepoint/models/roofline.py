@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from ridgepoint.files import picture_format, write_picture
 from ridgepoint.models.kernel import Kernel
 from ridgepoint.models.machine import LINE, Machine, read_machine
-from ridgepoint.models.runs import Run, read_run
+from ridgepoint.models.runs import Run, read_run, tell_apart
 from ridgepoint.tables import percent, table
 
 CEILINGS = {"scalar": "scalar", "fma": "FMA", "fma_and_add": "FMA + add"}
@@ -138,11 +138,12 @@ def draw_points(
     for start, end in arrows:
         style = {"arrowstyle": "->", "color": colours[start.family], "linewidth": 0.8}
         axes.annotate("", spot(end), spot(start), arrowprops=style)
-    # One label for each run on a ladder, on alternate sides.
-    on_ladder = {p.run.file: p for p in sorted(sum(arrows, ()), key=lambda p: p.seconds)}
+    # One label for each run on a ladder or with a namesake, on alternate sides.
+    named = [*sum(arrows, ()), *(point for point in points if point.run.folder)]
+    on_ladder = {p.run.file: p for p in sorted(named, key=lambda p: p.seconds)}
     for number, point in enumerate(sorted(on_ladder.values(), key=lambda p: p.gflops)):
         axes.annotate(
-            point.run.variant,
+            point.run.label,
             spot(point),
             (-10 if number % 2 else 10, 0),
             textcoords="offset points",
@@ -195,7 +196,7 @@ def roofline_figure(points: list[Point], machine: Machine) -> Figure:
 def roofline(arguments: argparse.Namespace) -> str:
     picture_format(arguments.out)
     machine = read_machine(arguments.machine)
-    runs = [read_run(path) for path in arguments.runs]
+    runs = tell_apart([read_run(path) for path in arguments.runs])
     points = [place(run, kernel, machine) for run in runs for kernel in run.kernels]
     drawn = [point for point in points if point.gflops > 0]
     if drawn:
@@ -222,7 +223,12 @@ def roofline(arguments: argparse.Namespace) -> str:
     heading = ["app", "variant", "kernel", "cores", "s", "Gflop/s", "flop/B of memory", "bytes"]
     heading += ["flop/B of core", "bytes", "limit", "reached"]
     rows = [
-        [*list(result.values())[:-1], percent(point.bound / point.seconds)]
+        [
+            point.run.app,
+            point.run.label,
+            *list(result.values())[2:-1],
+            percent(point.bound / point.seconds),
+        ]
         for result, point in zip(results, points, strict=True)
     ]
     notes = [

@@ -1,6 +1,7 @@
 """Run records."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ridgepoint.errors import InputError
@@ -17,6 +18,11 @@ class Run:
     variant: str
     processor: str
     kernels: tuple[Kernel, ...]
+    folder: str = ""  # where that is needed to tell it from another run
+
+    @property
+    def label(self) -> str:
+        return f"{self.variant} ({self.folder})" if self.folder else self.variant
 
 
 def read_triple(item: Item, least: int = 1) -> Offset:
@@ -102,3 +108,13 @@ def read_run(path: Path) -> Run:
         processor=record["machine"]["processor"].text(""),
         kernels=tuple(read_kernel(item, record) for item in record["kernels"].items()),
     )
+
+
+def tell_apart(runs: list[Run]) -> list[Run]:
+    kinds = Counter((run.app, run.variant) for run in runs)
+    return [
+        replace(run, folder=run.file.absolute().parent.name)
+        if kinds[run.app, run.variant] > 1
+        else run
+        for run in runs
+    ]

@@ -1,0 +1,75 @@
+"""A grade in words, with the hint that fits."""
+
+import hashlib
+import json
+
+from ridgepoint.exercises.definition import LEVELS, Hint
+from ridgepoint.exercises.grades import NO_LEVEL, Grade, levels_in_doubt
+from ridgepoint.exercises.symptoms import symptoms_in_code, symptoms_in_runs
+from ridgepoint.exercises.timing import Timings
+from ridgepoint.exercises.work import Work
+from ridgepoint.files import read_json, write_whole
+from ridgepoint.uncertainty import Change
+
+
+def show_hint(hints: list[Hint], number: int, evidence: str = "") -> str:
+    """`number` counts from 1."""
+    hint = hints[number - 1]
+    because = f" ({evidence})" if evidence else ""
+    more = f"\n\n`ridgepoint exercise hint DIR {number + 1}` has the next of {len(hints)}."
+    return f"Hint {hint.title}{because}\n{hint.text}{more if number < len(hints) else ''}"
+
+
+def fitting_hint(
+    hints: list[Hint], symptoms: dict[str, str], progress: float, tried: set[int]
+) -> int:
+    """The first whose symptom is seen. One without a symptom is not given again once tried."""
+    for number, hint in enumerate(hints, 1):
+        fits = hint.symptom in symptoms if hint.symptom else number not in tried
+        if fits and progress < hint.below:
+            return number
+    return len(hints)
+
+
+def next_hint(work: Work, grade: Grade, timings: Timings) -> str:
+    """A hint counts as tried once the kernel that got it has changed."""
+    hints = work.exercise.hints
+    if grade.level == "gold":
+        return show_hint(hints, len(hints))
+    assembly = (work.build / "kernel.s").read_text(errors="replace")
+    symptoms = symptoms_in_code(assembly) | symptoms_in_runs(timings)
+    kernel = hashlib.sha256(work.kernel.read_bytes()).hexdigest()
+    file = work.build / "hints.json"
+    given = dict(read_json(file).value) if file.exists() else {}
+    tried = {int(number) for number, receiver in given.items() if receiver != kernel}
+    number = fitting_hint(hints, symptoms, grade.progress, tried)
+    write_whole(file, json.dumps({str(number): kernel} | given).encode())
+    return show_hint(hints, number, symptoms.get(hints[number - 1].symptom, ""))
+
+
+def times(change: Change) -> str:
+    return (
+        f"{change.ratio:.2f} times the starter (90 % range: {change.low:.2f} to {change.high:.2f})"
+    )
+
+
+def describe(work: Work, grade: Grade, timings: Timings) -> str:
+    levels = work.exercise.levels
+    marks = {level: grade.tuned_speed_up.ratio ** levels[level] for level in LEVELS}
+    doubtful = levels_in_doubt(levels, timings.seconds)
+    if grade.level == NO_LEVEL and grade.speed_up.ratio >= marks["bronze"]:
+        doubtful = doubtful or ["bronze"]
+    doubt = f"; the mark for {' and '.join(doubtful)} is within the noise" if doubtful else ""
+    bound = f"{grade.bound_fraction:.0%} of the speed that the model allows ({grade.bound_limit})"
+    network = f"modelled, with RIDGEPOINT_LATENCY={timings.latency:.2g}; tuned has none"
+    lines = {
+        "right": f"on fresh cases (seed {grade.seed}), and in {grade.rounds} timed rounds",
+        "speed-up": times(grade.speed_up),
+        "tuned": times(grade.tuned_speed_up),
+        "network": network if timings.latency else "",
+        "bound": bound,
+        "needed": ", ".join(f"{level} {mark:.2f}" for level, mark in marks.items()),
+        "level": grade.level + doubt,
+    }
+    table = "\n".join(f"  {label:<10}{text}" for label, text in lines.items() if text)
+    return f"{grade.exercise}, by {grade.team}\n{table}\n\n{next_hint(work, grade, timings)}"

@@ -4,6 +4,9 @@ separate_arguments(ridgepoint_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
 # Kernels say where they want a fused multiply-add. Left to the compiler, that would differ between
 # a loop's body and its remainder, and results would depend on the decomposition.
 list(APPEND ridgepoint_flags -ffp-contract=off -fno-math-errno)
+if(RIDGEPOINT_SIMD_BYTES)
+  list(APPEND ridgepoint_flags -DRIDGEPOINT_SIMD_BYTES=${RIDGEPOINT_SIMD_BYTES})
+endif()
 if(RIDGEPOINT_SANITIZERS)
   list(APPEND ridgepoint_flags
     -fsanitize=${RIDGEPOINT_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -17,6 +20,10 @@ target_compile_options(ridgepoint_options INTERFACE ${ridgepoint_flags}
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports overlaps inside std::string that do not exist (GCC bug 105329).
   target_compile_options(ridgepoint_options INTERFACE -Wno-restrict)
+endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # The stable_sort of libstdc++ 12 calls what it has itself deprecated.
+  target_compile_options(ridgepoint_options INTERFACE -Wno-deprecated-declarations)
 endif()
 if(RIDGEPOINT_SANITIZERS)
   target_link_options(ridgepoint_options INTERFACE -fsanitize=${RIDGEPOINT_SANITIZERS})

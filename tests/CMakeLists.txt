@@ -8,6 +8,18 @@ set(test_environment
   ASAN_OPTIONS=detect_leaks=0 # MPI libraries leak by design
   RIDGEPOINT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} RIDGEPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE})
 
+function(ridgepoint_python_test file)
+  add_test(NAME ${file} COMMAND ${Python3_EXECUTABLE} -B -m pytest tests/${file}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${file} PROPERTIES ENVIRONMENT "${test_environment}" LABELS program
+    TIMEOUT 1800 SKIP_RETURN_CODE 77)
+endfunction()
+
+if(RIDGEPOINT_TESTS STREQUAL xeon_phi) # which need not run the programs
+  ridgepoint_python_test(xeon_phi/instructions.py)
+  return()
+endif()
+
 if(RIDGEPOINT_SANITIZERS)
   # Packs are not inlined there, which makes this one test take many minutes.
   list(APPEND test_environment GTEST_FILTER=-VList.EveryVariantMatchesDenseM2L)
@@ -39,29 +51,40 @@ if(GTest_FOUND)
 
   file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
   ridgepoint_unit_tests(common_tests SOURCES ${common_sources} LIBRARIES ridgepoint_simd)
-  file(GLOB iwave_sources CONFIGURE_DEPENDS miniapps/iwave_asg/*.cpp)
-  ridgepoint_unit_tests(iwave_tests SOURCES ${iwave_sources} LIBRARIES iwave_variants)
-  file(GLOB fmm_sources CONFIGURE_DEPENDS miniapps/pvfmm_vlist/*.cpp)
-  ridgepoint_unit_tests(fmm_tests SOURCES ${fmm_sources} LIBRARIES fmm_variants)
-  file(GLOB dg_sources CONFIGURE_DEPENDS miniapps/dg_octree/*.cpp)
-  ridgepoint_unit_tests(dg_tests SOURCES ${dg_sources} LIBRARIES dg_variants)
-  file(GLOB pic_sources CONFIGURE_DEPENDS miniapps/pic_deposit/*.cpp)
-  ridgepoint_unit_tests(pic_tests SOURCES ${pic_sources} LIBRARIES pic_variants)
-  file(GLOB xgc_sources CONFIGURE_DEPENDS miniapps/xgc_push/*.cpp)
-  ridgepoint_unit_tests(xgc_tests SOURCES ${xgc_sources} LIBRARIES xgc_variants)
-  file(GLOB idioms_sources CONFIGURE_DEPENDS miniapps/stencil_idioms/*.cpp)
-  ridgepoint_unit_tests(idioms_tests SOURCES ${idioms_sources} LIBRARIES idioms_variants)
+  set(miniapps iwave_asg pvfmm_vlist dg_octree pic_deposit xgc_push stencil_idioms)
+  set(libraries iwave fmm dg pic xgc idioms)
+  foreach(miniapp library IN ZIP_LISTS miniapps libraries)
+    if(TARGET ${miniapp})
+      file(GLOB sources CONFIGURE_DEPENDS miniapps/${miniapp}/*.cpp)
+      ridgepoint_unit_tests(${library}_tests SOURCES ${sources} LIBRARIES ${library}_variants)
+    endif()
+  endforeach()
 else()
   message(WARNING "GoogleTest was not found, so the unit tests are left out")
 endif()
 
+if(ridgepoint_has_all_miniapps)
+  add_executable(readers fuzz/readers.cpp)
+  set_target_properties(readers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(readers PRIVATE iwave fmm dg pic xgc idioms)
+  if(RIDGEPOINT_SANITIZERS MATCHES fuzzer)
+    target_compile_definitions(readers PRIVATE RIDGEPOINT_FUZZ)
+    target_link_options(readers PRIVATE -fsanitize=fuzzer)
+  endif()
+endif()
+
 if(Python3_FOUND)
-  add_library(planted_delay MODULE planted_delay.cpp)
+  add_library(planted_fault MODULE planted_fault.cpp)
+  target_link_libraries(planted_fault PRIVATE MPI::MPI_CXX)
   file(GLOB_RECURSE program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+  if(NOT ridgepoint_has_all_miniapps) # the others run several miniapps
+    list(JOIN ridgepoint_miniapps | names)
+    list(FILTER program_tests INCLUDE REGEX "^miniapps/(${names})/")
+  endif()
+  if(NOT RIDGEPOINT_EXERCISES)
+    list(FILTER program_tests EXCLUDE REGEX "test_(exercises|grader)")
+  endif()
   foreach(file IN LISTS program_tests)
-    add_test(NAME ${file} COMMAND ${Python3_EXECUTABLE} -B -m pytest tests/${file}
-      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${file} PROPERTIES ENVIRONMENT "${test_environment}" LABELS program
-      TIMEOUT 1800 SKIP_RETURN_CODE 77)
+    ridgepoint_python_test(${file})
   endforeach()
 endif()

@@ -24,6 +24,10 @@ struct Check {
   [[nodiscard]] bool passed() const { return value <= limit; }  // false for a NaN
 };
 
+inline bool all_passed(const std::vector<Check>& checks) {
+  return std::ranges::all_of(checks, &Check::passed);
+}
+
 /// A value in the run record.
 using Figure = std::variant<Index, double, std::string, Index3>;
 
@@ -42,7 +46,7 @@ struct Outcome {
   std::vector<model::Kernel> kernels;
 
   [[nodiscard]] Status status() const {
-    if (!std::ranges::all_of(checks, &Check::passed)) return Status::check_failed;
+    if (!all_passed(checks)) return Status::check_failed;
     return stopped.empty() ? Status::done : Status::stopped;
   }
 };

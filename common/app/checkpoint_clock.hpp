@@ -41,6 +41,11 @@ class CheckpointClock {
   /// After Due::save_and_stop: "SIGUSR1 arrived", or the like.
   [[nodiscard]] std::string reason() const;
 
+  /// The same, with where the run stands.
+  [[nodiscard]] std::string stop_message(Index step, Index last) const {
+    return fmt::format("{}, so step {} of {} is in a checkpoint", reason(), step, last);
+  }
+
  private:
   // In rising order of urgency.
   enum Vote : int { none, interval_over, limit_reached, user_signal, termination_signal };

@@ -132,12 +132,17 @@ void plan(const App& app, Job& job) {
 void conclude(const Report& report) {
   const Job& job = report.job;
   job.comm().on_root([&] {
-    write_text(job.folder() / "run.json", run_record(report));
+    const std::string summary = run_summary(report);
+    write_text(job.folder() / "summary.txt", summary);
+    try {
+      write_text(job.folder() / "run.json", run_record(report));
+    } catch (const Error&) {
+      std::filesystem::remove(job.folder() / "summary.txt");  // it would say that all went well
+      throw;
+    }
     // Only now, so that a kill at any moment leaves either the checkpoint or the whole run.
     if (report.outcome.status() == Status::done)
       std::filesystem::remove(job.folder() / checkpoint_name);
-    const std::string summary = run_summary(report);
-    write_text(job.folder() / "summary.txt", summary);
     if (!job.options().quiet) fmt::print("{}", summary);
   });
   job.comm().together([&] {

@@ -109,6 +109,12 @@ void apply_setting(Node& root, const std::string& setting) {
 
 }  // namespace
 
+Schema joined(std::initializer_list<Schema> parts) {
+  Schema keys;
+  for (const Schema& part : parts) keys.insert(keys.end(), part.begin(), part.end());
+  return keys;
+}
+
 Node load(const std::string& text, const std::filesystem::path& file,
           std::span<const std::string> settings, const Schema& schema) {
   Node root =

@@ -23,6 +23,9 @@ struct Key {
 
 using Schema = std::vector<Key>;
 
+/// One part after the other.
+Schema joined(std::initializer_list<Schema> parts);
+
 /// Parses the contents of `file`, applies each KEY=VALUE of `settings`, refuses unknown keys and
 /// fills in defaults.
 Node load(const std::string& text, const std::filesystem::path& file,

@@ -109,6 +109,8 @@ void resolve(const Node& node, const Node& define, std::vector<std::string>& ope
 
 Formula read_formula(const Node& formula, const Node& define) {
   if (define.given() && !define.is_map()) throw define.mismatch("names with a formula each");
+  constexpr std::size_t most_names = 1000;
+  if (define.children.size() > most_names) throw define.error("it may have {} names", most_names);
   for (const Node& definition : define.children) check_name(definition);
   Formula result{.text = formula.text()};
   std::vector<std::string> open;

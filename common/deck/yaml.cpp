@@ -1,5 +1,6 @@
 #include "common/deck/yaml.hpp"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -19,13 +20,18 @@ class Converter {
     return {.path = path, .origin = origin_, .line = with_lines_ ? mark.line + 1 : 0};
   }
 
+  [[nodiscard]] Error past_limits(const YAML::Mark& mark) const {
+    return blank("", mark).error(
+        "a deck may hold {} values and {} MB of text, nested {} deep; check the aliases",
+        most_values, most_text_bytes / 1'000'000, deepest_nesting);
+  }
+
   /// `mark` is where the value's key stands, which is the line that people look for.
   Node convert(const YAML::Node& yaml, const std::string& path, const YAML::Mark& mark, int depth) {
     Node node = blank(path, mark);
-    if (++values_ > most_values || depth > deepest_nesting) {
-      throw blank("", mark).error("a deck may hold {} values, nested {} deep; check the aliases",
-                                  most_values, deepest_nesting);
-    }
+    bytes_ += std::ssize(path) + std::ssize(yaml.Scalar());
+    if (++values_ > most_values || bytes_ > most_text_bytes || depth > deepest_nesting)
+      throw past_limits(mark);
     if (yaml.IsScalar()) {
       node.kind = Node::Kind::scalar;
       node.scalar = yaml.Scalar();
@@ -63,6 +69,7 @@ class Converter {
   std::shared_ptr<const Origin> origin_;
   bool with_lines_;
   Index values_ = 0;
+  Index bytes_ = 0;
 };
 
 /// yaml-cpp knows LF and CR LF, but takes a lone CR for part of the line.
@@ -87,6 +94,8 @@ Node parse_yaml(const std::string& text, const std::shared_ptr<const Origin>& or
       result = converter.convert(document, path, YAML::Mark::null_mark(), 0);
     }
     return result;
+  } catch (const YAML::DeepRecursion& problem) {
+    throw converter.past_limits(problem.mark);
   } catch (const YAML::Exception& problem) {
     throw converter.blank(path, problem.mark)
         .error(

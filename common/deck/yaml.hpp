@@ -10,6 +10,7 @@ namespace ridgepoint::deck {
 
 // Far above any real deck, and low enough that a runaway alias is refused at once.
 inline constexpr Index most_values = 1'000'000;
+inline constexpr Index most_text_bytes = 200'000'000;  ///< of values and their paths
 inline constexpr int deepest_nesting = 32;
 
 /// `path` names the value in messages. Lines are recorded only for a whole deck, which has none.

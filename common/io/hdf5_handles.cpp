@@ -1,7 +1,9 @@
 #include "common/io/hdf5_handles.hpp"
 
+#include <chrono>
 #include <functional>
 #include <numeric>
+#include <thread>
 #include <utility>
 
 namespace ridgepoint::hdf5 {
@@ -72,6 +74,24 @@ void silence_library() {
 }
 
 std::string library_complaint() { return std::exchange(latest_complaint(), {}); }
+
+void conclude_call(const Comm& comm, const std::optional<Error>& error) {
+  using namespace std::chrono_literals;
+  MPI_Request meeting = MPI_REQUEST_NULL;
+  MPI_Ibarrier(comm.handle(), &meeting);
+  const auto deadline = std::chrono::steady_clock::now() + 5s;
+  for (int met = 0; error && met == 0; MPI_Test(&meeting, &met, MPI_STATUS_IGNORE)) {
+    if (std::chrono::steady_clock::now() > deadline) throw Error(*error);
+    std::this_thread::sleep_for(1ms);
+  }
+  {
+    const Waiting waiting;
+    MPI_Wait(&meeting, MPI_STATUS_IGNORE);
+  }
+  comm.together([&] {
+    if (error) throw Error(*error);
+  });
+}
 
 Handle parallel_access(const Comm& comm) {
   Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);

@@ -4,6 +4,7 @@
 #include <hdf5.h>
 
 #include <exception>
+#include <optional>
 #include <string>
 #include <type_traits>
 
@@ -57,6 +58,11 @@ void silence_library();
 
 /// What HDF5 has to say about the call that just failed on this rank.
 std::string library_complaint();
+
+/// Like Comm::together(), after a collective call of HDF5. A rank whose I/O has failed may have
+/// left that call early, while the others wait in it for ever. It then throws alone, which aborts
+/// the job.
+void conclude_call(const Comm& comm, const std::optional<Error>& error);
 
 Handle parallel_access(const Comm& comm);
 Handle dataspace(const Shape& shape);

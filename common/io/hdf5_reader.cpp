@@ -1,6 +1,10 @@
+#include <numeric>
+
+#include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/io/hdf5.hpp"
 #include "common/io/hdf5_handles.hpp"
+#include "common/parallel/topology.hpp"
 
 namespace ridgepoint::hdf5 {
 namespace {
@@ -29,6 +33,19 @@ herr_t note_dataset(hid_t group, const char* name, const H5L_info_t* /*link*/, v
   return 0;
 }
 
+/// A chunked dataset can claim any size without taking any room.
+void require_room(const Selection& part, double value_bytes, const std::string& name,
+                  const std::filesystem::path& file) {
+  double bytes = 0;
+  for (const Block& block : part)
+    bytes +=
+        std::accumulate(block.count.begin(), block.count.end(), value_bytes, std::multiplies{});
+  if (bytes < 1e8 || bytes < available_node_memory()) return;
+  throw bad_input("a rank's part of {} in '{}' takes {}, and the node has {}; use more nodes", name,
+                  file.string(), with_prefix(bytes, "B"),
+                  with_prefix(available_node_memory(), "B"));
+}
+
 }  // namespace
 
 Reader::Reader(Comm comm, std::filesystem::path file)
@@ -51,10 +68,10 @@ Reader::~Reader() = default;
 
 void Reader::check(bool succeeded, const std::string& what) const {
   const std::string complaint = library_complaint();
-  comm_.together([&] {
-    if (!succeeded)
-      throw bad_input("cannot read {} from '{}': {}", what, path_.string(), complaint);
-  });
+  std::optional<Error> error;
+  if (!succeeded)
+    error = bad_input("cannot read {} from '{}': {}", what, path_.string(), complaint);
+  conclude_call(comm_, error);
 }
 
 std::vector<std::string> Reader::datasets() const {
@@ -106,6 +123,7 @@ std::vector<T> Reader::read(const std::string& name, const Selection& part) cons
   if (!is_numeric(stored)) {
     throw comm_.shared(bad_input("{} in '{}' does not hold numbers", name, path_.string()));
   }
+  comm_.together([&] { require_room(part, sizeof(T), name, path_); });
   // HDF5 gives up collective reading if it has to convert, so floats are widened here.
   if constexpr (std::is_same_v<T, double>) {
     if (H5Tequal(stored, H5T_NATIVE_FLOAT) > 0) {

@@ -39,11 +39,12 @@ Writer::~Writer() {
 }
 
 void Writer::check(bool succeeded) const {
-  comm_.together([&] {
-    if (succeeded) return;
+  std::optional<Error> error;
+  if (!succeeded) {
     discard_partial(path_);
-    throw failure("cannot write '{}': {}", path_.string(), library_complaint());
-  });
+    error = failure("cannot write '{}': {}", path_.string(), library_complaint());
+  }
+  conclude_call(comm_, error);
 }
 
 void Writer::attribute(const std::string& name, const std::string& text, const std::string& owner) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <set>
 
 #include "common/base/error.hpp"
 #include "common/base/json.hpp"
@@ -94,6 +95,20 @@ Machine read_machine(const Item& file) {
   return machine;
 }
 
+Json parse_strictly(const std::string& text) {
+  constexpr int deepest = 32;
+  std::vector<std::set<std::string>> open_objects;
+  return Json::parse(text, [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    using enum Json::parse_event_t;
+    if (depth > deepest) throw bad_input("values may be nested {} deep", deepest);
+    if (event == object_start) open_objects.emplace_back();
+    if (event == object_end) open_objects.pop_back();
+    if (event == key && !open_objects.back().insert(parsed.get<std::string>()).second)
+      throw bad_input("the key '{:.60}' is repeated", parsed.get<std::string>());
+    return true;
+  });
+}
+
 /// Linear between the counts that the file has. Outside them it is the most that could be.
 double rate_of(const Roof& roof, int workers) {
   const auto above = roof.lower_bound(workers);
@@ -110,7 +125,7 @@ Machine parse_machine(const std::string& text, const std::string& file) {
   try {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
       throw bad_input("it is in UTF-16; save it as UTF-8");
-    const Json json = Json::parse(text);
+    const Json json = parse_strictly(text);
     return read_machine({json, ""});
   } catch (const Json::exception& problem) {
     const std::string_view reason = problem.what();

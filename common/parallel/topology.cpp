@@ -100,10 +100,16 @@ const Topology& topology() {
 Index cache_per_core() {
   Index bytes = Index{256} << 10U;
   for (int level = 0; level < 3; ++level) {
+    // hwloc shows Xeon Phi's MCDRAM in cache mode as an L3, but it is as slow to reach as memory.
+    if (topology().cache_bytes[level] >= Index{2} << 30U) continue;
     bytes = std::max(bytes, topology().cache_bytes[level] /
                                 std::max<Index>(topology().cores_per_cache[level], 1));
   }
   return bytes;
+}
+
+Index l2_per_core() {
+  return topology().cache_bytes[1] / std::max<Index>(topology().cores_per_cache[1], 1);
 }
 
 double available_node_memory() {

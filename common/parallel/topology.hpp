@@ -24,6 +24,9 @@ const Topology& topology();
 /// A core's share of the cache that gives it the most.
 Index cache_per_core();
 
+/// A core's share of L2; 0 if that is not known.
+Index l2_per_core();
+
 /// Bytes that this node can still give the job: what is free or reclaimable, within the limits
 /// of the job's control group.
 double available_node_memory();

@@ -1,6 +1,6 @@
 #include "miniapps/dg_octree/run.hpp"
 
-#include "common/app/progress.hpp"
+#include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/simd/denormals.hpp"
 #include "miniapps/dg_octree/output/describe.hpp"
@@ -12,10 +12,6 @@
 
 namespace ridgepoint::dg {
 namespace {
-
-bool all_passed(const std::vector<Check>& checks) {
-  return std::ranges::all_of(checks, &Check::passed);
-}
 
 /// The default step is an estimate, so a longer one is allowed.
 void advise(Job& job, const TimeAxis& axis) {
@@ -43,45 +39,29 @@ void advise_on_mesh(Job& job, const Simulation& simulation) {
                     nodes, frequency));
 }
 
-/// What is due after a step. Returns whether to go on.
-bool attend(const Job& job, Simulation& simulation, CheckpointClock& clock, Outcome& outcome) {
-  using Due = CheckpointClock::Due;
+bool attend(const Job& job, Simulation& simulation, bool saving) {
   const Config& config = simulation.solver().problem().config;
   const Index step = simulation.step();
-  const Index last = simulation.axis().steps;
-  const Due due = step < last ? clock.poll(step) : Due::nothing;
-  const bool looks = step < last && step % config.time.check_every == 0;
-  if ((looks || due != Due::nothing) && !all_passed(simulation.look())) return false;
-  if (config.snapshot_every > 0 && step % config.snapshot_every == 0 && step < last)
+  if ((saving || step % config.time.check_every == 0) && !all_passed(simulation.look()))
+    return false;
+  if (config.snapshot_every > 0 && step % config.snapshot_every == 0)
     write_snapshot(job.folder(), simulation.solver(), step, simulation.axis().dt);
-  if (due == Due::nothing) return true;
-  simulation.save(job.folder() / checkpoint_name);
-  clock.saved();
-  if (due == Due::save) return true;
-  outcome.stopped =
-      fmt::format("{}, so step {} of {} is in a checkpoint", clock.reason(), step, last);
-  return false;
+  return true;
 }
 
 void time_loop(const Job& job, Simulation& simulation, Outcome& outcome) {
-  const Comm& comm = job.comm();
-  const Index steps = simulation.axis().steps;
   const simd::FlushDenormals flush(thread_count());
-  CheckpointClock clock(comm, simulation.solver().problem().config.checkpoint);
-  Progress progress("step", simulation.step(), steps, comm.is_root() && !job.options().quiet);
-  double seconds = 0;
-  comm.barrier();
-  for (bool going = true; going && simulation.step() < steps;) {
-    const Region region("step");
-    simulation.advance();
-    going = attend(job, simulation, clock, outcome);
-    progress.update(simulation.step());
-    seconds += region.elapsed();
-  }
-  seconds = comm.max(seconds);
+  const auto [seconds, stopped] =
+      run_time_loop(job, {.first = simulation.step(),
+                          .last = simulation.axis().steps,
+                          .checkpoint = simulation.solver().problem().config.checkpoint,
+                          .advance = [&] { simulation.advance(); },
+                          .attend = [&](bool saving) { return attend(job, simulation, saving); },
+                          .save = [&](const auto& file) { simulation.save(file); }});
+  outcome.stopped = stopped;
   outcome.figure_of_merit = seconds > 0 ? simulation.node_stages() / seconds : 0;
   outcome.results = {{"loop_seconds", seconds},
-                     {"mesh_seconds", comm.max(simulation.mesh_seconds())}};
+                     {"mesh_seconds", job.comm().max(simulation.mesh_seconds())}};
 }
 
 Check against_reference(const Simulation& simulation) {

@@ -15,10 +15,6 @@ namespace {
 /// Steps between looks at the energy. A look costs a few steps.
 constexpr Index health_period = 600;
 
-bool all_passed(const std::vector<Check>& checks) {
-  return std::ranges::all_of(checks, &Check::passed);
-}
-
 /// The first multiple of `period` after `step`; never, if the period is 0.
 Index next_multiple(Index step, Index period) {
   return period == 0 ? most_steps : round_up(step + 1, period);
@@ -88,10 +84,7 @@ bool Shot<Real>::advance(const std::filesystem::path& folder, CheckpointClock& c
     save_state(folder / checkpoint_name, identity_, problem_, solver_);
     clock.saved();
   }
-  if (due == Due::save_and_stop) {
-    result.stopped =
-        fmt::format("{}, so step {} of {} is in a checkpoint", clock.reason(), step(), last);
-  }
+  if (due == Due::save_and_stop) result.stopped = clock.stop_message(step(), last);
   return due != Due::save_and_stop;
 }
 

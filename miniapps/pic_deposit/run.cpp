@@ -1,6 +1,6 @@
 #include "miniapps/pic_deposit/run.hpp"
 
-#include "common/app/progress.hpp"
+#include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "common/simd/denormals.hpp"
@@ -18,29 +18,20 @@ constexpr Index final_steps = 20;
 
 bool is_multiple(Index step, Index every) { return every > 0 && step % every == 0; }
 
-/// What is due after a step that is not the last. Returns whether to go on.
 template <class T>
-bool attend(const Job& job, Simulation<T>& simulation, CheckpointClock& clock, Outcome& outcome) {
-  using Due = CheckpointClock::Due;
+bool attend(const Job& job, Simulation<T>& simulation, bool saving) {
   const Config& config = simulation.solver.problem().config;
   const Index step = simulation.step;
-  const Due due = clock.poll(step);
   if (is_multiple(step, config.energy_every)) {
     simulation.log_energies();
     if (!std::isfinite(simulation.log.rows.back().energies.total())) return false;
   }
-  if (is_multiple(step, config.check_every) || due != Due::nothing) {
-    if (!std::ranges::all_of(check_state(simulation), &Check::passed)) return false;
+  if (saving || is_multiple(step, config.check_every)) {
+    if (!all_passed(check_state(simulation))) return false;
     job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
   }
   if (is_multiple(step, config.output_every)) write_openpmd(job.folder(), simulation.solver, step);
-  if (due == Due::nothing) return true;
-  save(simulation, job.folder() / checkpoint_name);
-  clock.saved();
-  if (due == Due::save) return true;
-  outcome.stopped =
-      fmt::format("{}, so step {} of {} is in a checkpoint", clock.reason(), step, config.steps);
-  return false;
+  return true;
 }
 
 template <class T>
@@ -48,28 +39,25 @@ void time_loop(const Job& job, Simulation<T>& simulation, Outcome& outcome) {
   const Comm& comm = job.comm();
   const Config& config = simulation.solver.problem().config;
   const Index first = simulation.step;
-  CheckpointClock clock(comm, config.checkpoint);
-  Progress progress("step", first, config.steps, comm.is_root() && !job.options().quiet);
-  double seconds = 0;
   double last_seconds = 0;
   Index last_steps = 0;
-  comm.barrier();
-  for (bool going = true; going && simulation.step < config.steps;) {
-    const Region region("step");
-    simulation.solver.step(++simulation.step);
-    going = simulation.step == config.steps || attend(job, simulation, clock, outcome);
-    progress.update(simulation.step);
-    const double elapsed = region.elapsed();
-    seconds += elapsed;
-    if (simulation.step > config.steps - final_steps) {
-      last_seconds += elapsed;
-      ++last_steps;
-    }
-  }
+  const auto time_last_steps = [&](double elapsed) {
+    if (simulation.step <= config.steps - final_steps) return;
+    last_seconds += elapsed;
+    ++last_steps;
+  };
+  const auto [seconds, stopped] =
+      run_time_loop(job, {.first = first,
+                          .last = config.steps,
+                          .checkpoint = config.checkpoint,
+                          .advance = [&] { simulation.solver.step(++simulation.step); },
+                          .attend = [&](bool saving) { return attend(job, simulation, saving); },
+                          .save = [&](const auto& file) { save(simulation, file); },
+                          .timed = time_last_steps});
+  outcome.stopped = stopped;
   const auto rate = [&](Index steps, double time) {
     return time > 0 ? static_cast<double>(simulation.baseline.particles) * steps / time : 0;
   };
-  seconds = comm.max(seconds);
   outcome.figure_of_merit = rate(simulation.step - first, seconds);
   outcome.results = {{"loop_seconds", seconds}};
   if (last_steps > 0)

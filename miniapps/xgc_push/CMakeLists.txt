@@ -1,5 +1,5 @@
 add_library(xgc STATIC
-  app.cpp run.cpp verify.cpp
+  app.cpp scaling.cpp run.cpp verify.cpp
   config/config.cpp config/keys.cpp
   equilibrium/equilibrium.cpp equilibrium/separatrix.cpp equilibrium/solovev.cpp equilibrium/spline.cpp
   files/fortran.cpp files/geqdsk.cpp files/mesh_files.cpp

@@ -4,18 +4,9 @@
 #include "miniapps/xgc_push/kernels/variant.hpp"
 #include "miniapps/xgc_push/output/results.hpp"
 #include "miniapps/xgc_push/run.hpp"
+#include "miniapps/xgc_push/scaling.hpp"
 
 namespace ridgepoint::xgc {
-namespace {
-
-std::vector<std::string> grow(const deck::Node& deck, Index factor) {
-  const deck::Node particles = deck["particles"];
-  if (particles.has("list")) throw particles["list"].error("a list of particles cannot grow");
-  return {fmt::format("particles.count={}",
-                      factor * particles["count"].integer(1, most_particles / factor))};
-}
-
-}  // namespace
 
 App app() {
   return {.name = "xgc_push",

@@ -1,6 +1,6 @@
 #include "miniapps/xgc_push/run.hpp"
 
-#include "common/app/progress.hpp"
+#include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/xgc_push/output/describe.hpp"
@@ -25,35 +25,18 @@ Problem read_problem(Job& job, int ranks) {
   return problem;
 }
 
-/// What is due after a step that is not the last. Returns whether to go on.
-bool attend(const Job& job, const Solver& solver, CheckpointClock& clock, Outcome& outcome) {
-  using Due = CheckpointClock::Due;
-  const Due due = clock.poll(solver.step);
-  if (due == Due::nothing) return true;
-  if (!std::ranges::all_of(check_state(solver, drift_of(solver)), &Check::passed)) return false;
-  save(solver, job.folder() / checkpoint_name);
-  clock.saved();
-  if (due == Due::save) return true;
-  outcome.stopped = fmt::format("{}, so step {} of {} is in a checkpoint", clock.reason(),
-                                solver.step, solver.config.steps);
-  return false;
-}
-
 void time_loop(const Job& job, Solver& solver, Outcome& outcome) {
   const Comm& comm = job.comm();
   const Config& config = solver.config;
-  CheckpointClock clock(comm, config.checkpoint);
-  Progress progress("step", solver.step, config.steps, comm.is_root() && !job.options().quiet);
-  double seconds = 0;
-  comm.barrier();
-  for (bool going = true; going && solver.step < config.steps;) {
-    const Region region("step");
-    solver.take_step();
-    going = solver.step == config.steps || attend(job, solver, clock, outcome);
-    progress.update(solver.step);
-    seconds += region.elapsed();
-  }
-  seconds = comm.max(seconds);
+  const auto is_sound = [&] { return all_passed(check_state(solver, drift_of(solver))); };
+  const auto [seconds, stopped] =
+      run_time_loop(job, {.first = solver.step,
+                          .last = config.steps,
+                          .checkpoint = config.checkpoint,
+                          .advance = [&] { solver.take_step(); },
+                          .attend = [&](bool saving) { return !saving || is_sound(); },
+                          .save = [&](const auto& file) { save(solver, file); }});
+  outcome.stopped = stopped;
   const double pushes = comm.sum(static_cast<double>(solver.pushed) * config.subcycles);
   outcome.figure_of_merit = seconds > 0 ? pushes / seconds : 0;
   outcome.results = {{"loop_seconds", seconds}};

@@ -24,7 +24,7 @@ die() {
 
 # build_folder PRESET
 build_folder() {
-  if [[ $1 == default ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
+  if [[ $1 == default || $1 == native ]]; then echo "$root/build"; else echo "$root/build-$1"; fi
 }
 
 # python_environment NAME REQUIREMENTS_FILE: makes or updates the environment, and prints its folder.

@@ -14,6 +14,8 @@ test_packages=(valgrind llvm-19)
 # shellcheck disable=SC2034
 ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2)
 # shellcheck disable=SC2034
+clang_packages=(clang-19 libomp-19-dev libclang-rt-19-dev)
+# shellcheck disable=SC2034
 lint_packages=(clang-format-19 clang-tidy-19 libomp-19-dev shellcheck)
 
 # install_packages NAME...: installs those that are missing. Where it cannot, it names them and

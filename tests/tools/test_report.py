@@ -10,9 +10,10 @@ from tool import SANDY_BRIDGE, refusal
 @pytest.fixture
 def delay(monkeypatch):
     def plant(rank, region):
-        monkeypatch.setenv("KOKKOS_PROFILE_LIBRARY", str(BIN.parent / "tests/libplanted_delay.so"))
-        monkeypatch.setenv("DELAY_RANK", str(rank))
-        monkeypatch.setenv("DELAY_REGION", region)
+        monkeypatch.setenv("KOKKOS_PROFILE_LIBRARY", str(BIN.parent / "tests/libplanted_fault.so"))
+        monkeypatch.setenv("FAULT", "delay")
+        monkeypatch.setenv("FAULT_RANK", str(rank))
+        monkeypatch.setenv("FAULT_REGION", region)
 
     return plant
 

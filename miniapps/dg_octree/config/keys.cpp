@@ -75,22 +75,18 @@ deck::Schema run_keys() {
 }  // namespace
 
 deck::Schema deck_keys() {
-  deck::Schema keys;
-  for (const deck::Schema& part :
-       {problem_keys(),
-        deck::quantity_keys(
-            "initial.*", "",
-            "By unknown: q; p, vx, vy, vz; or vx, vy, vz, sxx, syy, szz, syz, sxz, sxy. By "
-            "default 0."),
-        deck::quantity_keys("material.density", "kg/m^3", "By default 1."),
-        deck::quantity_keys("material.speed", "m/s", "Of sound or P waves. By default 1."),
-        deck::quantity_keys("material.shear_speed", "m/s",
-                            "elastic: of S waves. By default 0.5, if speed is not given."),
-        mesh_keys(),
-        deck::quantity_keys("mesh.refine.level", "", "The least level, at each place."), run_keys(),
-        checkpoint_keys()})
-    keys.insert(keys.end(), part.begin(), part.end());
-  return keys;
+  return deck::joined(
+      {problem_keys(),
+       deck::quantity_keys(
+           "initial.*", "",
+           "By unknown: q; p, vx, vy, vz; or vx, vy, vz, sxx, syy, szz, syz, sxz, sxy. By "
+           "default 0."),
+       deck::quantity_keys("material.density", "kg/m^3", "By default 1."),
+       deck::quantity_keys("material.speed", "m/s", "Of sound or P waves. By default 1."),
+       deck::quantity_keys("material.shear_speed", "m/s",
+                           "elastic: of S waves. By default 0.5, if speed is not given."),
+       mesh_keys(), deck::quantity_keys("mesh.refine.level", "", "The least level, at each place."),
+       run_keys(), checkpoint_keys()});
 }
 
 }  // namespace ridgepoint::dg

@@ -4,10 +4,6 @@
 namespace ridgepoint::iwave {
 namespace {
 
-void add(deck::Schema& keys, const deck::Schema& more) {
-  keys.insert(keys.end(), more.begin(), more.end());
-}
-
 deck::Schema grid_keys() {
   return {
       {"app", "", "iwave_asg", "The program that the deck is for."},
@@ -53,14 +49,14 @@ deck::Schema quantity_keys(Property property, const std::string& help) {
 }
 
 deck::Schema model_keys() {
-  deck::Schema keys{{"define.*", "", "", "Named numbers or formulas, for use in formulas."}};
-  add(keys, quantity_keys(Property::velocity, "Speed of sound."));
-  add(keys, quantity_keys(Property::density, "Density."));
-  add(keys, quantity_keys(Property::bulk_modulus, "Instead of velocity."));
-  add(keys, quantity_keys(Property::buoyancy, "Instead of density."));
-  add(keys, {{"model.read", "", "parallel",
-              "parallel, or broadcast: one rank reads each file and sends it to all."}});
-  return keys;
+  return deck::joined(
+      {{{"define.*", "", "", "Named numbers or formulas, for use in formulas."}},
+       quantity_keys(Property::velocity, "Speed of sound."),
+       quantity_keys(Property::density, "Density."),
+       quantity_keys(Property::bulk_modulus, "Instead of velocity."),
+       quantity_keys(Property::buoyancy, "Instead of density."),
+       {{"model.read", "", "parallel",
+         "parallel, or broadcast: one rank reads each file and sends it to all."}}});
 }
 
 deck::Schema point_set_keys(const std::string& key) {
@@ -81,7 +77,7 @@ deck::Schema point_set_keys(const std::string& key) {
 }
 
 deck::Schema source_keys() {
-  deck::Schema keys{
+  const deck::Schema keys{
       {"sources", "", "[]", "A list of point sources or arrays of them, which fire together."},
       {"sources[].amplitude", "m^3/s", "1", "Scales the wavelet, a volume injection rate."},
       {"sources[].wavelet", "", "", "One of ricker and file. Required."},
@@ -95,34 +91,33 @@ deck::Schema source_keys() {
       {"sources[].position", "m", "",
        "Anywhere in the model. In a survey, an offset from the shot point."},
   };
-  add(keys, point_set_keys("sources[]"));
-  return keys;
+  return deck::joined({keys, point_set_keys("sources[]")});
 }
 
 deck::Schema recording_keys() {
-  deck::Schema keys = point_set_keys("receivers");
-  add(keys, {
-                {"receivers.sample_interval", "s", "", "Any interval. By default the time step."},
-                {"receivers.record", "", "[pressure, velocity]",
-                 "Any of pressure, velocity, vx, vy and vz."},
-                {"receivers.formats", "", "[hdf5]",
-                 "Add segy or su to get those files beside traces.h5."},
-                {"snapshots", "", "", "Wavefield snapshots of the model's nodes. By default none."},
-                {"snapshots.interval", "s", "", "Time between them, rounded to whole steps."},
-                {"snapshots.record", "", "[pressure]", "Any of pressure, velocity, vx, vy and vz."},
-            });
-  return keys;
+  const deck::Schema keys = point_set_keys("receivers");
+  return deck::joined(
+      {keys,
+       {
+           {"receivers.sample_interval", "s", "", "Any interval. By default the time step."},
+           {"receivers.record", "", "[pressure, velocity]",
+            "Any of pressure, velocity, vx, vy and vz."},
+           {"receivers.formats", "", "[hdf5]",
+            "Add segy or su to get those files beside traces.h5."},
+           {"snapshots", "", "", "Wavefield snapshots of the model's nodes. By default none."},
+           {"snapshots.interval", "s", "", "Time between them, rounded to whole steps."},
+           {"snapshots.record", "", "[pressure]", "Any of pressure, velocity, vx, vy and vz."},
+       }});
 }
 
 deck::Schema survey_keys() {
-  deck::Schema keys{
+  const deck::Schema keys{
       {"survey", "", "", "Many shots, one after the other. By default there is one."},
       {"survey.groups", "", "1", "How many shots run at once, each on its share of the ranks."},
       {"survey.receivers", "", "fixed",
        "fixed; towed (x and y are offsets); or headers (of shots.file)."},
   };
-  add(keys, point_set_keys("survey.shots"));
-  return keys;
+  return deck::joined({keys, point_set_keys("survey.shots")});
 }
 
 deck::Schema machine_keys() {
@@ -141,14 +136,8 @@ deck::Schema machine_keys() {
 }  // namespace
 
 deck::Schema deck_keys() {
-  deck::Schema keys = grid_keys();
-  add(keys, model_keys());
-  add(keys, source_keys());
-  add(keys, recording_keys());
-  add(keys, survey_keys());
-  add(keys, checkpoint_keys());
-  add(keys, machine_keys());
-  return keys;
+  return deck::joined({grid_keys(), model_keys(), source_keys(), recording_keys(), survey_keys(),
+                       checkpoint_keys(), machine_keys()});
 }
 
 }  // namespace ridgepoint::iwave

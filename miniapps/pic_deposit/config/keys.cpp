@@ -69,26 +69,23 @@ deck::Schema run_keys() {
 }  // namespace
 
 deck::Schema deck_keys() {
-  deck::Schema keys;
-  for (const deck::Schema& part :
-       {grid_keys(),
-        species_keys(),
-        deck::quantity_keys("species[].density", "1/m^3",
-                            "Where it is zero, there are no particles."),
-        vector_keys("species[].momentum", "",
-                    "The mean of gamma v / c: three quantities. By default zero."),
-        deck::quantity_keys("species[].thermal", "",
-                            "The standard deviation of gamma v / c on each axis, or a list of "
-                            "three. By default zero."),
-        {{"species[].thermal[].formula", "", "", "As above."},
-         {"species[].thermal[].file", "", "", "As above."},
-         {"species[].thermal[].dataset", "", "", "As above."}},
-        vector_keys("fields.electric", "V/m", "At the start: three quantities. By default zero."),
-        vector_keys("fields.magnetic", "T", "At the start: three quantities. By default zero."),
-        run_keys(),
-        checkpoint_keys()})
-    keys.insert(keys.end(), part.begin(), part.end());
-  return keys;
+  return deck::joined(
+      {grid_keys(),
+       species_keys(),
+       deck::quantity_keys("species[].density", "1/m^3",
+                           "Where it is zero, there are no particles."),
+       vector_keys("species[].momentum", "",
+                   "The mean of gamma v / c: three quantities. By default zero."),
+       deck::quantity_keys("species[].thermal", "",
+                           "The standard deviation of gamma v / c on each axis, or a list of "
+                           "three. By default zero."),
+       {{"species[].thermal[].formula", "", "", "As above."},
+        {"species[].thermal[].file", "", "", "As above."},
+        {"species[].thermal[].dataset", "", "", "As above."}},
+       vector_keys("fields.electric", "V/m", "At the start: three quantities. By default zero."),
+       vector_keys("fields.magnetic", "T", "At the start: three quantities. By default zero."),
+       run_keys(),
+       checkpoint_keys()});
 }
 
 }  // namespace ridgepoint::pic

@@ -9,10 +9,7 @@
 
 namespace ridgepoint::pic {
 
-inline Hardware this_hardware(int ranks) {
-  return {ranks, thread_count(),
-          topology().cache_bytes[1] / std::max<Index>(topology().cores_per_cache[1], 1)};
-}
+inline Hardware this_hardware(int ranks) { return {ranks, thread_count(), l2_per_core()}; }
 
 struct Problem {
   Comm comm;

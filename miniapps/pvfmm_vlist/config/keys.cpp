@@ -20,36 +20,33 @@ deck::Schema set_keys(const std::string& set, const std::string& help, const std
 }  // namespace
 
 deck::Schema deck_keys() {
-  const std::array<deck::Schema, 4> parts{
-      deck::Schema{
-          {"app", "", "pvfmm_vlist", "The program that the deck is for."},
-          {"mode", "", "fmm", "fmm, or vlist for the V-list alone, on random multipoles."},
-          {"kernel", "", "laplace",
-           "laplace: the potential of charges. stokes: the velocity of forces."},
-          {"gradient", "", "false", "Also the gradient of the Laplace potential."},
-          {"viscosity", "Pa s", "1", "For stokes."},
-          {"order", "", "", "Points along a surface's edge, 4 to 12. By default 6."},
-          {"accuracy", "", "", "Instead of order: the relative error to reach."},
-          {"max_per_leaf", "", "",
-           "The most particles in a leaf. By default from a model of the costs."},
-          {"evaluations", "", "1", "How often to evaluate on the one tree."},
-          {"error_samples", "", "500",
-           "Targets at which the error is measured; ten times as many with --verify."},
-          {"tree.depth", "", "",
-           "Instead of particles, for mode vlist: a full tree of this depth."},
-      },
-      set_keys("particles", "The sources.", "1", "x, y, z and q (or fx, fy, fz)",
-               "[positions, charges] or [positions, forces]"),
-      set_keys("targets", "Where to evaluate, if not at the sources.", "2", "x, y and z",
-               "[targets] or [positions]"),
-      deck::Schema{
-          {"vlist.precision", "", "double", "Of the transforms and products: double or single."},
-          {"vlist.block", "", "64", "Groups of eight sibling targets in a batch."},
-          {"vlist.prefetch", "", "true", "Software prefetch in the products."},
-      }};
-  deck::Schema keys;
-  for (const deck::Schema& part : parts) keys.insert(keys.end(), part.begin(), part.end());
-  return keys;
+  return deck::joined(
+      {deck::Schema{
+           {"app", "", "pvfmm_vlist", "The program that the deck is for."},
+           {"mode", "", "fmm", "fmm, or vlist for the V-list alone, on random multipoles."},
+           {"kernel", "", "laplace",
+            "laplace: the potential of charges. stokes: the velocity of forces."},
+           {"gradient", "", "false", "Also the gradient of the Laplace potential."},
+           {"viscosity", "Pa s", "1", "For stokes."},
+           {"order", "", "", "Points along a surface's edge, 4 to 12. By default 6."},
+           {"accuracy", "", "", "Instead of order: the relative error to reach."},
+           {"max_per_leaf", "", "",
+            "The most particles in a leaf. By default from a model of the costs."},
+           {"evaluations", "", "1", "How often to evaluate on the one tree."},
+           {"error_samples", "", "500",
+            "Targets at which the error is measured; ten times as many with --verify."},
+           {"tree.depth", "", "",
+            "Instead of particles, for mode vlist: a full tree of this depth."},
+       },
+       set_keys("particles", "The sources.", "1", "x, y, z and q (or fx, fy, fz)",
+                "[positions, charges] or [positions, forces]"),
+       set_keys("targets", "Where to evaluate, if not at the sources.", "2", "x, y and z",
+                "[targets] or [positions]"),
+       deck::Schema{
+           {"vlist.precision", "", "double", "Of the transforms and products: double or single."},
+           {"vlist.block", "", "64", "Groups of eight sibling targets in a batch."},
+           {"vlist.prefetch", "", "true", "Software prefetch in the products."},
+       }});
 }
 
 }  // namespace ridgepoint::fmm

@@ -72,7 +72,7 @@ Index3 spatial_tile(const Idiom& idiom, const Index3& own, Index value_bytes, in
 Tiles wavefront_tiles(const Idiom& idiom, const Index3& own, Index value_bytes) {
   if (idiom.dimensions == 2) return {{16384 / value_bytes, 4, 1}, 16};
   const Index row = std::min(own[0], 2048 / value_bytes);
-  const Index rows = topology().cache_bytes[1] / 2 / (row * value_bytes * layers_in_use(idiom, 2));
+  const Index rows = l2_per_core() / 2 / (row * value_bytes * layers_in_use(idiom, 2));
   return {{row, std::clamp<Index>(rows, 16, 64), 32}, 10};
 }
 

@@ -3,7 +3,7 @@
 namespace ridgepoint::xgc {
 
 deck::Schema deck_keys() {
-  deck::Schema keys{
+  const deck::Schema keys{
       {"app", "", "xgc_push", "The program that the deck is for."},
       {"equilibrium.file", "", "", "A G-EQDSK file."},
       {"equilibrium.smoothing", "", "",
@@ -47,8 +47,7 @@ deck::Schema deck_keys() {
       {"output.fields", "", "true", "Whether to write the charge and the potential of all planes."},
       {"output.particles", "", "false", "Whether to write every confined particle."},
   };
-  for (const deck::Key& key : checkpoint_keys()) keys.push_back(key);
-  return keys;
+  return deck::joined({keys, checkpoint_keys()});
 }
 
 }  // namespace ridgepoint::xgc

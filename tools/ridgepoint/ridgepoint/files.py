@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PICTURE_FORMATS = ("png", "svg", "pdf")
+
+# Far above real use. YAML's are those of the miniapps' decks.
+MOST_BYTES = 2 * 10**9
+MOST_YAML_BYTES = 16 * 10**6
+MOST_VALUES = 10**6
+MOST_TEXT = 200 * 10**6
+DEEPEST = 32
 
 
 class Plain(str):
@@ -110,11 +118,16 @@ class Item:
             raise self.error(f"it has format {found}, and this release reads up to {newest}")
 
 
-def read_text(file: Path) -> str:
+def read_text(file: Path, most_bytes: int = MOST_BYTES) -> str:
+    data = bytearray()
     try:
-        data = file.read_bytes()
+        with file.open("rb") as stream:
+            while len(data) <= most_bytes and (more := stream.read(1 << 20)):
+                data += more
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from error
+    if len(data) > most_bytes:
+        raise InputError(f"{file} is larger than the {most_bytes // 10**6} MB allowed for its kind")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return data.decode("utf-16" if wide else "utf-8-sig")
@@ -122,11 +135,22 @@ def read_text(file: Path) -> str:
         raise InputError(f"{file}: not UTF-8 text, at byte {error.start}") from error
 
 
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(result := dict(pairs)) < len(pairs):
+        key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+        raise ValueError(f"the key '{key[:60]}' is repeated")
+    return result
+
+
 def read_json(file: Path) -> Item:
     try:
-        return Item(json.loads(read_text(file)), file)
+        return Item(json.loads(read_text(file), object_pairs_hook=without_repeats), file)
+    except RecursionError:
+        raise InputError(f"{file}: its values are nested too deep") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{file}:{error.lineno}: not valid JSON: {error.msg}") from error
+    except ValueError as error:
+        raise InputError(f"{file}: {error}") from error
 
 
 class StrictLoader(yaml.SafeLoader):
@@ -148,9 +172,38 @@ StrictLoader.add_implicit_resolver(
 )
 
 
+def is_within_limits(text: str) -> bool:
+    """With every alias counted as what it stands for. It stops at the first excess."""
+    values = characters = 0
+    sizes: dict[str | None, tuple[int, int]] = {}
+    opened: list[tuple[str | None, int, int]] = []
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, values, characters))
+            sizes[event.anchor] = (MOST_VALUES, 0)  # an alias inside it would be a circle
+            values += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, values_before, characters_before = opened.pop()
+            sizes[anchor] = (values - values_before, characters - characters_before)
+        elif isinstance(event, yaml.NodeEvent):
+            if isinstance(event, yaml.ScalarEvent):
+                sizes[event.anchor] = (1, len(event.value))
+            more, longer = sizes.get(event.anchor, (1, 0))
+            values, characters = values + more, characters + longer
+        if values > MOST_VALUES or characters > MOST_TEXT or len(opened) > DEEPEST:
+            return False
+    return True
+
+
 def read_yaml(file: Path) -> Item:
+    text = read_text(file, MOST_YAML_BYTES)
     try:
-        return Item(yaml.load(read_text(file), StrictLoader), file)
+        if not is_within_limits(text):
+            raise InputError(
+                f"{file}: it may hold {MOST_VALUES} values and {MOST_TEXT // 10**6} MB of text, "
+                f"nested {DEEPEST} deep; check the aliases"
+            )
+        return Item(yaml.load(text, StrictLoader), file)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"{file}:{line}: not valid YAML: {error.problem}") from error

@@ -1,0 +1,122 @@
+"""Files that ask for more than any machine has are refused, and decks are read however saved."""
+
+import json
+import re
+
+import h5py
+import pytest
+import yaml
+from decks import DECKS
+from programs import execute
+
+BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]\n" for n in range(1, 18)
+)
+EXCESSES = {
+    "aliases": (BOMB, "check the aliases"),
+    "long aliases": (f"a: &a {'x' * 10**6}\nb: [{'*a, ' * 10**5}]\n", "check the aliases"),
+    "a circle": ("a: &a [*a]\n", "check the aliases"),
+    "nesting": (f"a: {'[' * 10**5}{']' * 10**5}\n", "nested 32 deep"),
+    "size": ("#" * 17 * 10**6, "16 MB"),
+    "a repeated key": ("app: 1\napp: 2\n", r":2: .*(twice|repeated)"),
+}
+
+
+def refusal(program, *arguments):
+    run = execute(program, *arguments)
+    assert (run.status, len(run.errors)) == (2, 1), run.stderr[:2000]
+    assert len(run.errors[0]) < 500
+    return run.errors[0]
+
+
+@pytest.mark.parametrize("excess", EXCESSES)
+@pytest.mark.parametrize("command", [["xgc_push"], ["ridgepoint", "study", "plan"]])
+def test_yaml_past_the_limits(command, excess, tmp_path):
+    text, cause = EXCESSES[excess]
+    (tmp_path / "a.yaml").write_text(text)
+    assert re.search(cause, refusal(*command, tmp_path / "a.yaml", "--out", tmp_path / "out"))
+
+
+@pytest.mark.parametrize("program", [["dg_octree"], ["ridgepoint", "study", "plan"]])
+def test_a_file_without_an_end(program):
+    assert "16 MB" in refusal(*program, "/dev/zero")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("[" * 10**6, "nested"), ('{"format": 1, "format": 1}', "repeated")],
+    ids=["nesting", "a repeated key"],
+)
+def test_json_past_the_limits(text, cause, tmp_path):
+    (tmp_path / "machine.json").write_text(text)
+    (tmp_path / "a.yaml").write_text(json.dumps(DECKS["dg_octree"]))
+    machine = ["--machine", tmp_path / "machine.json"]
+    assert cause in refusal("ridgepoint", "ecm", tmp_path / "a.yaml", *machine)
+    assert cause in refusal("dg_octree", tmp_path / "a.yaml", "--dry-run", *machine)
+
+
+def test_too_many_names_in_formulas(tmp_path):
+    chain = {f"a{n}": f"a{n + 1}" for n in range(10**5)}
+    deck = DECKS["dg_octree"] | {"define": chain, "material": {"density": {"formula": "a0"}}}
+    (tmp_path / "a.yaml").write_text(json.dumps(deck))
+    assert "1000 names" in refusal("dg_octree", tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize(
+    ("app", "setting", "shape"),
+    [
+        ("pvfmm_vlist", "particles", (10**18, 3)),
+        ("pvfmm_vlist", "particles", (4 * 10**18, 3)),
+        ("iwave_asg", "model.velocity", (10**6,) * 3),
+        ("iwave_asg", "model.velocity", (10**9,) * 2),
+        ("dg_octree", "material.density", (10**6,) * 3),
+        ("pic_deposit", "species.0.density", (10**6,) * 3),
+    ],
+)
+def test_an_hdf5_file_that_claims_1e18_values(app, setting, shape, tmp_path):
+    with h5py.File(tmp_path / "huge.h5", "w") as file:
+        chunks = tuple(min(extent, 16) for extent in shape)
+        file.create_dataset("positions", shape, "f4", chunks=chunks, fillvalue=2000)
+        file.attrs["spacing"] = [1.1e-6 if app == "dg_octree" else 3e-4] * 3
+    (tmp_path / "a.yaml").write_text(
+        json.dumps(DECKS[app] | ({"problem": "custom"} if app == "dg_octree" else {}))
+    )
+    options = [f"--set={setting}={{file: {tmp_path}/huge.h5}}", "--out", tmp_path / "out"]
+    assert "huge.h5" in refusal(app, tmp_path / "a.yaml", *options)
+
+
+@pytest.mark.parametrize(
+    ("app", "setting", "text"),
+    [
+        ("iwave_asg", "model.velocity={file: %s}", "n1=1e18 in=huge"),
+        ("iwave_asg", "model.velocity={file: %s}", "n1=1000000 n2=1000000 n3=1000000 in=huge"),
+        ("xgc_push", "mesh={nodes: %s, elements: %s}", "1000000000000000000 2 0 0\n"),
+        ("xgc_push", "equilibrium={file: %s}", "EFIT 3 1000000000 1000000000\n"),
+    ],
+)
+def test_a_header_that_claims_1e18_values(app, setting, text, tmp_path):
+    (tmp_path / "huge").write_text(text)
+    (tmp_path / "a.yaml").write_text(json.dumps(DECKS[app]))
+    setting = setting.replace("%s", str(tmp_path / "huge"))
+    assert "huge" in refusal(app, tmp_path / "a.yaml", "--set", setting, "--out", tmp_path / "out")
+
+
+@pytest.mark.parametrize("app", DECKS)
+def test_a_deck_as_people_save_it_gives_the_same_result(app, tmp_path):
+    clean = yaml.safe_dump(DECKS[app])
+    typed = clean.replace("1.0e+24", "1e24").replace("1.0e-09", "1E-9").replace("true", "Yes")
+    typed = typed.replace("uniform", "Uniform").replace("periodic", "PERIODIC")
+    typed = "# Résumé\n\n" + typed.replace("\n", "  \n\n").replace("\n", "\r\n")
+    folder = tmp_path / "Mes données, été"
+    folder.mkdir()
+    checksums = set()
+    for name, data in {
+        "a": clean.encode(),
+        "b": typed.encode("utf-8-sig"),
+        "c": typed.encode("utf-16"),
+    }.items():
+        (folder / f"{name}.yaml").write_bytes(data)
+        run = execute(app, folder / f"{name}.yaml", "--out", folder / name, folder=folder / name)
+        assert run.status == 0, run.stderr
+        checksums.add(run.record["results"]["checksum"])
+    assert len(checksums) == 1

@@ -1,0 +1,57 @@
+// Plants a fault in one rank, as a bad node would. FAULT says which, and FAULT_RANK where. As a
+// Kokkos tool it acts in the region FAULT_REGION; preloaded, in a file's first collective write.
+//
+//   delay   each parallel loop directly in the region takes 30 ms longer
+//   error   an exception as the region begins, or an error from the write
+//   kill    SIGKILL, at the same points
+#include <mpi.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace {
+
+std::vector<std::string> open_regions;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets them
+  return value == nullptr ? "" : value;
+}
+
+bool is_planted(const char* fault) {
+  return variable("FAULT") == fault && variable("OMPI_COMM_WORLD_RANK") == variable("FAULT_RANK");
+}
+
+}  // namespace
+
+extern "C" {
+
+void kokkosp_push_profile_region(const char* name) {
+  open_regions.emplace_back(name);
+  if (name != variable("FAULT_REGION")) return;
+  if (is_planted("error")) throw std::runtime_error("a planted fault");
+  if (is_planted("kill")) std::raise(SIGKILL);
+}
+
+int MPI_File_write_at_all(MPI_File file, MPI_Offset offset, const void* data, int count,
+                          MPI_Datatype type, MPI_Status* status) {
+  const int code = PMPI_File_write_at_all(file, offset, data, count, type, status);
+  if (is_planted("kill")) std::raise(SIGKILL);
+  return is_planted("error") ? MPI_ERR_IO : code;
+}
+
+void kokkosp_pop_profile_region() { open_regions.pop_back(); }
+
+void kokkosp_begin_parallel_for(const char* /*label*/, std::uint32_t /*device*/,
+                                std::uint64_t* /*kernel*/) {
+  if (is_planted("delay") && !open_regions.empty() &&
+      open_regions.back() == variable("FAULT_REGION"))
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+}
+}

@@ -1,0 +1,86 @@
+"""What is installed or packaged runs from anywhere."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from programs import BIN, ROOT, environment
+
+
+def call(*command, cwd, **variables):
+    clean = {k: v for k, v in environment().items() if k not in ("RIDGEPOINT_BIN", "PYTHONPATH")}
+    run = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=clean | variables, capture_output=True, text=True
+    )
+    assert run.returncode == 0, run.stdout + run.stderr
+    return run.stdout
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """CPack's archive, unpacked where it was never meant to be."""
+    folder = tmp_path_factory.mktemp("package")
+    call("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", folder, cwd=folder)
+    (archive,) = folder.glob("ridgepoint-*.tar.gz")
+    moved = folder / "là-bas"
+    moved.mkdir()
+    call("tar", "-xf", archive, "--strip-components=1", cwd=moved)
+    return moved
+
+
+@pytest.mark.parametrize(
+    ("app", "deck", "setting"),
+    [
+        ("iwave_asg", "seam_small", "time.steps=2"),
+        ("pvfmm_vlist", "fmm_uniform", "particles.count=2000"),
+        ("dg_octree", "dg_plane_wave", "mesh.level=1"),
+        ("pic_deposit", "pic_small", "time.steps=1"),
+        ("xgc_push", "xgc_small", "particles.count=100"),
+        ("stencil_idioms", "idioms_wave25", "grid.points=[40,30,20]"),
+    ],
+)
+def test_each_program_runs_its_own_deck(prefix, app, deck, setting, tmp_path):
+    deck = prefix / f"share/ridgepoint/inputs/{deck}.yaml"
+    call(prefix / "bin" / app, deck, "--set", setting, "--out", "run", cwd=tmp_path)
+    assert (tmp_path / "run/run.json").exists()
+
+
+def test_the_tool_plans_a_study_and_checks_an_exercise_without_the_checkout(prefix, tmp_path):
+    tool, data = prefix / "bin/ridgepoint", prefix / "share/ridgepoint"
+    call(tool, "study", "plan", data / "jobscripts/studies/demo.yaml", cwd=tmp_path)
+    scripts = [file.read_text() for file in tmp_path.rglob("job.sh")]
+    assert scripts
+    assert all(str(prefix) in script and str(ROOT) not in script for script in scripts)
+    if not (data / "kit.json").exists():
+        return
+    call(tool, "exercise", "start", "push", "team", cwd=tmp_path)
+    assert "right in all" in call(tool, "exercise", "check", "team", "--timeout=120", cwd=tmp_path)
+    assert f"{ROOT}/" not in (tmp_path / "team/build/kernel.d").read_text()
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_pip_installs_the_tool(prefix, source, tmp_path):
+    """Without the network, so its dependencies are those of this Python."""
+    clone = tmp_path / "clone"
+    shutil.copytree(ROOT / "tools/ridgepoint", clone / "tools/ridgepoint")
+    pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+    offline = ["--no-index", "--no-deps", "--no-build-isolation"]
+    if source == "wheel":
+        call(*pip, "wheel", *offline, clone / "tools/ridgepoint", cwd=tmp_path)
+        (package,) = tmp_path.glob("ridgepoint-*.whl")
+    else:
+        author = ["-c", "user.name=a", "-c", "user.email=a@b"]
+        for words in (["init"], ["add", "."], [*author, "commit", "-m", "a"]):
+            call("git", *words, cwd=clone)
+        package = f"git+{clone.as_uri()}#subdirectory=tools/ridgepoint"
+    call(*pip, "install", *offline, "--target", "site", package, cwd=tmp_path)
+    deck, machine = (
+        ROOT / "inputs" / n for n in ("loops/jacobi2d_sse.yaml", "machines/sandy_bridge.json")
+    )
+    places = {"PYTHONPATH": str(tmp_path / "site"), "PATH": f"{prefix}/bin:{os.environ['PATH']}"}
+    tool = tmp_path / "site/bin/ridgepoint"
+    assert "L2" in call(tool, "ecm", deck, "--machine", machine, cwd=tmp_path, **places)
+    if (prefix / "share/ridgepoint/kit.json").exists():
+        assert call(tool, "exercise", "list", cwd=tmp_path, **places).startswith("jacobi")

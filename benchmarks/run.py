@@ -13,6 +13,7 @@ import multipole
 import plasma
 import reporting
 import seismic
+import tenfold
 import tokamak
 import training
 from harness import ROOT
@@ -134,6 +135,7 @@ def main() -> None:
     add_tokamak(add)
     add_modelling(add)
     add_numbers(add(reporting.page), ranks=192, repeats=5)
+    add_numbers(add(tenfold.tenfold), repeats=3)
     add(training.exercises).add_argument("names", nargs="*", metavar="NAME", help="default: all")
     arguments = parser.parse_args()
     try:

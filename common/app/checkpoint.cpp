@@ -57,7 +57,9 @@ Identity identity_of(const deck::Node& deck, std::initializer_list<const char*> 
     deck::Node node = deck[key];
     std::erase_if(node.children, [](const deck::Node& child) { return child.name == "file"; });
     if (node.is_map()) std::ranges::sort(node.children, {}, &deck::Node::name);
-    const std::string text = node.given() ? deck::to_json(node).dump() : "none";
+    const auto any_bytes = Json::error_handler_t::replace;  // a file's name need not be UTF-8
+    const std::string text =
+        node.given() ? deck::to_json(node).dump(-1, ' ', false, any_bytes) : "none";
     std::uint64_t hash = 0;
     for (const char c : text) hash = hash_pair(hash, c);
     identity.emplace_back(key, text.size() <= 200 ? text : "hash " + format_hash(hash));

@@ -1,10 +1,13 @@
 #include "common/deck/yaml.hpp"
 
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
+#include <sstream>
+#include <utility>
 
 #include "common/base/text.hpp"
 
@@ -72,6 +75,37 @@ class Converter {
   Index bytes_ = 0;
 };
 
+/// At a comma that is in no brackets, yaml-cpp finds empty documents for ever. This notices.
+class StallDetector : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(last_start_, mark.pos) == mark.pos)
+      throw YAML::ParserException(mark, "a stray comma");
+  }
+
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+ private:
+  int last_start_ = -1;
+};
+
+std::vector<YAML::Node> documents_of(const std::string& text) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  for (StallDetector detector; parser.HandleNextDocument(detector);) {
+  }
+  return YAML::LoadAll(text);
+}
+
 /// yaml-cpp knows LF and CR LF, but takes a lone CR for part of the line.
 std::string with_line_feeds(std::string text) {
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
@@ -85,7 +119,7 @@ Node parse_yaml(const std::string& text, const std::shared_ptr<const Origin>& or
   Converter converter(origin, path.empty());
   try {
     Node result = converter.blank(path, YAML::Mark::null_mark());
-    for (const YAML::Node& document : YAML::LoadAll(with_line_feeds(text))) {
+    for (const YAML::Node& document : documents_of(with_line_feeds(text))) {
       if (document.IsNull()) continue;
       if (result.given()) {
         throw converter.blank(path, document.Mark())

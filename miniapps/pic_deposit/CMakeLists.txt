@@ -2,11 +2,12 @@ add_library(pic STATIC
   app.cpp scaling.cpp run.cpp simulation.cpp verify.cpp
   config/config.cpp config/keys.cpp
   exchange/guards.cpp exchange/migration.cpp
-  kernels/bins.cpp kernels/block.cpp kernels/by_cells.cpp kernels/by_nodes.cpp kernels/yee.cpp
+  kernels/bins.cpp kernels/yee.cpp
   output/describe.cpp output/energy.cpp output/openpmd.cpp output/state.cpp
   setup/advice.cpp setup/loading.cpp setup/partition.cpp setup/sampler.cpp
   solver/diagnostics.cpp solver/modes.cpp solver/plasma.cpp solver/solver.cpp solver/spectral.cpp)
 target_link_libraries(pic PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::fftw3)
 
 ridgepoint_add_miniapp(pic_deposit LIBRARY pic EXTRA_VARIANTS ${PIC_EXTRA_VARIANTS}
-  VARIANTS kernels/reference.cpp kernels/tiled.cpp kernels/rhocells.cpp kernels/binned.cpp)
+  VARIANTS kernels/reference.cpp kernels/tiled.cpp kernels/rhocells.cpp kernels/binned.cpp
+    kernels/block.cpp kernels/by_cells.cpp kernels/by_nodes.cpp)

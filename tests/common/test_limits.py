@@ -1,6 +1,7 @@
 """Files that ask for more than any machine has are refused, and decks are read however saved."""
 
 import json
+import os
 import re
 
 import h5py
@@ -18,6 +19,7 @@ EXCESSES = {
     "a circle": ("a: &a [*a]\n", "check the aliases"),
     "nesting": (f"a: {'[' * 10**5}{']' * 10**5}\n", "nested 32 deep"),
     "size": ("#" * 17 * 10**6, "16 MB"),
+    "a stray comma": ("{app: xgc_push},\n", ":1: not valid YAML"),
     "a repeated key": ("app: 1\napp: 2\n", r":2: .*(twice|repeated)"),
 }
 
@@ -120,3 +122,13 @@ def test_a_deck_as_people_save_it_gives_the_same_result(app, tmp_path):
         assert run.status == 0, run.stderr
         checksums.add(run.record["results"]["checksum"])
     assert len(checksums) == 1
+
+
+def test_a_file_whose_name_is_in_latin_1(tmp_path):
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        file["density"] = [[[2.0]]]
+    (tmp_path / "a.h5").rename(tmp_path / os.fsdecode(b"gro\xdf.h5"))
+    deck = DECKS["dg_octree"] | {"problem": "custom", "material": {"density": {"file": "NAME"}}}
+    (tmp_path / "a.yaml").write_bytes(yaml.safe_dump(deck).encode().replace(b"NAME", b"gro\xdf.h5"))
+    run = execute("dg_octree", tmp_path / "a.yaml", "--quiet", "--out", tmp_path / "run")
+    assert run.status == 0, run.stderr

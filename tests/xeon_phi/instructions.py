@@ -51,8 +51,10 @@ def test_those_of_later_processors_are_found(tmp_path):
 
 @pytest.mark.parametrize(("app", "source"), [(a, s) for a in TUNED for s in TUNED[a]])
 def test_the_tuned_kernels_multiply_and_add_in_512_bits(app, source):
-    (file,) = (BIN.parent / "miniapps" / app).glob(f"**/kernels/{source}.cpp.o")
+    objects = (BIN.parent / "miniapps" / app).glob(f"**/kernels/{source}.cpp.o")
+    file = max(objects, key=lambda each: each.stat().st_mtime)
     packed = [line for line in instructions(file) if re.match(r"vfn?m(add|sub)\d+p", line)]
     wide = [line for line in packed if "%zmm" in line]
     assert len(wide) >= 20
-    assert len(wide) > 0.75 * len(packed)
+    # The transform's first pass is along rows of 4 to 12 values, in packs that are no longer.
+    assert len(wide) > (0.5 if source == "transform_pruned" else 0.75) * len(packed)

@@ -129,8 +129,10 @@ void mutual_bundles(Charges one, const Charges& other, simd::Pack<double>* retur
       *back++ = sum;
     }
     potentials.store(column.data());
+    // From the register, GCC 12 would take a lane with an instruction that Xeon Phi lacks.
+    const double* const stored = simd::opaque(column.data());
     for (std::size_t n = 0; n < count; ++n)
-      add_or_redo(column[n], part_of(part, n, 1), other.sources);
+      add_or_redo(stored[n], part_of(part, n, 1), other.sources);
   }
   if constexpr (packs > 1) mutual_bundles<packs - 1>(one, other, returns);
 }

@@ -142,12 +142,13 @@ def draw_points(
     named = [*sum(arrows, ()), *(point for point in points if point.run.folder)]
     on_ladder = {p.run.file: p for p in sorted(named, key=lambda p: p.seconds)}
     for number, point in enumerate(sorted(on_ladder.values(), key=lambda p: p.gflops)):
+        left = number % 2 and spot(point)[0] > 8 * axes.get_xlim()[0]  # the roofs' names are there
         axes.annotate(
             point.run.label,
             spot(point),
-            (-10 if number % 2 else 10, 0),
+            (-10 if left else 10, 0),
             textcoords="offset points",
-            ha="right" if number % 2 else "left",
+            ha="right" if left else "left",
             va="center",
             fontsize=7,
             parse_math=False,

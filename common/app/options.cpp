@@ -39,14 +39,13 @@ void declare_options(CLI::App& cli, Options& options) {
           ->type_name("DIR");
   auto* const overwrite =
       cli.add_flag("--overwrite", options.overwrite, "Replace the run that DIR holds");
-  auto* const restart = cli.add_flag("--restart", options.restart,
-                                     "Go on from the checkpoint in DIR, on any number of ranks")
-                            ->needs(out)
-                            ->excludes(overwrite);
+  cli.add_flag("--restart", options.restart,
+               "Go on from the checkpoint in DIR, on any number of ranks")
+      ->needs(out)
+      ->excludes(overwrite);
   cli.add_flag("--verify", options.verify, "Also run the costly checks against `reference`");
   auto* const dry_run = action("--dry-run", Action::dry_run,
-                               "Validate, and print the decomposition, steps and memory")
-                            ->excludes(restart);
+                               "Validate, and print the decomposition, steps and memory");
   cli.add_option("--ranks", options.ranks, "Plan the dry run for N ranks")
       ->type_name("N")
       ->check(CLI::Range(1, most_planned_ranks).description(""))
@@ -108,6 +107,9 @@ Options parse_options(const std::string& program, const std::string& description
     throw bad_input("{}; see --help", problem.what());
   }
   if (!cli.remaining().empty()) throw stray_argument(cli, cli.remaining().front());
+  // Not through CLI11, whose help lists several exclusions in the order of their addresses.
+  if (options.restart && options.action == Options::Action::dry_run)
+    throw bad_input("--dry-run excludes --restart; see --help");
   const bool needs_deck =
       options.action == Options::Action::run || options.action == Options::Action::dry_run;
   if (needs_deck && options.deck.empty()) {

@@ -28,6 +28,10 @@ inline bool all_passed(const std::vector<Check>& checks) {
   return std::ranges::all_of(checks, &Check::passed);
 }
 
+/// For Outcome::failure.
+inline constexpr const char* differs_from_reference =
+    "this variant does not compute what 'reference' does";
+
 /// A value in the run record.
 using Figure = std::variant<Index, double, std::string, Index3>;
 
@@ -72,7 +76,8 @@ struct App {
   std::vector<VariantSummary> variants;
   std::string tuned;  ///< the variant that this name stands for
   std::function<std::string(const deck::Node&)> tuned_for;  ///< if that depends on the deck
-  std::vector<std::string> outputs;  ///< shell patterns for the files that a run may leave
+  /// Shell patterns for the files that a run may leave. --restart needs the checkpoint among them.
+  std::vector<std::string> outputs;
 
   /// Validates all input and describes the run on so many ranks. Collective.
   std::function<Description(Job&, int ranks)> dry_run;

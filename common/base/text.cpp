@@ -95,6 +95,10 @@ std::string with_prefix(double value, std::string_view unit) {
   return std::string(trim(fmt::format("{:.3g} {}{}", value, prefixes[power], unit)));
 }
 
+std::string format_count(Index count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string format_hash(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 std::string format_duration(double seconds) {

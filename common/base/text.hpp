@@ -27,6 +27,7 @@ std::string suggest(std::string_view word, std::span<const std::string> known);
 
 /// Three digits and an SI prefix: (1.234e9, "B") gives "1.23 GB".
 std::string with_prefix(double value, std::string_view unit);
+std::string format_count(Index count, std::string_view noun);  ///< "1 rank", "2 ranks"
 std::string format_hash(std::uint64_t hash);
 std::string format_duration(double seconds);
 std::string format_shape(const Index3& extents);  ///< "8 x 6 x 4"

@@ -105,7 +105,7 @@ Outcome run(Job& job) {
     write_snapshot(job.folder(), simulation.solver(), simulation.step(), axis.dt);
   if (!problem.receivers.empty()) write_traces(job.folder(), simulation);
   if (job.options().verify) outcome.checks.push_back(against_reference(simulation));
-  outcome.failure = "this variant does not compute what 'reference' does";
+  outcome.failure = differs_from_reference;
   return outcome;
 }
 
@@ -145,8 +145,7 @@ Description plan(Job& job, int ranks) {
                                skipped > 0 ? fmt::format(", scaled up from level {}", level) : "",
                                config.adapt.every > 0 ? ", before adaptation" : "")},
       {"partition", fmt::format("{} along the Morton curve, by work; about {:.0f} elements each",
-                                ranks == 1 ? "1 rank" : fmt::format("{} ranks", ranks),
-                                std::ceil(elements / ranks))},
+                                format_count(ranks, "rank"), std::ceil(elements / ranks))},
       {"time", describe_time(axis)},
       {"memory", fmt::format("about {} a rank, modelled", with_prefix(bytes, "B"))}};
 }

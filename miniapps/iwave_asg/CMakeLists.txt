@@ -1,5 +1,5 @@
 add_library(iwave STATIC
-  app.cpp scaling.cpp shot.cpp simulation.cpp verify.cpp
+  app.cpp run.cpp scaling.cpp shot.cpp verify.cpp
   config/config.cpp config/geometry_config.cpp config/keys.cpp config/model_config.cpp
   config/survey.cpp config/wavelet.cpp
   exchange/node_gather.cpp

@@ -3,8 +3,8 @@
 #include "miniapps/iwave_asg/config/config.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
+#include "miniapps/iwave_asg/run.hpp"
 #include "miniapps/iwave_asg/scaling.hpp"
-#include "miniapps/iwave_asg/simulation.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -15,7 +15,7 @@ App app() {
             .variants = summaries(variants()),
             .tuned = tuned_variant,
             .dry_run = plan,
-            .run = simulate,
+            .run = run,
             .grow = grow,
             .loads = loads};
   for (const std::string name :

@@ -58,8 +58,7 @@ ShotResult Shot<Real>::run(const std::filesystem::path& folder, CheckpointClock&
 
   if (!solver_.recorders().empty()) write_traces(folder, problem_, solver_.recorders());
   if (equipment_.verify) result.checks.push_back(compare_with_reference());
-  if (!all_passed(result.checks))
-    result.failure = "this variant does not compute what 'reference' does";
+  if (!all_passed(result.checks)) result.failure = differs_from_reference;
   return result;
 }
 

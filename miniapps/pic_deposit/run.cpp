@@ -131,7 +131,7 @@ Outcome run_in(Job& job, const Problem& problem) {
   if (config.output_at_end) write_openpmd(job.folder(), simulation.solver, simulation.step);
   if (job.options().verify)
     outcome.checks.push_back(against_reference(simulation.solver, simulation.baseline));
-  outcome.failure = "this variant does not compute what 'reference' does";
+  outcome.failure = differs_from_reference;
   return outcome;
 }
 

@@ -1,5 +1,5 @@
 add_library(fmm STATIC
-  app.cpp scaling.cpp memory.cpp run.cpp verify.cpp
+  app.cpp attempt.cpp memory.cpp run.cpp scaling.cpp verify.cpp
   config/config.cpp config/keys.cpp
   exchange/distribute.cpp exchange/domain.cpp exchange/essential_tree.cpp exchange/refine.cpp
   kernels/direct_plain.cpp kernels/direct_simd.cpp kernels/transform_fftw.cpp

@@ -15,7 +15,7 @@ App app() {
           .tuned = "time_blocked",
           .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
           .outputs = {"state.h5", "sweep.csv"},
-          .dry_run = plan_run,
+          .dry_run = plan,
           .run = run,
           .grow = grow};
 }

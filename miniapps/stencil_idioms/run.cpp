@@ -75,18 +75,10 @@ Outcome run_grid(Job& job, const Config& config, const Plan& plan) {
                              {"tiles.points", plan.tiles.points},
                              {"tiles.steps", plan.tiles.steps}},
                   .checks = check(job, config, solver),
-                  .failure = "this variant does not compute what 'reference' does",
+                  .failure = differs_from_reference,
                   .kernels = {kernel_model(plan)}};
   if (config.write_state) write_state(job, solver);
   return outcome;
-}
-
-Config read(const Job& job) {
-  return job.comm().together([&] {
-    if (job.options().restart)
-      throw bad_input("stencil_idioms keeps no checkpoints to restart from");
-    return read_config(job.deck());
-  });
 }
 
 Plan plan_for(const Job& job, const Config& config, int ranks, int rank) {
@@ -99,7 +91,7 @@ Plan plan_for(const Job& job, const Config& config, int ranks, int rank) {
 }  // namespace
 
 Outcome run(Job& job) {
-  const Config config = read(job);
+  const Config config = job.comm().together([&] { return read_config(job.deck()); });
   const simd::FlushDenormals flush(thread_count());
   if (config.sweep) return run_sweep(job, config, *config.sweep);
   const Plan plan = plan_for(job, config, job.comm().size(), job.comm().rank());
@@ -107,12 +99,12 @@ Outcome run(Job& job) {
                                  : run_grid<double>(job, config, plan);
 }
 
-Description plan_run(Job& job, int ranks) {
-  const Config config = read(job);
+Description plan(Job& job, int ranks) {
+  const Config config = job.comm().together([&] { return read_config(job.deck()); });
   if (config.sweep) return plan_sweep(job, config, *config.sweep);
-  const Plan plan = plan_for(job, config, ranks, 0);
-  Description lines = describe(plan, config.steps);
-  lines.emplace_back("memory", with_prefix(plan.bytes(), "B") + " a rank, planned");
+  const Plan first_rank = plan_for(job, config, ranks, 0);
+  Description lines = describe(first_rank, config.steps);
+  lines.emplace_back("memory", with_prefix(first_rank.bytes(), "B") + " a rank, planned");
   return lines;
 }
 

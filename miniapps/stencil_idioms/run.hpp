@@ -5,6 +5,6 @@
 namespace ridgepoint::idioms {
 
 Outcome run(Job& job);
-Description plan_run(Job& job, int ranks);
+Description plan(Job& job, int ranks);
 
 }  // namespace ridgepoint::idioms

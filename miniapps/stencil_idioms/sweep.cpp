@@ -132,7 +132,7 @@ Outcome sweep_in(Job& job, const Config& config, const SweepConfig& sweep) {
                        "10^9 updates/s in the best sample; speed is their geometric mean"}},
       .results = {{"cases", std::ssize(cases)}},
       .checks = {{"finite", comm.sum(not_finite), 0}, {"small_grid", comm.max(wrong), 0}},
-      .failure = "this variant does not compute what 'reference' does"};
+      .failure = differs_from_reference};
   add_rates(outcome.description, cases, comm.size());
   double logarithms = 0;
   for (const Case& each : cases) {

@@ -49,7 +49,7 @@ void add_results(Job& job, const Solver& solver, Outcome& outcome) {
   const Index own = std::ssize(solver.particles);
   const Index lost = comm.sum(solver.lost);
   outcome.description = describe(config, solver.tokamak, comm.size());
-  outcome.description.emplace_back("wall", fmt::format("{} particle(s) lost", lost));
+  outcome.description.emplace_back("wall", format_count(lost, "particle") + " lost");
   outcome.results.insert(outcome.results.end(), {{"steps", solver.step},
                                                  {"particles", config.particles.count},
                                                  {"lost", lost},
@@ -85,7 +85,7 @@ Outcome run(Job& job) {
   if (outcome.status() != Status::done) return outcome;
   write_results(solver, job.folder() / results_name);
   if (job.options().verify) outcome.checks.push_back(against_reference(solver));
-  outcome.failure = "this variant does not compute what 'reference' does";
+  outcome.failure = differs_from_reference;
   return outcome;
 }
 

@@ -14,7 +14,7 @@ Index3 rank_parts(const Config& config, int ranks) {
     int fewer = static_cast<int>(std::min<Index>(ranks - 1, box_of(config.cells).size()));
     while (!choose_parts(config.cells, fewer, 1)) --fewer;
     throw bad_input("{} cells cannot be cut into {} boxes; use {}", format_shape(config.cells),
-                    ranks, fewer == 1 ? "1 rank" : fmt::format("{} ranks", fewer));
+                    ranks, format_count(fewer, "rank"));
   }
   const Index3& parts = *config.ranks;
   if (box_of(parts).size() != ranks)

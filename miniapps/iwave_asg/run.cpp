@@ -1,4 +1,4 @@
-#include "miniapps/iwave_asg/simulation.hpp"
+#include "miniapps/iwave_asg/run.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -234,7 +234,7 @@ class Simulation {
 
 }  // namespace
 
-Outcome simulate(Job& job) {
+Outcome run(Job& job) {
   Request request = read_request(job, job.comm().size());
   if (request.config.double_precision) return Simulation<double>(job, std::move(request)).run();
   return Simulation<float>(job, std::move(request)).run();

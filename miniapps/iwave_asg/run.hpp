@@ -5,8 +5,7 @@
 
 namespace ridgepoint::iwave {
 
-Outcome simulate(Job& job);
-
+Outcome run(Job& job);
 Description plan(Job& job, int ranks);
 
 }  // namespace ridgepoint::iwave

@@ -8,7 +8,7 @@ if(RIDGEPOINT_SIMD_BYTES)
   list(APPEND ridgepoint_flags -DRIDGEPOINT_SIMD_BYTES=${RIDGEPOINT_SIMD_BYTES})
 endif()
 if(RIDGEPOINT_SANITIZERS)
-  list(APPEND ridgepoint_flags
+  list(APPEND ridgepoint_flags -DRIDGEPOINT_SANITIZED
     -fsanitize=${RIDGEPOINT_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
 endif()
 

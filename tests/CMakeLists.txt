@@ -8,6 +8,10 @@ set(test_environment
   ASAN_OPTIONS=detect_leaks=0 # MPI libraries leak by design
   RIDGEPOINT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} RIDGEPOINT_MPIEXEC=${MPIEXEC_EXECUTABLE})
 
+if(NOT OPENMP IN_LIST Kokkos_DEVICES)
+  list(APPEND test_environment RIDGEPOINT_SERIAL=1)
+endif()
+
 function(ridgepoint_python_test file)
   add_test(NAME ${file} COMMAND ${Python3_EXECUTABLE} -B -m pytest tests/${file}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

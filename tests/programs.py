@@ -10,12 +10,15 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("RIDGEPOINT_BIN", ROOT / "build/bin"))
 MPIEXEC = os.environ.get("RIDGEPOINT_MPIEXEC", "mpirun")
 MPI_SESSIONS = tempfile.TemporaryDirectory()
 atexit.register(MPI_SESSIONS.cleanup)
+SERIAL = "RIDGEPOINT_SERIAL" in os.environ
+needs_threads = pytest.mark.skipif(SERIAL, reason="this build has no threads")
 
 
 @dataclass

@@ -166,6 +166,8 @@ void run_and_report(Job& job, Report report) {
         "ranks or threads share cores, so the timings say little (threaded runs need "
         "mpirun's --bind-to none or --map-by slot:PE=n)");
   }
+  if (report.placement.threads_refused)
+    job.note("OMP_NUM_THREADS has no effect, because this build's Kokkos has no OpenMP");
   catch_stop_signal(SIGTERM);
   Counters counters(expand_events(job.options().events), thread_count());
   warn_of_missing_events(job, counters);
@@ -197,6 +199,8 @@ int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
       if (comm.is_root()) fmt::print("{}", answer);
       return;
     }
+    if (options.restart && std::ranges::count(app.outputs, checkpoint_name) == 0)
+      throw comm.shared(bad_input("--restart: {} keeps no checkpoints; use --overwrite", app.name));
     const std::string requested = options.variant;
     options.variant = comm.together([&] { return resolve_variant(app, requested); });
     const deck::Node deck = load_grown_deck(app, comm, options);

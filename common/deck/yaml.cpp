@@ -112,6 +112,20 @@ std::string with_line_feeds(std::string text) {
   return text;
 }
 
+/// They come with text copied from a web page, look like spaces, and to YAML are letters.
+void refuse_no_break_spaces(const std::string& text, Node where) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  if (text.find(no_break_space) == std::string::npos) return;
+  const bool with_lines = where.path.empty();
+  for (const std::string& line : split(text, '\n')) {
+    if (with_lines) ++where.line;
+    if (line.find(no_break_space) < line.find_first_of("#\"'")) {
+      throw where.error(
+          "there is a no-break space (U+00A0) here; type a plain one, or put the text in quotes");
+    }
+  }
+}
+
 }  // namespace
 
 Node parse_yaml(const std::string& text, const std::shared_ptr<const Origin>& origin,
@@ -119,7 +133,9 @@ Node parse_yaml(const std::string& text, const std::shared_ptr<const Origin>& or
   Converter converter(origin, path.empty());
   try {
     Node result = converter.blank(path, YAML::Mark::null_mark());
-    for (const YAML::Node& document : documents_of(with_line_feeds(text))) {
+    const std::string lines = with_line_feeds(text);
+    refuse_no_break_spaces(lines, result);
+    for (const YAML::Node& document : documents_of(lines)) {
       if (document.IsNull()) continue;
       if (result.given()) {
         throw converter.blank(path, document.Mark())

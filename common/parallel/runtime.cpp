@@ -71,6 +71,7 @@ Runtime::Runtime(int& argc, char**& argv) {
                        threads > per_core * std::ssize(topology().bound_cores);
   placement_.nodes = world.sum(node.is_root() ? 1 : 0);
   placement_.threads = world.max(threads);
+  placement_.threads_refused = threads < requested_threads();
   placement_.oversubscribed = world.any(crowded);
   if (world.is_root()) {
     for (const auto& of_rank : cores) placement_.first_node_binding.push_back(as_ranges(of_rank));

@@ -11,8 +11,9 @@ namespace ridgepoint {
 /// How the job lies on the machine. The same on every rank, but for `first_node_binding`.
 struct Placement {
   int nodes = 1;
-  int threads = 1;              ///< of each rank; the most, if OMP_NUM_THREADS differs between them
-  bool oversubscribed = false;  ///< some threads have to share a processor
+  int threads = 1;  ///< of each rank; the most, if OMP_NUM_THREADS differs between them
+  bool threads_refused = false;  ///< OMP_NUM_THREADS asks for more than the back end has
+  bool oversubscribed = false;   ///< some threads have to share a processor
   std::vector<std::string> first_node_binding;  ///< each rank's cores, such as "0-3"; on the root
 };
 

@@ -14,7 +14,7 @@
 
 /// For the small functions that a tuned loop is made of. GCC's own limits would stop short. With
 /// sanitizers, the unrolled loops would take ten times as long to compile.
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(RIDGEPOINT_SANITIZED)
 #define RIDGEPOINT_INLINE inline
 #define RIDGEPOINT_INLINE_LAMBDA
 #else

@@ -20,6 +20,7 @@ EXCESSES = {
     "nesting": (f"a: {'[' * 10**5}{']' * 10**5}\n", "nested 32 deep"),
     "size": ("#" * 17 * 10**6, "16 MB"),
     "a stray comma": ("{app: xgc_push},\n", ":1: not valid YAML"),
+    "a no-break space": ("# \xa0\na: '\xa0'\napp:\xa0xgc_push\n", ":3: there is a no-break space"),
     "a repeated key": ("app: 1\napp: 2\n", r":2: .*(twice|repeated)"),
 }
 
@@ -55,6 +56,13 @@ def test_json_past_the_limits(text, cause, tmp_path):
     machine = ["--machine", tmp_path / "machine.json"]
     assert cause in refusal("ridgepoint", "ecm", tmp_path / "a.yaml", *machine)
     assert cause in refusal("dg_octree", tmp_path / "a.yaml", "--dry-run", *machine)
+
+
+@pytest.mark.parametrize("app", ["pvfmm_vlist", "stencil_idioms"])
+def test_a_restart_without_checkpoints(app, tmp_path):
+    (tmp_path / "a.yaml").write_text(json.dumps(DECKS[app]))
+    message = refusal(app, tmp_path / "a.yaml", "--restart", "--out", tmp_path)
+    assert f"{app} keeps no checkpoints" in message
 
 
 def test_too_many_names_in_formulas(tmp_path):

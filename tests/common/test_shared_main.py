@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from programs import ROOT, execute, small_deck
+from programs import ROOT, SERIAL, execute, small_deck
 
 
 @pytest.mark.parametrize(
@@ -115,3 +115,9 @@ def test_shipped_decks_are_valid_and_draw_no_warning(iwave, deck):
 def test_a_weak_scaling_grid_grows_with_the_ranks(iwave):
     deck = small_deck(grid={"points_per_rank": [21, 19, 23], "spacing": [10, 10, 10]})
     assert "63 x 57 x 69 points" in iwave(deck, "--dry-run", "--ranks", "27").stdout
+
+
+def test_only_a_build_without_threads_says_that_it_has_none(iwave):
+    run = iwave(small_deck(), threads=2)
+    assert run.record["threads"] == (1 if SERIAL else 2)
+    assert ("OMP_NUM_THREADS has no effect" in run.stderr) == SERIAL

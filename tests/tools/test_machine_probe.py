@@ -4,11 +4,11 @@ import json
 import os
 
 import pytest
-from programs import ROOT, execute
+from programs import ROOT, SERIAL, execute
 from tool import results
 
 
-@pytest.mark.parametrize(("ranks", "threads"), [(1, 2), (3, 1)])
+@pytest.mark.parametrize(("ranks", "threads"), [(1, 1 if SERIAL else 2), (3, 1)])
 def test_its_file_serves_the_models(tmp_path, idioms, ranks, threads):
     file = tmp_path / "machine.json"
     run = execute("machine_probe", "--out", file, "--seconds", "0.5", ranks=ranks, threads=threads)

@@ -3,7 +3,7 @@ import json
 import pytest
 from pages import HOSTILE, rows
 from private_slurm import private_slurm
-from programs import BIN, ROOT, small_deck
+from programs import BIN, ROOT, needs_threads, small_deck
 from studies import collected, record_of, write_study
 from tool import write
 
@@ -45,6 +45,7 @@ def test_a_job_at_its_limit_submits_the_next_one(slurm, iwave, tmp_path):
     assert record["results"]["checksum"] == iwave(deck).record["results"]["checksum"]
 
 
+@needs_threads
 def test_the_script_for_one_allocation_runs(slurm, tmp_path):
     (tmp_path / "build").symlink_to(BIN.parent)
     deck = write(tmp_path / "a deck.yaml", small_deck())

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from programs import execute, shot, small_deck
+from programs import SERIAL, execute, shot, small_deck
 
 VARIANTS = [line.split()[0] for line in execute("iwave_asg", "--list-variants").stdout.splitlines()]
 
@@ -40,7 +40,7 @@ def outcome(run):
 def test_traces_are_identical_on_any_ranks_and_threads(iwave, variant):
     expected = iwave(DECK, "--variant", "reference")
     assert np.all(np.abs(expected.dataset("pressure")[:5]).max(axis=1) > 1)
-    for ranks, threads in itertools.product([1, 2, 3, 4, 7], [1, 2]):
+    for ranks, threads in itertools.product([1, 2, 3, 4, 7], [1] if SERIAL else [1, 2]):
         run = iwave(DECK, "--variant", variant, ranks=ranks, threads=threads)
         assert (run.record["ranks"], run.record["threads"]) == (ranks, threads)
         assert outcome(run) == outcome(expected), (ranks, threads)

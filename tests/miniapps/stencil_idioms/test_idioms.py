@@ -7,6 +7,7 @@ import math
 import h5py
 import numpy as np
 import pytest
+from programs import needs_threads
 
 KERNELS = "stream point3 point5 point9 point7 point27 streams heat3d poisson awp jacobi2d wave25"
 LADDER = ["reference", "blocked", "simd", "shuffled", "unrolled", "prefetched", "time_blocked"]
@@ -142,6 +143,7 @@ def test_the_ladder_gives_the_same_bits(idioms, kernel, points):
     assert {run.record["kernels"][0]["flops"] for run in runs} == {flops}
 
 
+@needs_threads
 def test_a_sweep_has_every_case(idioms):
     sweep = {"working_sets": [2e4, 3e5], "seconds": 0.001, "rounds": 1}
     case = {"kernel": ["heat3d", "streams", "gather"], "streams": [1, 32], "sweep": sweep}

@@ -197,6 +197,13 @@ def is_within_limits(text: str) -> bool:
 
 def read_yaml(file: Path) -> Item:
     text = read_text(file, MOST_YAML_BYTES)
+    # They come with text copied from a web page, look like spaces, and to YAML are letters.
+    if found := re.search("^[^#\"'\n\xa0]*\xa0", text, re.MULTILINE):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(
+            f"{file}:{line}: there is a no-break space (U+00A0) here; type a plain one, "
+            "or put the text in quotes"
+        )
     try:
         if not is_within_limits(text):
             raise InputError(

@@ -21,9 +21,14 @@ def whole_seconds(record: Record) -> float:
     return sum(float(r["seconds"]["max"]) for r in record["regions"] if "/" not in r["path"])
 
 
+def flops(record: Record) -> float:
+    """Declared by the kernels. Those of a tree code do not grow evenly with its particles."""
+    return sum(float(r["flops"]) for r in record["regions"] if "/" not in r["path"])
+
+
 def tenfold(arguments: argparse.Namespace) -> None:
     """Each miniapp at its usual size and with --grow=10, on two ranks. Linear growth is 10."""
-    print(f"{'':<16}{'seconds':<10}{'times that':<26}{'MB':<8}times that")
+    print(f"{'':<16}{'flops, times':<14}{'seconds':<10}{'times that':<26}{'MB':<8}times that")
     for app, (deck, values) in CASES.items():
         run = partial(run_app, app, ROOT / f"inputs/{deck}.yaml", Layout(2))
         sizes = {str(n): partial(run, [*settings(values), f"--grow={n}"]) for n in (1, 10)}
@@ -32,4 +37,5 @@ def tenfold(arguments: argparse.Namespace) -> None:
         before, after = (runs[0]["memory"]["peak_total_bytes"] for runs in (small, large))
         seconds = statistics.median(map(whole_seconds, small))
         memory = f"{before / 1e6:<8.0f}{after / before:.1f}"
-        print(f"{app:<16}{seconds:<10.2f}{spread(times, 1):<26}{memory}", flush=True)
+        work = flops(large[0]) / flops(small[0])
+        print(f"{app:<16}{work:<14.1f}{seconds:<10.2f}{spread(times, 1):<26}{memory}", flush=True)

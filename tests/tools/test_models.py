@@ -180,7 +180,8 @@ def test_every_miniapp_has_bounds_and_a_place_on_the_roofline(tmp_path, iwave, f
         assert point["fraction"] == pytest.approx(kernel["bound"]["fraction"])
         assert point["limit"] == kernel["bound"]["limit"]
         assert point["memory_bytes_are"] == "modelled"
-    assert "Cache-aware" in picture.read_text()
+    assert "SIMD, double 22" in picture.read_text()
+    assert "FMA" not in picture.read_text()  # which that processor lacks
     predictions = results("predict", *folders, option)
     assert len(predictions) == len(kernels)
     assert all(each["seconds"] > 0 and each["error"] is None for each in predictions)

@@ -1,9 +1,11 @@
 import os
+import signal
 import subprocess
+import time
 
 import pytest
 from pages import HOSTILE, findings
-from programs import ROOT, execute, small_deck
+from programs import BIN, ROOT, environment, execute, needs_threads, small_deck
 from studies import collected, record_of, write_study
 from tool import refusal, write
 
@@ -38,6 +40,7 @@ def test_a_weak_study_runs_every_point_whatever_its_names(tmp_path):
     assert "<script" not in (out / "report.html").read_text()
 
 
+@needs_threads
 def test_a_failed_point_is_shown_and_is_the_only_one_run_again(tmp_path):
     flaky = script(
         tmp_path / "flaky",
@@ -53,6 +56,25 @@ def test_a_failed_point_is_shown_and_is_the_only_one_run_again(tmp_path):
     (tmp_path / "mended").touch()
     assert "3 done" in study("run", file, out, site).stdout
     assert (tmp_path / "started").read_text().split() == ["1", "2", "3", "2"]
+
+
+def test_a_point_that_is_interrupted_has_not_failed_and_runs_again(tmp_path):
+    slow = script(tmp_path / "slow", 'if mkdir started; then sleep 600; fi\nexec "$@"')
+    site = write(tmp_path / "site.yaml", {"binding": "none", "launcher": [str(slow)]})
+    file, out = write_study(tmp_path), tmp_path / "out"
+    with subprocess.Popen(
+        [BIN / "ridgepoint", "study", "run", file, "--out", out, "--site", site],
+        env=environment(),
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as on a terminal
+    ) as running:
+        while not (tmp_path / "started").exists() and running.poll() is None:
+            time.sleep(0.1)
+        time.sleep(0.5)
+        os.killpg(running.pid, signal.SIGINT)
+    assert running.returncode == 130
+    assert "1 stopped" in study("status", file, out, site).stdout
+    assert "1 done" in study("run", file, out, site).stdout
 
 
 def test_a_point_on_the_wrong_layout_fails_and_cannot_be_compared(tmp_path):

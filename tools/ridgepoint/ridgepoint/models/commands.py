@@ -2,12 +2,11 @@
 
 import argparse
 import json
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ridgepoint.errors import InputError
+from ridgepoint.errors import InputError, note
 from ridgepoint.models.ecm import CoreModel, Prediction, predict_loops
 from ridgepoint.models.in_core import from_counts
 from ridgepoint.models.kernel import Kernel
@@ -19,10 +18,6 @@ from ridgepoint.models.runs import read_run, tell_apart
 from ridgepoint.tables import percent, show, table
 
 Result = dict[str, Any]
-
-
-def note(text: str) -> None:
-    print(f"note: {text}", file=sys.stderr)
 
 
 def read_kernels(paths: list[Path], machine: Machine, workers: int | None) -> list[Kernel]:

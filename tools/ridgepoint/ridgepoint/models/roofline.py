@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from ridgepoint.errors import note
 from ridgepoint.files import picture_format, write_picture
 from ridgepoint.models.kernel import Kernel
 from ridgepoint.models.machine import LINE, Machine, read_machine
@@ -88,8 +89,9 @@ def draw_roofs(axes: Axes, machine: Machine, points: list[Point], cache_aware: b
             rotation_mode="anchor",
             transform_rotates_text=True,
         )
+    ceilings = CEILINGS if machine.core[-1].fma else {"scalar": "scalar", "simd": "SIMD"}
     for size in sizes:
-        for mix, name in CEILINGS.items():
+        for mix, name in ceilings.items():
             rate = (machine.flops(size, mix, workers) or 0) / 1e9
             if rate and (size == sizes[-1] or mix != "scalar"):
                 style = "-" if size == sizes[0] else "--"
@@ -200,6 +202,10 @@ def roofline(arguments: argparse.Namespace) -> str:
     runs = tell_apart([read_run(path) for path in arguments.runs])
     points = [place(run, kernel, machine) for run in runs for kernel in run.kernels]
     drawn = [point for point in points if point.gflops > 0]
+    for run in (run for run in runs if run.processor not in (machine.name, "")):
+        note(f"{run.file} ran on {run.processor}, but the roofs are those of {machine.name}")
+    if len(drawn) < len(points):
+        note("kernels without flops are not drawn")
     if drawn:
         write_picture(roofline_figure(drawn, machine), arguments.out)
     results = [
@@ -232,11 +238,4 @@ def roofline(arguments: argparse.Namespace) -> str:
         ]
         for result, point in zip(results, points, strict=True)
     ]
-    notes = [
-        f"{run.file} ran on {run.processor}, but the roofs are those of {machine.name}."
-        for run in runs
-        if run.processor not in (machine.name, "")
-    ]
-    if len(drawn) < len(points):
-        notes.append("Kernels without flops are not drawn.")
-    return "\n".join([table(heading, rows, 3), *notes, *([str(arguments.out)] if drawn else [])])
+    return table(heading, rows, 3) + (f"\n{arguments.out}" if drawn else "")

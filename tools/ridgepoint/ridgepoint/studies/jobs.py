@@ -97,13 +97,15 @@ def states(scheduler: str, folders: list[Path]) -> list[State]:
         elif state.name == "unfinished":
             log = content(folder / "job.log") or content(folder / "run.log")
             state = State("failed", f"job {job} ended without a status: {complaint(log)}")
+        if state.name == "failed" and (folder / "interrupted").exists():
+            state = State("stopped", "it was interrupted")
         found.append(state)
     return found
 
 
 def start(scheduler: str, folder: Path) -> None:
     """A local job is waited for."""
-    for name in ("status", "job.id"):
+    for name in ("status", "job.id", "interrupted"):
         (folder / name).unlink(missing_ok=True)
     if (folder / "run.log").exists():
         (folder / "run.log").replace(folder / "run.log.old")
@@ -117,4 +119,9 @@ def start(scheduler: str, folder: Path) -> None:
         (folder / "job.log").open("w") as log,
         subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process,
     ):
-        write_whole(folder / "job.id", f"{process.pid}\n".encode())
+        try:
+            write_whole(folder / "job.id", f"{process.pid}\n".encode())
+            process.wait()
+        except KeyboardInterrupt:
+            (folder / "interrupted").touch()
+            raise

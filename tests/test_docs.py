@@ -1,0 +1,54 @@
+"""The manual's links lead somewhere, and the miniapps accept the commands that it shows."""
+
+import re
+import shlex
+
+import pytest
+from decks import DECKS
+from programs import ROOT, execute
+
+PAGES = {
+    str(page.relative_to(ROOT)): page.read_text()
+    for pattern in ("*.md", "docs/*.md", "exercises/**/*.md")
+    for page in sorted(ROOT.glob(pattern))
+}
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(rf"^(?:mpirun -n (\d+) .*?)?({'|'.join(DECKS)}) (.*)", re.MULTILINE)
+COMMANDS = [
+    (page, *command)
+    for page, text in PAGES.items()
+    for language, block in BLOCK.findall(text)
+    for command in COMMAND.findall(block if language == "sh" else "")
+    if '"$@"' not in block  # inside a profiler
+]
+
+
+def anchors(text):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", text), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", BLOCK.sub("", PAGES[page])):
+        target = (ROOT / page).parent / file if file else ROOT / page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target.read_text()), target
+
+
+def test_every_miniapp_has_a_command_on_its_page():
+    assert {(f"docs/{app}.md", app) for app in DECKS} <= {(c[0], c[2]) for c in COMMANDS}
+
+
+@pytest.mark.parametrize(("page", "ranks", "app", "arguments"), COMMANDS)
+def test_a_command_passes_its_dry_run(page, ranks, app, arguments, tmp_path):
+    (tmp_path / "inputs").symlink_to(ROOT / "inputs")
+    (tmp_path / "machine.json").symlink_to(ROOT / "inputs/machines/sandy_bridge.json")
+    for _, block in BLOCK.findall(PAGES[page]):
+        if name := re.match(r"# (\w+\.yaml)\n", block):
+            (tmp_path / name[1]).write_text(block)
+    words = shlex.split(arguments, comments=True)
+    if "--dry-run" not in words:
+        words += ["--dry-run", f"--ranks={ranks or 1}"]
+    run = execute(app, *words, cwd=tmp_path)
+    assert run.status == 0, run.stderr

@@ -6,6 +6,7 @@ import re
 import statistics
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -40,13 +41,46 @@ def mixed_nanoseconds(deck: Path, layout: Layout, keys: dict[str, object], steps
     return float(1e9 / record["results"]["final_rate"])
 
 
+def peer_input(deck: Record) -> list[str]:
+    """A deck of uniform warm species in WarpX's terms: one box, and no filter, as ours has none."""
+
+    def words(values: Iterable[object]) -> str:
+        return " ".join(map(str, values))
+
+    keys = {
+        "geometry.dims": 3,
+        "geometry.prob_lo": "0 0 0",
+        "geometry.prob_hi": words(deck["grid"]["size"]),
+        "amr.n_cell": words(deck["grid"]["cells"]),
+        "amr.max_grid_size": max(deck["grid"]["cells"]),
+        "amr.max_level": 0,
+        "warpx.cfl": deck["time"]["cfl"],
+        "warpx.use_filter": 0,
+        "particles.species_names": words(species["name"] for species in deck["species"]),
+    }
+    keys |= {f"boundary.field_{side}": words(["periodic"] * 3) for side in ("lo", "hi")}
+    for species in deck["species"]:
+        own = {
+            "charge": f"{species['charge']}*q_e",
+            "mass": f"{species['mass']}*m_e",
+            "profile": "constant",
+            "density": species["density"],
+            "injection_style": "NRandomPerCell",
+            "num_particles_per_cell": species["per_cell"],
+            "momentum_distribution_type": "gaussian",
+        } | {f"u{axis}_th": species["thermal"] for axis in "xyz"}
+        keys |= {f"{species['name']}.{key}": value for key, value in own.items()}
+    return [f"{key}={value}" for key, value in keys.items()]
+
+
 def peer_nanoseconds(
-    arguments: argparse.Namespace, order: int, threads: int, particles: int, after: int = 0
+    arguments: argparse.Namespace, ours: Record, threads: int, after: int = 0
 ) -> float:
     """Its first and last steps do more than the others, and are left out."""
+    order, particles = ours["deck"]["scheme"]["shape"], int(ours["results"]["particles"])
     command = [
         arguments.program,
-        arguments.peer_input.resolve(),
+        *([arguments.peer_input.resolve()] if arguments.peer_input else peer_input(ours["deck"])),
         f"algo.particle_shape={order}",
         "algo.current_deposition=esirkepov",
         f"max_step={after + PEER_STEPS}",
@@ -72,7 +106,7 @@ def warpx(arguments: argparse.Namespace) -> None:
         for cores in arguments.cores:
             peer, threads = f"WarpX, {cores} thread(s)", Layout(threads=cores)
             contenders = {
-                peer: partial(peer_nanoseconds, arguments, order, cores, particles),
+                peer: partial(peer_nanoseconds, arguments, record, cores),
                 "tuned": partial(nanoseconds, deck, threads, keys),
             }
             if cores > 1:

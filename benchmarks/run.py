@@ -21,6 +21,12 @@ from harness import ROOT
 Benchmark = Callable[[argparse.Namespace], None]
 AddCommand = Callable[[Benchmark], argparse.ArgumentParser]
 
+DECKS = {
+    "seismic": "benchmarks/decks/seismic.yaml",
+    "pic": "benchmarks/decks/plasma.yaml",
+    "stencil": "inputs/idioms_wave25.yaml",
+}
+
 
 def add_numbers(command: argparse.ArgumentParser, **defaults: int | list[int]) -> None:
     for name, default in defaults.items():
@@ -34,21 +40,21 @@ def add_numbers(command: argparse.ArgumentParser, **defaults: int | list[int]) -
         )
 
 
-def add_deck(command: argparse.ArgumentParser, default: str, flag: str = "--deck") -> None:
+def add_deck(command: argparse.ArgumentParser, subject: str) -> None:
+    """The reference folder has cases of the same size and scheme as the project's own."""
     reference = os.environ.get("RIDGEPOINT_REFERENCE")
     command.add_argument(
-        flag,
+        "--deck",
         type=Path,
-        default=Path(reference, default) if reference else None,
-        required=not reference,
-        help=f"default: {default} under RIDGEPOINT_REFERENCE",
+        default=Path(reference, subject, "speed.yaml") if reference else ROOT / DECKS[subject],
+        help=f"default: {subject}/speed.yaml under RIDGEPOINT_REFERENCE, or else {DECKS[subject]}",
     )
 
 
 def add_seismic(add: AddCommand) -> None:
     for each in (seismic.devito, seismic.ladder, seismic.layers, seismic.scaling, seismic.halos):
         command = add(each)
-        add_deck(command, "seismic/speed.yaml")
+        add_deck(command, "seismic")
         add_numbers(command, orders=[10, 4], cores=[1, 2], repeats=5)
         if each is seismic.halos:
             command.add_argument("--variant", default="tuned")
@@ -81,14 +87,14 @@ def add_galerkin(add: AddCommand) -> None:
 
 def add_plasma(add: AddCommand) -> None:
     command = add(plasma.warpx)
-    add_deck(command, "pic/speed.yaml")
-    add_deck(command, "pic/thermal.warpx.in", "--peer-input")
+    add_deck(command, "pic")
+    command.add_argument("--peer-input", type=Path, help="by default, it is made from the deck")
     add_numbers(command, orders=[1, 2, 3], cores=[1, 2], mixing=200, repeats=3)
     command.add_argument("--mix-peer", action="store_true", help="time WarpX after mixing too")
     command.add_argument("--peer-options", nargs="+", default=[], metavar="KEY=VALUE")
     command.set_defaults(program=os.environ.get("WARPX", "warpx.3d"))
     command = add(plasma.particles)
-    add_deck(command, "pic/speed.yaml")
+    add_deck(command, "pic")
     add_numbers(command, orders=[1, 3], steps=20, repeats=3)
     command.add_argument("--deposit", choices=["esirkepov", "direct"], default="esirkepov")
     command.add_argument("--only", choices=["step", "gather", "deposit", "charge"], default="step")
@@ -111,11 +117,11 @@ def add_modelling(add: AddCommand) -> None:
     roofs.add_argument("--picture", type=Path, default=Path("roofline.png"))
     add_numbers(stencils, cores=[1, 2], repeats=3)
     command = add(modelling.wave25)
-    add_deck(command, "stencil/speed.yaml")
+    add_deck(command, "stencil")
     add_numbers(command, cores=[1, 2], repeats=5)
     add(modelling.kerncraft)
     command = add(modelling.traffic)
-    add_deck(command, "seismic/speed.yaml")
+    add_deck(command, "seismic")
     command.add_argument("--programs", type=Path, default=ROOT / "build-avx2/bin")
 
 

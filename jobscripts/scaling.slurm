@@ -22,9 +22,12 @@ point() {
     "build/bin/$app" "$deck" --out "$out/$1x$2" "${options[@]}" "${@:3}"
 }
 
+doublings=()
+for ((n = 1; n < cores; n *= 2)); do doublings+=("$n"); done
+
 case $kind in
-  strong) for ((n = 1; n <= cores; n *= 2)); do point "$n" 1; done ;;
-  weak) for ((n = 1; n <= cores; n *= 2)); do point "$n" 1 --grow "$n"; done ;;
+  strong) for n in "${doublings[@]}" "$cores"; do point "$n" 1; done ;;
+  weak) for n in "${doublings[@]}" "$cores"; do point "$n" 1 --grow "$n"; done ;;
   hybrid) for ((n = 1; per_node % n == 0; n *= 2)); do point $((cores / n)) "$n"; done ;;
   *) echo "the first argument is strong, weak or hybrid, not '$kind'" >&2 && exit 2 ;;
 esac

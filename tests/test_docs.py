@@ -47,7 +47,7 @@ def test_a_command_passes_its_dry_run(page, ranks, app, arguments, tmp_path):
     for _, block in BLOCK.findall(PAGES[page]):
         if name := re.match(r"# (\w+\.yaml)\n", block):
             (tmp_path / name[1]).write_text(block)
-    words = shlex.split(arguments, comments=True)
+    words = [word for word in shlex.split(arguments, comments=True) if word != "--restart"]
     if "--dry-run" not in words:
         words += ["--dry-run", f"--ranks={ranks or 1}"]
     run = execute(app, *words, cwd=tmp_path)

@@ -22,6 +22,10 @@ namespace {
 
 using Action = Options::Action;
 
+bool keeps_checkpoints(const App& app) {
+  return std::ranges::count(app.outputs, checkpoint_name) > 0;
+}
+
 std::string variant_list(const App& app) {
   std::string text;
   for (const auto& [name, description] : app.variants) {
@@ -168,7 +172,7 @@ void run_and_report(Job& job, Report report) {
   }
   if (report.placement.threads_refused)
     job.note("OMP_NUM_THREADS has no effect, because this build's Kokkos has no OpenMP");
-  catch_stop_signal(SIGTERM);
+  if (keeps_checkpoints(report.app)) catch_stop_signal(SIGTERM);
   Counters counters(expand_events(job.options().events), thread_count());
   warn_of_missing_events(job, counters);
   reset_regions(&counters);
@@ -199,7 +203,7 @@ int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
       if (comm.is_root()) fmt::print("{}", answer);
       return;
     }
-    if (options.restart && std::ranges::count(app.outputs, checkpoint_name) == 0)
+    if (options.restart && !keeps_checkpoints(app))
       throw comm.shared(bad_input("--restart: {} keeps no checkpoints; use --overwrite", app.name));
     const std::string requested = options.variant;
     options.variant = comm.together([&] { return resolve_variant(app, requested); });

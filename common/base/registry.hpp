@@ -16,9 +16,11 @@ class Registry {
  public:
   static const std::vector<Variant>& all() { return list(); }
 
-  static void add(Variant variant) {
+  /// Returns true, so that a constant's initialiser can call it.
+  static bool add(Variant variant) {
     const auto place = std::ranges::upper_bound(list(), variant.rung, {}, &Variant::rung);
     list().insert(place, std::move(variant));
+    return true;
   }
 
   static const Variant& find(const std::string& name) {

@@ -3,7 +3,7 @@ add_library(dg STATIC
   config/config.cpp config/keys.cpp
   forest/faces.cpp forest/forest.cpp forest/hex_checks.cpp forest/inp_file.cpp forest/trees.cpp
   kernels/derivative.cpp kernels/mortar.cpp
-  output/describe.cpp output/snapshot.cpp output/traces.cpp
+  output/describe.cpp output/snapshot.cpp output/state.cpp output/traces.cpp
   setup/basis.cpp setup/discretisation.cpp setup/element.cpp setup/face_table.cpp
   setup/first_mesh.cpp setup/geometry.cpp setup/gridded.cpp setup/medium.cpp setup/problem.cpp
   setup/solutions.cpp

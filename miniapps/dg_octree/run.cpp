@@ -2,6 +2,7 @@
 
 #include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
+#include "common/parallel/runtime.hpp"
 #include "common/simd/denormals.hpp"
 #include "miniapps/dg_octree/output/describe.hpp"
 #include "miniapps/dg_octree/output/snapshot.hpp"
@@ -64,6 +65,16 @@ void time_loop(const Job& job, Simulation& simulation, Outcome& outcome) {
                      {"mesh_seconds", job.comm().max(simulation.mesh_seconds())}};
 }
 
+/// The reference runs last, beside the finished simulation: too late to find that it does not fit.
+void require_room_to_verify(const Simulation& simulation) {
+  const Problem& problem = simulation.solver().problem();
+  const Index elements = divide_up(simulation.forest().total(), problem.comm.size());
+  require_memory(
+      problem.comm,
+      static_cast<double>(elements) * bytes_an_element(problem, find_variant("reference")),
+      "--verify");
+}
+
 Check against_reference(const Simulation& simulation) {
   const Region region("verify");
   Simulation reference(simulation.solver().problem(), find_variant("reference"));
@@ -84,6 +95,7 @@ Outcome run(Job& job) {
   const Config& config = problem.config;
   Simulation simulation(problem, find_variant(job.options().variant), checkpoint_to_restore(job));
   const TimeAxis& axis = simulation.axis();
+  if (job.options().verify) require_room_to_verify(simulation);
   advise(job, axis);
   advise_on_mesh(job, simulation);
   job.begin_output();

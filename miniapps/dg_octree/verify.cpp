@@ -1,15 +1,11 @@
 #include "miniapps/dg_octree/verify.hpp"
 
 #include "common/base/hash.hpp"
+#include "common/base/largest.hpp"
 #include "miniapps/dg_octree/setup/solutions.hpp"
 
 namespace ridgepoint::dg {
 namespace {
-
-/// A NaN wins.
-double larger(double a, double b) {
-  return std::isnan(a) || std::isnan(b) ? INFINITY : std::max(a, b);
-}
 
 /// Of `values`, which is [node][unknown].
 template <class Values>
@@ -54,13 +50,13 @@ Errors errors(const Solver& solver, double time) {
     for (Index n = 0; n < std::ssize(values); ++n) {
       each[e].scale = std::max(each[e].scale, std::abs(values[n]));
       values[n] -= solver.state(e)[n];
-      each[e].largest = larger(each[e].largest, std::abs(values[n]));
+      each[e].largest = at_least(each[e].largest, values[n]);
     }
     each[e].l2 = 2 * of_element(solver, e, values).energy;
   });
   Errors own{};
   for (const Errors& element : each)
-    own = {larger(own.largest, element.largest), 0, larger(own.scale, element.scale)};
+    own = {at_least(own.largest, element.largest), 0, at_least(own.scale, element.scale)};
   return {problem.comm.max(own.largest), std::sqrt(total(problem.comm, each, &Errors::l2)),
           problem.comm.max(own.scale)};
 }
@@ -115,7 +111,7 @@ void EnergyBudget::look(const Solver& solver) {
   const double supply = 2 * solver.problem().comm.sum(std::exchange(supplied, 0));
   const double allowed = supply == 0 ? last : std::pow(std::sqrt(2 * last) + supply, 2) / 2;
   rebase(solver);
-  if (!(last <= allowed)) largest_rise = larger(largest_rise, last / allowed - 1);
+  if (!(last <= allowed)) largest_rise = at_least(largest_rise, last / allowed - 1);
 }
 
 std::vector<Check> EnergyBudget::checks(const Solver& solver) const {

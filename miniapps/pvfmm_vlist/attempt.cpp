@@ -66,7 +66,10 @@ Outcome Attempt::conclude_fmm() {
   }
   const Index first = problem_.targets().first * field_components(method_.quantity);
   outcome.results.emplace_back("checksum", checksum(comm_, fields_, first));
-  if (job_.options().verify) outcome.checks.push_back(against_reference());
+  if (job_.options().verify) {
+    if (all_passed(outcome.checks)) outcome.failure = differs_from_reference;
+    outcome.checks.push_back(against_reference());
+  }
   if (outcome.status() == Status::done || std::isfinite(error_.judged))
     write_results(job_.folder(), problem_, fields_);
   return outcome;

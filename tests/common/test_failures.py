@@ -4,7 +4,9 @@ import io
 import json
 import os
 import shutil
+import signal
 import subprocess
+import time
 
 import h5py
 import pytest
@@ -70,6 +72,25 @@ def test_a_fault_on_one_rank_ends_the_job(good, fault, rank, place, tmp_path):
         assert run.returncode == 128 + 9
         assert f"rank {rank} with PID" in run.stdout + run.stderr
     assert_nothing_looks_complete_but_is_not(tmp_path, whole)
+
+
+@pytest.mark.parametrize(
+    ("app", "endless"),
+    [("pvfmm_vlist", "evaluations=1000000"), ("stencil_idioms", "time.steps=1000000000")],
+)
+def test_sigterm_ends_a_miniapp_that_keeps_no_checkpoints(app, endless, tmp_path):
+    deck, out = tmp_path / "deck.yaml", tmp_path / "out"
+    deck.write_text(json.dumps(DECKS[app]))
+    command = command_line(app, [deck, "--out", out, "--set", endless], 1)
+    with subprocess.Popen(command, env=environment()) as job:
+        try:
+            while not out.exists() and job.poll() is None:
+                time.sleep(0.05)
+            job.terminate()
+            assert job.wait(timeout=60) == -signal.SIGTERM
+        finally:
+            job.kill()
+    assert not (out / "run.json").exists()
 
 
 def on_a_disk(options, app, deck, tmp_path):

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from decks import DECKS
 from programs import ROOT, SERIAL, execute, small_deck
 
 
@@ -52,6 +53,27 @@ def test_the_record_is_complete_and_its_deck_repeats_the_run(iwave):
     assert step["flops"] > 99 * updates
     assert run.stdout == (run.folder / "summary.txt").read_text()
     assert iwave(record["deck"]).record["results"]["checksum"] == record["results"]["checksum"]
+
+
+@pytest.mark.parametrize(
+    ("app", "deck"),
+    [
+        *DECKS.items(),
+        ("pvfmm_vlist", DECKS["pvfmm_vlist"] | {"accuracy": 1e-4}),
+        ("pvfmm_vlist", {"mode": "vlist", "tree": {"depth": 2}}),
+        ("dg_octree", DECKS["dg_octree"] | {"time": {"end": 0.1}}),
+    ],
+)
+def test_the_deck_in_any_record_repeats_its_run(app, deck, tmp_path):
+    checksums = []
+    for name in ("first", "second"):
+        file, out = tmp_path / f"{name}.yaml", tmp_path / name
+        file.write_text(json.dumps(deck))
+        run = execute(app, file, "--out", out, folder=out)
+        assert run.status == 0, run.stderr
+        deck = run.record["deck"]
+        checksums.append(run.record["results"]["checksum"])
+    assert checksums[0] == checksums[1]
 
 
 def test_a_run_is_replaced_only_on_request_and_only_by_a_valid_one(iwave):

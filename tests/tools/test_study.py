@@ -1,3 +1,4 @@
+import fcntl
 import os
 import signal
 import subprocess
@@ -75,6 +76,17 @@ def test_a_point_that_is_interrupted_has_not_failed_and_runs_again(tmp_path):
     assert running.returncode == 130
     assert "1 stopped" in study("status", file, out, site).stdout
     assert "1 done" in study("run", file, out, site).stdout
+
+
+def test_a_study_that_is_at_work_is_not_planned_again(tmp_path):
+    out = tmp_path / "out"
+    study("plan", write_study(tmp_path), out)
+    before = (out / "study.json").read_text()
+    with (out / "lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        refused = study("run", write_study(tmp_path, ranks=[1, 2]), out, status=2)
+    assert "is at work" in refused.stderr
+    assert (out / "study.json").read_text() == before
 
 
 def test_a_point_on_the_wrong_layout_fails_and_cannot_be_compared(tmp_path):

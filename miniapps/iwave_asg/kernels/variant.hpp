@@ -65,8 +65,7 @@ inline const Variant& find_variant(const std::string& name) {
 template <class GenericSweep>
 bool register_variant(Variant variant, GenericSweep sweep) {
   variant.sweep = {sweep, sweep};
-  Registry<Variant>::add(std::move(variant));
-  return true;
+  return Registry<Variant>::add(std::move(variant));
 }
 
 /// Calls `kernel.template operator()<radius, half>()`, which turns both into compile-time values.

@@ -92,8 +92,10 @@ void read_full_tree(const Node& deck, Config& config) {
   const Node depth = deck["tree"]["depth"];
   if (config.mode != Mode::vlist)
     throw depth.error("this is for mode: vlist; give particles instead");
-  for (const char* const key : {"particles", "targets", "max_per_leaf"})
-    refuse(deck, key, "tree.depth already says what the tree is (--set tree={} takes that away)");
+  constexpr auto reason =
+      "tree.depth already says what the tree is (--set tree={} takes that away)";
+  for (const char* const key : {"particles", "targets"}) refuse(deck, key, reason);
+  if (config.method.max_per_leaf != 1) refuse(deck, "max_per_leaf", reason);
   const Index leaves = Index{1} << 3 * depth.integer(2, deepest_full_tree);
   config.sources = {Generator{Distribution::lattice, leaves, 0},
                     density_components(config.method.quantity), depth.location()};
@@ -109,9 +111,9 @@ Config read_config(const Node& deck) {
                 .samples = deck["error_samples"].integer(1, 1'000'000)};
   if (deck.has("accuracy")) {
     if (config.mode == Mode::vlist) refuse(deck, "accuracy", "mode vlist takes an order");
-    if (deck.has("order")) throw deck["accuracy"].error("give this or order, not both");
     config.accuracy = deck["accuracy"].positive();
-    config.method.order = order_for(deck["accuracy"], config.method);
+    const int usual = order_for(deck["accuracy"], config.method);
+    if (!deck.has("order")) config.method.order = usual;
   }
   if (deck["tree"].has("depth")) {
     read_full_tree(deck, config);

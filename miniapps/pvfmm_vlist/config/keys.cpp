@@ -29,7 +29,7 @@ deck::Schema deck_keys() {
            {"gradient", "", "false", "Also the gradient of the Laplace potential."},
            {"viscosity", "Pa s", "1", "For stokes."},
            {"order", "", "", "Points along a surface's edge, 4 to 12. By default 6."},
-           {"accuracy", "", "", "Instead of order: the relative error to reach."},
+           {"accuracy", "", "", "The relative error to reach; order is then the first to try."},
            {"max_per_leaf", "", "",
             "The most particles in a leaf. By default from a model of the costs."},
            {"evaluations", "", "1", "How often to evaluate on the one tree."},

@@ -56,8 +56,7 @@ inline const Variant& find_variant(const std::string& name) {
 template <class GenericProduct>
 bool register_variant(Variant variant, GenericProduct product) {
   variant.product = {product, product};
-  Registry<Variant>::add(std::move(variant));
-  return true;
+  return Registry<Variant>::add(std::move(variant));
 }
 
 }  // namespace ridgepoint::fmm

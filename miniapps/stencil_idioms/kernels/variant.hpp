@@ -58,9 +58,6 @@ inline const Variant& find_variant(const std::string& name) {
 }
 
 /// Returns true, so that a constant's initialiser can call it before main().
-inline bool register_variant(Variant variant) {
-  Registry<Variant>::add(std::move(variant));
-  return true;
-}
+inline bool register_variant(Variant variant) { return Registry<Variant>::add(std::move(variant)); }
 
 }  // namespace ridgepoint::idioms

@@ -120,7 +120,6 @@ def test_bad_hdf5(fmm_refused, tmp_path):
     ("changes", "message"),
     [
         ({"order": 13}, "order: .*4 to 12"),
-        ({"order": 6, "accuracy": 1e-5}, "not both"),
         ({"accuracy": 1e-15}, "out of reach"),
         ({"kernel": "stokes", "gradient": True}, "gradient: only the laplace"),
         ({"tree": {"depth": 3}}, "mode: vlist"),

@@ -7,6 +7,8 @@ import json
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -52,13 +54,27 @@ def require_same_problem(out: Path, problem: str, scheduler: str) -> None:
         raise InputError(f"{out} has jobs under '{old_scheduler}'; give the same --site")
 
 
-def plan(study: Study, site: Site, out: Path) -> str:
+@contextmanager
+def locked(out: Path) -> Iterator[None]:
+    with (out / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(f"another 'study run' is at work on {out}") from error
+        except OSError:
+            pass  # some cluster file systems have no locks
+        yield
+
+
+def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
+    """Adds the study's lock to what is `held`, before it changes anything."""
     program = find_program(study.app, site.programs)
     memory = validate(study, site, program)
     essence = study.app, study.weak, sorted(study.settings.items()), study.deck.read_bytes().hex()
     problem = hashlib.sha256(json.dumps(essence).encode()).hexdigest()
     require_same_problem(out, problem, site.scheduler)
     out.mkdir(parents=True, exist_ok=True)
+    held.enter_context(locked(out))
     record = {
         "format": FORMAT,
         "name": study.name,
@@ -101,15 +117,9 @@ def status(out: Path) -> str:
 
 
 def run(study: Study, site: Site, out: Path, wait: bool) -> str:
-    plan(study, site, out)
     folders = [folder_of(out, point) for point in study.points]
-    with (out / "lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise InputError(f"another 'study run' is at work on {out}") from error
-        except OSError:
-            pass  # some cluster file systems have no locks
+    with ExitStack() as held:
+        plan(study, site, out, held)
         for folder, state in zip(folders, jobs.states(site.scheduler, folders), strict=True):
             if state.name not in ("done", "active"):
                 print(f"starting {folder.name}", file=sys.stderr)
@@ -156,5 +166,6 @@ def study(arguments: argparse.Namespace) -> str:
         return status(out) if arguments.action == "status" else collect(out)
     definition, site = read_study(given), read_site(arguments.site)
     if arguments.action == "plan":
-        return plan(definition, site, out)
+        with ExitStack() as held:
+            return plan(definition, site, out, held)
     return run(definition, site, out, arguments.wait)

@@ -1,0 +1,244 @@
+"""The sections of a report, each a function that adds it to the page."""
+
+import json
+import statistics
+
+from ridgepoint.errors import InputError
+from ridgepoint.models.machine import Machine
+from ridgepoint.models.roofline import Point, place, roofline_figure
+from ridgepoint.models.runs import read_run
+from ridgepoint.reports import charts
+from ridgepoint.reports.compare import differences
+from ridgepoint.reports.page import Page
+from ridgepoint.reports.physics import physics_chart
+from ridgepoint.reports.profile import KINDS, Profile, Repeats
+from ridgepoint.reports.scaling import Series
+from ridgepoint.reports.sources import Sources
+from ridgepoint.tables import Cell
+
+
+def add_checks(page: Page, sources: Sources) -> None:
+    page.section("Checks")
+    if sources.missing:
+        page.table("points not done", ["point", "state", "reason"], sources.missing, names=3)
+    rows: dict[tuple[str, str, bool], list[Cell]] = {}
+    for run in sources.runs:
+        for check in run.record["checks"].items():
+            name, passed = check["name"].text(), check["passed"].flag()
+            figures = [check[key].number() if check[key] else None for key in ("value", "limit")]
+            row = rows.setdefault(
+                (run.app, name, passed),
+                [run.app, name, "passed" if passed else "FAILED", 0, *figures],
+            )
+            row[3] = int(row[3] or 0) + 1
+            if (figures[0] or 0) > float(row[4] or 0):
+                row[4:] = figures
+    if rows:
+        page.table(
+            "checks", ["app", "check", "", "runs", "largest value", "limit"], list(rows.values()), 3
+        )
+    for text in dict.fromkeys(
+        w.text() for run in sources.runs for w in run.record["warnings"].items()
+    ):
+        page.text(f"Warning: {text}")
+    for run in (run for run in sources.runs if run.status == 75):
+        page.text(f"{run.folder} stopped early, and its times are not used.")
+
+
+def add_speed(page: Page, groups: list[Repeats]) -> None:
+    page.section("Speed")
+    rows: list[list[Cell]] = []
+    for each in groups:
+        run, foms = each.typical, [run.fom for run in each.runs]
+        rows.append([run.app, run.variant, run.unit, run.ranks, run.threads, len(foms)])
+        rows[-1] += [statistics.median(foms), min(foms), max(foms), run.main.seconds]
+        if unlike := sorted({key for other in each.runs for key in differences(run, other)}):
+            page.text(
+                f"The runs of {run.label} count as repeats, but differ in {', '.join(unlike)}."
+            )
+    heading = [
+        "app",
+        "variant",
+        "unit",
+        "ranks",
+        "threads",
+        "runs",
+        "median",
+        "least",
+        "most",
+        "loop s",
+    ]
+    page.table("speed", heading, rows, names=3)
+    runs = [each.typical for each in groups]
+    if tuned := {r.variant for r in runs if r.record["variant_requested"].text("") == "tuned"}:
+        page.text(f"tuned is {' or '.join(sorted(tuned))}.")
+    if unlike := sorted(
+        {k for a in runs for b in runs if a.app == b.app for k in differences(a, b)}
+    ):
+        page.text(
+            f"These runs differ in {', '.join(unlike)}. Rates are for a unit of work, which is "
+            "fair only if that is the growth of a weak study."
+        )
+    if any(run.record["restarted"].flag() for each in groups for run in each.runs):
+        page.text("A run that went on from a checkpoint has the figures of its last job.")
+
+
+def add_scaling(page: Page, all_series: list[Series]) -> None:
+    page.section("Scaling")
+    page.text("Rates of the whole main loop, against the fewest cores. Bars span the repeats.")
+    page.figure("speed-up and efficiency", charts.scaling_chart(all_series))
+    rows: list[list[Cell]] = []
+    for series in all_series:
+        for point in series.points:
+            shares = [100 * each for each in series.efficiencies(point)]
+            rows.append(
+                [
+                    point.typical.label,
+                    point.typical.cores,
+                    statistics.median(series.speed_ups(point)),
+                ]
+            )
+            rows[-1] += [statistics.median(shares), min(shares), max(shares)]
+    page.table("scaling", ["run", "cores", "speed-up", "efficiency %", "least", "most"], rows)
+    page.section("Loss of scaling")
+    for series in all_series:
+        page.text(
+            f"Each region's own cost for a unit of work beyond that on "
+            f"{series.base.typical.label}, in % of the main loop. "
+            "A column adds up to the efficiency that is lost, as found from mean times."
+        )
+        page.figure("loss of scaling", charts.loss_chart(series))
+        columns = [series.losses(point) for point in series.points[1:]]
+        paths = sorted({path for c in columns for path in c}, key=lambda p: -columns[-1].get(p, 0))
+        rows = [
+            [path, *(round(100 * column.get(path, 0), 1) or 0 for column in columns)]
+            for path in paths
+        ]
+        rows.append(["all", *(round(100 * sum(column.values()), 1) for column in columns)])
+        page.table(
+            "loss of scaling", ["region", *(p.typical.label for p in series.points[1:])], rows
+        )
+
+
+def add_shares(page: Page, groups: list[Repeats]) -> None:
+    page.section("Shares")
+    page.figure("shares of the main loop", charts.shares_chart(groups))
+    rows: list[list[Cell]] = [
+        [each.typical.label, part, *each.typical.kinds(part == "whole run").values()]
+        for each in groups
+        for part in ("main loop", "whole run")
+    ]
+    page.table("shares", ["run", "of the", *(f"{kind} s" for kind in KINDS)], rows, names=2)
+
+
+def add_regions(page: Page, run: Profile) -> None:
+    rows: list[list[Cell]] = []
+    for r in run.regions:
+        rows.append(
+            [r.path, r.calls, r.least, r.mean, r.seconds, r.busy, r.most_busy, r.busiest_rank]
+        )
+        flops, sent = r.item["flops"].number(0), r.item["mpi_bytes"].number(0)
+        rows[-1] += [flops / r.seconds / 1e9 if flops and r.seconds else None, sent / 1e6 or None]
+    heading = ["region", "calls", "least s", "mean s", "most s", "own work s", "most", "on rank"]
+    page.table(f"regions of {run.label}", [*heading, "Gflop/s", "MB sent"], rows)
+
+
+def add_ranks(page: Page, runs: list[Profile], focus: Profile) -> None:
+    page.section("Ranks")
+    if figure := charts.ranks_chart(focus):
+        page.text(
+            f"The main loop on {focus.label}. The rank that waits least is the one to look at."
+        )
+        page.figure("imbalance over ranks", figure)
+    traced = [run for run in [focus, *runs] if (run.folder / "trace.json").exists()]
+    if not traced:
+        page.text("For a timeline of the ranks, run with --trace.")
+        return
+    run = max(traced, key=lambda run: run.cores)
+    try:
+        figure, dropped = charts.timeline_chart(run.folder / "trace.json")
+    except InputError as error:
+        page.text(f"The timeline could not be drawn: {error}")
+        return
+    gap = f" {dropped} events from its middle were dropped, to bound the memory." if dropped else ""
+    page.text(f"The timeline of {run.label}. Perfetto opens its trace.json.{gap}")
+    page.figure("timeline of ranks", figure)
+
+
+def placed(profile: Profile, machine: Machine | None) -> list[Point]:
+    if not machine or not profile.record["kernels"].items():
+        return []
+    run = read_run(profile.record.file)
+    return [place(run, kernel, machine) for kernel in run.kernels]
+
+
+def add_rooflines(page: Page, groups: list[Repeats], machine: Machine | None) -> None:
+    page.section("Rooflines")
+    if not machine:
+        page.text("For rooflines, give --machine a file from machine_probe.")
+        return
+    points = [point for each in groups for point in placed(each.typical, machine)]
+    teams = sorted({point.kernel.workers for point in points})
+    if drawn := [p for p in points if p.gflops > 0 and p.kernel.workers in (teams[0], teams[-1])]:
+        page.figure("rooflines", roofline_figure(drawn, machine))
+    rows: list[list[Cell]] = [
+        [
+            p.run.variant,
+            p.kernel.name,
+            p.limit,
+            p.kernel.workers,
+            p.gflops,
+            100 * p.bound / p.seconds,
+        ]
+        for p in points
+    ]
+    page.table(
+        "bounds",
+        ["variant", "kernel", "limit", "cores of a node", "Gflop/s", "% of modelled bound"],
+        rows,
+        3,
+    )
+
+
+def add_provenance(page: Page, runs: list[Profile], focus: Profile) -> None:
+    page.section("Provenance")
+    rows: dict[tuple[str, str], None] = {}
+    for section, keys in (
+        ("build", ("version", "commit", "compiler", "flags")),
+        ("machine", ("processor", "host")),
+    ):
+        for key in keys:
+            rows |= dict.fromkeys((key, run.record[section][key].text("unknown")) for run in runs)
+    page.table("provenance", ["", ""], list(rows), names=2)
+    with page.folded("Commands"):
+        commands = [
+            [r.record["started"].text(""), str(r.folder), r.record["command"].text("")]
+            for r in runs
+        ]
+        page.table("commands", ["started", "folder", "command"], commands, names=3)
+    with page.folded(f"The deck of {focus.label}"):
+        entries = focus.record["deck"].entries().items()
+        page.table(
+            "deck",
+            ["key", "value"],
+            [[k, json.dumps(v.value, ensure_ascii=False)[:5000]] for k, v in entries],
+            2,
+        )
+
+
+def add_details(page: Page, sources: Sources, groups: list[Repeats], focus: Profile) -> None:
+    add_ranks(page, sources.runs, focus)
+    page.section("Regions")
+    page.text(f"On {focus.label}. Own work leaves out waiting and the regions inside.")
+    add_regions(page, focus)
+    for each in (each for each in groups if each.typical is not focus):
+        with page.folded(f"{each.typical.app}, {each.typical.label}"):
+            add_regions(page, each.typical)
+    add_rooflines(page, groups, sources.machine)
+    page.section("Physics")
+    picture = physics_chart(focus.app, focus.folder)
+    if isinstance(picture, str):
+        page.text(picture)
+    else:
+        page.figure("physics", picture)
+    add_provenance(page, sources.runs, focus)

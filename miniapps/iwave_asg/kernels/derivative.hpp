@@ -81,10 +81,23 @@ class Derivative {
     return Bundle::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
       const Real* const centre = anchored<radius>(pitch_.row(first, n));
       return staggered_difference<radius>(ratio, [&](int m) RIDGEPOINT_INLINE_LAMBDA {
-        const int shift = first_sample + radius - 1 + m;
-        return radius > 2 ? Pack::load_shifted(centre, shift) : Pack::load(centre + shift);
+        return beside(centre, first_sample + radius - 1 + m);
       });
     });
+  }
+
+  /// Off its place, a pack as wide as a cache line always straddles two, and its load costs double.
+  /// A long stencil shuffles its packs out of three aligned ones instead.
+  RIDGEPOINT_INLINE static Pack beside(const Real* centre, int shift) {
+    constexpr int lanes = Pack::lanes;
+    if constexpr (radius <= 2) {
+      return Pack::load(centre + shift);
+    } else if constexpr (simd::native_bytes < simd::cache_line_bytes) {
+      return Pack::load_shifted(centre, shift);
+    } else {
+      const Real* const low = shift < 0 ? centre - lanes : centre;
+      return Pack::window(Pack::load(low), Pack::load(low + lanes), (shift + lanes) % lanes);
+    }
   }
 
   template <class Ratios>

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "common/simd/width.hpp"
+
 namespace ridgepoint::iwave {
 namespace {
 
@@ -46,6 +48,7 @@ model::Loop loop_of(Half half, int radius, std::initializer_list<int> axes) {
 std::vector<model::Loop> loops_of(Loops kind, Half half, int radius, int value_bytes) {
   const auto compiled = [&](model::Loop loop, int axes, const Index3& bundle) {
     loop.bundle = bundle;
+    loop.shuffled = radius > 2 && simd::native_bytes == simd::cache_line_bytes;
     loop.symbol = fmt::format(R"(Pass<{}, \S*Half\){}, \S*Axes\){}, {}, \S*Prefetch\){}, {}>::run)",
                               radius, static_cast<int>(half), axes, bundle[1] * bundle[2],
                               kind == Loops::prefetched_passes ? 1 : 0,

@@ -8,6 +8,11 @@ namespace {
 
 constexpr Index fewest_rows = 16;
 constexpr Index most_rows = 64;
+constexpr Index deep_planes = 8;
+
+/// Processors with so large an L2 have a slow L3, which is little better than memory. A block is
+/// then sized for L2, where the next stage finds most of it, and a sweep takes more steps.
+bool works_in_l2(const Problem& problem) { return problem.comm.min(l2_per_core()) >= 2 << 20; }
 
 /// The share of a subdomain that the last of so many stages can still do in the sweep.
 double fused_share(const Problem& problem, Index stages, Index lanes) {
@@ -30,11 +35,14 @@ Tiles wavefront_tiles(const Problem& problem, Index fewest_steps, Index most_ste
   const Index value_bytes = problem.config.double_precision ? 8 : 4;
   const Index row_bytes = 6 * problem.decomposition.box(0).extent(0) * value_bytes;
   const Index cache = problem.comm.min(cache_per_core());
-  Tiles tiles{.planes = radius > 2 ? 4 : 1};
-  for (tiles.steps = most_steps_a_sweep;; --tiles.steps) {
+  const bool in_l2 = works_in_l2(problem);
+  const Index rows_in_l2 = problem.comm.min(l2_per_core()) * 3 / 4 / (row_bytes * deep_planes);
+  const Index highest = std::clamp(in_l2 ? rows_in_l2 : most_rows, fewest_rows, most_rows);
+  for (Tiles tiles{.steps = most_steps_a_sweep};; --tiles.steps) {
+    tiles.planes = in_l2 && tiles.steps > 1 ? deep_planes : radius > 2 ? planes_at_once : 1;
     const Index skew = 2 * tiles.steps * radius;
     const Index fitting = cache / (row_bytes * (tiles.planes + skew + radius)) - skew;
-    tiles.rows = round_down(std::clamp(fitting, fewest_rows, most_rows), 4);
+    tiles.rows = round_down(std::clamp(fitting, fewest_rows, highest), 4);
     const bool pays = fitting >= skew &&
                       fused_share(problem, 2 * tiles.steps, simd::native_bytes / value_bytes) > 0.6;
     if (pays || tiles.steps == fewest_steps) return tiles;
@@ -48,8 +56,9 @@ Tiles choose_tiles(const Problem& problem, const Variant& variant) {
   Tiles tiles{variant.tiles.rows, variant.tiles.planes, 1};
   if (variant.depth == Depth::step) tiles = wavefront_tiles(problem, 1, 1);
   if (variant.depth == Depth::several_steps) {
-    // Past a skew of about twenty planes there is little traffic left to save.
-    const Index most = std::max(10 / problem.config.radius, 2);
+    // Past a skew of so many planes there is little traffic left to save.
+    const Index skew = works_in_l2(problem) ? 40 : 20;
+    const Index most = std::clamp<Index>(skew / 2 / problem.config.radius, 2, 10);
     tiles = asked.steps > 0 ? wavefront_tiles(problem, asked.steps, asked.steps)
                             : wavefront_tiles(problem, 1, most);
   }

@@ -7,7 +7,7 @@
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr Index fewest_steps_to_tune = 1500;  // the search takes about a hundred
+constexpr Index fewest_steps_to_tune = 1500;  // the search takes 27 sweeps
 constexpr int rounds = 3;
 constexpr double least_gain = 1.03;  // less than this is noise
 

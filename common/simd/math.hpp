@@ -12,25 +12,20 @@ using Doubles = Pack<double>;
 
 namespace detail {
 
-using Register [[gnu::vector_size(sizeof(Doubles))]] = double;
-
-RIDGEPOINT_INLINE Register open(const Doubles& pack) { return __builtin_bit_cast(Register, pack); }
-RIDGEPOINT_INLINE Doubles close(Register values) { return __builtin_bit_cast(Doubles, values); }
-
 template <class Function>
 RIDGEPOINT_INLINE Doubles each_lane(const Doubles& pack, Function function) {
-  Register values = open(pack);
+  Doubles::Register values = pack.in_register();
   for (int n = 0; n < Doubles::lanes; ++n) values[n] = function(values[n]);
-  return close(values);
+  return Doubles::of(values);
 }
 
 }  // namespace detail
 
 RIDGEPOINT_INLINE Doubles sqrt(const Doubles& a) {
 #if defined(__AVX512F__) && !defined(RIDGEPOINT_SIMD_BYTES)
-  return detail::close(_mm512_maskz_sqrt_pd(0xFF, detail::open(a)));
+  return Doubles::of(_mm512_maskz_sqrt_pd(0xFF, a.in_register()));
 #elif defined(__FMA__) && !defined(RIDGEPOINT_SIMD_BYTES)
-  return detail::close(_mm256_sqrt_pd(detail::open(a)));
+  return Doubles::of(_mm256_sqrt_pd(a.in_register()));
 #else
   return detail::each_lane(a, [](double x) { return std::sqrt(x); });
 #endif
@@ -38,9 +33,9 @@ RIDGEPOINT_INLINE Doubles sqrt(const Doubles& a) {
 
 RIDGEPOINT_INLINE Doubles floor(const Doubles& a) {
 #if defined(__AVX512F__) && !defined(RIDGEPOINT_SIMD_BYTES) && defined(__OPTIMIZE__)
-  return detail::close(_mm512_maskz_roundscale_pd(0xFF, detail::open(a), _MM_FROUND_FLOOR));
+  return Doubles::of(_mm512_maskz_roundscale_pd(0xFF, a.in_register(), _MM_FROUND_FLOOR));
 #elif defined(__FMA__) && !defined(__AVX512F__) && !defined(RIDGEPOINT_SIMD_BYTES)
-  return detail::close(_mm256_floor_pd(detail::open(a)));
+  return Doubles::of(_mm256_floor_pd(a.in_register()));
 #else
   return detail::each_lane(a, [](double x) { return std::floor(x); });
 #endif
@@ -48,20 +43,20 @@ RIDGEPOINT_INLINE Doubles floor(const Doubles& a) {
 
 RIDGEPOINT_INLINE Doubles abs(const Doubles& a) {
   using Bits [[gnu::vector_size(sizeof(Doubles))]] = std::int64_t;
-  return __builtin_bit_cast(Doubles, __builtin_bit_cast(Bits, a) & INT64_MAX);
+  return Doubles::of(Doubles::Register(Bits(a.in_register()) & INT64_MAX));
 }
 
 RIDGEPOINT_INLINE Doubles clamped(const Doubles& value, const Doubles& low, const Doubles& high) {
-  using detail::open;
-  const detail::Register above = open(value) > open(low) ? open(value) : open(low);
-  return detail::close(above < open(high) ? above : open(high));
+  const Doubles::Register above =
+      value.in_register() > low.in_register() ? value.in_register() : low.in_register();
+  return Doubles::of(above < high.in_register() ? above : high.in_register());
 }
 
 /// For whole numbers that fit.
 RIDGEPOINT_INLINE std::array<int, Doubles::lanes> integers(const Doubles& a) {
   using Integers [[gnu::vector_size(sizeof(Doubles) / 2)]] = int;
   return std::bit_cast<std::array<int, Doubles::lanes>>(
-      __builtin_convertvector(detail::open(a), Integers));
+      __builtin_convertvector(a.in_register(), Integers));
 }
 
 }  // namespace ridgepoint::simd

@@ -6,6 +6,7 @@
 #include <immintrin.h>
 #endif
 
+#include <array>
 #include <experimental/simd>
 #include <type_traits>
 
@@ -31,12 +32,33 @@ inline constexpr int widest_register = sizeof(std::experimental::native_simd<flo
 template <class T, int lane_count = native_lanes<T>>
 class Pack {
   using Vector = std::experimental::simd<T, std::experimental::simd_abi::deduce_t<T, lane_count>>;
+  static constexpr bool fits_a_register = std::is_trivially_copyable_v<Vector>;
 
  public:
   static constexpr int lanes = lane_count;
+  /// For shuffles and selections. Under Clang, libstdc++ 12's where() is wrong with AVX-512 masks.
+  using Register [[gnu::vector_size(lanes * sizeof(T))]] = T;
 
   Pack() = default;
   RIDGEPOINT_INLINE explicit Pack(T value) : values_(value) {}
+
+  RIDGEPOINT_INLINE static Pack of(Register values) {
+    if constexpr (fits_a_register) {
+      return Pack(__builtin_bit_cast(Vector, values));
+    } else {
+      return load(__builtin_bit_cast(std::array<T, lanes>, values).data());
+    }
+  }
+
+  [[nodiscard]] RIDGEPOINT_INLINE Register in_register() const {
+    if constexpr (fits_a_register) {
+      return __builtin_bit_cast(Register, values_);
+    } else {
+      std::array<T, lanes> values;
+      store(values.data());
+      return __builtin_bit_cast(Register, values);
+    }
+  }
 
   // Any address will do, but one that straddles two cache lines costs two accesses.
   RIDGEPOINT_INLINE static Pack load(const T* from) {
@@ -110,14 +132,13 @@ class Pack {
   RIDGEPOINT_INLINE friend Pack pinned(const Pack& pack) {
     constexpr int bytes = lanes * sizeof(T);
     if constexpr (bytes >= 16 && bytes <= widest_register) {
-      using Register [[gnu::vector_size(bytes)]] = T;
-      auto bits = __builtin_bit_cast(Register, pack.values_);
+      Register bits = pack.in_register();
 #if defined(__x86_64__)
       asm volatile("" : "+v"(bits));
 #elif defined(__aarch64__)
       asm volatile("" : "+w"(bits));
 #endif
-      return Pack(__builtin_bit_cast(Vector, bits));
+      return of(bits);
     } else {
       return pack;
     }
@@ -128,26 +149,22 @@ class Pack {
 #if defined(__x86_64__)
     constexpr int bytes = lanes * sizeof(T);
     if constexpr (bytes >= 16 && bytes <= widest_register) {
-      using Register [[gnu::vector_size(bytes)]] = T;
-      auto bits = __builtin_bit_cast(Register, pack.values_);
+      Register bits = pack.in_register();
       asm("" : "+v"(bits));
-      pack = Pack(__builtin_bit_cast(Vector, bits));
+      pack = of(bits);
     }
 #endif
     return pack;
   }
 
   /// `value`, with zero in the lanes where `test` is zero.
-  RIDGEPOINT_INLINE friend Pack unless_zero(const Pack& test, Pack value) {
-    where(test.values_ == T{}, value.values_) = T{};
-    return value;
+  RIDGEPOINT_INLINE friend Pack unless_zero(const Pack& test, const Pack& value) {
+    return of(test.in_register() == T{} ? Register{} : value.in_register());
   }
 
   /// 1 in the lanes where a < b, and 0 in the others.
   RIDGEPOINT_INLINE friend Pack one_if_less(const Pack& a, const Pack& b) {
-    Vector result(T{0});
-    where(a.values_ < b.values_, result) = T{1};
-    return Pack(result);
+    return of(a.in_register() < b.in_register() ? Register{} + T{1} : Register{});
   }
 
   /// Bit n is set if lane n of a is less than that of b.
@@ -195,10 +212,7 @@ class Pack {
   template <int shift, int... lane>
   RIDGEPOINT_INLINE static Pack shuffle(const Pack& low, const Pack& high,
                                         std::integer_sequence<int, lane...> /*lanes*/) {
-    using Register [[gnu::vector_size(lanes * sizeof(T))]] = T;
-    return __builtin_bit_cast(
-        Pack, __builtin_shufflevector(__builtin_bit_cast(Register, low),
-                                      __builtin_bit_cast(Register, high), (shift + lane)...));
+    return of(__builtin_shufflevector(low.in_register(), high.in_register(), (shift + lane)...));
   }
 
   // The library's fma() works lane by lane, and the compiler does not always put it back together.
@@ -207,9 +221,9 @@ class Pack {
   RIDGEPOINT_INLINE static Vector fused(const Vector& a, const Vector& b, const Vector& c) {
     [[maybe_unused]] constexpr bool single = std::is_same_v<T, float>;
     [[maybe_unused]] constexpr int bytes = lanes * sizeof(T);
-#define RIDGEPOINT_FUSED(prefix, suffix, Register)                                  \
-  Vector(subtract ? prefix##_fnmadd_##suffix(Register(a), Register(b), Register(c)) \
-                  : prefix##_fmadd_##suffix(Register(a), Register(b), Register(c)))
+#define RIDGEPOINT_FUSED(prefix, suffix, Native)                              \
+  Vector(subtract ? prefix##_fnmadd_##suffix(Native(a), Native(b), Native(c)) \
+                  : prefix##_fmadd_##suffix(Native(a), Native(b), Native(c)))
 #if defined(__AVX512F__)
     if constexpr (bytes == 64 && single) return RIDGEPOINT_FUSED(_mm512, ps, __m512);
     if constexpr (bytes == 64 && !single) return RIDGEPOINT_FUSED(_mm512, pd, __m512d);

@@ -53,6 +53,7 @@ void check_transposition() {
     EXPECT_EQ(added[member], sums[member]);
   }
   const simd::Pack<T, lanes> nine(9);
+  EXPECT_EQ(lanes_less(unless_zero(packs[0], nine), nine), 1U);
   EXPECT_EQ(lanes_less(packs[0], nine), 3U);
   EXPECT_EQ(lanes_less(one_if_less(packs[1], nine), simd::Pack<T, lanes>(1)), (1U << lanes) - 2);
 }
@@ -81,7 +82,8 @@ TEST(FlushDenormals, HoldsOnEveryThreadWhileItLives) {
     std::vector<int> flushed(thread_count());
     on_each_thread(thread_count(), [&](int thread) {
       const volatile float smallest = std::numeric_limits<float>::min();
-      flushed[thread] = smallest / 2 == 0 ? 1 : 0;
+      const volatile float half = smallest / 2;  // or Clang compares without dividing
+      flushed[thread] = half == 0 ? 1 : 0;
     });
     return flushed;
   };

@@ -20,7 +20,7 @@ enum class Layout {
 template <class Lane>
 RIDGEPOINT_INLINE Pack gather(Lane value) {
   return [&]<int... lane>(std::integer_sequence<int, lane...>) RIDGEPOINT_INLINE_LAMBDA {
-    return simd::detail::close(simd::detail::Register{value(lane)...});
+    return Pack::of(Pack::Register{value(lane)...});
   }(std::make_integer_sequence<int, lanes>());
 }
 

@@ -27,14 +27,17 @@ std::uint64_t mode() { return 0; }
 void set_mode(std::uint64_t /*bits*/) {}
 #endif
 
+void set_everywhere(int threads, std::uint64_t bits) {
+  set_mode(bits);  // LLVM's OpenMP gives each team this thread's mode, and restores it afterwards
+  on_each_thread(threads, [&](int /*thread*/) { set_mode(bits); });
+}
+
 }  // namespace
 
 FlushDenormals::FlushDenormals(int threads) : threads_(threads), previous_mode_(mode()) {
-  on_each_thread(threads_, [&](int /*thread*/) { set_mode(previous_mode_ | flush_bits); });
+  set_everywhere(threads_, previous_mode_ | flush_bits);
 }
 
-FlushDenormals::~FlushDenormals() {
-  on_each_thread(threads_, [&](int /*thread*/) { set_mode(previous_mode_); });
-}
+FlushDenormals::~FlushDenormals() { set_everywhere(threads_, previous_mode_); }
 
 }  // namespace ridgepoint::simd

@@ -82,7 +82,7 @@ TEST(FlushDenormals, HoldsOnEveryThreadWhileItLives) {
     std::vector<int> flushed(thread_count());
     on_each_thread(thread_count(), [&](int thread) {
       const volatile float smallest = std::numeric_limits<float>::min();
-      const volatile float half = smallest / 2;  // or Clang compares without dividing
+      const volatile float half = smallest / 2;
       flushed[thread] = half == 0 ? 1 : 0;
     });
     return flushed;

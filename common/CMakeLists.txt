@@ -27,7 +27,8 @@ target_link_libraries(ridgepoint_parallel PUBLIC ridgepoint_instrument MPI::MPI_
 
 add_library(ridgepoint_io STATIC
   io/field_io.cpp io/files.cpp io/grid_file.cpp io/grid_file_hdf5.cpp io/grid_file_raw.cpp io/hdf5_handles.cpp
-  io/hdf5_reader.cpp io/hdf5_writer.cpp io/samples.cpp io/table.cpp io/text_lines.cpp
+  io/hdf5_reader.cpp io/hdf5_writer.cpp io/samples.cpp io/table.cpp io/table_layout.cpp
+  io/text_lines.cpp
   io/text_pieces.cpp io/xdmf.cpp)
 target_link_libraries(ridgepoint_io PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5)
 

@@ -5,10 +5,11 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "common/base/box.hpp"
+#include "common/io/table_layout.hpp"
 
 namespace ridgepoint {
 
@@ -27,10 +28,10 @@ class Table {
   /// Later lines of the same file, as a table with this one's form.
   [[nodiscard]] Table continued(const std::vector<std::string>& lines, Index first_line) const;
 
-  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t columns() const { return layout_.columns; }
 
   /// Empty if the table has no header.
-  [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
+  [[nodiscard]] const std::vector<std::string>& headings() const { return layout_.headings; }
 
   /// The column that has one of these lower-case names. Two such columns are an error.
   [[nodiscard]] std::optional<Column> find(const std::vector<std::string>& names) const;
@@ -47,7 +48,7 @@ class Table {
   [[nodiscard]] Column column(std::size_t index) const;
 
   /// Then it may be a remark that happens to have a word for each column.
-  [[nodiscard]] bool header_is_comment() const { return header_is_comment_; }
+  [[nodiscard]] bool header_is_comment() const { return layout_.header_is_comment; }
 
  private:
   struct Row {
@@ -56,20 +57,16 @@ class Table {
   };
 
   Table() = default;
-  void add_rows(const std::vector<std::string>& lines, Index first_line);
-  Index find_header(const std::vector<std::string>& lines, Index first_data);
-  void drop_preamble(const std::vector<std::string>& lines);
-  void check_rows();
-  [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+  void add_rows(std::span<const std::string> lines, Index first_line);
+  void refuse_name_like_a_comment(const std::string& line, Index number) const;
+  void refuse_numbered_columns() const;
+  void refuse_points_for_thousands() const;
   void settle_decimal_mark();
+  [[nodiscard]] double number(std::size_t row, std::size_t column) const;
 
   std::string name_;
-  char separator_ = ' ';
-  std::size_t columns_ = 0;
-  Index first_line_ = 0;  ///< of the rows
-  std::vector<std::string> headings_;
+  TableLayout layout_;
   std::vector<Row> rows_;
-  bool header_is_comment_ = false;
   bool decimal_comma_ = false;
 };
 

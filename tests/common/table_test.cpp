@@ -40,12 +40,47 @@ TEST(Table, HeadingsGiveUnits) {
   EXPECT_EQ(unit("z"), "");
 }
 
+TEST(Table, FindsItsHeaderAboveRulesAndRemarks) {
+  for (const std::string between :
+       {"", "\n", "# -----\n", "---- ---- ----\n", "# made by hand\n"}) {
+    for (const std::string header : {"# northing easting depth\n", "northing easting depth\n"})
+      EXPECT_THAT(column(header + between + "1 2 3\n", "easting", 0), ElementsAre(2)) << between;
+  }
+}
+
+TEST(Table, TakesUnitsFromARowBelowTheHeader) {
+  const auto unit = [](const std::string& text, const char* name) {
+    return Table(text, "t.csv").find({name}).value_or(Table::Column{0, "?"}).unit;
+  };
+  EXPECT_EQ(unit("time,value\nms,m3/s\n0,0\n", "time"), "ms");
+  EXPECT_EQ(unit("# time(ms) value\n\n0 0\n", "time"), "ms");
+  EXPECT_EQ(unit("easting,northing,depth\n\nkm,km,m\n1,2,3\n", "northing"), "km");
+  EXPECT_EQ(unit("# x y z q\n# [nm] [nm] [nm] [e]\n1 2 3 4\n", "y"), "nm");
+}
+
+TEST(Table, LosesNoLeadingRow) {
+  const auto message = [](const std::string& text) {
+    return refusal([&] { column(text, "x", 0); });
+  };
+  EXPECT_THAT(message("x,y,z\n1;2;3\n4,5,6\n7,8,9\n"), HasSubstr("t.csv:2: expected a number"));
+  EXPECT_THAT(message("x y z\n1,2,3\n4 5 6\n7 8 9\n"), HasSubstr("t.csv:2: expected a number"));
+  EXPECT_THAT(message("1,2,3\n4 5 6\n7 8 9\n"), HasSubstr("t.csv:1: expected a number"));
+  EXPECT_THAT(message("n/a\n1\n2\n"), HasSubstr("t.csv:1: expected a number"));
+  EXPECT_THAT(message("y x z\nall in m\n1 2 3\n"), HasSubstr("t.csv:2: expected a number"));
+  EXPECT_THAT(message("name,x,y\n#1,1,2\nA2,3,4\n"), HasSubstr("t.csv:2: '#1' may be"));
+  EXPECT_THAT(column("name,x,y\n\"#1\",1,2\n#A2,3,4\n", "x", 0), ElementsAre(1));
+  EXPECT_THAT(column("x,y\n#1,2\n3,4\n", "x", 0), ElementsAre(3));
+}
+
 TEST(Table, RefusesWhatIsDoubtfulWithItsLine) {
   const auto message = [](const std::string& text) {
     return refusal([&] { column(text, "y", 1); });
   };
   EXPECT_THAT(message("x\ty\n1\t1,250\n"), AllOf(HasSubstr("t.csv:2"), HasSubstr("thousands")));
   EXPECT_THAT(message("x;y\n1;2,5\n1;1.250\n"), AllOf(HasSubstr("t.csv:3"), HasSubstr("one mark")));
+  EXPECT_THAT(message("x;y;z\n1;1.250;300\n"), AllOf(HasSubstr("t.csv:2"), HasSubstr("thousands")));
+  EXPECT_THAT(column("n;y;z\n1;1.250;300.000\n", "y", 1), ElementsAre(1.25));
+  EXPECT_THAT(message("0,1,2\n4,5,6\n"), HasSubstr("t.csv:1: this row may be data or only number"));
   EXPECT_THAT(message("x,y,z\n1,2,3\n4,,6\n"), HasSubstr("t.csv:3: expected a number in column 2"));
   EXPECT_THAT(message("x,y,z\n1,n/a,n/a\n4,5,6\n"), HasSubstr("t.csv:2: expected a number"));
   EXPECT_THAT(message("x,y,z\n1,2,3\n4,5,5,6\n"), HasSubstr("t.csv:3: this row has 4 cells"));

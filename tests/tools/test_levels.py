@@ -1,11 +1,6 @@
 """The rules of a grade, on made-up timings."""
 
-import sys
-
 import pytest
-from programs import ROOT
-
-sys.path.insert(0, str(ROOT / "tools/ridgepoint"))
 from ridgepoint.exercises.definition import Hint
 from ridgepoint.exercises.feedback import fitting_hint
 from ridgepoint.exercises.grades import level_of, levels_in_doubt, progress_of

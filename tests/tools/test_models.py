@@ -6,7 +6,9 @@ from itertools import product
 from shutil import which
 
 import pytest
+from matplotlib.figure import Figure
 from programs import ROOT, execute, small_deck
+from ridgepoint.models.roofline_chart import spread_labels
 from tool import SANDY_BRIDGE, refusal, results, sandy_bridge, write
 
 JACOBI = ROOT / "inputs/loops/jacobi2d_sse.yaml"
@@ -160,6 +162,19 @@ def test_the_summarys_bound_by_hand(idioms):
     assert "memory bandwidth" in run.stdout
     assert "(literature)" in run.stdout
     assert "describes Intel Sandy Bridge" in run.stderr
+
+
+def test_labels_of_one_spot_do_not_overlap():
+    figure = Figure()
+    axes = figure.subplots()
+    labels = [
+        axes.annotate(name, (0.99, 0.5), (10, 0), textcoords="offset points", fontsize=7)
+        for name in ("reference", "simd", "tuned")
+    ]
+    figure.draw_without_rendering()
+    spread_labels(axes)
+    boxes = [label.get_window_extent() for label in labels]
+    assert all(box.count_overlaps(boxes) == 1 and box.x1 < axes.bbox.x1 for box in boxes)
 
 
 def test_every_miniapp_has_bounds_and_a_place_on_the_roofline(tmp_path, iwave, fmm, dg, pic, xgc):

@@ -47,6 +47,11 @@ def test_each_program_runs_its_own_deck(prefix, app, deck, setting, tmp_path):
     assert (tmp_path / "run/run.json").exists()
 
 
+def test_the_tool_has_the_programs_version(prefix, tmp_path):
+    version = call(prefix / "bin/ridgepoint", "--version", cwd=tmp_path).split()[-1]
+    assert version in call(prefix / "bin/xgc_push", "--version", cwd=tmp_path)
+
+
 def test_the_tool_plans_a_study_and_checks_an_exercise_without_the_checkout(prefix, tmp_path):
     tool, data = prefix / "bin/ridgepoint", prefix / "share/ridgepoint"
     call(tool, "study", "plan", data / "jobscripts/studies/demo.yaml", cwd=tmp_path)

@@ -7,6 +7,7 @@ import math
 import sys
 from pathlib import Path
 
+from ridgepoint import __version__
 from ridgepoint.errors import CheckFailed, InputError
 
 Parser = argparse.ArgumentParser
@@ -208,6 +209,7 @@ COMMANDS = {
 
 def parser() -> Parser:
     top = Parser(prog="ridgepoint", description="Studies, reports and models of miniapp runs.")
+    top.add_argument("--version", action="version", version=f"ridgepoint {__version__}")
     commands = top.add_subparsers(dest="command", required=True)
     for name, (_, add_arguments, summary) in COMMANDS.items():
         add_arguments(commands.add_parser(name, help=summary, description=summary))
@@ -234,6 +236,7 @@ def main() -> int:
         print(f"ridgepoint: error: {sys.executable} lacks {error.name}; {cure}", file=sys.stderr)
         return 1
     except OSError as error:
-        print(f"ridgepoint: error: {error}", file=sys.stderr)
+        cause = f"cannot use '{error.filename}': {error.strerror}" if error.filename else error
+        print(f"ridgepoint: error: {cause}", file=sys.stderr)
         return 1
     return 0

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ridgepoint.models.roofline import Point
+from ridgepoint.models.points import Point
 from ridgepoint.reports.profile import Profile, Repeats, kind_of
 from ridgepoint.reports.scaling import Series, ladders
 

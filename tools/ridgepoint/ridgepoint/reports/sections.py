@@ -5,7 +5,8 @@ import statistics
 
 from ridgepoint.errors import InputError
 from ridgepoint.models.machine import Machine
-from ridgepoint.models.roofline import Point, place, roofline_figure
+from ridgepoint.models.points import Point, place
+from ridgepoint.models.roofline_chart import roofline_figure
 from ridgepoint.models.runs import read_run
 from ridgepoint.reports import charts
 from ridgepoint.reports.compare import differences

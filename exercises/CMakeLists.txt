@@ -72,7 +72,7 @@ list(GET kokkos_includes 0 kokkos_headers)
 file(GLOB kokkos_macros ${kokkos_headers}/KokkosCore_*.h* ${kokkos_headers}/Kokkos_Macros.hpp)
 install(FILES ${kokkos_macros} DESTINATION ${kit_folder}/kokkos)
 install(DIRECTORY ${kokkos_headers}/impl DESTINATION ${kit_folder}/kokkos
-  FILES_MATCHING PATTERN Kokkos_NvidiaGpuArchitectures.hpp)
+  FILES_MATCHING PATTERN Kokkos_NvidiaGpuArchitectures.hpp PATTERN Kokkos_DesulAtomicsConfig.hpp)
 ridgepoint_write_kit(${CMAKE_CURRENT_BINARY_DIR}/kit.json ${kit_folder} ${kit_folder}/kokkos)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kit.json DESTINATION ${kit_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/common ${PROJECT_SOURCE_DIR}/miniapps ${PROJECT_SOURCE_DIR}/exercises

@@ -182,3 +182,9 @@ def test_bad_files_get_one_error_and_leave_nothing(tmp_path, keys, site, words):
     options = "--site", write(tmp_path / "site.yaml", site), "--out", tmp_path / "out"
     assert words in refusal("study", "run", write_study(tmp_path, **keys), *options)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_study_of_only_comments_is_called_empty(tmp_path):
+    file = tmp_path / "study.yaml"
+    file.write_text("# deck: seam.yaml\n")
+    assert "the file is empty" in refusal("study", "run", file, "--out", tmp_path / "out")

@@ -46,7 +46,7 @@ class Item:
 
     def expected(self, what: str) -> InputError:
         if self.value is None:
-            return self.error(f"missing; it needs {what}")
+            return self.error(f"{'missing' if self.path else 'the file is empty'}; it needs {what}")
         return self.error(f"expected {what}, but found {str(self.value)[:40]!r}")
 
     def __bool__(self) -> bool:

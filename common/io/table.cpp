@@ -64,9 +64,10 @@ void Table::add_rows(std::span<const std::string> lines, Index first_line) {
     std::vector<std::string> cells = cells_of(lines[n], layout_.separator);
     if (cells.empty() || cells == headings()) continue;
     if (cells.size() > columns()) {
+      const std::string model =
+          headings().empty() ? fmt::format("line {}", layout_.full_line) : "the header";
       throw bad_input("{}:{}: this row has {} cells, but {} has only {}", name_, first_line + n,
-                      cells.size(), headings().empty() ? "the first full row" : "the header",
-                      columns());
+                      cells.size(), model, columns());
     }
     rows_.push_back({first_line + n, std::move(cells)});
   }

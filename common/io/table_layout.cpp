@@ -166,6 +166,7 @@ TableLayout find_layout(const Lines& lines, const std::string& name) {
   const Index sure = first_sure_row(lines, layout.separator, name);
   const Cells row = cells_of(lines[sure], layout.separator);
   layout.columns = row.size();
+  layout.full_line = sure + 1;
   layout.rows_have_names = !is_value(row[0]);
 
   Index skipped = take_header_with_axes(lines, sure, layout);

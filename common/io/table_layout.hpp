@@ -18,6 +18,7 @@ struct TableLayout {
   bool header_is_comment = false;
   bool rows_have_names = false;  ///< the first column holds text
   Index first_line = 0;          ///< of the data, counted from 1
+  Index full_line = 0;           ///< without headings, this line gives the number of columns
 };
 
 /// What may be a broken row counts as data, so that it is refused and not lost.

@@ -58,15 +58,23 @@ def straight_loops(program: Path, start: int, size: int) -> list[list[str]]:
         inside = (text for address, text in code if first <= address < end and address not in jumps)
         return [text for text in inside if "nop" not in text]
 
-    def is_harmless(source: int, target: int) -> bool:
-        return source < target and not any(map(ARITHMETIC.match, between(source, target)))
+    def is_idle(first: int, end: int) -> bool:
+        return not any(map(ARITHMETIC.match, between(first, end)))
+
+    def is_harmless(source: int, target: int, first: int, end: int) -> bool:
+        """Clang may test for the exit at the top, and go round again from several places."""
+        if target > end and is_idle(first, source):
+            return True
+        if target == first:
+            return is_idle(source, end)
+        return source < target and is_idle(source, target)
 
     return [
         between(first, end)
         for end, first in jumps.items()
         if first < end
         and not any(text.startswith(("call", "ret")) for text in between(first, end))
-        and all(is_harmless(*jump) for jump in jumps.items() if first <= jump[0] < end)
+        and all(is_harmless(*jump, first, end) for jump in jumps.items() if first <= jump[0] < end)
     ]
 
 

@@ -4,6 +4,9 @@ separate_arguments(ridgepoint_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
 # Kernels say where they want a fused multiply-add. Left to the compiler, that would differ between
 # a loop's body and its remainder, and results would depend on the decomposition.
 list(APPEND ridgepoint_flags -ffp-contract=off -fno-math-errno)
+if(NOT OPENMP IN_LIST Kokkos_DEVICES)
+  list(APPEND ridgepoint_flags -fopenmp-simd) # `#pragma omp simd` needs no threads
+endif()
 if(RIDGEPOINT_SIMD_BYTES)
   list(APPEND ridgepoint_flags -DRIDGEPOINT_SIMD_BYTES=${RIDGEPOINT_SIMD_BYTES})
 endif()

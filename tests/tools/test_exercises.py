@@ -7,7 +7,7 @@ import shutil
 import pytest
 from kernels import EXERCISES, check, exercise, started
 from pages import HOSTILE, in_browser, rows
-from programs import ROOT
+from programs import ROOT, SERIAL
 from tool import SANDY_BRIDGE, refusal
 
 
@@ -21,7 +21,8 @@ def test_starters_and_solutions_are_right(name, kernel, tmp_path):
     folder = started(name, tmp_path / "équipe 1, $x")
     shutil.copyfile(ROOT / "exercises" / name / f"{kernel}.cpp", folder / "kernel.cpp")
     run = check(folder, "--seed", len(kernel))
-    assert (run.status, run.stderr) == (0, ""), run.stdout
+    assert run.status == 0, run.stdout
+    assert all(SERIAL and "has no threads" in line for line in run.stderr.splitlines())
     assert run.stdout.startswith("right in all")
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from kernels import altered, check, exercise, started
-from programs import ROOT
+from programs import ROOT, SERIAL
 from tool import SANDY_BRIDGE
 
 # Where each starter's work begins.
@@ -145,7 +145,11 @@ SHARED_ROW = """static std::vector<double> row(100000);
     ],
 )
 def test_a_race(name, changes, tmp_path):
-    assert "a race" in failed(check(altered(name, tmp_path, *changes))).splitlines()[0]
+    run = check(altered(name, tmp_path, *changes))
+    if SERIAL and name != "halo":
+        assert "could not show a race" in run.stderr
+    else:
+        assert "a race" in failed(run).splitlines()[0]
 
 
 def test_a_nan(tmp_path):

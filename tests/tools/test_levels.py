@@ -43,6 +43,8 @@ def test_the_range_is_students():
         ("\tvmulsd\t%xmm0, %xmm1, %xmm1\n\tvaddpd\t%xmm0, %xmm1, %xmm1\n", ["scalar"]),
         ("\tvfmadd231pd\t(%rax), %zmm0, %zmm1\n\tvaddsd\t%xmm0, %xmm1, %xmm1\n", []),
         ("\tmulps\t%xmm0, %xmm1\n\tlock cmpxchgq\t%rcx, (%rdx)\n", ["atomics"]),
+        ("\tmulpd\t%xmm0, %xmm1\n\taddsd\t%xmm1, %xmm2\n", ["scalar"]),
+        ("\taddpd\t%xmm0, %xmm1\n", []),
         ("\tfmadd\td0, d1, d2, d0\n", ["scalar"]),
         ("\tfmla\tv0.2d, v1.2d, v2.2d\n", []),
     ],

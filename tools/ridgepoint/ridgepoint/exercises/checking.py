@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from ridgepoint.errors import CheckFailed
+from ridgepoint.errors import CheckFailed, note
 from ridgepoint.exercises.definition import Case
 from ridgepoint.exercises.running import Fault, Launch, command_of, run_case
 from ridgepoint.exercises.work import Work
@@ -32,7 +32,7 @@ def is_right_on_one_thread(work: Work, launch: Launch) -> bool:
 def check_case(work: Work, plugin: Path, case: Case, seconds: float) -> None:
     launch = Launch(case, "exercise_checked", plugin, seconds, ["--verify"])
     try:
-        run_case(work, launch)
+        record = run_case(work, launch)
     except Fault as fault:
         if case.threads > 1 and is_right_on_one_thread(work, launch):
             race = (
@@ -42,6 +42,8 @@ def check_case(work: Work, plugin: Path, case: Case, seconds: float) -> None:
             guesses = ("most values", "the values", "the errors", "the last bits")
             fault.lines[: fault.lines[0].startswith(guesses)] = [race]
         raise failure(work, launch, fault) from None
+    if record["threads"].integer() < case.threads:
+        note(f"this build has no threads, so the case '{case.name}' could not show a race")
 
 
 def check_cases(work: Work, plugin: Path, seed: int, seconds: float) -> int:

@@ -5,15 +5,18 @@ import statistics
 
 from ridgepoint.exercises.timing import Timings
 
-X86 = re.compile(r"^\s+(v?)(?:add|sub|mul|fn?m(?:add|sub)\d*)([sp])[sd]\s(.*)", re.MULTILINE)
-ARM = re.compile(r"^\s+f(?:add|sub|mul|ml[as]|n?m(?:add|sub))\s+([sdvz])\d", re.MULTILINE)
+X86 = re.compile(r"^\s+(v?)(?:add|sub|fn?m(?:add|sub)\d*)([sp])[sd]\s(.*)", re.MULTILINE)
+ARM = re.compile(r"^\s+f(?:add|sub|ml[as]|n?m(?:add|sub))\s+([sdvz])\d", re.MULTILINE)
 ATOMIC = re.compile(
     r"^\s+(?:lock|lda?xr|casa?l?)\b|GOMP_(?:atomic|critical)|mutex_lock", re.MULTILINE
 )
 
 
 def vector_share(assembly: str) -> float | None:
-    """Of the arithmetic instructions. Where there is AVX, 128 bits do not count as a vector."""
+    """Of the additions, fused ones included: vector products may still feed a scalar sum.
+
+    Where there is AVX, 128 bits do not count as a vector.
+    """
     wide = [
         kind == "p" and (not avx or "%ymm" in operands or "%zmm" in operands)
         for avx, kind, operands in X86.findall(assembly)
@@ -25,7 +28,7 @@ def vector_share(assembly: str) -> float | None:
 def symptoms_in_code(assembly: str) -> dict[str, str]:
     found = {}
     if (share := vector_share(assembly)) is not None and share < 0.15:
-        found["scalar"] = f"{share:.0%} of the arithmetic in build/kernel.s is on wide vectors"
+        found["scalar"] = f"{share:.0%} of the additions in build/kernel.s are on wide vectors"
     if ATOMIC.search(assembly):
         found["atomics"] = "build/kernel.s has atomic instructions or locks"
     return found

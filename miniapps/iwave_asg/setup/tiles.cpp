@@ -10,9 +10,15 @@ constexpr Index fewest_rows = 16;
 constexpr Index most_rows = 64;
 constexpr Index deep_planes = 8;
 
-/// Processors with so large an L2 have a slow L3, which is little better than memory. A block is
-/// then sized for L2, where the next stage finds most of it, and a sweep takes more steps.
-bool works_in_l2(const Problem& problem) { return problem.comm.min(l2_per_core()) >= 2 << 20; }
+/// Intel's processors with 1 MB of L2 or more, and others with 2 MB, have a slow L3, which is
+/// little better than memory. A block is then sized for L2, where the next stage finds most of it,
+/// and a sweep takes more steps. In 1 MB a long stencil's blocks would be mostly rim.
+bool works_in_l2(const Problem& problem) {
+  const bool small_will_do = topology().processor.find("Intel") != std::string::npos &&
+                             problem.config.radius <= largest_radius_by_rows;
+  const Index least_l2 = small_will_do ? 1 << 20 : 2 << 20;
+  return !problem.comm.any(l2_per_core() < least_l2);
+}
 
 /// The share of a subdomain that the last of so many stages can still do in the sweep.
 double fused_share(const Problem& problem, Index stages, Index lanes) {

@@ -69,7 +69,7 @@ def add_multipole(add: AddCommand) -> None:
     add_numbers(add(multipole.vlist), orders=[6], repeats=3)
     add(multipole.growth).add_argument("--distribution", default="uniform")
     command = add(multipole.fmm3d)
-    add_numbers(command, count=1_000_000, cores=[1, 2], repeats=3)
+    add_numbers(command, count=1_000_000, cores=[1], repeats=3)  # its wheel has no threads
     command.add_argument("--distribution", default="uniform")
     command.add_argument("--tolerances", type=float, nargs="+", default=[1e-3, 1e-6])
 

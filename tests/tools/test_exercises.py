@@ -22,7 +22,10 @@ def test_starters_and_solutions_are_right(name, kernel, tmp_path):
     shutil.copyfile(ROOT / "exercises" / name / f"{kernel}.cpp", folder / "kernel.cpp")
     run = check(folder, "--seed", len(kernel))
     assert run.status == 0, run.stdout
-    assert all(SERIAL and "has no threads" in line for line in run.stderr.splitlines())
+    unexpected = [
+        line for line in run.stderr.splitlines() if not (SERIAL and "has no threads" in line)
+    ]
+    assert unexpected == []
     assert run.stdout.startswith("right in all")
 
 

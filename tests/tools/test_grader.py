@@ -147,6 +147,7 @@ SHARED_ROW = """static std::vector<double> row(100000);
 def test_a_race(name, changes, tmp_path):
     run = check(altered(name, tmp_path, *changes))
     if SERIAL and name != "halo":
+        assert run.status == 0
         assert "could not show a race" in run.stderr
     else:
         assert "a race" in failed(run).splitlines()[0]

@@ -8,6 +8,7 @@ from shutil import which
 import pytest
 from matplotlib.figure import Figure
 from programs import ROOT, execute, small_deck
+from ridgepoint.models.mca import straight_loops
 from ridgepoint.models.roofline_chart import spread_labels
 from tool import SANDY_BRIDGE, refusal, results, sandy_bridge, write
 
@@ -136,6 +137,32 @@ def test_llvm_mca_finds_the_compiled_loop(idioms, iwave, program):
     loops = run.record["kernels"][0]["loops"]
     least = max(sum(loop["adds"] + loop["multiplies"] + loop["fused"] for loop in loops) / 2, 1)
     assert 0.99 * least <= result["arithmetic_cycles"] < 10 * least
+
+
+ADD, MULTIPLY, TEST = "vaddpd %ymm0,%ymm1,%ymm1", "vmulpd %ymm0,%ymm1,%ymm1", "cmp %rax,%rdx"
+
+
+@pytest.mark.parametrize(
+    ("code", "loops"),
+    [
+        ([ADD, TEST, "jb 0"], [[ADD, TEST]]),
+        ([TEST, "jae 5", ADD, MULTIPLY, "jmp 0", "ret"], [[TEST, ADD, MULTIPLY]]),
+        ([ADD, "jb 0", TEST, "jb 0"], [[ADD], [ADD, TEST]]),
+        ([ADD, "jb 0", MULTIPLY, "jb 0"], [[ADD]]),
+        ([ADD, "jae 3", MULTIPLY, TEST, "jb 0"], []),
+        ([ADD, "jae 4", MULTIPLY, "jmp 0", "ret"], []),
+    ],
+)
+def test_a_loop_counts_if_every_turn_does_all_its_arithmetic(code, loops):
+    assert straight_loops("".join(f"  {n:x}:\t{text}\n" for n, text in enumerate(code))) == loops
+
+
+def test_files_in_the_current_folder_do_not_replace_modules(monkeypatch, tmp_path):
+    expected = ecm(JACOBI)
+    for module in ("ridgepoint", "statistics", "yaml"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit(7)")
+    monkeypatch.chdir(tmp_path)
+    assert ecm(JACOBI) == expected
 
 
 def test_one_core_gets_no_more_than_its_own_link(tmp_path):

@@ -40,10 +40,13 @@ def functions(program: Path) -> list[list[str]]:
     return [row for row in rows if len(row) == 4 and row[2] in "tTwW"]
 
 
-def straight_loops(program: Path, start: int, size: int) -> list[list[str]]:
-    """The instructions of each loop whose own branches skip no arithmetic."""
+def disassembly(program: Path, start: int, size: int) -> str:
     limits = f"--start-address={start}", f"--stop-address={start + size}"
-    listing = output_of("objdump", "-d", "--no-show-raw-insn", *limits, program)
+    return output_of("objdump", "-d", "--no-show-raw-insn", *limits, program)
+
+
+def straight_loops(listing: str) -> list[list[str]]:
+    """The instructions of each loop whose own branches skip no arithmetic."""
     code = [
         (int(address, 16), text.partition("#")[0].strip())
         for address, text in re.findall(r"^\s*([0-9a-f]+):\s+(.*)$", listing, re.MULTILINE)
@@ -107,7 +110,7 @@ def main_loop(kernel: Kernel, loop: Loop) -> tuple[list[str], float]:
         body
         for address, size, _, name in functions(kernel.program)
         if re.search(loop.symbol, name)
-        for body in straight_loops(kernel.program, int(address, 16), int(size, 16))
+        for body in straight_loops(disassembly(kernel.program, int(address, 16), int(size, 16)))
     ]
     best = max(bodies, key=lambda body: updates_in(body, loop, kernel.value_bytes), default=[])
     if not (updates := updates_in(best, loop, kernel.value_bytes)):

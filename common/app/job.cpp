@@ -101,10 +101,13 @@ void Job::check_folder() const {
                     folder_.string());
   }
   if (!held.empty() && !options_.overwrite && !options_.restart) {
+    const bool has_ended =
+        fs::exists(folder_ / "run.json", ignored) &&
+        std::ranges::none_of(held, [](auto& name) { return name.ends_with(checkpoint_name); });
     throw bad_input(
-        "--out: '{}' already holds a run ({}); choose another folder, go on with --restart, or "
-        "replace the run with --overwrite",
-        folder_.string(), held.front());
+        "--out: '{}' already holds a run ({}); choose another folder, {}or replace the run with "
+        "--overwrite",
+        folder_.string(), held.front(), has_ended ? "" : "go on with --restart, ");
   }
   for (const std::string& name : held) refuse_if_input(deck_, folder_ / name);
 }

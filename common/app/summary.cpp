@@ -27,6 +27,7 @@ std::string checks_line(const std::vector<Check>& checks) {
 std::string files_line(const Job& job) {
   constexpr std::size_t most_named = 6;
   std::vector<std::string> files = job.files();
+  if (files.empty()) return job.folder().string();
   const std::size_t count = files.size();
   files.erase(files.begin(), files.end() - static_cast<Index>(std::min(count, most_named)));
   if (count > most_named) files.push_back(fmt::format("and {} more", count - most_named));

@@ -80,7 +80,9 @@ def test_a_run_is_replaced_only_on_request_and_only_by_a_valid_one(iwave):
     first = iwave(small_deck(snapshots={"interval": 0.03}))
     (first.folder / "notes.txt").write_text("mine")
     before = {file.name: file.read_bytes() for file in first.folder.iterdir()}
-    assert "--overwrite" in iwave(small_deck(), out=first.folder, status=2).errors[0]
+    (advice,) = iwave(small_deck(), out=first.folder, status=2).errors
+    assert "--overwrite" in advice
+    assert "--restart" not in advice
     iwave(small_deck(), "--overwrite", "--set", "time.dt=1", out=first.folder, status=2)
     assert {file.name: file.read_bytes() for file in first.folder.iterdir()} == before
 

@@ -14,9 +14,9 @@ constexpr Index deep_planes = 8;
 /// little better than memory. A block is then sized for L2, where the next stage finds most of it,
 /// and a sweep takes more steps. In 1 MB a long stencil's blocks would be mostly rim.
 bool works_in_l2(const Problem& problem) {
-  const bool small_will_do = topology().processor.find("Intel") != std::string::npos &&
-                             problem.config.radius <= largest_radius_by_rows;
-  const Index least_l2 = small_will_do ? 1 << 20 : 2 << 20;
+  const bool is_intel = topology().processor.find("Intel") != std::string::npos;
+  const bool is_short = problem.config.radius <= largest_radius_by_rows;
+  const Index least_l2 = is_intel && is_short ? 1 << 20 : 2 << 20;
   return !problem.comm.any(l2_per_core() < least_l2);
 }
 

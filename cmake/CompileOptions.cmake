@@ -27,6 +27,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # The stable_sort of libstdc++ 12 calls what it has itself deprecated.
   target_compile_options(ridgepoint_options INTERFACE -Wno-deprecated-declarations)
+  if(RIDGEPOINT_SANITIZERS)
+    # A sanitizer's checks keep a loop scalar, and Clang warns of that under `#pragma omp simd`.
+    target_compile_options(ridgepoint_options INTERFACE -Wno-pass-failed)
+  endif()
 endif()
 if(RIDGEPOINT_SANITIZERS)
   target_link_options(ridgepoint_options INTERFACE -fsanitize=${RIDGEPOINT_SANITIZERS})

@@ -37,6 +37,7 @@ if "--dry-run" not in options:
 
 # Each step updates 8 MB, which is 131,072 lines in and as many out.
 UPDATES_AN_ARRAY = r"""
+#include <cstdlib>
 #include <fstream>
 #include <string>
 volatile double data[1 << 20];
@@ -48,7 +49,8 @@ int main(int argc, char** argv) {
     if (word.starts_with("--out=")) out = word.substr(6);
     if (word.starts_with("--set=time.steps=")) steps = std::stoi(word.substr(17));
   }
-  for (int step = 0; step < steps; ++step)
+  const int threads = std::atoi(std::getenv("OMP_NUM_THREADS"));
+  for (int step = 0; step < steps * threads; ++step)
     for (auto& value : data) value = value + 1;
   if (steps) std::ofstream(out + "/run.json")
     << R"~(BEFORE)~" << steps * 2 * sizeof data << R"~(AFTER)~";
@@ -79,7 +81,8 @@ def test_groups_and_the_papers_figures(tmp_path, record):
 
 
 @pytest.mark.skipif(not which("valgrind"), reason="valgrind is not installed")
-def test_simulation_counts_the_main_loop_alone(tmp_path, record):
+def test_simulation_counts_the_main_loop_alone_on_one_thread(tmp_path, record, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
     record["kernels"][0]["bytes"] = "BYTES"
     before, after = json.dumps(record).split('"BYTES"')
     source = UPDATES_AN_ARRAY.replace("BEFORE", before).replace("AFTER", after)

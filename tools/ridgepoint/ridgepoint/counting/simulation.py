@@ -28,7 +28,9 @@ def wrapper(folder: Path, last_level: int | None) -> list[str]:
         raise InputError(
             "this processor has no counters, and valgrind is not there to simulate them"
         )
-    words = ["valgrind", "--quiet", "--tool=callgrind", "--cache-sim=yes", "--simulate-wb=yes"]
+    # Threads would share the one simulated L1, taking turns that differ from run to run.
+    words = ["env", "OMP_NUM_THREADS=1"]
+    words += ["valgrind", "--quiet", "--tool=callgrind", "--cache-sim=yes", "--simulate-wb=yes"]
     words += [
         "--branch-sim=yes",
         f"--callgrind-out-file={str(folder).replace('%', '%%')}/counts.%p",

@@ -1,6 +1,8 @@
 // The accessor for a bundle of vectors, and the loop that walks a block with it.
 #pragma once
 
+#include <cstdint>
+
 #include "common/simd/bundle.hpp"
 #include "miniapps/stencil_idioms/kernels/traits.hpp"
 
@@ -68,14 +70,27 @@ struct AtPacks {
   /// Asks for the lines that the bundle will be the first to touch, a little further along its
   /// rows.
   RIDGEPOINT_INLINE void prefetch() const {
+    if constexpr (method.in_z == 2 && sizeof(Pack) < simd::cache_line_bytes) {
+      // Once for each line is enough, so the two planes take half of it each.
+      AtPacks turn = *this;
+      if ((reinterpret_cast<std::uintptr_t>(here) & simd::cache_line_bytes / 2) != 0)
+        turn.here = planes.row(here, 1);
+      turn.prefetch_for<count / 2>();
+    } else {
+      prefetch_for<count>();
+    }
+  }
+
+  template <int vectors>
+  RIDGEPOINT_INLINE void prefetch_for() const {
     constexpr int ahead = 8 * simd::cache_line_bytes / sizeof(Real);
     constexpr int dy = dimensions == 2 ? Idiom::traits.reach : 0;
     constexpr int dz = dimensions == 3 ? Idiom::traits.reach : 0;
 #pragma GCC unroll 32
-    for (int n = 0; n < count * named; ++n) {
-      const int array = n / count;
+    for (int n = 0; n < vectors * named; ++n) {
+      const int array = n / vectors;
       simd::prefetch(
-          simd::opaque(address(array, n % count, array == now ? dy : 0, array == now ? dz : 0)) +
+          simd::opaque(address(array, n % vectors, array == now ? dy : 0, array == now ? dz : 0)) +
           ahead);
     }
   }
@@ -103,6 +118,21 @@ struct AtPacks {
   }
 };
 
+/// The stencil's arm in z brings a block's own rows into the cache, but not those beside it in y.
+/// While planes from `k` on are updated, each row `j` asks for one of these for the next planes.
+template <int reach, int planes, class Real>
+RIDGEPOINT_INLINE void prefetch_rim(const Arrays<Real>& arrays, const Box& block, Index j,
+                                    Index k) {
+  const Index turn = j - block.lo[1];
+  const Index n = turn / planes;
+  if (n >= 2 * reach) return;
+  const Index y = (n < reach ? block.lo[1] : block.hi[1]) + n - reach;
+  const Index z = k + planes + turn % planes;
+  const Real* const row = arrays.data[now] + y * arrays.row_pitch + z * arrays.plane_pitch;
+  for (Index i = block.lo[0]; i < block.hi[0]; i += simd::cache_line_bytes / sizeof(Real))
+    simd::prefetch_far(row + i);
+}
+
 /// The block has to hold whole bundles.
 template <class Idiom, int loop, Method method, class Real>
 RIDGEPOINT_INLINE void walk(const Arrays<Real>& arrays, const Box& block) {
@@ -112,6 +142,8 @@ RIDGEPOINT_INLINE void walk(const Arrays<Real>& arrays, const Box& block) {
   const Box box = block;
   for (Index k = box.lo[2]; k < box.hi[2]; k += method.in_z) {
     for (Index j = box.lo[1]; j < box.hi[1]; j += method.in_y) {
+      if constexpr (method.prefetched && Idiom::traits.dimensions == 3)
+        prefetch_rim<Idiom::traits.reach, method.in_z>(arrays, box, j, k);
       Real* const row = origin + j * at.row_pitch + k * plane_pitch;
       Real* const end = simd::opaque(row + box.hi[0]);
       for (at.here = row + box.lo[0]; at.here < end; at.here += method.in_x * at.lanes) {

@@ -40,10 +40,15 @@ std::vector<HaloField<Real>> Solver<Real>::halos_for(Index stage) const {
   std::vector<HaloField<Real>> fields;
   for (int array = 0; array < idiom.array_count(); ++array) {
     const model::Access* const access = idiom.access(stage % idiom.loop_count(), array);
-    const bool needed = plan_.variant.schedule == Schedule::wavefront ||
-                        (access != nullptr && access->reads.size() > 1);
-    if (needed && idiom.evolves(array))
-      fields.push_back({state_.span(stage / idiom.loop_count(), array), plan_.halo});
+    const Index reads = access != nullptr ? std::ssize(access->reads) : 0;
+    const bool wavefront = plan_.variant.schedule == Schedule::wavefront;
+    const bool needed = wavefront ? idiom.in_place || reads > 0 : reads > 1;
+    if (!needed || !idiom.evolves(array)) continue;
+    Index3 depth = plan_.halo;
+    if (!idiom.in_place && array == next) {  // the first stage reads it only where it overwrites it
+      for (int axis = 0; axis < 3; ++axis) depth[axis] -= idiom.reaches()[axis];
+    }
+    fields.push_back({state_.span(stage / idiom.loop_count(), array), depth});
   }
   return fields;
 }

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -240,20 +241,22 @@ def traffic(arguments: argparse.Namespace) -> None:
         ("dg_octree", INPUTS / "dg_plane_wave.yaml", {"mesh.level": 4, "degree": 3}, "tuned"),
         ("pic_deposit", INPUTS / "pic_small.yaml", {"parallel.sort_every": 0}, "tuned"),
     ]
-    shares = []
-    for app, deck, keys, variant in cases:
+
+    def declared_share(app: str, deck: Path, keys: dict[str, object], variant: str) -> float:
         with tempfile.TemporaryDirectory() as scratch:
             options = ["--simulate", "--steps=1", f"--cache={4 << 20}", f"--out={scratch}"]
             program = arguments.programs / app
             result = tool(
                 "counters", *options, program, deck, *settings(keys), f"--variant={variant}"
             )
-        shares.append(result["kernels"]["main loop"]["memory traffic"]["declared over simulated"])
-        print(
-            f"{keys.get('kernel', app)}, {variant}: {shares[-1]:.2f} of the simulated bytes",
-            flush=True,
-        )
-    print(f"median {statistics.median(shares):.2f}")
+        return float(result["kernels"]["main loop"]["memory traffic"]["declared over simulated"])
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:  # nothing here is timed
+        runs = [pool.submit(declared_share, *case) for case in cases]
+        for (app, _, keys, variant), run in zip(cases, runs, strict=True):
+            name = keys.get("kernel", app)
+            print(f"{name}, {variant}: {run.result():.2f} of the simulated bytes", flush=True)
+    print(f"median {statistics.median(run.result() for run in runs):.2f}")
 
 
 def kerncraft(_: argparse.Namespace) -> None:

@@ -34,9 +34,9 @@ std::string as_ranges(const std::vector<int>& numbers) {
   return join(ranges, ",");
 }
 
-/// OMP_NUM_THREADS, of which only the outermost level counts; 0 if it is not set.
-int requested_threads() {
-  const char* const text = std::getenv("OMP_NUM_THREADS");  // NOLINT(concurrency-mt-unsafe)
+/// Only the outermost level of a list counts; 0 if the variable is not set.
+int threads_in(const char* variable) {
+  const char* const text = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
   const double number = text == nullptr ? 0 : parse_number(split(text, ',')[0]).value_or(0);
   return static_cast<int>(std::clamp(number, 0.0, 4096.0));
 }
@@ -57,13 +57,17 @@ Runtime::Runtime(int& argc, char**& argv) {
   for (const char* name :
        {"OMPI_MCA_fbtl_posix_read_datasieving", "OMPI_MCA_fbtl_posix_write_datasieving"})
     setenv(name, "0", 0);  // NOLINT(concurrency-mt-unsafe)
+  const int for_openmp = threads_in("OMP_NUM_THREADS");
+  const int requested = for_openmp > 0 ? for_openmp : threads_in("KOKKOS_NUM_THREADS");
+  // Kokkos 3 aborts if its own variable differs from the number that it is given.
+  unsetenv("KOKKOS_NUM_THREADS");  // NOLINT(concurrency-mt-unsafe)
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   const Comm world = Comm::world();
   const Comm node = world.node();
   const auto cores = cores_of_ranks(node);
   const int fair = world.min(fair_thread_count(cores, node.rank()));
-  initialize_kokkos(requested_threads() > 0 ? requested_threads() : fair);
+  initialize_kokkos(requested > 0 ? requested : fair);
 
   const int threads = thread_count();
   const int per_core = topology().hardware_threads / topology().cores;
@@ -71,7 +75,7 @@ Runtime::Runtime(int& argc, char**& argv) {
                        threads > per_core * std::ssize(topology().bound_cores);
   placement_.nodes = world.sum(node.is_root() ? 1 : 0);
   placement_.threads = world.max(threads);
-  placement_.threads_refused = threads < requested_threads();
+  placement_.threads_refused = threads < for_openmp;
   placement_.oversubscribed = world.any(crowded);
   if (world.is_root()) {
     for (const auto& of_rank : cores) placement_.first_node_binding.push_back(as_ranges(of_rank));

@@ -141,6 +141,11 @@ def test_a_weak_scaling_grid_grows_with_the_ranks(iwave):
     assert "63 x 57 x 69 points" in iwave(deck, "--dry-run", "--ranks", "27").stdout
 
 
+def test_openmps_thread_count_wins_over_kokkos(iwave, monkeypatch):
+    monkeypatch.setenv("KOKKOS_NUM_THREADS", "3")
+    assert iwave(small_deck(), threads=1).record["threads"] == 1
+
+
 def test_only_a_build_without_threads_says_that_it_has_none(iwave):
     run = iwave(small_deck(), threads=2)
     assert run.record["threads"] == (1 if SERIAL else 2)

@@ -16,7 +16,8 @@ deck::Schema deck_keys() {
       {"tiles.points", "", "",
        "Along x, y and z, with 1 for those left out. By default, from the caches' sizes."},
       {"tiles.steps", "", "",
-       "In one sweep of time_blocked. By default 10, or 16 in 2-D; fewer on thin subdomains."},
+       "In one sweep of time_blocked. By default 10, or 16 in 2-D. Thin subdomains lower any "
+       "value."},
       {"output.state", "", "false", "Whether to write the final arrays to state.h5."},
       {"sweep", "", "", "Instead of one grid, every thread times grids of its own."},
       {"sweep.working_sets", "B", "levels",

@@ -71,9 +71,9 @@ struct AtPacks {
   /// rows.
   RIDGEPOINT_INLINE void prefetch() const {
     if constexpr (method.in_z == 2 && sizeof(Pack) < simd::cache_line_bytes) {
-      // Once for each line is enough, so the two planes take half of it each.
+      // Several vectors share a line, so the two planes take turns, by halves of the line.
       AtPacks turn = *this;
-      if ((reinterpret_cast<std::uintptr_t>(here) & simd::cache_line_bytes / 2) != 0)
+      if ((reinterpret_cast<std::uintptr_t>(here) & (simd::cache_line_bytes / 2)) != 0)
         turn.here = planes.row(here, 1);
       turn.prefetch_for<count / 2>();
     } else {
@@ -81,6 +81,7 @@ struct AtPacks {
     }
   }
 
+  /// For so many of the bundle's first vectors.
   template <int vectors>
   RIDGEPOINT_INLINE void prefetch_for() const {
     constexpr int ahead = 8 * simd::cache_line_bytes / sizeof(Real);
@@ -120,6 +121,7 @@ struct AtPacks {
 
 /// The stencil's arm in z brings a block's own rows into the cache, but not those beside it in y.
 /// While planes from `k` on are updated, each row `j` asks for one of these for the next planes.
+/// A block with too few rows leaves the rest to the processor.
 template <int reach, int planes, class Real>
 RIDGEPOINT_INLINE void prefetch_rim(const Arrays<Real>& arrays, const Box& block, Index j,
                                     Index k) {

@@ -68,13 +68,13 @@ Index3 spatial_tile(const Idiom& idiom, const Index3& own, Index value_bytes, in
   return tile;
 }
 
-/// The layers of one step's block fit L2, and the steps meet in L3; in 2-D they meet in L2.
+/// The steps meet in L3, and in 2-D in L2. If it can, one step's block keeps its layers in L2.
 Tiles wavefront_tiles(const Idiom& idiom, const Index3& own, Index value_bytes) {
   if (idiom.dimensions == 2) return {{16384 / value_bytes, 4, 1}, 16};
   constexpr Index steps = 10;  // not from the caches, because ranks on unlike nodes must agree
   const Index row = std::min(own[0], 2048 / value_bytes);
   // A small L2 holds only a low strip, much of whose traffic is its rim. A large L3 does better.
-  if (l2_per_core() <= (512 << 10) && cache_per_core() >= (4 << 20)) return {{row, 64, 4}, steps};
+  if (l2_per_core() <= (512 << 10) && cache_per_core() >= (16 << 20)) return {{row, 64, 4}, steps};
   const Index rows = l2_per_core() / 2 / (row * value_bytes * layers_in_use(idiom, 2));
   return {{row, std::clamp<Index>(rows, 16, 64), 32}, steps};
 }

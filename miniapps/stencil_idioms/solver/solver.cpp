@@ -45,7 +45,7 @@ std::vector<HaloField<Real>> Solver<Real>::halos_for(Index stage) const {
     const bool needed = wavefront ? idiom.in_place || reads > 0 : reads > 1;
     if (!needed || !idiom.evolves(array)) continue;
     Index3 depth = plan_.halo;
-    if (!idiom.in_place && array == next) {  // the first stage reads it only where it overwrites it
+    if (wavefront && !idiom.in_place && array == next) {  // read only where it is overwritten
       for (int axis = 0; axis < 3; ++axis) depth[axis] -= idiom.reaches()[axis];
     }
     fields.push_back({state_.span(stage / idiom.loop_count(), array), depth});

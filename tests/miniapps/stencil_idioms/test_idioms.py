@@ -143,6 +143,16 @@ def test_the_ladder_gives_the_same_bits(idioms, kernel, points):
     assert {run.record["kernels"][0]["flops"] for run in runs} == {flops}
 
 
+@pytest.mark.parametrize(
+    ("kernel", "points", "values"),
+    [("jacobi2d", (70, 90), 70 * 3), ("wave25", (20, 16, 40), 20 * 16 * (12 + 8))],
+)
+def test_a_sweep_of_three_steps_sends_only_what_it_reads(idioms, kernel, points, values):
+    case = deck(kernel, 3, points, precision="single")
+    regions = idioms(case, "--set", "tiles.steps=3", ranks=2).record["regions"]
+    assert [r["mpi_bytes"] for r in regions if r["path"] == "step/halo"] == [2 * 4 * values]
+
+
 @needs_threads
 def test_a_sweep_has_every_case(idioms):
     sweep = {"working_sets": [2e4, 3e5], "seconds": 0.001, "rounds": 1}

@@ -32,6 +32,10 @@ inline bool all_passed(const std::vector<Check>& checks) {
 inline constexpr const char* differs_from_reference =
     "this variant's results differ from those of the 'reference' variant";
 
+/// The check that every run makes of its variant: a few steps on a small sample of non-zero data,
+/// outside the timed loop, against `reference`.
+inline constexpr const char* sample_check = "kernel_sample";
+
 /// A value in the run record.
 using Figure = std::variant<Index, double, std::string, Index3>;
 
@@ -43,6 +47,9 @@ struct Outcome {
   std::string unit;
   Description description;
   std::vector<std::pair<std::string, Figure>> results;
+  /// The results that stand for the answer, each with the amount by which it may differ in another
+  /// run of the same problem. A checksum is listed, with 0, only if it has to repeat.
+  std::map<std::string, double> answer;
   std::map<std::string, Figure> chosen;  ///< deck keys left to the program, by dotted path
   std::vector<Check> checks;
   std::string failure;  ///< what to tell the user if a check has failed

@@ -51,6 +51,11 @@ std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
   return file;
 }
 
+std::string stored_identity(const Comm& comm, const std::filesystem::path& file,
+                            const std::string& name) {
+  return blaming_damage(file, [&] { return hdf5::Reader(comm, file); }).text("run: " + name);
+}
+
 Identity identity_of(const deck::Node& deck, std::initializer_list<const char*> keys) {
   Identity identity;
   for (const char* key : keys) {
@@ -117,6 +122,11 @@ void CheckpointReader::require(bool condition, const std::string& otherwise) con
   reader_.comm().together([&] {
     if (!condition) throw damaged(path_, otherwise);
   });
+}
+
+bool CheckpointReader::has_dataset(const std::string& name) const {
+  const auto names = blaming_damage(path_, [&] { return reader_.datasets(); });
+  return std::ranges::count(names, "/" + name) > 0;
 }
 
 void CheckpointReader::number(const std::string& name, double& value) const {

@@ -27,6 +27,11 @@ std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job);
 /// All that must stay the same for a run to go on, as names and values that a user will recognise.
 using Identity = std::vector<std::pair<std::string, std::string>>;
 
+/// The value that a checkpoint has for one name of its identity; empty if it has none. It is for
+/// settings that a run has chosen by itself, and has to keep when it is continued. Collective.
+std::string stored_identity(const Comm& comm, const std::filesystem::path& file,
+                            const std::string& name);
+
 /// From these top-level keys of a deck. A `file` just below one of them is left out.
 Identity identity_of(const deck::Node& deck, std::initializer_list<const char*> keys);
 
@@ -61,6 +66,7 @@ class CheckpointReader {
  public:
   CheckpointReader(const Comm& comm, const std::filesystem::path& file, const Identity& identity);
 
+  [[nodiscard]] bool has_dataset(const std::string& name) const;
   void number(const std::string& name, double& value) const;
   void text(const std::string& name, std::string& value) const;
   template <class T>

@@ -137,6 +137,7 @@ std::string run_record(const Report& report) {
                     {"machine", machine(report.placement)},
                     {"fom", {{"value", outcome.figure_of_merit}, {"unit", outcome.unit}}},
                     {"results", results},
+                    {"answer", outcome.answer},
                     {"checks", checks},
                     {"warnings", report.job.warnings()},
                     {"memory",

@@ -29,4 +29,10 @@ constexpr std::uint64_t checksum_term(std::uint64_t position, double value) {
   return hash_pair(std::bit_cast<std::uint64_t>(value + 0.0), position);  // -0 counts as +0
 }
 
+/// One value's term in a fingerprint, which is the sum of such terms. A checksum changes wholly
+/// with the last bit of any value; a fingerprint changes by about the L2 norm of the change.
+constexpr double fingerprint_term(std::uint64_t position, double value) {
+  return uniform_noise(position, 0) < 0 ? -value : value;
+}
+
 }  // namespace ridgepoint

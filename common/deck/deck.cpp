@@ -96,7 +96,16 @@ Node& descend(Node& node, const std::string& step, const std::shared_ptr<const O
   return child;
 }
 
-void apply_setting(Node& root, const std::string& setting) {
+/// Removes the keys of `map` that the key with this pattern displaces.
+void remove_displaced(Node& map, const std::string& pattern, const Schema& schema) {
+  const auto key = std::ranges::find(schema, pattern, &Key::path);
+  if (key == schema.end()) return;
+  std::erase_if(map.children, [&](const Node& child) {
+    return std::ranges::count(key->displaces, child.name) > 0;
+  });
+}
+
+void apply_setting(Node& root, const std::string& setting, const Schema& schema) {
   const auto equals = setting.find('=');
   const auto steps = path_steps(std::string(trim(setting.substr(0, equals))));
   if (equals == std::string::npos || std::ssize(steps) > deepest_nesting ||
@@ -104,9 +113,21 @@ void apply_setting(Node& root, const std::string& setting) {
     throw bad_input("--set {}: expected KEY=VALUE, such as time.steps=10", setting);
   }
   const auto origin = std::make_shared<const Origin>(Origin{"--set", {}});
+  const std::string value = setting.substr(equals + 1);
+  const bool removes_key = !parse_yaml(value, origin, join(steps, ".")).given();
   Node* node = &root;
-  for (const std::string& step : steps) node = &descend(*node, step, origin);
-  replace(*node, setting.substr(equals + 1), origin);
+  std::string pattern;
+  for (const std::string& step : steps) {
+    if (node->is_list()) {
+      pattern += "[]";
+    } else {
+      const bool takes_any_name = names_below(schema, pattern) == std::vector<std::string>{"*"};
+      pattern = child_path(pattern, takes_any_name ? "*" : step);
+      if (!removes_key) remove_displaced(*node, pattern, schema);
+    }
+    node = &descend(*node, step, origin);
+  }
+  replace(*node, value, origin);
 }
 
 /// Indents `text`, and breaks it at spaces so that it fits a 100-column terminal.
@@ -139,7 +160,7 @@ Node load(const std::string& text, const std::filesystem::path& file,
       parse_yaml(text, std::make_shared<const Origin>(Origin{file.string(), file.parent_path()}));
   if (!root.given()) throw root.error("the deck is empty; --help-deck lists the keys");
   if (!root.is_map()) throw root.mismatch("a deck of 'key: value' lines");
-  for (const std::string& setting : settings) apply_setting(root, setting);
+  for (const std::string& setting : settings) apply_setting(root, setting, schema);
 
   // A deck for another program would otherwise be reported as a stray key.
   const auto app = std::ranges::find(schema, "app", &Key::path);

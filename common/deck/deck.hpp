@@ -19,6 +19,8 @@ struct Key {
   std::string unit;      ///< empty if it has none
   std::string fallback;  ///< the default, as YAML; empty if there is none
   std::string help;
+  /// The keys beside it that say the same in another way, and that a --set of this one removes.
+  std::vector<std::string> displaces;
 };
 
 using Schema = std::vector<Key>;

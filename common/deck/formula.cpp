@@ -86,6 +86,9 @@ void check_name(const Node& definition) {
 void resolve(const Node& node, const Node& define, std::vector<std::string>& open,
              Formula& formula) {
   for (const std::string& name : variables_of(node)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (name == std::string(1, axis_names[axis])) formula.uses_axis[axis] = true;
+    }
     const auto& done = formula.definitions;
     if (contains(built_in_names(), name) ||
         std::ranges::find(done, name, &Formula::Definition::name) != done.end()) {
@@ -108,6 +111,14 @@ void resolve(const Node& node, const Node& define, std::vector<std::string>& ope
 }
 
 }  // namespace
+
+bool Formula::may_jump() const {
+  const auto jumps = [](const std::string& part) {
+    return part.find_first_of("<>=?&|") != std::string::npos ||
+           part.find("sign") != std::string::npos || part.find("rint") != std::string::npos;
+  };
+  return jumps(text) || std::ranges::any_of(definitions, jumps, &Definition::text);
+}
 
 Formula read_formula(const Node& formula, const Node& define) {
   if (define.given() && !define.is_map()) throw define.mismatch("'name: formula' pairs");

@@ -19,6 +19,10 @@ struct Formula {
 
   std::vector<Definition> definitions;  ///< those that it needs, each after those that it uses
   std::string text;
+  std::array<bool, 3> uses_axis{};  ///< whether x, y and z appear in it or in its definitions
+
+  /// Whether it has a comparison, or a function whose value jumps.
+  [[nodiscard]] bool may_jump() const;
 };
 
 /// `define` is the deck's map of names, and may be absent.

@@ -1,9 +1,10 @@
 ridgepoint_add_library(iwave
   SOURCES
-    verify.cpp exchange/node_gather.cpp formats/trace_columns.cpp formats/trace_cube.cpp
+    sample.cpp verify.cpp exchange/node_gather.cpp formats/trace_columns.cpp formats/trace_cube.cpp
     formats/trace_file.cpp kernels/schedules.cpp output/state.cpp output/tally.cpp
     setup/coefficients.cpp setup/fit_to_grid.cpp setup/interpolation.cpp setup/make_wavefield.cpp
-    setup/model.cpp setup/seam.cpp setup/stability.cpp
+    setup/averaging.cpp setup/face_density.cpp setup/model.cpp setup/model_field.cpp setup/seam.cpp
+    setup/stability.cpp signal/frequency_warp.cpp output/snapshots.cpp
     solver/receivers.cpp solver/resampling.cpp solver/solver.cpp solver/sources.cpp
   COLD
     app.cpp run.cpp scaling.cpp shot.cpp
@@ -11,8 +12,9 @@ ridgepoint_add_library(iwave
     config/survey.cpp config/wavelet.cpp
     formats/geometry_files.cpp formats/model_file.cpp formats/recognise.cpp formats/rsf.cpp
     formats/units.cpp kernels/models.cpp
-    output/describe.cpp output/segy_traces.cpp output/snapshots.cpp output/traces.cpp
-    setup/advice.cpp setup/partition.cpp setup/pml.cpp setup/prepare.cpp setup/tiles.cpp
+    output/describe.cpp output/segy_traces.cpp output/traces.cpp
+    setup/accuracy.cpp setup/advice.cpp setup/correction.cpp signal/time_dispersion.cpp
+    setup/partition.cpp setup/pml.cpp setup/prepare.cpp setup/tiles.cpp
     setup/time_axis.cpp solver/tuning.cpp
   PUBLIC ridgepoint_app ridgepoint_simd)
 if(TARGET external::segyio)

@@ -11,6 +11,7 @@
 #include "miniapps/iwave_asg/output/describe.hpp"
 #include "miniapps/iwave_asg/output/state.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
+#include "miniapps/iwave_asg/sample.hpp"
 #include "miniapps/iwave_asg/setup/partition.hpp"
 #include "miniapps/iwave_asg/setup/prepare.hpp"
 #include "miniapps/iwave_asg/setup/tiles.hpp"
@@ -83,14 +84,17 @@ class Simulation {
         job_.comm(), bytes,
         fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
     groups_.in_step(
-        [&] { equipment_.material = make_material<Real>(problem_, load_model(job_, problem_)); });
+        [&] { equipment_.material = make_material<Real>(problem_, load_model(job_, request_, problem_)); });
     equipment_.material_checksum = material_checksum(problem_, equipment_.material);
     const double held =
         2.0 * sizeof(Real) * static_cast<double>(equipment_.material.buoyancy.values.size());
+    const double with_traces = bytes - held + wavefields(job_) * receiver_memory(problem_);
     require_memory(
-        job_.comm(), bytes - held + wavefields(job_) * receiver_memory(problem_),
+        job_.comm(), with_traces,
         fmt::format("{}: a run with {} traces of {} samples", config.receivers.where.text,
                     config.receivers.count(), problem_.time.samples));
+    require_memory(job_.comm(), with_traces + snapshot_memory(problem_),
+                   "snapshots.interval: correcting snapshots that are so close together");
   }
 
   void find_shots_to_run() {
@@ -149,6 +153,8 @@ class Simulation {
       equipment_.tiles =
           tune_tiles(problem_, equipment_.material, *equipment_.variant, equipment_.tiles);
     }
+    if (equipment_.variant->name != "reference")
+      equipment_.sample = check_sample<Real>(problem_, *equipment_.variant, equipment_.tiles);
   }
 
   void start(Index shot) {
@@ -156,7 +162,10 @@ class Simulation {
     shot_ = std::make_unique<Shot<Real>>(problem_of(shot), equipment_);
     const fs::path checkpoint = folder_of(shot) / checkpoint_name;
     if (job_.options().restart && exists(comm(), checkpoint)) {
-      shot_->restore(checkpoint);
+      if (const Index missing = shot_->restore(checkpoint); missing > 0) {
+        job_.warn(fmt::format("{} will be left out, because the stopped run had other settings under "
+                              "'snapshots'", format_count(missing, "snapshot")));
+      }
       job_.note(fmt::format("continuing from step {} of the checkpoint {}", shot_->step(),
                             checkpoint.string()));
     }
@@ -216,6 +225,8 @@ class Simulation {
         .stopped = total.stopped,
         .kernels = kernel_models(*equipment_.variant, equipment_.tiles, problem_.config.radius,
                                  sizeof(Real), problem_.decomposition.box(0).extents())};
+    add_answer(outcome);
+    add_phase_error(outcome);
     outcome.chosen.insert(problem_.config.derived.begin(), problem_.config.derived.end());
     if (is_survey()) {
       outcome.description.emplace_back("shots", fmt::format("{} finished; this run worked on {}",
@@ -223,6 +234,27 @@ class Simulation {
     }
     outcome.description.emplace_back("checksum", format_hash(total.checksum));
     return outcome;
+  }
+
+  void add_answer(Outcome& outcome) const {
+    const ShotResult& total = tally_.total;
+    if (!equipment_.sample || equipment_.sample->value == 0) outcome.answer["checksum"] = 0;
+    if (tally_.run_now < request_.shots()) return;  // a finished shot does not keep its fingerprint
+    outcome.results.emplace_back("fingerprint", total.fingerprint);
+    outcome.answer["fingerprint"] = total.fingerprint_tolerance;
+  }
+
+  /// Only a run that was continued can have come this far with too large an error.
+  void add_phase_error(Outcome& outcome) const {
+    if (!problem_.config.models_waves()) return;
+    const Check check{"phase_error", problem_.accuracy.phase_error,
+                      problem_.config.accuracy.tolerance};
+    outcome.results.emplace_back(check.name, check.value);
+    if (check.passed() || outcome.status() != Status::done) return;
+    outcome.checks.push_back(check);
+    outcome.failure =
+        "the results have been written, but they are not accurate, because of the settings with "
+        "which the run began; run it again with --overwrite";
   }
 
   Job& job_;
@@ -247,7 +279,7 @@ Description plan(Job& job, int ranks) {
   const Request request = read_request(job, ranks);
   // The smallest group needs the most memory.
   Problem problem = outline(job, request, job.comm(), ranks / request.groups, 0);
-  scan_model(job, problem);
+  scan_model(job, request, problem);
   Description lines = describe(request, problem);
   lines.emplace_back("memory", describe_memory(problem, wavefields(job)));
   return lines;

@@ -4,7 +4,6 @@
 
 #include "common/app/progress.hpp"
 #include "common/simd/denormals.hpp"
-#include "miniapps/iwave_asg/output/snapshots.hpp"
 #include "miniapps/iwave_asg/output/state.hpp"
 #include "miniapps/iwave_asg/output/traces.hpp"
 #include "miniapps/iwave_asg/setup/tiles.hpp"
@@ -29,18 +28,20 @@ Shot<Real>::Shot(Problem problem, const Equipment<Real>& equipment)
       identity_(identify(problem_, equipment.material_checksum)),
       solver_(problem_, make_wavefield(problem_, equipment.material), *equipment.variant,
               equipment.tiles),
+      snapshots_(problem_),
       budget_(problem_, problem_.config.initial_noise ? energy(problem_, solver_.wavefield()) : 0) {
 }
 
 template <class Real>
-void Shot<Real>::restore(const std::filesystem::path& checkpoint) {
-  restore_state(checkpoint, identity_, problem_, solver_);
+Index Shot<Real>::restore(const std::filesystem::path& checkpoint) {
+  return restore_state(checkpoint, identity_, problem_, solver_, snapshots_);
 }
 
 template <class Real>
 ShotResult Shot<Real>::run(const std::filesystem::path& folder, CheckpointClock& clock,
                            const std::function<void(Index)>& report) {
   ShotResult result;
+  advance_untimed(folder, "lead_in", 0);
   const Index first_step = step();
   problem_.comm.barrier();
   {
@@ -56,6 +57,7 @@ ShotResult Shot<Real>::run(const std::filesystem::path& folder, CheckpointClock&
   assess(result);
   if (!result.finished()) return result;
 
+  advance_untimed(folder, "run_out", problem_.last_step());
   if (!solver_.recorders().empty()) write_traces(folder, problem_, solver_.recorders());
   if (equipment_.verify) result.checks.push_back(compare_with_reference());
   if (!all_passed(result.checks)) result.failure = differs_from_reference;
@@ -67,10 +69,12 @@ bool Shot<Real>::advance(const std::filesystem::path& folder, CheckpointClock& c
                          ShotResult& result) {
   using Due = CheckpointClock::Due;
   const Index last = problem_.time.steps;
-  const Index snapshot = next_multiple(step(), snapshot_period(problem_));
+  const Index snapshot = snapshots_.next_level(step());
   const Index look = next_multiple(step(), health_period);
   solver_.advance(
       std::min({last, snapshot, look, next_multiple(step(), problem_.config.checkpoint.every)}));
+  // A kernel that is known to be wrong must not write anything.
+  if (equipment_.sample && !equipment_.sample->passed()) return false;
 
   const Due due = step() < last ? clock.poll(step()) : Due::nothing;
   // A checkpoint of a solution that has blown up would only replace a good one.
@@ -78,13 +82,25 @@ bool Shot<Real>::advance(const std::filesystem::path& folder, CheckpointClock& c
     const Region region("health");
     if (!all_passed(budget_.check(step(), energy(problem_, solver_.wavefield())))) return false;
   }
-  if (step() == snapshot) write_snapshot(folder, problem_, solver_.wavefield(), step());
+  snapshots_.take(folder, solver_.wavefield(), step());
   if (due != Due::nothing) {
-    save_state(folder / checkpoint_name, identity_, problem_, solver_);
+    save_state(folder / checkpoint_name, identity_, problem_, solver_, snapshots_);
     clock.saved();
   }
   if (due == Due::save_and_stop) result.stopped = clock.stop_message(step(), last);
   return due != Due::save_and_stop;
+}
+
+template <class Real>
+void Shot<Real>::advance_untimed(const std::filesystem::path& folder, const char* name,
+                                 Index stop) {
+  if (step() >= stop) return;
+  const Region region(name);
+  const simd::FlushDenormals flush(thread_count());
+  while (step() < stop) {
+    solver_.advance(std::min(stop, snapshots_.next_level(step())));
+    snapshots_.take(folder, solver_.wavefield(), step());
+  }
 }
 
 template <class Real>
@@ -94,11 +110,18 @@ void Shot<Real>::assess(ShotResult& result) {
   result.energy = energy(problem_, solver_.wavefield());
   result.checksum = checksum(problem_, solver_.wavefield());
   result.checks = budget_.check(step(), result.energy);
-  if (all_passed(result.checks)) return;
-  result.failure = fmt::format(
-      "the solution blew up by step {} of {}; lower time.dt (up to {:g} s is safe), or "
-      "the sources' amplitude if it overflows",
-      step(), problem_.time.steps, round_down_digits(problem_.time.limits.safe, 4));
+  result.fingerprint = fingerprint(problem_, solver_.wavefield());
+  result.fingerprint_tolerance =
+      round_off_after<Real>(problem_.lead_in() + step()) * budget_.root_of_most();
+  if (!all_passed(result.checks)) {
+    result.failure = fmt::format(
+        "the solution blew up by step {} of {}; lower time.dt (up to {:g} s is safe), or "
+        "the sources' amplitude if it overflows",
+        step(), problem_.time.steps, round_down_digits(problem_.time.limits.safe, 4));
+  }
+  if (!equipment_.sample) return;
+  result.checks.push_back(*equipment_.sample);
+  if (!equipment_.sample->passed()) result.failure = differs_from_reference;
 }
 
 template <class Real>
@@ -111,7 +134,7 @@ Check Shot<Real>::compare_with_reference() const {
   Progress progress("reference step", 0, step(), equipment_.shows_progress);
   while (reference.step() < step()) {
     reference.advance(step());
-    progress.update(reference.step());
+    progress.update(std::max<Index>(reference.step(), 0));
   }
   return compare(problem_, solver_, reference);
 }

@@ -6,6 +6,7 @@
 
 #include "common/app/checkpoint.hpp"
 #include "common/app/checkpoint_clock.hpp"
+#include "miniapps/iwave_asg/output/snapshots.hpp"
 #include "miniapps/iwave_asg/setup/make_wavefield.hpp"
 #include "miniapps/iwave_asg/verify.hpp"
 
@@ -18,6 +19,7 @@ struct Equipment {
   std::uint64_t material_checksum = 0;
   const Variant* variant = nullptr;
   Tiles tiles;
+  std::optional<Check> sample;  ///< of the variant; `reference` needs none
   bool verify = false;
   bool shows_progress = false;  ///< on one rank of the job
 };
@@ -28,6 +30,8 @@ struct ShotResult {
   double seconds = 0;     ///< that those took on this rank
   double energy = 0;
   std::uint64_t checksum = 0;
+  double fingerprint = 0;
+  double fingerprint_tolerance = 0;  ///< what round-off can explain
   std::vector<Check> checks;
   std::string failure;  ///< empty unless a check has failed
   std::string stopped;  ///< empty unless it has stopped at a checkpoint
@@ -47,7 +51,8 @@ class Shot {
   [[nodiscard]] Index step() const { return solver_.step(); }
   [[nodiscard]] const Identity& identity() const { return identity_; }
 
-  void restore(const std::filesystem::path& checkpoint);
+  /// Returns the number of snapshots that cannot be completed.
+  Index restore(const std::filesystem::path& checkpoint);
 
   /// `report` is told each step that is reached.
   ShotResult run(const std::filesystem::path& folder, CheckpointClock& clock,
@@ -56,6 +61,8 @@ class Shot {
  private:
   /// Returns false if the loop has to end.
   bool advance(const std::filesystem::path& folder, CheckpointClock& clock, ShotResult& result);
+  /// Takes steps outside the timed loop, as a region of this name.
+  void advance_untimed(const std::filesystem::path& folder, const char* name, Index stop);
   void assess(ShotResult& result);
   Check compare_with_reference() const;
 
@@ -63,6 +70,7 @@ class Shot {
   const Equipment<Real>& equipment_;
   Identity identity_;
   Solver<Real> solver_;
+  Snapshots<Real> snapshots_;
   EnergyBudget budget_;
 };
 

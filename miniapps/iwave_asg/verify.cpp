@@ -69,8 +69,22 @@ std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w) {
   return hash;
 }
 
+template <class Real>
+double fingerprint(const Problem& problem, const Wavefield<Real>& w) {
+  const Box whole = box_of(problem.decomposition.points);
+  const Index3 corner = problem.subdomain().lo;
+  const double sum = sum_over_rows(w.points, [&](Index j, Index k) {
+    const Index first = whole.offset({corner[0], corner[1] + j, corner[2] + k});
+    double row = 0;
+    for (Index i = 0; i < w.points[0]; ++i)
+      row += fingerprint_term(first + i, w.pressure(i, j, k) / std::sqrt(2 * w.bulk_modulus(i, j, k)));
+    return row;
+  });
+  return problem.comm.sum(sum) * std::sqrt(problem.config.grid.cell_volume());
+}
+
 EnergyBudget::EnergyBudget(const Problem& problem, double initial_energy)
-    : problem_(problem), root_of_most_(std::sqrt(initial_energy)) {}
+    : problem_(problem), root_of_most_(std::sqrt(initial_energy)), step_(-problem.lead_in()) {}
 
 // The root of the energy is a norm that a step preserves, so it grows by no more than the norm of
 // what is injected. A volume V pressed into one cell has the energy K V^2 / (2 cell).
@@ -97,25 +111,24 @@ Check compare(const Problem& problem, const Solver<Real>& solver, const Solver<R
   }
   for (std::size_t r = 0; r < solver.recorders().size(); ++r) {
     const Recorder<Real>& recorder = solver.recorders()[r];
-    const std::vector<Real>& expected = reference.recorders()[r].traces();
+    const std::vector<Real>& expected = reference.recorders()[r].samples();
     for (std::size_t n = 0; n < expected.size(); ++n) {
-      traces[kind(recorder.component())].include(recorder.traces()[n], expected[n]);
+      traces[kind(recorder.component())].include(recorder.samples()[n], expected[n]);
     }
   }
   double worst = 0;
   for (const Deviation& deviation : {fields[0], fields[1], traces[0], traces[1]}) {
     worst = std::max(worst, deviation.relative(problem.comm));
   }
-  // Round-off adds up like a random walk.
-  const double limit =
-      20 * std::numeric_limits<Real>::epsilon() * std::sqrt(static_cast<double>(solver.step()));
-  return {"matches_reference", worst, limit};
+  return {"matches_reference", worst, round_off_after<Real>(problem.lead_in() + solver.step())};
 }
 
 template double energy(const Problem&, const Wavefield<float>&);
 template double energy(const Problem&, const Wavefield<double>&);
 template std::uint64_t checksum(const Problem&, const Wavefield<float>&);
 template std::uint64_t checksum(const Problem&, const Wavefield<double>&);
+template double fingerprint(const Problem&, const Wavefield<float>&);
+template double fingerprint(const Problem&, const Wavefield<double>&);
 template Check compare(const Problem&, const Solver<float>&, const Solver<float>&);
 template Check compare(const Problem&, const Solver<double>&, const Solver<double>&);
 

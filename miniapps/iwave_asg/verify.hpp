@@ -1,7 +1,9 @@
 // Checks on a wavefield. All are collective, and defined for float and double.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "common/app/app.hpp"
@@ -17,6 +19,16 @@ double energy(const Problem& problem, const Wavefield<Real>& w);
 template <class Real>
 std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w);
 
+/// Of the pressure, scaled so that it has the size of the root of the energy.
+template <class Real>
+double fingerprint(const Problem& problem, const Wavefield<Real>& w);
+
+/// The relative difference that two correct kernels may have. Round-off adds up like a random walk.
+template <class Real>
+double round_off_after(Index steps) {
+  return 20 * std::numeric_limits<Real>::epsilon() * std::sqrt(static_cast<double>(steps));
+}
+
 /// Watches for a blow-up, which shows in the energy long before any value overflows.
 class EnergyBudget {
  public:
@@ -25,10 +37,13 @@ class EnergyBudget {
   /// The checks `finite` and `energy_growth`, for the energy found after `step`.
   std::vector<Check> check(Index step, double energy);
 
+  /// The root of the most energy that a stable scheme can hold, at the last check.
+  [[nodiscard]] double root_of_most() const { return root_of_most_; }
+
  private:
   const Problem& problem_;
   double root_of_most_;  ///< of the most energy that a stable scheme can hold after step_
-  Index step_ = 0;
+  Index step_;
 };
 
 /// The largest difference in the fields and traces, relative to the largest value of its kind.

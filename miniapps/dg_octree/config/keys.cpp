@@ -8,10 +8,12 @@ deck::Schema mesh_keys() {
       {"mesh.forest", "", "",
        "The built-in coarse mesh, in which each hexahedron is the root of an octree: unit (a "
        "cube), periodic (a periodic cube), brick (a block of cubes), rotcubes (six rotated "
-       "hexahedra) or shell (a spherical shell)."},
+       "hexahedra) or shell (a spherical shell).",
+ {"file"}},
       {"mesh.file", "", "",
        "An Abaqus .inp file of hexahedra, used instead of mesh.forest. The path is relative to the "
-       "deck."},
+       "deck.",
+ {"forest", "trees", "periodic", "size", "radii"}},
       {"mesh.trees", "", "", "The number of trees along x, y and z of a brick."},
       {"mesh.periodic", "", "",
        "Whether a brick is periodic along x, y and z: three values, true or false. By default no "
@@ -53,10 +55,12 @@ deck::Schema problem_keys() {
        "custom, which is given under `initial`."},
       {"flow.velocity", "m/s", "",
        "The velocity of a uniform flow, for the advection equation. The default is [1, 0.5, "
-       "0.25]."},
+       "0.25].",
+ {"rotation"}},
       {"flow.rotation", "rad/s", "",
        "The angular velocity vector of a flow that rotates about the origin, used instead of "
-       "flow.velocity."},
+       "flow.velocity.",
+ {"velocity"}},
       {"boundary", "", "",
        "The boundary condition: reflecting, free, absorbing or exact. The default is exact, or "
        "absorbing for a custom problem."},
@@ -84,12 +88,15 @@ deck::Schema problem_keys() {
 
 deck::Schema run_keys() {
   return {
-      {"time.end", "s", "", "The simulated time at which the run ends."},
-      {"time.steps", "", "", "The number of time steps to take. It overrides time.end."},
+      {"time.end", "s", "", "The simulated time at which the run ends.",
+ {"steps"}},
+      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.",
+ {"end"}},
       {"time.dt", "s", "",
        "The time step. By default a stable one is chosen. With time.end, the step is shortened so "
        "that the run ends exactly then."},
-      {"time.cfl", "", "1", "A factor that scales the default time step."},
+      {"time.cfl", "", "1", "A factor that scales the default time step.",
+ {"dt"}},
       {"time.check_every", "", "100",
        "The number of time steps between checks that the energy is finite and has not grown."},
       {"adapt", "", "",

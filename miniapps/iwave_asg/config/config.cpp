@@ -47,6 +47,7 @@ void read_grid(const Node& deck, int ranks, Config& config) {
   config.grid.spacing = grid["spacing"].lengths();
   config.grid.origin = grid["origin"].point();
   config.grid.pml_points = deck["boundaries"]["pml_points"].integer(0, thickest_layer);
+  config.layers_where = deck["boundaries"]["pml_points"].location();
   config.grid.free_surface = deck["boundaries"]["free_surface"].flag();
 }
 
@@ -62,11 +63,22 @@ TimeConfig read_time(const Node& node) {
                   .dt_where = node["dt"].location(),
                   .end_where = node["end"].location()};
   if (time.cfl >= 1) throw node["cfl"].error("{} is unstable: it must be below 1", time.cfl);
+  if (node.has("correction")) time.correction = node["correction"].flag();
   if (node.has("dt")) time.dt = node["dt"].positive();
   if (node.has("end")) time.end = node["end"].positive();
   if (node.has("steps")) time.steps = node["steps"].integer(1, most_steps);
   if (!time.end && !time.steps) throw node.error("give 'end' in seconds, or 'steps'");
   return time;
+}
+
+AccuracyConfig read_accuracy(const Node& deck) {
+  const Node node = deck["accuracy"];
+  AccuracyConfig accuracy{.where = deck["grid"]["spacing"].location()};
+  if (node.has("tolerance")) accuracy.tolerance = node["tolerance"].positive();
+  if (accuracy.tolerance > 2)
+    throw node["tolerance"].mismatch("a fraction of at most 2, such as 0.2 for 20 %");
+  if (node.has("lowest_velocity")) accuracy.lowest_velocity = node["lowest_velocity"].positive();
+  return accuracy;
 }
 
 Tiles read_tiles(const Node& node) {
@@ -89,12 +101,16 @@ Config read_config(const Node& deck, int ranks) {
   config.double_precision =
       deck["scheme"]["precision"].choice<bool>({{"single", false}, {"double", true}});
   config.time = read_time(deck["time"]);
+  config.accuracy = read_accuracy(deck);
   read_sources(deck, config);
   config.receivers = read_receivers(deck, config.grid);
+  config.has_receivers = config.receivers.count() > 0 || read_spreading(deck) == Spreading::headers;
   if (const Node snapshots = deck["snapshots"]; snapshots.given()) {
     config.snapshots = {snapshots["interval"].positive(), read_components(snapshots["record"])};
   }
   config.initial_noise = deck["initial"].choice<bool>({{"zero", false}, {"noise", true}});
+  const Node averaging = deck["model"]["averaging"];
+  config.model.averaging = averaging.given() ? averaging.flag() : !config.initial_noise;
   config.seed = deck["seed"].integer(0, Index{1} << 52U);
   config.tiles = read_tiles(deck["tiles"]);
   if (deck["tiles"].has("tune")) config.tune = deck["tiles"]["tune"].flag();

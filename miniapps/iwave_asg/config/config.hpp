@@ -33,6 +33,7 @@ struct ModelConfig {
   Quantity stiffness;  ///< velocity or bulk modulus
   Quantity mass;       ///< density or buoyancy
   bool broadcast = false;
+  bool averaging = true;
 };
 
 struct TimeConfig {
@@ -40,13 +41,20 @@ struct TimeConfig {
   std::optional<double> end;
   std::optional<Index> steps;
   double cfl = 0;
+  bool correction = true;
   deck::Location dt_where;
   deck::Location end_where;
 };
 
+struct AccuracyConfig {
+  double tolerance = 0.1;
+  std::optional<double> lowest_velocity;  ///< m/s
+  deck::Location where;                   ///< of the spacing
+};
+
 struct Source {
   Point position{};
-  Wavelet wavelet;
+  std::size_t wavelet = 0;  ///< its place in Config::wavelets
   double amplitude = 1;  ///< m^3/s
 };
 
@@ -76,12 +84,17 @@ struct ParallelConfig {
 struct Config {
   Grid grid;
   deck::Location grid_where;
+  deck::Location layers_where;
   ModelConfig model;
   int radius = 0;  ///< half the order
   bool double_precision = false;
   TimeConfig time;
+  AccuracyConfig accuracy;
+  std::vector<Wavelet> wavelets;  ///< one for each item of the deck's `sources`
   std::vector<Source> sources;
+  deck::Location sources_where;
   ReceiverConfig receivers;
+  bool has_receivers = false;  ///< in any shot
   SnapshotConfig snapshots;
   bool initial_noise = false;
   std::uint64_t seed = 0;
@@ -91,6 +104,11 @@ struct Config {
   CheckpointConfig checkpoint;
   Index shot_number = 1;
   std::map<std::string, double> derived;  ///< defaults that follow from other keys, by path
+
+  /// Whether it records waves from sources, so that their accuracy matters.
+  [[nodiscard]] bool models_waves() const {
+    return !sources.empty() && !initial_noise && (has_receivers || snapshots.wanted());
+  }
 };
 
 inline constexpr Index most_steps = 1'000'000'000;

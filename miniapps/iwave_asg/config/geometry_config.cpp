@@ -103,6 +103,7 @@ PointSet read_point_set(const Node& node, Role role, const Grid* grid) {
 }
 
 void read_sources(const Node& deck, Config& config) {
+  config.sources_where = deck["sources"].location();
   // In a survey the positions are offsets, which are checked with the shots.
   const Grid* const grid = deck.has("survey") ? nullptr : &config.grid;
   for (const Node& node : deck["sources"].items()) {
@@ -114,10 +115,10 @@ void read_sources(const Node& deck, Config& config) {
     if (std::ssize(config.sources) + points.count() > most_sources) {
       throw node.error("at most {} sources can fire together", most_sources);
     }
-    const Wavelet wavelet = read_wavelet(node["wavelet"], config);
+    config.wavelets.push_back(read_wavelet(node["wavelet"], config));
     const double amplitude = node["amplitude"].number();
     points.for_each([&](Index /*number*/, const Point& at) {
-      config.sources.push_back({at, wavelet, amplitude});
+      config.sources.push_back({at, config.wavelets.size() - 1, amplitude});
     });
   }
 }

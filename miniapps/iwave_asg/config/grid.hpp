@@ -42,6 +42,11 @@ struct Grid {
     return position({points[0] - 1, points[1] - 1, points[2] - 1});
   }
 
+  /// Whether a model node has a neighbour on both sides.
+  [[nodiscard]] bool is_inner(int axis, Index model_index) const {
+    return model_index > 0 && model_index < points[axis] - 1;
+  }
+
   /// A coordinate as a fractional index of the padded grid.
   [[nodiscard]] double fractional_index(int axis, double coordinate) const {
     return (coordinate - origin[axis]) / spacing[axis] + static_cast<double>(model_box().lo[axis]);

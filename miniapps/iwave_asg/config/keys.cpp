@@ -9,10 +9,12 @@ deck::Schema grid_keys() {
       {"app", "", "iwave_asg",
        "The name of the program that this deck is for. Other programs refuse the deck."},
       {"grid.points", "", "",
-       "The number of grid points in x, y and z. The absorbing layers are added outside them."},
+       "The number of grid points in x, y and z. The absorbing layers are added outside them.",
+ {"points_per_rank"}},
       {"grid.points_per_rank", "", "",
        "The number of grid points per rank in x, y and z. Use it instead of grid.points for weak "
-       "scaling."},
+       "scaling.",
+ {"points"}},
       {"grid.spacing", "m", "",
        "The distance between grid points in x, y and z. This key is required."},
       {"grid.origin", "m", "[0, 0, 0]",
@@ -27,30 +29,49 @@ deck::Schema grid_keys() {
        "The order of accuracy of the finite differences in space: 2, 4, 6, 8, 10 or 12."},
       {"scheme.precision", "", "single", "The floating-point precision: single or double."},
       {"time.end", "s", "",
-       "The simulated time at which the run ends. Either this key or time.steps is required."},
-      {"time.steps", "", "", "The number of time steps to take. It overrides time.end."},
+       "The simulated time at which the run ends. Either this key or time.steps is required.",
+ {"steps"}},
+      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.",
+ {"end"}},
       {"time.dt", "s", "",
        "The time step. The default is time.cfl times the largest stable time step."},
-      {"time.cfl", "", "0.9", "The default time step, as a fraction of the largest stable one."},
+      {"time.cfl", "", "0.9", "The default time step, as a fraction of the largest stable one.",
+ {"dt"}},
+      {"time.correction", "", "",
+       "Whether the error of the time steps is removed from traces and snapshots, and wavelets "
+       "and traces are low-passed where they need it. With false, the results are those of plain "
+       "leapfrog. The default is true."},
+      {"accuracy.tolerance", "", "",
+       "The largest estimated error of a trace, as a fraction of the trace. A grid that is too "
+       "coarse for it is refused. The default is 0.1."},
+      {"accuracy.lowest_velocity", "m/s", "",
+       "The lowest velocity whose waves the grid has to resolve. The default is the lowest in the "
+       "model. Raise it if the slowest part, such as the air, does not matter to the traces."},
       {"initial", "", "zero",
        "The initial state of the fields: zero, or noise (random values, for timing runs)."},
       {"seed", "", "1", "The random seed for the initial noise and for the model generator."},
   };
 }
 
-deck::Schema quantity_keys(Property property, const std::string& help) {
+/// `other` is the property that a deck may give in its place.
+deck::Schema quantity_keys(Property property, Property other, const std::string& help) {
   const std::string name = name_of(property);
   const std::string key = "model." + name;
+  const auto file_keys_and = [](std::vector<std::string> keys) {
+    keys.insert(keys.end(), {"file", "format", "axes", "shape", "spacing", "origin", "dataset",
+                             "type", "byte_order"});
+    return keys;
+  };
   return {
       {key, units_of(property)[0], "",
-       help + " Give a number, {formula: ...}, {file: ...} or {generator: ...}."},
+       help + " Give a number, {formula: ...}, {file: ...} or {generator: ...}.", {name_of(other)}},
       {key + ".formula", "", "",
-       "A formula for the value. It may use x, y, z, pi and the names under `define`."},
+       "A formula for the value. It may use x, y, z, pi and the names under `define`.", file_keys_and({"generator"})},
       {key + ".generator", "", "",
        "A built-in model, for velocity and density only. The one choice is seam, which has water, "
-       "sediments and salt."},
+       "sediments and salt.", file_keys_and({"formula", "unit"})},
       {key + ".file", "", "",
-       "A model file in HDF5, SEG-Y, RSF, SU or raw format. The path is relative to the deck."},
+       "A model file in HDF5, SEG-Y, RSF, SU or raw format. The path is relative to the deck.", {"formula", "generator"}},
       {key + ".unit", "", "",
        "The unit of the values in the formula or file, one of: " + join(units_of(property)) + "."},
       {key + ".format", "", "",
@@ -81,13 +102,16 @@ deck::Schema model_keys() {
   return deck::joined(
       {{{"define.*", "", "",
          "Defines a named number or formula that the deck's other formulas can use."}},
-       quantity_keys(Property::velocity, "The speed of sound."),
-       quantity_keys(Property::density, "The density of the medium."),
-       quantity_keys(Property::bulk_modulus,
+       quantity_keys(Property::velocity, Property::bulk_modulus, "The speed of sound."),
+       quantity_keys(Property::density, Property::buoyancy, "The density of the medium."),
+       quantity_keys(Property::bulk_modulus, Property::velocity,
                      "The bulk modulus (density x velocity^2), used instead of model.velocity."),
-       quantity_keys(Property::buoyancy,
+       quantity_keys(Property::buoyancy, Property::density,
                      "The buoyancy (1 / density), used instead of model.density."),
-       {{"model.read", "", "parallel",
+       {{"model.averaging", "", "",
+         "Whether formulas, and files that are finer than the grid, are averaged over each cell. "
+         "With false, they are taken at the nodes. The default is true, unless 'initial' is noise."},
+        {"model.read", "", "parallel",
          "How model files are read: parallel (each rank reads its own part) or broadcast (one rank "
          "reads each file and sends it to the others)."}}});
 }
@@ -121,14 +145,16 @@ deck::Schema source_keys() {
        "The factor that scales the wavelet to the source's volume injection rate."},
       {"sources[].wavelet", "", "",
        "The source's signal in time. It is required: give either ricker or file."},
-      {"sources[].wavelet.ricker", "", "", "Selects a Ricker wavelet with a peak value of 1."},
+      {"sources[].wavelet.ricker", "", "", "Selects a Ricker wavelet with a peak value of 1.",
+ {"file", "trace", "sample_interval", "delay"}},
       {"sources[].wavelet.ricker.frequency", "Hz", "",
        "The peak frequency of the Ricker wavelet. This key is required."},
       {"sources[].wavelet.ricker.delay", "s", "",
        "The time of the wavelet's peak. The default is 1.5 / frequency."},
       {"sources[].wavelet.file", "", "",
        "A file that holds the wavelet: SU, SEG-Y, or a table with one column (values) or two "
-       "(times and values)."},
+       "(times and values).",
+ {"ricker"}},
       {"sources[].wavelet.trace", "", "",
        "The trace of the file to use, counted from 1. The default is the first."},
       {"sources[].wavelet.sample_interval", "s", "",

@@ -1,5 +1,6 @@
 #include "miniapps/iwave_asg/config/survey.hpp"
 
+#include <cmath>
 #include <limits>
 
 #include "miniapps/iwave_asg/config/readers.hpp"
@@ -28,7 +29,21 @@ struct Extent {
       corners[1][axis] = std::max(corners[1][axis], point[axis]);
     }
   }
+
+  [[nodiscard]] Extent moved_by(const Point& by) const {
+    return {{moved(corners[0], by), moved(corners[1], by)}};
+  }
 };
+
+/// Between any point of one box and any point of another; 0 if either is empty.
+double longest_distance(const Extent& a, const Extent& b) {
+  Point reach{};
+  for (int axis = 0; axis < 3; ++axis) {
+    reach[axis] = std::max({a.corners[1][axis] - b.corners[0][axis],
+                            b.corners[1][axis] - a.corners[0][axis], 0.0});
+  }
+  return std::hypot(reach[0], reach[1], reach[2]);
+}
 
 void read_headers(const Node& node, const Config& config, Survey& survey) {
   const Node shots = node["shots"];
@@ -84,6 +99,25 @@ Config Survey::shot(Config config, Index number) const {
   if (!receivers_of_shot.empty()) config.receivers.points.from_file = receivers_of_shot[number];
   config.shot_number = number + 1;
   return config;
+}
+
+// Sources and receivers are each taken as the box around them, which can only overestimate.
+double Survey::longest_offset(const Config& config) const {
+  Extent sources;
+  for (const Source& source : config.sources) sources(source.position);
+  Extent receivers;
+  PointSet(config.receivers.points).for_each_stored(std::ref(receivers));
+  const Extent model{{config.grid.origin, config.grid.far_corner()}};
+  double longest = 0;
+  const auto include = [&](Index number, const Point& at) {
+    Extent listening = towed ? receivers.moved_by(horizontal(at)) : receivers;
+    if (!receivers_of_shot.empty()) std::ranges::for_each(receivers_of_shot[number], std::ref(listening));
+    if (config.snapshots.wanted()) listening = model;
+    longest = std::max(longest, longest_distance(sources.moved_by(at), listening));
+  };
+  if (!exists()) include(0, {});
+  shots.for_each(include);
+  return longest;
 }
 
 Spreading read_spreading(const Node& deck) {

@@ -18,6 +18,9 @@ struct Survey {
 
   /// `config` with the sources and receivers of a shot, counted from 0.
   [[nodiscard]] Config shot(Config config, Index number) const;
+
+  /// In m, over all shots. A snapshot counts as a receiver at every node.
+  [[nodiscard]] double longest_offset(const Config& config) const;
 };
 
 /// Checks that every shot lies in the grid.

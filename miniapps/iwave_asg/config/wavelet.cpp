@@ -1,53 +1,92 @@
 #include "miniapps/iwave_asg/config/wavelet.hpp"
 
 #include <algorithm>
-#include <complex>
+#include <bit>
 
-#include "common/base/box.hpp"
 #include "common/base/ricker.hpp"
 #include "miniapps/iwave_asg/config/sinc.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr double band_edge = 0.03;
-constexpr double frequency_step = 1.01;
+/// Of the peak. Ricker's wavelet has fallen to it 1.5 periods from its own.
+constexpr double negligible = 1e-8;
+constexpr double ricker_periods = 1.5;
 
-/// The magnitude of the Fourier transform, at a frequency in cycles a sample.
-double spectrum_at(const std::vector<double>& values, double frequency) {
-  const std::complex<double> turn = std::polar(1.0, 2 * std::numbers::pi * frequency);
-  std::complex<double> sum;
-  for (const double value : values) sum = sum * turn + value;
-  return std::abs(sum);
+/// `amplitudes` are those of the wavelet's spectrum at the multiples of `spacing`. Lines are made
+/// about 1 % wide, so that a long wavelet has few more than a short one.
+std::shared_ptr<const std::vector<SpectralLine>> radiated(const std::vector<double>& amplitudes,
+                                                          double spacing) {
+  std::vector<SpectralLine> lines;
+  double total = 0;
+  for (std::size_t first = 1; first < amplitudes.size();) {
+    const std::size_t end = std::min(first + 1 + first / 100, amplitudes.size());
+    SpectralLine& line = lines.emplace_back(
+        SpectralLine{spacing * static_cast<double>(first + end - 1) / 2, 0});
+    for (; first < end; ++first)
+      line.power += std::pow(static_cast<double>(first) * amplitudes[first], 2);
+    total += line.power;
+  }
+  if (total == 0) lines.clear();
+  for (SpectralLine& line : lines) line.power /= total;
+  return std::make_shared<const std::vector<SpectralLine>>(std::move(lines));
+}
+
+/// Up to the Nyquist frequency.
+std::vector<double> amplitude_spectrum(const std::vector<double>& values, double scale) {
+  const Fft fft(static_cast<Index>(std::bit_ceil(std::max<std::size_t>(4 * values.size(), 4096))));
+  std::vector<Complex> spectrum(fft.length());
+  for (std::size_t n = 0; n < values.size() && scale > 0; ++n) spectrum[n] = values[n] / scale;
+  fft(spectrum);
+  std::vector<double> amplitudes(fft.length() / 2 + 1);
+  for (std::size_t k = 0; k < amplitudes.size(); ++k) amplitudes[k] = std::abs(spectrum[k]);
+  return amplitudes;
+}
+
+std::size_t first_peak(const std::vector<double>& amplitudes) {
+  constexpr double least_rise = 1 + 1e-9;  // a flat spectrum still has its round-off
+  const double half = std::ranges::max(amplitudes) / 2;
+  std::size_t k = 1;
+  while (k + 1 < amplitudes.size() &&
+         (amplitudes[k] < half || amplitudes[k + 1] > least_rise * amplitudes[k]))
+    ++k;
+  return k;
 }
 
 }  // namespace
 
 Wavelet Wavelet::ricker(double frequency, double delay) {
+  constexpr double lines_to_the_peak = 32;
+  std::vector<double> amplitudes(6 * static_cast<std::size_t>(lines_to_the_peak));
+  for (std::size_t k = 0; k < amplitudes.size(); ++k) {
+    const double square = std::pow(static_cast<double>(k) / lines_to_the_peak, 2);
+    amplitudes[k] = square * std::exp(-square);
+  }
   Wavelet wavelet;
-  wavelet.shift_ = delay;
+  wavelet.spectrum_ = radiated(amplitudes, frequency / lines_to_the_peak);
+  wavelet.shift_ = wavelet.peak_time_ = delay;
+  wavelet.begin_ = delay - ricker_periods / frequency;
+  wavelet.end_ = delay + ricker_periods / frequency;
   wavelet.peak_frequency_ = frequency;
-  wavelet.highest_frequency_ = 2.5 * frequency;
   return wavelet;
 }
 
 Wavelet Wavelet::sampled(std::vector<double> values, double interval, double start) {
-  // From the Nyquist frequency down to one cycle in the whole record.
-  std::vector<double> spectrum;
-  const auto frequency = [&](Index n) { return 0.5 / std::pow(frequency_step, n); };
-  for (Index n = 0; frequency(n) * static_cast<double>(values.size()) >= 1; ++n) {
-    spectrum.push_back(spectrum_at(values, frequency(n)));
-  }
-  const auto peak = std::ranges::max_element(spectrum);
-  const auto edge =
-      std::find_if(spectrum.begin(), peak, [&](double size) { return size > band_edge * *peak; });
+  const Sampling times{start, interval, std::ssize(values)};
+  const auto peak = std::ranges::max_element(values, {}, [](double v) { return std::abs(v); });
+  const auto matters = [&](double v) { return std::abs(v) >= negligible * std::abs(*peak); };
+  const std::vector<double> amplitudes = amplitude_spectrum(values, std::abs(*peak));
+  const double spacing = 0.5 / interval / static_cast<double>(amplitudes.size() - 1);
 
   Wavelet wavelet;
-  wavelet.values_ = std::make_shared<const std::vector<double>>(std::move(values));
+  wavelet.spectrum_ = radiated(amplitudes, spacing);
   wavelet.interval_ = interval;
   wavelet.shift_ = start;
-  wavelet.peak_frequency_ = frequency(peak - spectrum.begin()) / interval;
-  wavelet.highest_frequency_ = frequency(edge - spectrum.begin()) / interval;
+  wavelet.begin_ = times.time(std::ranges::find_if(values, matters) - values.begin());
+  wavelet.end_ = times.time(values.rend() - std::find_if(values.rbegin(), values.rend(), matters));
+  wavelet.peak_time_ = times.time(peak - values.begin());
+  wavelet.peak_frequency_ = spacing * static_cast<double>(first_peak(amplitudes));
+  wavelet.values_ = std::make_shared<const std::vector<double>>(std::move(values));
   return wavelet;
 }
 
@@ -64,22 +103,9 @@ double Wavelet::operator()(double time) const {
   return sum;
 }
 
-double Wavelet::peak_time() const {
-  if (!values_) return shift_;
-  const auto peak =
-      std::ranges::max_element(*values_, {}, [](double value) { return std::abs(value); });
-  return shift_ + static_cast<double>(peak - values_->begin()) * interval_;
-}
-
-bool Wavelet::starts_early() const {
-  if (!values_) return shift_ * peak_frequency_ < 0.99;
-  double lost = 0;
-  double largest = 0;
-  for (std::size_t n = 0; n < values_->size(); ++n) {
-    largest = std::max(largest, std::abs((*values_)[n]));
-    if (shift_ + static_cast<double>(n) * interval_ < 0) lost = largest;
-  }
-  return lost > 0.01 * largest;
+std::optional<Sampling> Wavelet::sampling() const {
+  if (!values_) return std::nullopt;
+  return Sampling{shift_, interval_, std::ssize(*values_)};
 }
 
 }  // namespace ridgepoint::iwave

@@ -2,9 +2,18 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "miniapps/iwave_asg/signal/frequency_warp.hpp"
+
 namespace ridgepoint::iwave {
+
+/// A narrow band of the pressure that a wavelet radiates, which is the wavelet's derivative.
+struct SpectralLine {
+  double frequency;  ///< Hz
+  double power;      ///< the share of the whole
+};
 
 /// Cheap to copy.
 class Wavelet {
@@ -17,24 +26,31 @@ class Wavelet {
 
   [[nodiscard]] double operator()(double time) const;
 
-  /// Hz, at the peak of the spectrum.
-  [[nodiscard]] double peak_frequency() const { return peak_frequency_; }
+  /// The times of a sampled wavelet; nothing for Ricker's.
+  [[nodiscard]] std::optional<Sampling> sampling() const;
 
-  /// Hz, above which the spectrum stays under 3 % of its peak.
-  [[nodiscard]] double highest_frequency() const { return highest_frequency_; }
+  /// s, between which it is not negligible.
+  [[nodiscard]] double begin() const { return begin_; }
+  [[nodiscard]] double end() const { return end_; }
 
   /// s, of the largest value.
-  [[nodiscard]] double peak_time() const;
+  [[nodiscard]] double peak_time() const { return peak_time_; }
 
-  /// Whether a part that matters lies before t = 0.
-  [[nodiscard]] bool starts_early() const;
+  /// Hz, at the first peak of the spectrum that is at least half as high as the highest.
+  [[nodiscard]] double peak_frequency() const { return peak_frequency_; }
+
+  /// By rising frequency. Empty for a wavelet that is zero.
+  [[nodiscard]] const std::vector<SpectralLine>& spectrum() const { return *spectrum_; }
 
  private:
   std::shared_ptr<const std::vector<double>> values_;  ///< null for Ricker's
+  std::shared_ptr<const std::vector<SpectralLine>> spectrum_;
   double interval_ = 0;
   double shift_ = 0;  ///< s: the delay, or the start
+  double begin_ = 0;
+  double end_ = 0;
+  double peak_time_ = 0;
   double peak_frequency_ = 0;
-  double highest_frequency_ = 0;
 };
 
 }  // namespace ridgepoint::iwave

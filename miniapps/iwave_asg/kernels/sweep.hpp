@@ -29,6 +29,9 @@ constexpr Half half_after(Half first, Index stages) {
   return (first == Half::velocity) == (stages % 2 == 0) ? Half::velocity : Half::pressure;
 }
 
+/// After n steps, the field that a half step updates is known at the time (n - lag) dt.
+constexpr double lag_of(Half half) { return half == Half::velocity ? 0.5 : 0; }
+
 /// The velocity components are numbered like their axes.
 enum class Component { vx, vy, vz, pressure };
 

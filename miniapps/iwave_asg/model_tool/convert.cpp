@@ -70,13 +70,15 @@ std::vector<Volume> open_deck(const Comm& comm, const ModelCommand& command) {
   config.model.broadcast = false;
   config.double_precision = command.double_precision;
   std::vector<Volume> volumes;
-  for (const Quantity& quantity : {config.model.stiffness, config.model.mass}) {
-    const ModelField field(comm, config, quantity);
+  const auto model = std::make_shared<const Model>(comm, config);
+  for (const int number : {0, 1}) {
+    const ModelField& field = model->fields()[number];
+    const Quantity& quantity = field.quantity();
     GridFile file{.format = "the deck's " + std::string(name_of(quantity.property)),
                   .axes = {0, 2, 1},  // slabs across y suit the generator, and files of traces
                   .points = config.grid.points,
                   .unit = field.has_unit() ? units_of(quantity.property)[0] : "",
-                  .read = [field](const Box& box) { return field.load(box); }};
+                  .read = [=](const Box& box) { return model->load_quantity(number, box); }};
     std::ranges::copy(config.grid.spacing, file.spacing.begin());
     std::ranges::copy(config.grid.origin, file.origin.begin());
     volumes.push_back({name_of(quantity.property), file});

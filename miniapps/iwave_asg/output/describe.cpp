@@ -1,12 +1,13 @@
 #include "miniapps/iwave_asg/output/describe.hpp"
 
 #include "common/base/text.hpp"
+#include "miniapps/iwave_asg/output/snapshots.hpp"
 #include "miniapps/iwave_asg/setup/partition.hpp"
 
 namespace ridgepoint::iwave {
 
 Description describe(const Request& request, const Problem& problem) {
-  const auto& [comm, config, decomposition, bounds, time] = problem;
+  const auto& [comm, config, decomposition, bounds, time, accuracy, correction] = problem;
   const Grid& grid = config.grid;
   Description lines{
       {"grid",
@@ -31,6 +32,17 @@ Description describe(const Request& request, const Problem& problem) {
                        fmt::format("{} receivers, each with {} samples {:g} s apart",
                                    config.receivers.count(), time.samples, time.sample_interval));
   }
+  if (config.models_waves()) {
+    lines.emplace_back("phase error",
+                       fmt::format("about {:.2f} % at the longest offset, {:.0f} m (estimated)",
+                                   100 * accuracy.phase_error, accuracy.distance));
+  }
+  if (correction && problem.lead_in() + correction->run_out > 0) {
+    lines.emplace_back(
+        "correction",
+        fmt::format("the time steps' error is removed, with {} more steps before t = 0 and {} after "
+                    "the end", correction->lead_in, correction->run_out));
+  }
   if (request.survey.exists()) {
     lines.emplace_back(
         "survey",
@@ -49,11 +61,12 @@ std::string describe_memory(const Problem& problem, int wavefields) {
   const int rank = of_rank(0).total(1) >= of_rank(last).total(1) ? 0 : last;
   const Footprint memory = of_rank(rank);
   const Index points = problem.decomposition.box(rank).size();
+  const double sums = snapshot_memory(problem);
   return fmt::format(
-      "{} per rank (planned): fields {} ({:.3g} B per point), halos {}, absorbing layers {}",
-      with_prefix(memory.total(wavefields), "B"), with_prefix(memory.fields, "B"),
+      "{} per rank (planned): fields {} ({:.3g} B per point), halos {}, absorbing layers {}{}",
+      with_prefix(memory.total(wavefields) + sums, "B"), with_prefix(memory.fields, "B"),
       memory.fields / static_cast<double>(points), with_prefix(memory.halos, "B"),
-      with_prefix(memory.layers, "B"));
+      with_prefix(memory.layers, "B"), sums > 0 ? ", snapshots " + with_prefix(sums, "B") : "");
 }
 
 }  // namespace ridgepoint::iwave

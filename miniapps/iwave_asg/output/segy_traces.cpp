@@ -124,7 +124,7 @@ void check_trace_formats(const Config& config, const TimeAxis& time) {
 
 template <class Real>
 void write_segy_traces(const std::filesystem::path& file, FileFormat format, const Problem& problem,
-                       const Recorder<Real>& recorder) {
+                       Component component, const std::vector<Real>& traces) {
   const bool is_su = format == FileFormat::su;
   const Index samples = problem.time.samples;
   const long first_trace = is_su ? 0 : segy::file_headers_size;
@@ -140,13 +140,13 @@ void write_segy_traces(const std::filesystem::path& file, FileFormat format, con
     const bool big_endian = !is_su || std::endian::native == std::endian::big;
     const auto out = segy::open_to_write(partial_name(file), {big_endian, first_trace, bytes});
     bool good = out && (is_su || !comm.is_root() ||
-                        write_file_headers(*out, problem, recorder.component()));
+                        write_file_headers(*out, problem, component));
     std::vector<float> trace(samples);
     for (std::size_t r = 0; r < owned.numbers.size() && good; ++r) {
       const auto number = static_cast<int>(owned.numbers[r]);
       const segy::TraceHeader header =
-          trace_header(problem, recorder.component(), number, owned.positions[r], is_su);
-      std::copy_n(&recorder.traces()[r * samples], samples, trace.begin());
+          trace_header(problem, component, number, owned.positions[r], is_su);
+      std::copy_n(&traces[r * samples], samples, trace.begin());
       good = out->write(number, header, trace);
     }
     if (!good || !out->flush()) give_up_writing(file);
@@ -155,8 +155,8 @@ void write_segy_traces(const std::filesystem::path& file, FileFormat format, con
 }
 
 template void write_segy_traces(const std::filesystem::path&, FileFormat, const Problem&,
-                                const Recorder<float>&);
+                                Component, const std::vector<float>&);
 template void write_segy_traces(const std::filesystem::path&, FileFormat, const Problem&,
-                                const Recorder<double>&);
+                                Component, const std::vector<double>&);
 
 }  // namespace ridgepoint::iwave

@@ -13,6 +13,6 @@ void check_trace_formats(const Config& config, const TimeAxis& time);
 /// Each rank writes its own traces. Collective. Defined for float and double.
 template <class Real>
 void write_segy_traces(const std::filesystem::path& file, FileFormat format, const Problem& problem,
-                       const Recorder<Real>& recorder);
+                       Component component, const std::vector<Real>& traces);
 
 }  // namespace ridgepoint::iwave

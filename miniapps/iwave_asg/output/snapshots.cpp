@@ -12,6 +12,22 @@ namespace {
 
 std::string snapshot_name(Index step) { return fmt::format("snapshot_{:06}.h5", step); }
 
+std::string sum_name(Index step, Component component) {
+  return fmt::format("snapshot_{}_{}", step, name_of(component));
+}
+
+Index snapshot_period(const Problem& problem) {
+  if (!problem.config.snapshots.wanted()) return 0;
+  const double steps = problem.config.snapshots.interval / problem.time.dt;
+  return std::llround(std::clamp(steps, 1.0, most_steps + 1.0));
+}
+
+/// Noise has all frequencies, so its sums would reach back over much of the run.
+const TimeDispersion* snapshot_transform(const Problem& problem) {
+  if (!problem.correction || problem.config.initial_noise) return nullptr;
+  return &problem.correction->transform;
+}
+
 std::string index_up_to(const std::filesystem::path& folder, const Problem& problem,
                         Index last_step) {
   const Config& config = problem.config;
@@ -33,38 +49,153 @@ std::string index_up_to(const std::filesystem::path& folder, const Problem& prob
 
 }  // namespace
 
-Index snapshot_period(const Problem& problem) {
-  if (!problem.config.snapshots.wanted()) return 0;
-  const double steps = problem.config.snapshots.interval / problem.time.dt;
-  return std::llround(std::clamp(steps, 1.0, most_steps + 1.0));
+double snapshot_memory(const Problem& problem) {
+  const Config& config = problem.config;
+  const TimeDispersion* const transform = snapshot_transform(problem);
+  const Index period = snapshot_period(problem);
+  if (transform == nullptr || period == 0) return 0;
+  const Index steps = problem.time.steps;
+  const Index window = transform->last_level_for(steps) - transform->first_level_for(steps);
+  const Index sums = std::min(window / period + 1, steps / period);
+  return static_cast<double>(sums * std::ssize(config.snapshots.components)) *
+         static_cast<double>(intersect(problem.decomposition.box(0), box_of(config.grid.points)).size()) *
+         (config.double_precision ? 8 : 4);
 }
 
 template <class Real>
-void write_snapshot(const std::filesystem::path& folder, const Problem& problem,
-                    const Wavefield<Real>& w, Index step) {
-  const Region region("snapshot");
-  const Grid& grid = problem.config.grid;
-  hdf5::Writer writer(problem.comm, folder / snapshot_name(step), "iwave_asg snapshot",
-                      snapshot_format);
-  writer.attribute("time", problem.time.time(step));
-  writer.attribute("origin", grid.origin);
-  writer.attribute("spacing", grid.spacing);
+Snapshots<Real>::Snapshots(const Problem& problem)
+    : problem_(problem),
+      transform_(snapshot_transform(problem)),
+      period_(snapshot_period(problem)),
+      own_(intersect(problem.subdomain(), problem.config.grid.model_box())),
+      next_(period_ > 0 ? period_ : problem.time.steps + 1) {}
 
-  const Box mine = intersect(problem.subdomain(), grid.model_box());
-  const Index3 first_node = grid.model_box().lo;
-  for (const Component component : problem.config.snapshots.components) {
-    write_field(writer, name_of(component), unit_of(component),
-                FieldPart<Real>{grid.points, mine.relative_to(first_node), w.span(component),
-                                problem.subdomain().relative_to(first_node).lo});
-  }
-  writer.commit();
-  problem.comm.on_root(
-      [&] { write_text(folder / "snapshots.xdmf", index_up_to(folder, problem, step)); });
+template <class Real>
+Index Snapshots<Real>::next_level(Index level) const {
+  if (sums_.empty() && next_ > problem_.time.steps) return problem_.last_step();
+  if (transform_ == nullptr) return next_;
+  const Index lead_in = problem_.lead_in();
+  const Index following = round_up(level + 1 + lead_in, transform_->stride) - lead_in;
+  return sums_.empty() ? std::max(following, transform_->first_level_for(next_)) : following;
 }
 
-template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<float>&,
-                             Index);
-template void write_snapshot(const std::filesystem::path&, const Problem&, const Wavefield<double>&,
-                             Index);
+template <class Real>
+void Snapshots<Real>::take(const std::filesystem::path& folder, const Wavefield<Real>& w,
+                           Index level) {
+  const Index last = problem_.time.steps;
+  std::vector<FieldPart<Real>> parts;
+  if (transform_ == nullptr) {
+    if (level != next_ || level > last) return;
+    const Region region("snapshot");
+    const Grid& grid = problem_.config.grid;
+    for (const Component component : problem_.config.snapshots.components) {
+      parts.push_back({grid.points, own_.relative_to(grid.model_box().lo), w.span(component),
+                       problem_.subdomain().relative_to(grid.model_box().lo).lo});
+    }
+    write(folder, std::exchange(next_, next_ + period_), parts);
+    return;
+  }
+  for (; next_ <= last && transform_->first_level_for(next_) <= level; next_ += period_)
+    sums_.emplace(next_, empty_sum(next_));
+  if (sums_.empty() || level % transform_->stride != 0) return;
+  const Region region("snapshot");
+  for (auto& [step, sum] : sums_) add(sum, step, w, level);
+  while (!sums_.empty() && transform_->last_level_for(sums_.begin()->first) == level) {
+    auto& [step, sum] = *sums_.begin();
+    parts.clear();
+    for (std::vector<Real>& values : sum.values) parts.push_back(part_of(values));
+    write(folder, step, parts);
+    sums_.erase(sums_.begin());
+  }
+}
+
+template <class Real>
+void Snapshots<Real>::save(CheckpointWriter& writer) {
+  const std::vector<Component>& components = problem_.config.snapshots.components;
+  for (auto& [step, sum] : sums_) {
+    for (std::size_t c = 0; c < components.size(); ++c)
+      writer.field(sum_name(step, components[c]), part_of(sum.values[c]));
+  }
+}
+
+template <class Real>
+Index Snapshots<Real>::restore(const CheckpointReader& reader, Index level) {
+  const std::vector<Component>& components = problem_.config.snapshots.components;
+  const auto first_level = [&](Index step) {
+    return transform_ == nullptr ? step : transform_->first_level_for(step);
+  };
+  Index missing = 0;
+  for (; next_ <= problem_.time.steps && first_level(next_) <= level; next_ += period_) {
+    if (transform_ == nullptr || transform_->last_level_for(next_) <= level) continue;
+    const auto is_stored = [&](Component c) { return reader.has_dataset(sum_name(next_, c)); };
+    if (!std::ranges::all_of(components, is_stored)) {
+      ++missing;
+      continue;
+    }
+    Sum& sum = sums_[next_] = empty_sum(next_);
+    for (std::size_t c = 0; c < components.size(); ++c)
+      reader.field(sum_name(next_, components[c]), part_of(sum.values[c]));
+  }
+  return missing;
+}
+
+template <class Real>
+auto Snapshots<Real>::empty_sum(Index step) const -> Sum {
+  Sum sum;
+  for (const Half half : {Half::velocity, Half::pressure})
+    sum.weights[static_cast<int>(half)] = transform_->level_weights(step, lag_of(half));
+  sum.values.resize(problem_.config.snapshots.components.size());
+  for (std::vector<Real>& values : sum.values) values.resize(own_.size());
+  return sum;
+}
+
+template <class Real>
+FieldPart<Real> Snapshots<Real>::part_of(std::vector<Real>& values) const {
+  const Grid& grid = problem_.config.grid;
+  const Box box = own_.relative_to(grid.model_box().lo);
+  return {grid.points, box, {values.data(), box.extent(0), box.extent(0) * box.extent(1)}, box.lo};
+}
+
+template <class Real>
+void Snapshots<Real>::add(Sum& sum, Index step, const Wavefield<Real>& w, Index level) const {
+  const std::vector<Component>& components = problem_.config.snapshots.components;
+  const Index term = (level - transform_->first_level_for(step)) / transform_->stride;
+  const Box box = own_.relative_to(problem_.subdomain().lo);
+  for (std::size_t c = 0; c < components.size(); ++c) {
+    const auto weight =
+        static_cast<Real>(sum.weights[static_cast<int>(half_of(components[c]))][term]);
+    const GridSpan<Real> field = w.span(components[c]);
+    parallel_rows("snapshot", box, [&](Index j, Index k) {
+      const Real* const from = &field(box.lo[0], j, k);
+      Real* const to = &sum.values[c][box.offset({box.lo[0], j, k})];
+      const Index count = box.extent(0);
+#pragma omp simd
+      for (Index i = 0; i < count; ++i) to[i] += weight * from[i];
+    });
+  }
+}
+
+template <class Real>
+void Snapshots<Real>::write(const std::filesystem::path& folder, Index step,
+                            const std::vector<FieldPart<Real>>& parts) const {
+  const Config& config = problem_.config;
+  hdf5::Writer writer(problem_.comm, folder / snapshot_name(step), "iwave_asg snapshot",
+                      snapshot_format);
+  writer.attribute("time", problem_.time.time(step));
+  writer.attribute("velocity_time", problem_.time.time(step) -
+                                        (transform_ == nullptr ? problem_.time.dt / 2 : 0));
+  writer.attribute("origin", config.grid.origin);
+  writer.attribute("spacing", config.grid.spacing);
+  for (std::size_t c = 0; c < parts.size(); ++c) {
+    const Component component = config.snapshots.components[c];
+    write_field(writer, name_of(component), unit_of(component), parts[c]);
+  }
+  writer.commit();
+  problem_.comm.on_root(
+      [&] { write_text(folder / "snapshots.xdmf", index_up_to(folder, problem_, step)); });
+}
+
+template class Snapshots<float>;
+template class Snapshots<double>;
 
 }  // namespace ridgepoint::iwave

@@ -1,8 +1,14 @@
 // Snapshots of the model's nodes: one HDF5 file each, and snapshots.xdmf as their index.
+//
+// With the time correction, a snapshot is a weighted sum of the levels around its time, so it is
+// written some steps after that time. Snapshots that are close together are summed side by side.
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <vector>
 
+#include "common/app/checkpoint.hpp"
 #include "miniapps/iwave_asg/kernels/wavefield.hpp"
 #include "miniapps/iwave_asg/setup/problem.hpp"
 
@@ -10,12 +16,46 @@ namespace ridgepoint::iwave {
 
 inline constexpr int snapshot_format = 1;
 
-/// Steps from one snapshot to the next; 0 if there are none.
-Index snapshot_period(const Problem& problem);
+/// Bytes that the unfinished sums take on a rank, at most.
+double snapshot_memory(const Problem& problem);
 
-/// Writes the snapshot of `step`, and the index of all up to it. Collective.
+/// Defined for float and double. All but next_level() are collective.
 template <class Real>
-void write_snapshot(const std::filesystem::path& folder, const Problem& problem,
-                    const Wavefield<Real>& w, Index step);
+class Snapshots {
+ public:
+  /// The problem must outlive it.
+  explicit Snapshots(const Problem& problem);
+
+  /// The first level after this one that take() has to see.
+  [[nodiscard]] Index next_level(Index level) const;
+
+  /// Adds a level to the sums that use it, and writes those that are then complete.
+  void take(const std::filesystem::path& folder, const Wavefield<Real>& w, Index level);
+
+  void save(CheckpointWriter& writer);
+
+  /// Returns the number of snapshots that were under way at `level`, and that the checkpoint lacks
+  /// because the deck then asked for others. They are left out.
+  Index restore(const CheckpointReader& reader, Index level);
+
+ private:
+  struct Sum {
+    std::array<std::vector<double>, 2> weights;  ///< for each half step, and each level
+    std::vector<std::vector<Real>> values;       ///< for each component, and each model node
+  };
+
+  [[nodiscard]] Sum empty_sum(Index step) const;
+  [[nodiscard]] FieldPart<Real> part_of(std::vector<Real>& values) const;
+  void add(Sum& sum, Index step, const Wavefield<Real>& w, Index level) const;
+  void write(const std::filesystem::path& folder, Index step,
+             const std::vector<FieldPart<Real>>& parts) const;
+
+  const Problem& problem_;
+  const TimeDispersion* transform_;  ///< null if a snapshot is simply one level
+  Index period_;                     ///< in steps; 0 if there are no snapshots
+  Box own_;                          ///< this rank's model nodes, in the padded grid
+  Index next_;                       ///< the step of the first snapshot that has not been begun
+  std::map<Index, Sum> sums_;        ///< by step
+};
 
 }  // namespace ridgepoint::iwave

@@ -35,7 +35,7 @@ std::string describe_sources(const Problem& problem) {
     print.add(source.position);
     print.add(source.amplitude);
     for (Index step = 0; step < problem.time.steps; step += stride)
-      print.add_roughly(source.wavelet(problem.time.time(step)));
+      print.add_roughly(problem.config.wavelets[source.wavelet](problem.time.time(step)));
   }
   return print.text(std::ssize(problem.config.sources));
 }
@@ -75,8 +75,8 @@ void transfer(Archive& archive, const Problem& problem, Solver<Real>& solver) {
   const std::vector<Index> rows = owned_receivers(problem).numbers;
   for (Recorder<Real>& recorder : solver.recorders()) {
     archive.table(fmt::format("traces_{}", name_of(recorder.component())),
-                  TablePart<Real>{problem.config.receivers.count(), problem.time.samples, rows,
-                                  recorder.traces()});
+                  TablePart<Real>{problem.config.receivers.count(), problem.recorded_samples(), rows,
+                                  recorder.samples()});
   }
 }
 
@@ -96,7 +96,7 @@ Identity identify(const Problem& problem, std::uint64_t material_checksum) {
   std::vector<std::string> components(config.receivers.components.size());
   std::ranges::transform(config.receivers.components, components.begin(),
                          [](Component c) { return name_of(c); });
-  return {
+  Identity identity{
       {"app", "iwave_asg"},
       {"grid.points", format_shape(config.grid.points)},
       {"grid.spacing", format_point(config.grid.spacing)},
@@ -114,38 +114,50 @@ Identity identify(const Problem& problem, std::uint64_t material_checksum) {
       {"receivers.sample_interval", text(problem.time.sample_interval)},
       {"number of samples", text(problem.time.samples)},
       {"receivers.record", join(components)}};
+  if (config.model.averaging) identity.emplace_back("model.averaging", "true");
+  if (problem.correction) {
+    Fingerprint filters;
+    for (const FilteredWavelet& wavelet : problem.accuracy.wavelets)
+      filters.add_roughly(wavelet.filter.stop);
+    identity.emplace_back("time.correction", "true");
+    identity.emplace_back("list of the wavelets' filters (see 'accuracy')",
+                          filters.text(std::ssize(config.wavelets)));
+  }
+  return identity;
 }
 
 template <class Real>
 void save_state(const std::filesystem::path& file, const Identity& identity, const Problem& problem,
-                Solver<Real>& solver) {
+                Solver<Real>& solver, Snapshots<Real>& snapshots) {
   const Region region("checkpoint");
   CheckpointWriter writer(problem.comm, file, identity);
   writer.number("step", static_cast<double>(solver.step()));
   transfer(writer, problem, solver);
+  snapshots.save(writer);
   writer.commit();
 }
 
 template <class Real>
-void restore_state(const std::filesystem::path& file, const Identity& identity,
-                   const Problem& problem, Solver<Real>& solver) {
+Index restore_state(const std::filesystem::path& file, const Identity& identity,
+                   const Problem& problem, Solver<Real>& solver, Snapshots<Real>& snapshots) {
   const Region region("restart");
   const CheckpointReader reader(problem.comm, file, identity);
   double step = 0;
   reader.number("step", step);
   transfer(reader, problem, solver);
   solver.resume_after(static_cast<Index>(step));
+  return snapshots.restore(reader, solver.step());
 }
 
 template std::uint64_t material_checksum(const Problem&, const Material<float>&);
 template std::uint64_t material_checksum(const Problem&, const Material<double>&);
 template void save_state(const std::filesystem::path&, const Identity&, const Problem&,
-                         Solver<float>&);
+                         Solver<float>&, Snapshots<float>&);
 template void save_state(const std::filesystem::path&, const Identity&, const Problem&,
-                         Solver<double>&);
-template void restore_state(const std::filesystem::path&, const Identity&, const Problem&,
-                            Solver<float>&);
-template void restore_state(const std::filesystem::path&, const Identity&, const Problem&,
-                            Solver<double>&);
+                         Solver<double>&, Snapshots<double>&);
+template Index restore_state(const std::filesystem::path&, const Identity&, const Problem&,
+                            Solver<float>&, Snapshots<float>&);
+template Index restore_state(const std::filesystem::path&, const Identity&, const Problem&,
+                            Solver<double>&, Snapshots<double>&);
 
 }  // namespace ridgepoint::iwave

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "common/app/checkpoint.hpp"
+#include "miniapps/iwave_asg/output/snapshots.hpp"
 #include "miniapps/iwave_asg/setup/make_wavefield.hpp"
 #include "miniapps/iwave_asg/solver/solver.hpp"
 
@@ -18,10 +19,11 @@ Identity identify(const Problem& problem, std::uint64_t material_checksum);
 
 template <class Real>
 void save_state(const std::filesystem::path& file, const Identity& identity, const Problem& problem,
-                Solver<Real>& solver);
+                Solver<Real>& solver, Snapshots<Real>& snapshots);
 
+/// Returns the number of snapshots that cannot be completed.
 template <class Real>
-void restore_state(const std::filesystem::path& file, const Identity& identity,
-                   const Problem& problem, Solver<Real>& solver);
+Index restore_state(const std::filesystem::path& file, const Identity& identity,
+                   const Problem& problem, Solver<Real>& solver, Snapshots<Real>& snapshots);
 
 }  // namespace ridgepoint::iwave

@@ -9,7 +9,7 @@
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr std::array check_names{"finite", "energy_growth", "matches_reference"};
+constexpr std::array check_names{"finite", "energy_growth", sample_check, "matches_reference"};
 
 void keep_first(const Comm& comm, std::string& text) {
   if (const auto rank = comm.first_rank_with(!text.empty())) comm.broadcast(text, *rank);
@@ -41,6 +41,8 @@ void Tally::add(Index number, const ShotResult& shot) {
   total.steps_taken += shot.steps_taken;
   total.seconds += shot.seconds;
   total.energy += shot.energy;
+  total.fingerprint += shot.fingerprint;
+  total.fingerprint_tolerance += shot.fingerprint_tolerance;
   total.checksum += number == 0 ? shot.checksum : hash_pair(shot.checksum, number);
   total.checks.insert(total.checks.end(), shot.checks.begin(), shot.checks.end());
   total.failure += named(shot.failure);
@@ -54,6 +56,8 @@ void Tally::merge(const Groups& groups) {
   const auto add_up = [&](auto& value) { value = all.sum(groups.mine().is_root() ? value : 0); };
   add_up(total.steps_taken);
   add_up(total.energy);
+  add_up(total.fingerprint);
+  add_up(total.fingerprint_tolerance);
   add_up(total.checksum);
   add_up(finished);
   add_up(run_now);

@@ -44,22 +44,19 @@ void write_traces(const std::filesystem::path& folder, const Problem& problem,
   hdf5::Writer writer(problem.comm, folder / "traces.h5", "iwave_asg traces", traces_format);
   write_geometry(writer, problem, owned);
   for (const Recorder<Real>& recorder : recorders) {
-    writer.write(name_of(recorder.component()), {problem.config.receivers.count(), samples},
-                 unit_of(recorder.component()), hdf5::select_rows(owned.numbers, samples),
-                 recorder.traces());
-  }
-  writer.commit();
-
-  for (const auto& [format, extension] :
-       {std::pair(FileFormat::segy, ".sgy"), {FileFormat::su, ".su"}}) {
-    if (!problem.config.receivers.formats.contains(format)) continue;
-    for (const Recorder<Real>& recorder : recorders) {
-      const Component component = recorder.component();
-      const std::string stem =
-          component == Component::pressure ? "traces" : std::string("traces_") + name_of(component);
-      write_segy_traces(folder / (stem + extension), format, problem, recorder);
+    const Component component = recorder.component();
+    const std::vector<Real> traces = recorder.traces();
+    writer.write(name_of(component), {problem.config.receivers.count(), samples},
+                 unit_of(component), hdf5::select_rows(owned.numbers, samples), traces);
+    const std::string stem =
+        component == Component::pressure ? "traces" : std::string("traces_") + name_of(component);
+    for (const auto& [format, extension] :
+         {std::pair(FileFormat::segy, ".sgy"), {FileFormat::su, ".su"}}) {
+      if (problem.config.receivers.formats.contains(format))
+        write_segy_traces(folder / (stem + extension), format, problem, component, traces);
     }
   }
+  writer.commit();
 }
 
 template void write_traces(const std::filesystem::path&, const Problem&,

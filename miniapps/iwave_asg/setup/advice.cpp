@@ -3,133 +3,152 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
-#include "miniapps/iwave_asg/setup/coefficients.hpp"
+#include "miniapps/iwave_asg/setup/pml.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr double tolerated_phase_error = 0.005;
-constexpr Index thinnest_good_layer = 10;
+/// A filter that changes the signal by less than this, in the L2 norm, is not mentioned.
+constexpr double least_change_noted = 0.005;
 
-using Warnings = std::vector<std::string>;
-
-bool on_free_surface(const Grid& grid, const Point& position) {
-  return grid.free_surface && grid.fractional_index(2, position[2]) < 0.01;
+bool on_free_surface(const Grid& grid, double depth) {
+  return grid.free_surface && grid.fractional_index(2, depth) < 0.01;
 }
 
-void check_sampling(const Config& config, const ModelBounds& bounds, const TimeAxis& time,
-                    Warnings& warnings) {
-  double highest = 0;
-  for (const Source& source : config.sources) {
-    highest = std::max(highest, source.wavelet.highest_frequency());
-  }
-  if (highest == 0) return;
-  const double wavelength = bounds.velocity.min / highest;
-  const double points = wavelength / std::ranges::max(config.grid.spacing);
-  const double needed = points_per_wavelength_needed(config.radius, tolerated_phase_error);
-  if (points < needed) {
-    warnings.push_back(fmt::format(
-        "the grid has only {:.2f} points per wavelength ({:g} m/s at {:.3g} Hz), but order {} "
-        "needs {:.2f}: waves will disperse; use a spacing under {:g} m or a lower frequency",
-        points, bounds.velocity.min, highest, 2 * config.radius, needed,
-        round_down_digits(wavelength / needed, 3)));
-  }
-  if (config.receivers.count() > 0 && 2 * highest * time.sample_interval > 1) {
-    warnings.push_back(
-        fmt::format("traces sampled every {:g} s will alias the sources' {:.3g} Hz; use a "
-                    "receivers.sample_interval under {:g} s",
-                    time.sample_interval, highest, round_down_digits(0.5 / highest, 2)));
-  }
-}
-
-void check_sources(const Config& config, Warnings& warnings) {
-  const auto& sources = config.sources;
-  if (sources.empty() && !config.initial_noise) {
-    warnings.emplace_back("there are no sources and 'initial' is zero, so the fields stay zero");
-  }
-  const auto silent = std::ranges::find_if(
-      sources, [&](const Source& source) { return on_free_surface(config.grid, source.position); });
-  if (silent != sources.end()) {
-    warnings.push_back(fmt::format(
-        "the source at {} is on the free surface, where it radiates nothing; move it down",
-        format_point(silent->position)));
-  }
-  const auto abrupt = std::ranges::find_if(
-      sources, [](const Source& source) { return source.wavelet.starts_early(); });
-  if (abrupt != sources.end()) {
-    warnings.push_back(
-        fmt::format("the wavelet of the source at {} is cut off at t = 0; increase its 'delay'",
-                    format_point(abrupt->position)));
-  }
-}
-
-void check_receivers(const Config& config, Warnings& warnings) {
-  if (std::ranges::count(config.receivers.components, Component::pressure) == 0) return;
+Index deaf_receivers(const Config& config) {
+  if (std::ranges::count(config.receivers.components, Component::pressure) == 0) return 0;
   Index deaf = 0;
   config.receivers.points.for_each([&](Index /*number*/, const Point& position) {
-    if (on_free_surface(config.grid, position)) ++deaf;
+    if (on_free_surface(config.grid, position[2])) ++deaf;
   });
-  if (deaf > 0) {
-    warnings.push_back(
+  return deaf;
+}
+
+void refuse_slab(const Config& config) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (config.grid.points[axis] > 1 || config.grid.pml_points > 0) continue;
+    throw config.grid_where.error(
+        "a grid with one point in {} and no absorbing layers is not 2-D: it is a thin slab "
+        "between two walls, in which no wave travels. iwave_asg has no 2-D mode yet. For a point "
+        "source in a 2-D model, keep the one point and the layers (boundaries.pml_points: 20)",
+        axis_names[axis]);
+  }
+}
+
+void refuse_silent_sources(const Config& config, const Survey& survey) {
+  const auto depth = [](const Source& source) { return source.position[2]; };
+  const Point top = std::ranges::min(config.sources, {}, depth).position;
+  constexpr auto cause = "is on the free surface, where it radiates nothing; move it down";
+  if (!survey.exists() && on_free_surface(config.grid, top[2]))
+    throw config.sources_where.error("the source at {} {}", format_point(top), cause);
+  survey.shots.for_each([&](Index number, const Point& shot) {
+    if (on_free_surface(config.grid, shot[2] + top[2]))
+      throw config.sources_where.error("a source of shot {} {}", number + 1, cause);
+  });
+}
+
+void warn_of_empty_results(Job& job, const Config& config, const TimeAxis& time) {
+  const double end = time.time(time.steps);
+  if (config.sources.empty() && !config.initial_noise)
+    job.warn("there are no sources and 'initial' is zero, so the fields stay zero");
+  if (const Index deaf = deaf_receivers(config); deaf > 0) {
+    job.warn(
         fmt::format("{} receiver(s) lie on the free surface, where the pressure is always zero; "
                     "move them down to record it",
                     deaf));
   }
-}
-
-void check_time(const Config& config, const TimeAxis& time, Warnings& warnings) {
-  const double end = time.dt * static_cast<double>(time.steps);
   // A run of given steps is a timing, and may well end first.
   const auto late = std::ranges::find_if(
-      config.sources, [&](const Source& source) { return source.wavelet.peak_time() > end; });
-  if (late != config.sources.end() && !config.time.steps) {
-    warnings.push_back(
-        fmt::format("the wavelet of the source at {} peaks at {:g} s, after the run's end; are its "
-                    "times in ms?",
-                    format_point(late->position), late->wavelet.peak_time()));
-  }
+      config.wavelets, [&](const Wavelet& wavelet) { return wavelet.peak_time() > end; });
+  if (late != config.wavelets.end() && !config.time.steps)
+    job.warn(fmt::format("a wavelet peaks at {:g} s, after the run's end", late->peak_time()));
   if (config.snapshots.interval > end + time.dt / 2)
-    warnings.push_back(fmt::format(
+    job.warn(fmt::format(
         "snapshots.interval is longer than the run's {:g} s, so no snapshots will be written",
         end));
-  if (config.receivers.count() == 0 && !config.receivers.formats.empty() &&
+  if (!config.has_receivers && !config.receivers.formats.empty() &&
       config.receivers.formats != std::set{FileFormat::hdf5})
-    warnings.emplace_back("'receivers' has formats but no points, so there will be no traces");
+    job.warn("'receivers' has formats but no points, so there will be no traces");
+}
+
+void note_filters(Job& job, const Accuracy& accuracy, const Correction& correction) {
+  const auto most = std::ranges::max_element(accuracy.wavelets, {}, &FilteredWavelet::removed);
+  if (most != accuracy.wavelets.end() && most->removed > least_change_noted) {
+    job.warn(fmt::format(
+        "the wavelet of sources[{}] is low-passed at {:.3g} Hz, because the grid cannot carry "
+        "higher frequencies; that changes the pressure which it radiates by {:.2g} %",
+        most - accuracy.wavelets.begin(), most->filter.cut_off(),
+        std::min(100 * most->removed, 99.0)));
+  }
+  if (correction.anti_alias && correction.removed_from_traces > least_change_noted) {
+    job.warn(fmt::format(
+        "the traces are low-passed at {:.3g} Hz, so that they do not alias; that changes them by "
+        "about {:.2g} %. A shorter receivers.sample_interval keeps more",
+        correction.anti_alias->cut_off(), std::min(100 * correction.removed_from_traces, 99.0)));
+  }
 }
 
 }  // namespace
 
-Warnings warnings_of_later_shots(const Config& config, const Survey& survey) {
-  Index silent = 0;
-  survey.shots.for_each([&](Index number, const Point& shot) {
-    const auto on_surface = [&](const Source& source) {
-      return on_free_surface(config.grid, {0, 0, shot[2] + source.position[2]});
-    };
-    if (number > 0 && std::ranges::any_of(config.sources, on_surface)) ++silent;
-  });
-  if (silent == 0) return {};
-  return {fmt::format(
-      "{} later shot(s) have a source on the free surface, where it radiates nothing", silent)};
+void check_geometry(const Config& config, const Survey& survey) {
+  if (config.sources.empty()) return;
+  refuse_slab(config);
+  refuse_silent_sources(config, survey);
+  if (config.receivers.components.size() == 1 && config.receivers.count() > 0 &&
+      deaf_receivers(config) == config.receivers.count()) {
+    throw config.receivers.where.error(
+        "all the receivers lie on the free surface, where the pressure is always zero; move them "
+        "down, or record vz");
+  }
+  if (const double echo = layer_echo(config.grid.pml_points);
+      config.models_waves() && echo > config.accuracy.tolerance) {
+    throw config.layers_where.error(
+        "absorbing layers of {} point(s) reflect up to about {:.0f} % of a wave; use 10 or more, "
+        "or 0 for walls that reflect everything",
+        config.grid.pml_points, 100 * echo);
+  }
 }
 
-Warnings find_warnings(const Config& config, const ModelBounds& bounds, const TimeAxis& time) {
-  Warnings warnings;
-  check_sampling(config, bounds, time, warnings);
-  check_sources(config, warnings);
-  check_receivers(config, warnings);
-  check_time(config, time, warnings);
-  if (time.dt > time.limits.safe) {
-    warnings.push_back(
+void check_time_axis(const Config& config, const TimeAxis& time) {
+  // Noise holds the unstable waves from the start, so the energy check is sure to see them grow.
+  if (time.dt > time.limits.safe && !config.initial_noise) {
+    throw config.time.dt_where.error(
+        "with this model's density contrasts, {:g} s may be unstable; up to {:g} s is safe. Lower "
+        "it, or leave it out",
+        time.dt, round_down_digits(time.limits.safe, 4));
+  }
+  const double far = std::max(10 * time.time(time.steps), 1e4 * time.dt);
+  for (const Wavelet& wavelet : config.wavelets) {
+    const bool is_late = wavelet.peak_time() > far && !config.time.steps;
+    if (!is_late && wavelet.begin() > -far) continue;
+    throw config.sources_where.error(
+        "a wavelet {} at {:g} s, far outside the run, which goes from 0 to {:g} s; are its times "
+        "in milliseconds?",
+        is_late ? "peaks" : "begins", is_late ? wavelet.peak_time() : wavelet.begin(),
+        time.time(time.steps));
+  }
+}
+
+void advise(Job& job, const Problem& problem) {
+  const Config& config = problem.config;
+  warn_of_empty_results(job, config, problem.time);
+  if (problem.correction) note_filters(job, problem.accuracy, *problem.correction);
+  const auto starts_early = [](const Wavelet& wavelet) {
+    return wavelet.begin() < 0 && std::abs(wavelet(0)) > 0.01 * std::abs(wavelet(wavelet.peak_time()));
+  };
+  if (!problem.correction && std::ranges::any_of(config.wavelets, starts_early))
+    job.warn("without time.correction, a wavelet is cut off at t = 0; increase its 'delay'");
+  if (problem.time.dt > problem.time.limits.safe) {
+    job.warn(
         fmt::format("with this model's density contrasts, time.dt = {:g} s may be unstable; up to "
                     "{:g} s is safe",
-                    time.dt, round_down_digits(time.limits.safe, 4)));
+                    problem.time.dt, round_down_digits(problem.time.limits.safe, 4)));
   }
-  if (config.grid.pml_points > 0 && config.grid.pml_points < thinnest_good_layer) {
-    warnings.push_back(
-        fmt::format("absorbing layers of {} points reflect noticeably; use {} or more",
-                    config.grid.pml_points, thinnest_good_layer));
+  if (const double echo = layer_echo(config.grid.pml_points); echo > 1e-3) {
+    job.warn(fmt::format(
+        "absorbing layers of {} point(s) reflect up to about {:.2g} % of a wave; use 10 or more",
+        config.grid.pml_points, 100 * echo));
   }
-  return warnings;
 }
 
 }  // namespace ridgepoint::iwave

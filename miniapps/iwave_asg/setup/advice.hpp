@@ -1,18 +1,20 @@
-// Input that can be run, but is probably not what was meant.
+// Input that could be run, but would not give what was meant. What would make the results wrong or
+// empty is refused; the rest gets a warning or a note.
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "common/app/job.hpp"
 #include "miniapps/iwave_asg/config/survey.hpp"
-#include "miniapps/iwave_asg/setup/time_axis.hpp"
+#include "miniapps/iwave_asg/setup/problem.hpp"
 
 namespace ridgepoint::iwave {
 
-std::vector<std::string> find_warnings(const Config& config, const ModelBounds& bounds,
-                                       const TimeAxis& time);
+/// Refuses sources and receivers that cannot work where they are, in any shot.
+void check_geometry(const Config& config, const Survey& survey);
 
-/// Those after a survey's first, which find_warnings() sees.
-std::vector<std::string> warnings_of_later_shots(const Config& config, const Survey& survey);
+/// Refuses a step that may be unstable, and wavelets that lie far outside the run's time.
+void check_time_axis(const Config& config, const TimeAxis& time);
+
+/// Gives the warnings and the notes. Not collective.
+void advise(Job& job, const Problem& problem);
 
 }  // namespace ridgepoint::iwave

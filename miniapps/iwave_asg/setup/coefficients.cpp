@@ -1,7 +1,6 @@
 #include "miniapps/iwave_asg/setup/coefficients.hpp"
 
 #include <cmath>
-#include <numbers>
 
 namespace ridgepoint::iwave {
 
@@ -25,18 +24,11 @@ double coefficient_sum(int radius) {
   return sum;
 }
 
-double points_per_wavelength_needed(int radius, double error) {
-  const auto speed_ratio = [c = staggered_coefficients(radius)](double points) {
-    const double half_phase = std::numbers::pi / points;  // k h / 2
-    double sum = 0;
-    for (std::size_t m = 0; m < c.size(); ++m) {
-      sum += c[m] * std::sin(static_cast<double>(2 * m + 1) * half_phase);
-    }
-    return sum / half_phase;
-  };
-  int tenths = 20;
-  while (1 - speed_ratio(tenths / 10.0) > error) ++tenths;
-  return tenths / 10.0;
+double numerical_wavenumber(std::span<const double> coefficients, double half_phase) {
+  double sum = 0;
+  for (std::size_t m = 0; m < coefficients.size(); ++m)
+    sum += coefficients[m] * std::sin(static_cast<double>(2 * m + 1) * half_phase);
+  return sum;
 }
 
 }  // namespace ridgepoint::iwave

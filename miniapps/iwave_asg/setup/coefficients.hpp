@@ -2,6 +2,7 @@
 // h)).
 #pragma once
 
+#include <span>
 #include <vector>
 
 namespace ridgepoint::iwave {
@@ -12,7 +13,7 @@ std::vector<double> staggered_coefficients(int radius);
 /// The sum of their magnitudes, which sets the stability limit.
 double coefficient_sum(int radius);
 
-/// How many points a wavelength needs for its phase velocity to be right within `error`.
-double points_per_wavelength_needed(int radius, double error);
+/// What the derivative takes k h / 2 to be, for a wave exp(i k x) with this true `half_phase`.
+double numerical_wavenumber(std::span<const double> coefficients, double half_phase);
 
 }  // namespace ridgepoint::iwave

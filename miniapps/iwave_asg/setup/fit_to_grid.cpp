@@ -16,14 +16,7 @@ constexpr Index values_in_a_slab = Index{1} << 22U;
 /// spacing, over its whole length, lies on it.
 constexpr double drift = 0.01;
 
-/// A grid node lies `fraction` of the way from the file's value `index` to the next.
-struct Tap {
-  Index index = 0;
-  double fraction = 0;
-
-  [[nodiscard]] Index end() const { return index + (fraction > 0 ? 2 : 1); }
-};
-
+using Tap = FittedFile::Tap;
 using Taps = std::array<std::vector<Tap>, 3>;
 
 Error outside(const GridFile& file, const Grid& grid, int axis, double origin, double spacing) {
@@ -73,15 +66,6 @@ Taps fit_axes(const GridFile& file, const Grid& grid) {
   return {fit_axis(file, grid, 0), fit_axis(file, grid, 1), fit_axis(file, grid, 2)};
 }
 
-Box stored_box(const Taps& taps, const Box& nodes) {
-  Box stored;
-  for (int axis = 0; axis < 3 && !nodes.empty(); ++axis) {
-    stored =
-        stored.with(axis, taps[axis][nodes.lo[axis]].index, taps[axis][nodes.hi[axis] - 1].end());
-  }
-  return stored;
-}
-
 /// A value that is not positive is passed on whole, so that it is refused and not averaged away.
 template <class Value>
 double blend(const Tap& tap, Value value) {
@@ -91,35 +75,75 @@ double blend(const Tap& tap, Value value) {
   return second > 0 ? first + tap.fraction * (second - first) : second;
 }
 
-std::vector<double> resample(const Comm& comm, const GridFile& file, const Taps& taps,
-                             const Box& nodes, bool in_slabs) {
+double blend(const std::array<Tap, 3>& taps, const Box& stored, const std::vector<double>& values) {
+  return blend(taps[2], [&](Index z) {
+    return blend(taps[1], [&](Index y) {
+      return blend(taps[0], [&](Index x) { return values[stored.offset({x, y, z})]; });
+    });
+  });
+}
+
+}  // namespace
+
+FittedFile::FittedFile(Comm comm, GridFile file, const Grid& grid, bool in_slabs)
+    : comm_(std::move(comm)),
+      file_(std::move(file)),
+      grid_(grid),
+      in_slabs_(in_slabs),
+      taps_(comm_.together([&] { return fit_axes(file_, grid); })) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double spacing = file_.spacing[axis].value_or(grid.spacing[axis]);
+    if (varies_along(axis) && spacing < (1 - drift) * grid.spacing[axis])
+      finer_[axis] = {file_.origin[axis].value_or(grid.origin[axis]), spacing};
+  }
+}
+
+Box FittedFile::stored_box(const Box& nodes) const {
+  Box stored;
+  for (int axis = 0; axis < 3 && !nodes.empty(); ++axis) {
+    stored = stored.with(axis, taps_[axis][nodes.lo[axis]].index,
+                         taps_[axis][nodes.hi[axis] - 1].end());
+  }
+  return stored;
+}
+
+std::vector<Box> FittedFile::slabs(const Box& nodes) const {
+  const Index count =
+      in_slabs_ ? comm_.max(divide_up(stored_box(nodes).size(), values_in_a_slab)) : 1;
+  std::vector<Box> parts(count);
+  for (Index n = 0; n < count; ++n) parts[n] = nodes.part(file_.axes.back(), count, n);
+  return parts;
+}
+
+std::vector<double> FittedFile::at_nodes(const Box& nodes) const {
   const Region region("read");
   std::vector<double> result = huge_vector<double>(nodes.size());
-  const Index slabs =
-      in_slabs ? comm.max(divide_up(stored_box(taps, nodes).size(), values_in_a_slab)) : 1;
-  for (Index n = 0; n < slabs; ++n) {
-    const Box slab = nodes.part(file.axes.back(), slabs, n);
-    const Box stored = stored_box(taps, slab);
-    const std::vector<double> values = file.read(stored);
+  for (const Box& slab : slabs(nodes)) {
+    const Box stored = stored_box(slab);
+    const std::vector<double> values = file_.read(stored);
     parallel_rows("resample", slab, [&](Index j, Index k) {
       double* const row = &result[nodes.offset({slab.lo[0], j, k})];
-      for (Index i = slab.lo[0]; i < slab.hi[0]; ++i) {
-        row[i - slab.lo[0]] = blend(taps[2][k], [&](Index z) {
-          return blend(taps[1][j], [&](Index y) {
-            return blend(taps[0][i], [&](Index x) { return values[stored.offset({x, y, z})]; });
-          });
-        });
-      }
+      for (Index i = slab.lo[0]; i < slab.hi[0]; ++i)
+        row[i - slab.lo[0]] = blend({taps_[0][i], taps_[1][j], taps_[2][k]}, stored, values);
     });
   }
   return result;
 }
 
-}  // namespace
-
-Sampler fit_to_grid(const Comm& comm, const GridFile& file, const Grid& grid, bool in_slabs) {
-  const Taps taps = comm.together([&] { return fit_axes(file, grid); });
-  return [=](const Box& nodes) { return resample(comm, file, taps, nodes, in_slabs); };
+std::function<double(const Index3&, const Point&)> FittedFile::in_cells(const Box& nodes) const {
+  const Region region("read");
+  const Box stored =
+      nodes.empty() ? Box{} : stored_box(intersect(nodes.grown(1), box_of(grid_.points)));
+  return [this, stored, values = file_.read(stored)](const Index3& node, const Point& at) {
+    std::array<Tap, 3> taps{taps_[0][node[0]], taps_[1][node[1]], taps_[2][node[2]]};
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto& fine = finer_[axis];
+      if (!fine || !grid_.is_inner(axis, node[axis])) continue;
+      const Index nearest = std::llround((at[axis] - fine->origin) / fine->spacing);
+      taps[axis] = {std::clamp(nearest, stored.lo[axis], stored.hi[axis] - 1)};
+    }
+    return blend(taps, stored, values);
+  };
 }
 
 }  // namespace ridgepoint::iwave

@@ -16,8 +16,8 @@ double attenuation(double points) { return std::min(1.5 * points, 40.0); }
 /// Below this angular frequency the layer stops absorbing. That keeps static fields from growing.
 double frequency_shift(const Config& config, double crossing_time) {
   if (config.sources.empty()) return 1 / crossing_time;
-  const auto frequency = [](const Source& source) { return source.wavelet.peak_frequency(); };
-  return std::numbers::pi * frequency(std::ranges::min(config.sources, {}, frequency));
+  return std::numbers::pi *
+         std::ranges::min(config.wavelets, {}, &Wavelet::peak_frequency).peak_frequency();
 }
 
 }  // namespace
@@ -38,6 +38,11 @@ Recursion pml_recursion(const Config& config, int axis, double index, double hig
   const double shift = frequency_shift(config, crossing_time) * (1 - depth);
   const double decay = std::exp(-(damping + shift) * dt);
   return {decay, damping / (damping + shift) * (decay - 1)};
+}
+
+double layer_echo(Index pml_points) {
+  constexpr std::array measured{0.0, 0.8, 0.17, 0.08, 0.02, 0.006, 0.002};
+  return pml_points < std::ssize(measured) ? measured[pml_points] : 0;
 }
 
 }  // namespace ridgepoint::iwave

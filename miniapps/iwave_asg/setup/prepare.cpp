@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "miniapps/iwave_asg/output/segy_traces.hpp"
+#include "miniapps/iwave_asg/output/tally.hpp"
 #include "miniapps/iwave_asg/setup/advice.hpp"
 #include "miniapps/iwave_asg/setup/partition.hpp"
 
@@ -11,37 +12,81 @@ namespace {
 constexpr Index scan_block_edge = 200;
 constexpr Index most_scanned_blocks_a_rank = 64;
 
-void settle_time(Job& job, Problem& problem, const Model& model) {
+/// A run that is continued is never refused for its accuracy: its user has the results so far.
+void settle_time(Job& job, const Request& request, Problem& problem, const Model& model) {
+  const Config& config = problem.config;
   ModelBounds& bounds = problem.bounds;
   bounds.merge(problem.comm);
   problem.comm.together([&] {
     for (const auto& warning : model.check_units(bounds.velocity, bounds.density))
       job.warn(warning);
-    problem.time = make_time_axis(problem.config, bounds);
-    check_trace_formats(problem.config, problem.time);
+    problem.time = make_time_axis(config, bounds);
+    check_trace_formats(config, problem.time);
+    const double offset = request.survey.longest_offset(request.config);
+    if (!request.is_continued) check_time_axis(config, problem.time);
+    if (!request.is_continued && config.models_waves())
+      require_accuracy(config, bounds, problem.time, offset);
+    problem.accuracy = estimate_accuracy(config, bounds, problem.time, offset);
+    if (config.time.correction)
+      problem.correction = plan_correction(config, problem.time, problem.accuracy);
   });
-  if (!problem.comm.is_root()) return;
-  for (const auto& warning : find_warnings(problem.config, bounds, problem.time)) job.warn(warning);
+  if (problem.comm.is_root()) advise(job, problem);
+}
+
+/// A checkpoint in the job's folder, or the mark of a finished shot; empty if there is none.
+std::filesystem::path any_stored_state(const Job& job) {
+  for (const char* name : {finished_name, checkpoint_name}) {
+    for (const std::filesystem::path file : job.files()) {
+      if (file.filename() == name) return job.folder() / file;
+    }
+  }
+  return {};
+}
+
+/// The fields in a checkpoint fit only the wavelets and the model that made them. A checkpoint that
+/// does not name the correction or the averaging was made without.
+void continue_as_begun(Job& job, Request& request) {
+  Config& config = request.config;
+  std::vector<char> stored;
+  job.comm().on_root([&] {
+    const std::filesystem::path file = any_stored_state(job);
+    if (file.empty()) return;
+    for (const char* key : {"time.correction", "model.averaging"})
+      stored.push_back(stored_identity(Comm::self(), file, key).empty() ? 0 : 1);
+  });
+  job.comm().broadcast(stored);
+  if (stored.empty()) return;
+  const bool correction = stored[0] != 0;
+  const bool averaging = stored[1] != 0;
+  if (correction != config.time.correction || averaging != config.model.averaging) {
+    job.note(fmt::format("the run continues as it began, with time.correction {} and "
+                         "model.averaging {}", correction, averaging));
+  }
+  config.time.correction = correction;
+  config.model.averaging = averaging;
+  request.is_continued = true;
 }
 
 }  // namespace
 
 Request read_request(Job& job, int ranks) {
-  return job.comm().together([&] {
-    Request request{.config = read_config(job.deck(), ranks)};
+  Request request;
+  job.comm().together([&] {
+    request.config = read_config(job.deck(), ranks);
     request.survey = read_survey(job.deck(), request.config);
-    for (const auto& warning : warnings_of_later_shots(request.config, request.survey))
-      job.warn(warning);
-    request.groups =
-        static_cast<int>(std::min<Index>({request.survey.groups, request.shots(), ranks}));
-    if (request.groups < request.survey.groups) {
-      job.note(
-          fmt::format("with {} rank(s) and {} shot(s), the survey runs in {} group(s) instead of "
-                      "the {} that survey.groups asks for",
-                      ranks, request.shots(), request.groups, request.survey.groups));
-    }
-    return request;
   });
+  if (job.options().restart) continue_as_begun(job, request);
+  if (!request.is_continued)
+    job.comm().together([&] { check_geometry(request.config, request.survey); });
+  request.groups =
+      static_cast<int>(std::min<Index>({request.survey.groups, request.shots(), ranks}));
+  if (request.groups < request.survey.groups) {
+    job.note(
+        fmt::format("with {} rank(s) and {} shot(s), the survey runs in {} group(s) instead of "
+                    "the {} that survey.groups asks for",
+                    ranks, request.shots(), request.groups, request.survey.groups));
+  }
+  return request;
 }
 
 Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, Index shot) {
@@ -59,17 +104,17 @@ Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, I
   });
 }
 
-ModelBlock load_model(Job& job, Problem& problem) {
+ModelBlock load_model(Job& job, const Request& request, Problem& problem) {
   const Config& config = problem.config;
   const Box nodes = model_nodes(config.grid, problem.subdomain(), stability_margin(config.radius));
   const Model model(problem.comm, config);
   ModelBlock block = model.load(nodes);
   problem.bounds.include(block, problem.subdomain(), config.radius);
-  settle_time(job, problem, model);
+  settle_time(job, request, problem, model);
   return block;
 }
 
-void scan_model(Job& job, Problem& problem) {
+void scan_model(Job& job, const Request& request, Problem& problem) {
   Config config = problem.config;
   config.model.broadcast = false;  // which would read the whole file for each block
   const Comm& comm = problem.comm;
@@ -93,7 +138,7 @@ void scan_model(Job& job, Problem& problem) {
         "only {} of the model's {} blocks were checked, so the time step is an estimate", scanned,
         blocks.size()));
   }
-  settle_time(job, problem, model);
+  settle_time(job, request, problem, model);
 }
 
 }  // namespace ridgepoint::iwave

@@ -13,6 +13,7 @@ struct Request {
   Config config;
   Survey survey;
   int groups = 1;  ///< of ranks, each with its own shots
+  bool is_continued = false;  ///< from a checkpoint or from finished shots
 
   [[nodiscard]] Index shots() const { return std::max<Index>(survey.shots.count(), 1); }
 };
@@ -25,10 +26,10 @@ Request read_request(Job& job, int ranks);
 Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, Index shot);
 
 /// Loads this rank's part of the model, and completes the problem from it. Collective.
-ModelBlock load_model(Job& job, Problem& problem);
+ModelBlock load_model(Job& job, const Request& request, Problem& problem);
 
 /// Completes the problem by streaming through the model, in bounded memory. A very large model is
 /// only sampled, with a note. Collective.
-void scan_model(Job& job, Problem& problem);
+void scan_model(Job& job, const Request& request, Problem& problem);
 
 }  // namespace ridgepoint::iwave

@@ -5,7 +5,7 @@
 #include "common/parallel/comm.hpp"
 #include "common/parallel/decomposition.hpp"
 #include "miniapps/iwave_asg/config/config.hpp"
-#include "miniapps/iwave_asg/setup/time_axis.hpp"
+#include "miniapps/iwave_asg/setup/correction.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -15,6 +15,19 @@ struct Problem {
   Decomposition decomposition;
   ModelBounds bounds;
   TimeAxis time;
+  Accuracy accuracy;
+  std::optional<Correction> correction;  ///< without it, the results are those of plain leapfrog
+
+  /// The solver goes from the step -lead_in() to last_step(), which may lie past time.steps.
+  [[nodiscard]] Index lead_in() const { return correction ? correction->lead_in : 0; }
+  [[nodiscard]] Index last_step() const {
+    return time.steps + (correction ? correction->run_out : 0);
+  }
+
+  /// The length of what a receiver keeps during the run.
+  [[nodiscard]] Index recorded_samples() const {
+    return correction ? correction->recorded(time.steps, 0).count : time.samples;
+  }
 
   /// This rank's part of the padded grid.
   [[nodiscard]] Box subdomain() const { return decomposition.box(comm.rank()); }

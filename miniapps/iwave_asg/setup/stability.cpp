@@ -85,18 +85,17 @@ double eigenvalue_bound(const ModelBlock& block, const Box& box, int axis, int r
   return std::ranges::max(bounds);
 }
 
-void widen(Range& range, const std::vector<double>& values) {
-  const auto [least, most] = std::ranges::minmax(values);
-  range = {std::min(range.min, least), std::max(range.max, most)};
-}
-
 }  // namespace
 
 void ModelBounds::include(const ModelBlock& block, const Box& box, int radius) {
   if (box.empty()) return;
   const Region region("stability");
-  widen(velocity, block.velocity);
-  widen(density, block.density);
+  velocity.include(block.velocities);
+  density.include(block.densities);
+  for (Index n = 0; n < block.nodes.size(); ++n) {
+    stiffest = std::max(stiffest, block.density[n] * block.velocity[n] * block.velocity[n]);
+    lightest = std::min(lightest, block.density[n]);
+  }
   for (int axis = 0; axis < 3; ++axis) {
     eigenvalue[axis] = std::max(eigenvalue[axis], eigenvalue_bound(block, box, axis, radius));
   }
@@ -104,13 +103,17 @@ void ModelBounds::include(const ModelBlock& block, const Box& box, int radius) {
 
 void ModelBounds::merge(const Comm& comm) {
   for (Range* range : {&velocity, &density}) *range = {comm.min(range->min), comm.max(range->max)};
+  stiffest = comm.max(stiffest);
+  lightest = comm.min(lightest);
   comm.reduce_in_place(std::span<double>(eigenvalue), MPI_MAX);
 }
 
 StepLimits step_limits(const ModelBounds& bounds, const Point& spacing, int radius) {
   const double uniform = std::pow(2 * coefficient_sum(radius) * bounds.velocity.max, 2);
   // K_max b_max is a bound too, and the sharper one where the density hardly varies.
-  const double ceiling = uniform * (bounds.density.max / bounds.density.min);
+  const double ceiling =
+      uniform * std::max(bounds.density.max / bounds.density.min,
+                         bounds.stiffest / bounds.lightest / std::pow(bounds.velocity.max, 2));
   double courant = 0;
   double safe = 0;
   for (int axis = 0; axis < 3; ++axis) {

@@ -16,6 +16,10 @@ struct ModelBounds {
   Range velocity;
   Range density;
 
+  // Of the nodes, which at an interface may lie outside those ranges.
+  double stiffest = 0;         ///< Pa
+  double lightest = INFINITY;  ///< kg/m^3
+
   /// For each axis, an upper bound on the eigenvalues of its term in the operator, times h^2.
   Point eigenvalue{};
 

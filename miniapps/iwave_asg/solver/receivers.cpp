@@ -40,18 +40,20 @@ OwnedReceivers owned_receivers(const Problem& problem) {
 
 double receiver_memory(const Problem& problem) {
   constexpr double stencil_bytes = 1000;
-  const double trace_bytes =
-      static_cast<double>(problem.time.samples) * (problem.config.double_precision ? 8 : 4);
+  const double value_bytes = problem.config.double_precision ? 8 : 4;
+  const double recorded = value_bytes * static_cast<double>(problem.recorded_samples());
   double receivers = 0;
   for_each_receiver_in(problem, problem.subdomain(), [&](Index, const Point&) { ++receivers; });
-  return receivers * static_cast<double>(problem.config.receivers.components.size()) *
-         (trace_bytes + stencil_bytes);
+  // The finished traces are made for one component at a time.
+  return receivers * (static_cast<double>(problem.config.receivers.components.size()) *
+                          (recorded + stencil_bytes) +
+                      value_bytes * static_cast<double>(problem.time.samples));
 }
 
 template <class Real>
 Recorder<Real>::Recorder(const Problem& problem, Component component, Index most_levels_a_sweep)
     : component_(component),
-      time_(problem.time),
+      problem_(problem),
       gather_(problem.comm, problem.decomposition, nearby_patches(problem, component),
               most_levels_a_sweep) {
   for (const Point& position : owned_receivers(problem).positions) {
@@ -61,7 +63,7 @@ Recorder<Real>::Recorder(const Problem& problem, Component component, Index most
                    [&](const Index3& start) { receiver.rows.push_back(gather_.place(start)); });
     receivers_.push_back(std::move(receiver));
   }
-  traces_.resize(receivers_.size() * time_.samples);
+  samples_.resize(receivers_.size() * problem.recorded_samples());
 }
 
 template <class Real>
@@ -69,7 +71,7 @@ void Recorder<Real>::prepare(Index first_level, Index levels) {
   first_level_ = first_level;
   shares_.clear();
   for (Index level = first_level; level < first_level + levels; ++level) {
-    shares_.push_back(shares_of_level(time_, half_of(component_), level));
+    shares_.push_back(shares_of_level(problem_, half_of(component_), level));
   }
 }
 
@@ -99,6 +101,7 @@ double Recorder<Real>::interpolate(const Receiver& receiver, std::span<const Rea
 template <class Real>
 void Recorder<Real>::record() {
   const Index count = std::ssize(receivers_);
+  const Index length = problem_.recorded_samples();
   for (Index slot = 0; slot < std::ssize(shares_); ++slot) {
     if (shares_[slot].empty()) continue;
     const std::span<const Real> values = gather_.deliver(slot);
@@ -107,11 +110,30 @@ void Recorder<Real>::record() {
       for (Index r = task * receivers_in_a_task; r < end; ++r) {
         const double value = interpolate(receivers_[r], values);
         for (const auto& [sample, weight] : shares_[slot]) {
-          traces_[r * time_.samples + sample] += static_cast<Real>(weight * value);
+          samples_[r * length + sample] += static_cast<Real>(weight * value);
         }
       }
     });
   }
+}
+
+template <class Real>
+std::vector<Real> Recorder<Real>::traces() const {
+  if (!problem_.correction || receivers_.empty()) return samples_;
+  const Region region("correction");
+  const Correction& correction = *problem_.correction;
+  const TimeAxis& time = problem_.time;
+  const Sampling recorded = correction.recorded(time.steps, lag_of(half_of(component_)));
+  const FrequencyWarp unwarp = correction.transform.unwarp(
+      recorded, {0, time.sample_interval, time.samples}, correction.anti_alias);
+  std::vector<Real> result(receivers_.size() * time.samples);
+  parallel_tasks("correction", std::ssize(receivers_), [&](Index r) {
+    const auto first = samples_.begin() + r * recorded.count;
+    const std::vector<double> trace = unwarp(std::vector<double>(first, first + recorded.count));
+    std::ranges::transform(trace, &result[r * time.samples],
+                           [](double value) { return static_cast<Real>(value); });
+  });
+  return result;
 }
 
 template class Recorder<float>;

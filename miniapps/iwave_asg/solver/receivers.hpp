@@ -25,13 +25,17 @@ double receiver_memory(const Problem& problem);
 template <class Real>
 class Recorder {
  public:
+  /// The problem must outlive it.
   Recorder(const Problem& problem, Component component, Index most_levels_a_sweep);
 
   [[nodiscard]] Component component() const { return component_; }
 
-  /// [owned receiver][sample]
-  [[nodiscard]] const std::vector<Real>& traces() const { return traces_; }
-  [[nodiscard]] std::vector<Real>& traces() { return traces_; }
+  /// What has been recorded: [owned receiver][Problem::recorded_samples()]
+  [[nodiscard]] const std::vector<Real>& samples() const { return samples_; }
+  [[nodiscard]] std::vector<Real>& samples() { return samples_; }
+
+  /// After the last step, the traces that the deck asks for: [owned receiver][TimeAxis::samples]
+  [[nodiscard]] std::vector<Real> traces() const;
 
   /// Announces the levels that the next sweep will make.
   void prepare(Index first_level, Index levels);
@@ -51,10 +55,10 @@ class Recorder {
   static double interpolate(const Receiver& receiver, std::span<const Real> values);
 
   Component component_;
-  TimeAxis time_;
+  const Problem& problem_;
   NodeGather<Real> gather_;
   std::vector<Receiver> receivers_;
-  std::vector<Real> traces_;
+  std::vector<Real> samples_;
   Index first_level_ = 0;
   std::vector<std::vector<SampleShare>> shares_;  ///< for each level of the sweep
 };

@@ -28,9 +28,14 @@ double lagrange_weight(double at, Index level, Index last_level) {
 
 }  // namespace
 
-std::vector<SampleShare> shares_of_level(const TimeAxis& time, Half field, Index level) {
+std::vector<SampleShare> shares_of_level(const Problem& problem, Half field, Index level) {
+  if (problem.correction) {
+    const Index stride = problem.correction->transform.stride;
+    if (level % stride != 0) return {};
+    return {{(level + problem.lead_in()) / stride, 1}};
+  }
+  const TimeAxis& time = problem.time;
   const double steps_a_sample = time.sample_interval / time.dt;
-  const double lag = field == Half::velocity ? 0.5 : 0;
   const auto sample_near = [&](Index other_level) {
     const double sample = static_cast<double>(other_level) / steps_a_sample;
     return static_cast<Index>(std::clamp(sample, 0.0, static_cast<double>(time.samples - 1)));
@@ -38,7 +43,7 @@ std::vector<SampleShare> shares_of_level(const TimeAxis& time, Half field, Index
   std::vector<SampleShare> shares;
   const Index last = sample_near(level + stencil_levels);
   for (Index sample = sample_near(level - stencil_levels); sample <= last; ++sample) {
-    const double at = static_cast<double>(sample) * steps_a_sample + lag;
+    const double at = static_cast<double>(sample) * steps_a_sample + lag_of(field);
     const double weight = lagrange_weight(at, level, time.steps);
     if (weight != 0) shares.push_back({sample, weight});
   }

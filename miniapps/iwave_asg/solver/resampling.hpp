@@ -1,10 +1,10 @@
-// From the time steps to the samples of a trace, by cubic Lagrange interpolation. It works as a
-// stream: each time level is added to the samples that use it, and then forgotten.
+// From the time steps to the samples that a receiver keeps. It works as a stream: each time level
+// is added to the samples that use it, and then forgotten.
 #pragma once
 
 #include <vector>
 
-#include "miniapps/iwave_asg/setup/time_axis.hpp"
+#include "miniapps/iwave_asg/setup/problem.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -13,8 +13,9 @@ struct SampleShare {
   double weight;
 };
 
-/// The samples that use the field as it is after `level` steps. A sample that falls on a level
-/// uses that level alone, so levels between samples are often not needed at all.
-std::vector<SampleShare> shares_of_level(const TimeAxis& time, Half field, Index level);
+/// The samples that use the field as it is after `level` steps. With the time correction, a
+/// receiver keeps evenly spaced levels as they are. Without it, it keeps the samples of its trace,
+/// which are interpolated by cubic polynomials.
+std::vector<SampleShare> shares_of_level(const Problem& problem, Half field, Index level);
 
 }  // namespace ridgepoint::iwave

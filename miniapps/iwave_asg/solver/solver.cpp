@@ -28,13 +28,14 @@ Solver<Real>::Solver(const Problem& problem, Wavefield<Real> initial, const Vari
       has_surface_(problem.config.grid.free_surface && problem.subdomain().lo[2] == 0),
       halos_{halos_for(Half::velocity, problem, wavefield_),
              halos_for(Half::pressure, problem, wavefield_)},
-      sources_(problem, wavefield_.bulk_modulus.span()) {
+      sources_(problem, wavefield_.bulk_modulus.span()),
+      step_(-problem.lead_in()) {
   mirror(Half::pressure, whole_);
   if (problem.config.receivers.count() == 0) return;
   for (const Component component : problem.config.receivers.components) {
     auto& recorder = recorders_.emplace_back(problem, component, tiles_.steps);
-    recorder.prepare(0, 1);
-    recorder.capture(0, wavefield_.span(component), whole_);
+    recorder.prepare(step_, 1);
+    recorder.capture(step_, wavefield_.span(component), whole_);
   }
   record();
 }

@@ -56,7 +56,7 @@ class Solver {
   Sources<Real> sources_;
   std::vector<Recorder<Real>> recorders_;
   std::thread::id mpi_thread_ = std::this_thread::get_id();
-  Index step_ = 0;
+  Index step_;  ///< negative before t = 0
 };
 
 }  // namespace ridgepoint::iwave

@@ -5,15 +5,18 @@
 namespace ridgepoint::iwave {
 namespace {
 
-double rate(const Source& source, Index step, double dt) {
-  return source.amplitude * source.wavelet((static_cast<double>(step) + 0.5) * dt);
+double rate(const Problem& problem, const Source& source, Index step) {
+  if (problem.correction)
+    return source.amplitude * (*problem.correction->injections)[source.wavelet].rate(step);
+  const Wavelet& wavelet = problem.config.wavelets[source.wavelet];
+  return source.amplitude * wavelet((static_cast<double>(step) + 0.5) * problem.time.dt);
 }
 
 }  // namespace
 
 template <class Real>
 Sources<Real>::Sources(const Problem& problem, const GridSpan<Real>& bulk_modulus)
-    : dt_(problem.time.dt) {
+    : problem_(problem) {
   const Grid& grid = problem.config.grid;
   const Box subdomain = problem.subdomain();
   for (const Source& source : problem.config.sources) {
@@ -24,7 +27,7 @@ Sources<Real>::Sources(const Problem& problem, const GridSpan<Real>& bulk_modulu
       const double modulus =
           bulk_modulus(at[0] - subdomain.lo[0], at[1] - subdomain.lo[1], at[2] - subdomain.lo[2]);
       taps_.push_back({subdomain.offset(at), sources_.size(),
-                       dt_ * modulus * stencil.weight(at) / grid.cell_volume()});
+                       problem.time.dt * modulus * stencil.weight(at) / grid.cell_volume()});
     });
     sources_.push_back(source);
   }
@@ -40,7 +43,7 @@ void Sources<Real>::prepare(Index first_step, Index steps) {
   first_step_ = first_step;
   rates_.clear();
   for (Index step = first_step; step < first_step + steps; ++step) {
-    for (const Source& source : sources_) rates_.push_back(rate(source, step, dt_));
+    for (const Source& source : sources_) rates_.push_back(rate(problem_, source, step));
   }
 }
 
@@ -55,7 +58,7 @@ void Sources<Real>::inject(Index step, const GridSpan<Real>& pressure, const Box
 double injected_volume(const Problem& problem, Index step) {
   double volume = 0;
   for (const Source& source : problem.config.sources) {
-    volume += std::abs(rate(source, step, problem.time.dt)) * problem.time.dt;
+    volume += std::abs(rate(problem, source, step)) * problem.time.dt;
   }
   return volume;
 }

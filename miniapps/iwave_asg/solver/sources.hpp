@@ -12,7 +12,7 @@ namespace ridgepoint::iwave {
 template <class Real>
 class Sources {
  public:
-  /// Keeps the sources that touch this rank's subdomain.
+  /// Keeps the sources that touch this rank's subdomain. The problem must outlive it.
   Sources(const Problem& problem, const GridSpan<Real>& bulk_modulus);
 
   /// Evaluates the wavelets for the steps of the next sweep.
@@ -28,7 +28,7 @@ class Sources {
     double weight;  ///< Pa for each m^3/s
   };
 
-  double dt_;
+  const Problem& problem_;
   std::vector<Source> sources_;
   std::vector<Tap> taps_;
   NodeList nodes_;

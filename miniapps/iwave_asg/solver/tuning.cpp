@@ -34,6 +34,7 @@ Tiles tune_tiles(const Problem& problem, const Material<Real>& material, const V
   const Region region("tune");
   Problem silent = problem;
   silent.config.sources.clear();
+  silent.correction.reset();
   silent.config.receivers = {};
   silent.config.initial_noise = false;
   const Wavefield<Real> w = make_wavefield(silent, material);

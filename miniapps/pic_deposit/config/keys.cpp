@@ -19,8 +19,10 @@ deck::Schema grid_keys() {
       {"grid.cells", "", "", "The number of cells along x, y and z."},
       {"grid.size", "m", "",
        "The lengths along x, y and z of the periodic box, which starts at the origin."},
-      {"time.steps", "", "", "The number of time steps to take. It overrides time.end."},
-      {"time.end", "s", "", "The simulated time at which the run ends."},
+      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.",
+ {"end"}},
+      {"time.end", "s", "", "The simulated time at which the run ends.",
+ {"steps"}},
       {"time.dt", "s", "", "The time step. It overrides time.cfl."},
       {"time.cfl", "", "0.95",
        "The time step, as a fraction of the stability (CFL) limit of the Yee solver."},
@@ -59,7 +61,8 @@ deck::Schema species_keys() {
        "that many at random positions."},
       {"species[].particles", "", "",
        "A list of single particles, used instead of density and per_cell. Each is [x, y, z, ux, "
-       "uy, uz, weight], where u = gamma v / c."},
+       "uy, uz, weight], where u = gamma v / c.",
+ {"density", "per_cell", "momentum", "thermal", "start"}},
   };
 }
 

@@ -30,7 +30,8 @@ deck::Schema deck_keys() {
       {"output.state", "", "false", "Whether to write the final arrays to state.h5."},
       {"sweep", "", "",
        "Runs a parameter sweep over kernels, working sets and thread counts instead of one shared "
-       "grid. Each thread works on a private grid."},
+       "grid. Each thread works on a private grid.",
+ {"grid"}},
       {"sweep.working_sets", "B", "levels",
        "The amounts of data per thread to time: a list of sizes, or levels for one size in each "
        "cache level and one in main memory."},

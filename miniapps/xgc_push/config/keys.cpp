@@ -6,11 +6,13 @@ deck::Schema deck_keys() {
   const deck::Schema keys{
       {"app", "", "xgc_push",
        "The name of the program that this deck is for. Other programs refuse the deck."},
-      {"equilibrium.file", "", "", "A G-EQDSK file that holds the magnetic equilibrium."},
+      {"equilibrium.file", "", "", "A G-EQDSK file that holds the magnetic equilibrium.",
+ {"solovev"}},
       {"equilibrium.smoothing", "", "",
        "The number of passes of a filter that removes grid-scale ripples from the file's flux map. "
        "The default is 16, and 0 turns the filter off."},
-      {"equilibrium.solovev", "", "", "Selects Solov'ev's analytic equilibrium instead of a file."},
+      {"equilibrium.solovev", "", "", "Selects Solov'ev's analytic equilibrium instead of a file.",
+ {"file", "smoothing"}},
       {"equilibrium.solovev.major_radius", "m", "", "The major radius R of the magnetic axis."},
       {"equilibrium.solovev.minor_radius", "m", "",
        "The distance from the magnetic axis out to the plasma's edge. It may be at most 0.38 times "
@@ -22,11 +24,14 @@ deck::Schema deck_keys() {
       {"equilibrium.solovev.safety_factor", "", "1.5", "The safety factor q on the magnetic axis."},
       {"equilibrium.solovev.points", "", "1025",
        "The number of points along R in the flux map that tabulates the equilibrium."},
-      {"mesh.nodes", "", "", "The .node file of an XGC mesh, which lists the nodes."},
-      {"mesh.elements", "", "", "The .ele file of an XGC mesh, which lists the triangles."},
+      {"mesh.nodes", "", "", "The .node file of an XGC mesh, which lists the nodes.",
+ {"cells", "wall"}},
+      {"mesh.elements", "", "", "The .ele file of an XGC mesh, which lists the triangles.",
+ {"cells", "wall"}},
       {"mesh.cells", "", "",
        "Generate a mesh of about this many triangles, with its nodes on flux surfaces, instead of "
-       "reading mesh files."},
+       "reading mesh files.",
+ {"nodes", "elements"}},
       {"mesh.wall", "", "",
        "The size of a generated mesh's wall, as a multiple of the size of the separatrix, from "
        "1.01 to 1.25. The default is 1.1."},
@@ -47,10 +52,12 @@ deck::Schema deck_keys() {
       {"potential.modes[].phase", "rad", "", "The phase of the mode. The default is 0."},
       {"particles.count", "", "",
        "The number of electrons. They start uniformly distributed inside the separatrix, with "
-       "isotropic pitch angles."},
+       "isotropic pitch angles.",
+ {"list"}},
       {"particles.list", "", "",
        "A list of single electrons, used instead of particles.count. Each is [R, phi, Z, "
-       "v_parallel / v]."},
+       "v_parallel / v].",
+ {"count"}},
       {"particles.energy_ev", "eV", "1000", "The initial kinetic energy of every electron."},
       {"particles.seed", "", "1", "The random seed for the electrons' positions and pitch angles."},
       {"time.dt", "s", "",

@@ -1,0 +1,80 @@
+#include "miniapps/iwave_asg/sample.hpp"
+
+#include "common/base/hash.hpp"
+#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/setup/tiles.hpp"
+#include "miniapps/iwave_asg/verify.hpp"
+
+namespace ridgepoint::iwave {
+namespace {
+
+/// On each rank, with the layers: several vectors and a remainder, and several tiles.
+constexpr Index3 sample_points{83, 29, 31};
+constexpr Index thickest_sample_layer = 6;
+constexpr double sample_velocity = 2000;
+constexpr double sample_density = 1500;
+constexpr double sample_contrast = 0.2;
+
+Problem sample_of(const Problem& problem, Index steps) {
+  const Config& real = problem.config;
+  Problem sample{.comm = problem.comm,
+                 .config = {.grid = {.spacing = {10, 12, 9},
+                                     .pml_points = std::min(real.grid.pml_points, thickest_sample_layer),
+                                     .free_surface = real.grid.free_surface},
+                            .radius = real.radius,
+                            .double_precision = real.double_precision,
+                            .initial_noise = true,
+                            .parallel = real.parallel},
+                 .decomposition = problem.decomposition,
+                 .bounds = {.velocity = {sample_velocity, (1 + sample_contrast) * sample_velocity}},
+                 .time = {.dt = 1e-3, .steps = steps, .sample_interval = 1e-3, .samples = steps + 1}};
+  Config& config = sample.config;
+  const Index3 layers = config.grid.padded_points();
+  for (int axis = 0; axis < 3; ++axis) {
+    sample.decomposition.points[axis] = sample_points[axis] * problem.decomposition.parts[axis];
+    config.grid.points[axis] = sample.decomposition.points[axis] - layers[axis];
+  }
+  // A kernel has to report its blocks for these to work. The source is about as strong as the noise.
+  config.wavelets = {Wavelet::ricker(20, 0)};
+  config.sources = {{.position = {333, 101, 77}, .amplitude = 2e-4}};
+  config.receivers.points.listed = {{340, 96, 81}, {0, 0, 30}};
+  config.receivers.components = {Component::vz, Component::pressure};
+  return sample;
+}
+
+ModelBlock random_model(const Problem& sample) {
+  const Grid& grid = sample.config.grid;
+  ModelBlock block{grid, model_nodes(grid, sample.subdomain(), 1)};
+  for_each_point(block.nodes, [&](const Index3& node) {
+    const Index place = box_of(grid.points).offset(node);
+    block.velocity.push_back(sample_velocity * (1 + sample_contrast * uniform_noise(1, place)));
+    block.density.push_back(sample_density * (1 + sample_contrast * uniform_noise(2, place)));
+  });
+  return block;
+}
+
+}  // namespace
+
+template <class Real>
+Check check_sample(const Problem& problem, const Variant& variant, const Tiles& tiles) {
+  const Region region("sample");
+  // A whole sweep and a part of one.
+  const Problem sample = sample_of(problem, tiles.steps + 1);
+  const Material<Real> material = make_material<Real>(sample, random_model(sample));
+  const auto solved = [&](const Variant& kernels, const Tiles& sizes) {
+    Solver<Real> solver(sample, make_wavefield(sample, material), kernels, sizes);
+    while (solver.step() < sample.time.steps) solver.advance(sample.time.steps);
+    return solver;
+  };
+  const Variant& reference = find_variant("reference");
+  const Tiles small{std::min<Index>(tiles.rows, 12), std::min<Index>(tiles.planes, 12), tiles.steps};
+  Check check =
+      compare(sample, solved(variant, small), solved(reference, choose_tiles(sample, reference)));
+  check.name = sample_check;
+  return check;
+}
+
+template Check check_sample<float>(const Problem&, const Variant&, const Tiles&);
+template Check check_sample<double>(const Problem&, const Variant&, const Tiles&);
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,36 @@
+// What the grid does to the waves, estimated before the run.
+//
+// On the grid, short waves travel too slowly, so each frequency falls behind in phase as it goes.
+// The estimate is the relative L2 error that this leaves in the direct wave, for the worst case:
+// along the axis with the widest spacing, at the model's lowest velocity, over the longest offset.
+// For small errors it equals the root mean square of the phase error, in radians.
+#pragma once
+
+#include <vector>
+
+#include "miniapps/iwave_asg/config/config.hpp"
+#include "miniapps/iwave_asg/setup/time_axis.hpp"
+#include "miniapps/iwave_asg/signal/low_pass.hpp"
+
+namespace ridgepoint::iwave {
+
+struct FilteredWavelet {
+  LowPass filter;
+  double removed = 0;  ///< by the filter, as a relative L2 change of the radiated pressure
+};
+
+struct Accuracy {
+  double distance = 0;  ///< m: the longest offset that a wave reaches within the run
+  double phase_error = 0;
+  std::vector<FilteredWavelet> wavelets;  ///< for each of the deck's
+};
+
+/// `longest_offset` is that of all shots.
+Accuracy estimate_accuracy(const Config& config, const ModelBounds& bounds, const TimeAxis& time,
+                           double longest_offset);
+
+/// Refuses a run whose estimate is over the deck's tolerance, and says what would do.
+void require_accuracy(const Config& config, const ModelBounds& bounds, const TimeAxis& time,
+                      double longest_offset);
+
+}  // namespace ridgepoint::iwave

@@ -1,0 +1,52 @@
+// Turns one sampled signal into another, whose spectrum is that of the first, read at other
+// frequencies and scaled. Filtering and resampling are special cases.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "miniapps/iwave_asg/signal/fft.hpp"
+
+namespace ridgepoint::iwave {
+
+/// Evenly spaced times, in seconds.
+struct Sampling {
+  double start = 0;
+  double interval = 0;
+  Index count = 0;
+
+  [[nodiscard]] double time(Index n) const { return start + static_cast<double>(n) * interval; }
+};
+
+/// Planned once, and applied to any number of signals, on any thread.
+class FrequencyWarp {
+ public:
+  /// The result's spectrum at one frequency is `gain` times the input's at `frequency`.
+  struct Rule {
+    double frequency;
+    double gain;
+  };
+
+  /// The result has no frequency above `highest`. It has to fit, together with the times of `out`,
+  /// in `duration` seconds: whatever lies outside those wraps round.
+  FrequencyWarp(const Sampling& in, const Sampling& out, double duration, double highest,
+                const std::function<Rule(double frequency)>& rule_at);
+
+  [[nodiscard]] std::vector<double> operator()(std::span<const double> values) const;
+
+ private:
+  /// One frequency of the result.
+  struct Line {
+    double place;    ///< in the input's transform, as a fractional index
+    Complex factor;  ///< the gain, and the shifts in time
+  };
+
+  Index out_count_;
+  Fft analysis_;
+  Fft synthesis_;
+  std::vector<double> sharpening_;  ///< for each sample of the input
+  std::vector<Line> lines_;
+};
+
+}  // namespace ridgepoint::iwave

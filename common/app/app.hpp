@@ -32,10 +32,6 @@ inline bool all_passed(const std::vector<Check>& checks) {
 inline constexpr const char* differs_from_reference =
     "this variant's results differ from those of the 'reference' variant";
 
-/// The check that every run makes of its variant: a few steps on a small sample of non-zero data,
-/// outside the timed loop, against `reference`.
-inline constexpr const char* sample_check = "kernel_sample";
-
 /// A value in the run record.
 using Figure = std::variant<Index, double, std::string, Index3>;
 

@@ -80,6 +80,11 @@ double shortest_decimal(float value) {
   return parse_number(fmt::format("{}", value)).value_or(value);
 }
 
+double round_down_digits(double value, int digits) {
+  const double scale = std::pow(10.0, digits - 1 - std::floor(std::log10(value)));
+  return std::floor(value * scale) / scale;
+}
+
 std::string suggest(std::string_view word, std::span<const std::string> known) {
   const std::string typed = lower_case(word);
   const auto distance = [&](const std::string& name) {

@@ -22,6 +22,9 @@ std::optional<double> parse_number(std::string_view text);
 /// The number that a float was most likely written as: 0.1F gives 0.1.
 double shortest_decimal(float value);
 
+/// Rounds down to `digits` significant digits, so that a limit as printed is within the limit.
+double round_down_digits(double value, int digits);
+
 /// "did you mean 'x'?" if one of `known` is close to `word`; otherwise the list of them.
 std::string suggest(std::string_view word, std::span<const std::string> known);
 

@@ -18,6 +18,7 @@ struct Quantity {
   bool any_dataset = false;  ///< the file's only one will do
 
   [[nodiscard]] bool is_uniform() const { return !formula && file.empty(); }
+  [[nodiscard]] bool is_zero() const { return is_uniform() && value == 0; }
 };
 
 /// The rows of `key` and of the keys below it.

@@ -6,7 +6,7 @@ ridgepoint_add_library(dg
     setup/first_mesh.cpp setup/geometry.cpp setup/gridded.cpp setup/medium.cpp setup/solutions.cpp
     solver/adaptation.cpp solver/receivers.cpp solver/solver.cpp
   COLD
-    app.cpp scaling.cpp run.cpp simulation.cpp config/config.cpp config/keys.cpp forest/inp_file.cpp
+    app.cpp scaling.cpp run.cpp sample.cpp simulation.cpp config/config.cpp config/keys.cpp forest/inp_file.cpp
     output/describe.cpp output/snapshot.cpp output/state.cpp output/traces.cpp setup/problem.cpp
   PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::p4est external::sc)
 

@@ -1,5 +1,6 @@
 #include "miniapps/dg_octree/run.hpp"
 
+#include "common/app/sample_check.hpp"
 #include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
@@ -7,6 +8,7 @@
 #include "miniapps/dg_octree/output/describe.hpp"
 #include "miniapps/dg_octree/output/snapshot.hpp"
 #include "miniapps/dg_octree/output/traces.hpp"
+#include "miniapps/dg_octree/sample.hpp"
 #include "miniapps/dg_octree/setup/element.hpp"
 #include "miniapps/dg_octree/setup/first_mesh.hpp"
 #include "miniapps/dg_octree/setup/gridded.hpp"
@@ -23,24 +25,29 @@ void advise(Job& job, const TimeAxis& axis) {
                     axis.dt, axis.stable_dt));
 }
 
-void advise_on_mesh(Job& job, const Simulation& simulation) {
+/// Refuses a mesh on which the results would be plainly wrong, unless a run on it is being continued.
+void check_mesh(Job& job, const Simulation& simulation) {
   const Config& config = simulation.solver().problem().config;
   Extent extent = simulation.solver().discretisation().extent();
   job.comm().reduce_in_place(std::span(extent.faces_of_patch), MPI_SUM);
   for (std::size_t patch = 0; patch < config.patches.size(); ++patch) {
-    if (extent.faces_of_patch[patch] == 0)
-      job.warn(
-          config.patches[patch].where.where.text +
-          ": this formula selects no boundary face, because it is zero at the centre of every one");
+    if (extent.faces_of_patch[patch] > 0 || job.options().restart) continue;
+    throw job.comm().shared(config.patches[patch].where.where.error(
+        "this formula selects no boundary face that an earlier item has not taken, so its condition "
+        "would apply nowhere; it is evaluated at the centres of the faces"));
   }
   if (config.sources.empty() || config.equation == Equation::advection) return;
   const double frequency = 2 * std::ranges::max(config.sources, {}, &Source::frequency).frequency;
   const double nodes = 1 / (frequency * job.comm().max(extent.node_transit));
-  if (nodes < 3.5)
-    job.warn(
-        fmt::format("the coarsest element has only {:.2g} nodes per wavelength at {:g} Hz; refine "
-                    "the mesh, or lower the sources' frequency",
-                    nodes, frequency));
+  const std::string text = fmt::format(
+      "the coarsest element has only {:.2g} nodes per wavelength at {:g} Hz, twice the sources' "
+      "frequency; refine the mesh with 'mesh.refine: {{frequency: {:g}}}', or lower the frequency",
+      nodes, frequency, frequency);
+  if (nodes < config.least_nodes && !job.options().restart) {
+    throw job.comm().shared(config.mesh.where.error(
+        "{}. To accept fewer than {:g} nodes, lower accuracy.nodes_per_wavelength", text, config.least_nodes));
+  }
+  if (nodes < 3.5) job.warn(text);
 }
 
 bool attend(const Job& job, Simulation& simulation, bool saving) {
@@ -53,11 +60,11 @@ bool attend(const Job& job, Simulation& simulation, bool saving) {
   return true;
 }
 
-void time_loop(const Job& job, Simulation& simulation, Outcome& outcome) {
+void time_loop(const Job& job, Simulation& simulation, const SampleCheck& sample, Outcome& outcome) {
   const simd::FlushDenormals flush(thread_count());
   const auto [seconds, stopped] =
       run_time_loop(job, {.first = simulation.step(),
-                          .last = simulation.axis().steps,
+                          .last = sample.last_step(simulation.step(), simulation.axis().steps),
                           .checkpoint = simulation.solver().problem().config.checkpoint,
                           .advance = [&] { simulation.advance(); },
                           .attend = [&](bool saving) { return attend(job, simulation, saving); },
@@ -96,17 +103,19 @@ Check against_reference(const Simulation& simulation) {
 Outcome run(Job& job) {
   const Problem problem = read_problem(job);
   const Config& config = problem.config;
-  Simulation simulation(problem, find_variant(job.options().variant), checkpoint_to_restore(job));
+  const Variant& variant = find_variant(job.options().variant);
+  Simulation simulation(problem, variant, checkpoint_to_restore(job));
   const TimeAxis& axis = simulation.axis();
   if (job.options().verify) require_room_to_verify(simulation);
   advise(job, axis);
-  advise_on_mesh(job, simulation);
+  check_mesh(job, simulation);
+  const SampleCheck sample(variant.name, [&] { return check_sample(problem, variant); });
   job.begin_output();
-  if (config.snapshot_every > 0 && simulation.step() == 0)
+  if (sample.passed() && config.snapshot_every > 0 && simulation.step() == 0)
     write_snapshot(job.folder(), simulation.solver(), 0, axis.dt);
 
   Outcome outcome{.unit = "nodes/s", .chosen = {{"time.dt", axis.dt}}};
-  time_loop(job, simulation, outcome);
+  time_loop(job, simulation, sample, outcome);
   outcome.checks = simulation.look();
   add_mesh(simulation, outcome);
   add_state(simulation, outcome);
@@ -114,6 +123,7 @@ Outcome run(Job& job) {
   outcome.failure = fmt::format(
       "the solution became invalid by step {} of {}; lower time.dt or time.cfl (dt is {:.4g} s)",
       simulation.step(), axis.steps, axis.dt);
+  sample.add_to(outcome);
   if (outcome.status() != Status::done) return outcome;
 
   if (config.final_snapshot)

@@ -1,5 +1,7 @@
 #include "miniapps/dg_octree/verify.hpp"
 
+#include <numeric>
+
 #include "common/base/hash.hpp"
 #include "common/base/largest.hpp"
 #include "miniapps/dg_octree/setup/solutions.hpp"
@@ -70,6 +72,15 @@ std::uint64_t checksum(const Solver& solver) {
   return solver.problem().comm.sum(sum);
 }
 
+double fingerprint(const Solver& solver) {
+  std::vector<double> terms(solver.mesh().size());
+  parallel_tasks("fingerprint", std::ssize(terms), [&](Index e) {
+    terms[e] = fingerprint_term(solver.mesh().first + e,
+                                std::sqrt(of_element(solver, e, solver.state(e)).energy));
+  });
+  return solver.problem().comm.sum(std::reduce(terms.begin(), terms.end()));
+}
+
 std::uint64_t medium_checksum(const Solver& solver) {
   const Index nodes = solver.problem().basis.nodes();
   std::uint64_t sum = 0;
@@ -111,6 +122,7 @@ void EnergyBudget::look(const Solver& solver) {
   const double supply = 2 * solver.problem().comm.sum(std::exchange(supplied, 0));
   const double allowed = supply == 0 ? last : std::pow(std::sqrt(2 * last) + supply, 2) / 2;
   rebase(solver);
+  most = std::max({most, initial, last});
   if (!(last <= allowed)) largest_rise = at_least(largest_rise, last / allowed - 1);
 }
 

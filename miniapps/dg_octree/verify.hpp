@@ -22,6 +22,9 @@ Errors errors(const Solver& solver, double time);
 
 std::uint64_t checksum(const Solver& solver);
 
+/// Of the roots of the elements' energies.
+double fingerprint(const Solver& solver);
+
 /// Of the inverse masses, which hold the material and the geometry.
 std::uint64_t medium_checksum(const Solver& solver);
 
@@ -36,6 +39,7 @@ Check check_errors(const Config& config, const Errors& found, Index steps);
 struct EnergyBudget {
   double initial = 0;
   double last = 0;
+  double most = 0;  ///< at any look since this program started
   double largest_rise =
       0;  ///< from one look to the next, beyond the supply, in parts of the energy
   double supplied =

@@ -153,8 +153,9 @@ class Simulation {
       equipment_.tiles =
           tune_tiles(problem_, equipment_.material, *equipment_.variant, equipment_.tiles);
     }
-    if (equipment_.variant->name != "reference")
-      equipment_.sample = check_sample<Real>(problem_, *equipment_.variant, equipment_.tiles);
+    equipment_.sample = SampleCheck(equipment_.variant->name, [&] {
+      return check_sample<Real>(problem_, *equipment_.variant, equipment_.tiles);
+    });
   }
 
   void start(Index shot) {
@@ -238,10 +239,11 @@ class Simulation {
 
   void add_answer(Outcome& outcome) const {
     const ShotResult& total = tally_.total;
-    if (!equipment_.sample || equipment_.sample->value == 0) outcome.answer["checksum"] = 0;
+    if (equipment_.sample.is_exact()) outcome.answer["checksum"] = 0;
     if (tally_.run_now < request_.shots()) return;  // a finished shot does not keep its fingerprint
     outcome.results.emplace_back("fingerprint", total.fingerprint);
-    outcome.answer["fingerprint"] = total.fingerprint_tolerance;
+    const double tolerance = outcome.answer["fingerprint"] = total.fingerprint_tolerance;
+    outcome.answer["energy"] = tolerance * (2 * std::sqrt(total.energy) + tolerance);
   }
 
   /// Only a run that was continued can have come this far with too large an error.

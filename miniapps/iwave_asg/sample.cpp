@@ -57,7 +57,6 @@ ModelBlock random_model(const Problem& sample) {
 
 template <class Real>
 Check check_sample(const Problem& problem, const Variant& variant, const Tiles& tiles) {
-  const Region region("sample");
   // A whole sweep and a part of one.
   const Problem sample = sample_of(problem, tiles.steps + 1);
   const Material<Real> material = make_material<Real>(sample, random_model(sample));
@@ -68,10 +67,7 @@ Check check_sample(const Problem& problem, const Variant& variant, const Tiles& 
   };
   const Variant& reference = find_variant("reference");
   const Tiles small{std::min<Index>(tiles.rows, 12), std::min<Index>(tiles.planes, 12), tiles.steps};
-  Check check =
-      compare(sample, solved(variant, small), solved(reference, choose_tiles(sample, reference)));
-  check.name = sample_check;
-  return check;
+  return compare(sample, solved(variant, small), solved(reference, choose_tiles(sample, reference)));
 }
 
 template Check check_sample<float>(const Problem&, const Variant&, const Tiles&);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/app/progress.hpp"
+#include "common/base/text.hpp"
 #include "common/simd/denormals.hpp"
 #include "miniapps/iwave_asg/output/state.hpp"
 #include "miniapps/iwave_asg/output/traces.hpp"
@@ -74,7 +75,7 @@ bool Shot<Real>::advance(const std::filesystem::path& folder, CheckpointClock& c
   solver_.advance(
       std::min({last, snapshot, look, next_multiple(step(), problem_.config.checkpoint.every)}));
   // A kernel that is known to be wrong must not write anything.
-  if (equipment_.sample && !equipment_.sample->passed()) return false;
+  if (!equipment_.sample.passed()) return false;
 
   const Due due = step() < last ? clock.poll(step()) : Due::nothing;
   // A checkpoint of a solution that has blown up would only replace a good one.
@@ -119,9 +120,7 @@ void Shot<Real>::assess(ShotResult& result) {
         "the sources' amplitude if it overflows",
         step(), problem_.time.steps, round_down_digits(problem_.time.limits.safe, 4));
   }
-  if (!equipment_.sample) return;
-  result.checks.push_back(*equipment_.sample);
-  if (!equipment_.sample->passed()) result.failure = differs_from_reference;
+  equipment_.sample.add_to(result);
 }
 
 template <class Real>

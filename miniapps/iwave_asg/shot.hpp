@@ -6,6 +6,7 @@
 
 #include "common/app/checkpoint.hpp"
 #include "common/app/checkpoint_clock.hpp"
+#include "common/app/sample_check.hpp"
 #include "miniapps/iwave_asg/output/snapshots.hpp"
 #include "miniapps/iwave_asg/setup/make_wavefield.hpp"
 #include "miniapps/iwave_asg/verify.hpp"
@@ -19,7 +20,7 @@ struct Equipment {
   std::uint64_t material_checksum = 0;
   const Variant* variant = nullptr;
   Tiles tiles;
-  std::optional<Check> sample;  ///< of the variant; `reference` needs none
+  SampleCheck sample;
   bool verify = false;
   bool shows_progress = false;  ///< on one rank of the job
 };

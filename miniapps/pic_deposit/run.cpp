@@ -1,5 +1,8 @@
 #include "miniapps/pic_deposit/run.hpp"
 
+#include <limits>
+
+#include "common/app/sample_check.hpp"
 #include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
@@ -7,7 +10,9 @@
 #include "miniapps/pic_deposit/output/describe.hpp"
 #include "miniapps/pic_deposit/output/openpmd.hpp"
 #include "miniapps/pic_deposit/output/state.hpp"
+#include "miniapps/pic_deposit/sample.hpp"
 #include "miniapps/pic_deposit/setup/advice.hpp"
+#include "miniapps/pic_deposit/setup/time_step.hpp"
 #include "miniapps/pic_deposit/verify.hpp"
 
 namespace ridgepoint::pic {
@@ -35,7 +40,7 @@ bool attend(const Job& job, Simulation<T>& simulation, bool saving) {
 }
 
 template <class T>
-void time_loop(const Job& job, Simulation<T>& simulation, Outcome& outcome) {
+void time_loop(const Job& job, Simulation<T>& simulation, const SampleCheck& sample, Outcome& outcome) {
   const Comm& comm = job.comm();
   const Config& config = simulation.solver.problem().config;
   const Index first = simulation.step;
@@ -48,7 +53,7 @@ void time_loop(const Job& job, Simulation<T>& simulation, Outcome& outcome) {
   };
   const auto [seconds, stopped] =
       run_time_loop(job, {.first = first,
-                          .last = config.steps,
+                          .last = sample.last_step(first, config.steps),
                           .checkpoint = config.checkpoint,
                           .advance = [&] { simulation.solver.step(++simulation.step); },
                           .attend = [&](bool saving) { return attend(job, simulation, saving); },
@@ -87,73 +92,109 @@ void add_results(const Simulation<T>& simulation, Outcome& outcome) {
     outcome.chosen["parallel.tile"] = problem.partition.tiles.box(0).extents();
 }
 
-/// Refuses a run that would not fit, and warns of one that is too coarse.
-void look_ahead(Job& job, const Problem& problem, const FileValues& files) {
-  const Config& config = problem.config;
-  const Survey found =
-      job.comm().together([&] { return survey(config, files, problem.partition.own); });
-  double bytes = modelled_bytes(config, problem.partition, problem.variant, found.particles);
+/// Round-off grows no faster than the plasma frequency, but after that has had time to act, two runs
+/// agree only in their total energy.
+template <class T>
+void add_answer(const Simulation<T>& simulation, Outcome& outcome) {
+  const Config& config = simulation.solver.problem().config;
+  const Energies& last = simulation.log.rows.back().energies;
+  const auto steps = static_cast<double>(simulation.step);
+  const double error = std::numeric_limits<T>::epsilon() + (config.spectral ? config.spectral->accuracy : 0);
+  const double share =
+      (100 + steps + std::sqrt(static_cast<double>(simulation.baseline.particles))) * error *
+      std::exp(std::min(config.plasma_phase * steps, 100.0));
+  outcome.results.emplace_back("field_energy", last.electric + last.magnetic);
+  outcome.answer = {{"energy_final", std::min(share, config.energy_tolerance) * last.total()},
+                    {"field_energy", std::min(share, 1.0) * last.total()}};
+}
+
+/// Refuses a run that would not fit, and settles its time step.
+void look_ahead(Job& job, Config& config, const Problem& problem, const FileValues& files) {
+  const Comm& comm = job.comm();
+  const Box& own = problem.partition.own;
+  const double particles = comm.together([&] { return survey(config, files, own).particles; });
+  double bytes = modelled_bytes(config, problem.partition, problem.variant, particles);
   if (job.options().verify)
-    bytes += modelled_bytes(config, problem.partition, find_variant("reference"), found.particles);
-  require_memory(job.comm(), bytes, "this run");
-  advise(job, config, combined(job.comm(), found.species));
+    bytes += modelled_bytes(config, problem.partition, find_variant("reference"), particles);
+  require_memory(comm, bytes, "this run");
+
+  const std::vector<Extremes> species =
+      combined(comm, comm.together([&] { return survey(config, files, own, own.size()).species; }));
+  const auto checkpoint = checkpoint_to_restore(job);
+  const std::string stored = checkpoint ? stored_identity(comm, *checkpoint, step_in_identity) : "";
+  comm.together([&] { settle_time(config, species, stored); });
+  advise(job, config, species);
+}
+
+std::string failure_of(const Outcome& outcome, Index step, Index steps) {
+  const auto failed = std::ranges::find_if_not(outcome.checks, &Check::passed);
+  if (failed == outcome.checks.end()) return differs_from_reference;
+  if (failed->name == "energy_growth") {
+    return fmt::format(
+        "by step {} of {}, the total energy has grown without a cause, which is numerical heating "
+        "or an instability; use smaller cells, a shorter step, more particles or a higher "
+        "scheme.shape",
+        step, steps);
+  }
+  return fmt::format("the solution became invalid by step {} of {}; lower time.dt", step, steps);
 }
 
 template <class T>
-Outcome run_in(Job& job, const Problem& problem) {
-  const Config& config = problem.config;
+Outcome run_in(Job& job, Config& config) {
+  const Problem problem(job.comm(), config, find_variant(job.options().variant));
   const auto checkpoint = checkpoint_to_restore(job);
   std::optional<FileValues> files(std::in_place, job.comm(), config, problem.partition.own);
-  look_ahead(job, problem, *files);
+  look_ahead(job, config, problem, *files);
   const simd::FlushDenormals flush(thread_count());
+  const SampleCheck sample(problem.variant.name, [&] { return check_sample<T>(problem); });
   Simulation<T> simulation(problem);
-  checkpoint ? restore(simulation, *checkpoint) : simulation.start(*files);
+  if (checkpoint) restore(simulation, *checkpoint);
+  if (!checkpoint) {
+    for (const std::string& note : simulation.start(*files)) job.note(note);
+  }
   files.reset();
   job.begin_output();
-  if (!checkpoint && config.output_every > 0 && config.steps > 0)
+  if (sample.passed() && !checkpoint && config.output_every > 0 && config.steps > 0)
     write_openpmd(job.folder(), simulation.solver, 0);
 
   Outcome outcome{.unit = "particles/s"};
-  time_loop(job, simulation, outcome);
+  time_loop(job, simulation, sample, outcome);
   if (outcome.stopped.empty()) simulation.log_energies();
-  job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
+  if (sample.passed()) job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
   outcome.checks = check_state(simulation);
   add_results(simulation, outcome);
-  outcome.failure = fmt::format(
-      "the solution became invalid by step {} of {}; if the plasma period is not resolved, lower "
-      "time.dt",
-      simulation.step, config.steps);
+  add_answer(simulation, outcome);
+  outcome.failure = failure_of(outcome, simulation.step, config.steps);
+  sample.add_to(outcome);
   if (outcome.status() != Status::done) return outcome;
 
-  advise_on_heating(job, simulation.log.rows.front().energies.total(),
-                    simulation.log.rows.back().energies.total());
   advise_on_gauss(job, config, outcome.checks);
   if (config.output_at_end) write_openpmd(job.folder(), simulation.solver, simulation.step);
   if (job.options().verify)
     outcome.checks.push_back(against_reference(simulation.solver, simulation.baseline));
-  outcome.failure = differs_from_reference;
   return outcome;
 }
 
 }  // namespace
 
 Outcome run(Job& job) {
-  const Config config = job.comm().together([&] { return read_config(job.deck()); });
-  const Problem problem(job.comm(), config, find_variant(job.options().variant));
-  return config.single ? run_in<float>(job, problem) : run_in<double>(job, problem);
+  Config config = job.comm().together([&] { return read_config(job.deck()); });
+  return config.single ? run_in<float>(job, config) : run_in<double>(job, config);
 }
 
 /// The ranks of this job survey the box between them, and the plan deals its particles evenly.
 Description plan(Job& job, int ranks) {
   const Comm& comm = job.comm();
-  const Config config = comm.together([&] { return read_config(job.deck()); });
+  Config config = comm.together([&] { return read_config(job.deck()); });
   const Variant& variant = find_variant(job.options().variant);
   const Partition partition =
       comm.together([&] { return make_partition(config, variant.tiled, this_hardware(ranks), 0); });
   const Box share = box_of(config.cells).part(2, comm.size(), comm.rank());
   const FileValues files(comm, config, share);
   const Survey found = comm.together([&] { return survey(config, files, share); });
-  advise(job, config, combined(comm, found.species));
+  const std::vector<Extremes> species = combined(comm, found.species);
+  comm.together([&] { settle_time(config, species); });
+  advise(job, config, species);
   const double particles = comm.sum(found.particles);
   Description description = describe(config, partition, fmt::format("about {:.0f}", particles));
   description.emplace_back(

@@ -1,6 +1,7 @@
 #include "miniapps/pic_deposit/scaling.hpp"
 
-#include "miniapps/pic_deposit/setup/loading.hpp"
+#include "miniapps/pic_deposit/setup/problem.hpp"
+#include "miniapps/pic_deposit/setup/time_step.hpp"
 #include "miniapps/pic_deposit/solver/modes.hpp"
 
 namespace ridgepoint::pic {
@@ -24,6 +25,10 @@ Loads loads(Job& job, int ranks) {
   });
   const auto files =
       std::make_shared<FileValues>(comm, *config, comm.is_root() ? box_of(config->cells) : Box{});
+  const Survey found =
+      comm.together([&] { return survey(*config, *files, comm.is_root() ? box_of(config->cells) : Box{}); });
+  const std::vector<Extremes> species = combined(comm, found.species);
+  comm.together([&] { settle_time(*config, species); });
   return [=](int rank) {
     const Decomposition& cut = partition.ranks;
     RankLoad load{

@@ -1,19 +1,24 @@
 #include "miniapps/pic_deposit/simulation.hpp"
 
+#include "miniapps/pic_deposit/setup/initial_fields.hpp"
 #include "miniapps/pic_deposit/setup/loading.hpp"
 #include "miniapps/pic_deposit/verify.hpp"
 
 namespace ridgepoint::pic {
 
 template <class T>
-void Simulation<T>::start(const FileValues& files) {
+std::vector<std::string> Simulation<T>::start(const FileValues& files) {
   const Region region("load");
   baseline.density = load(solver, files);
   baseline.particles = solver.problem().comm.sum(solver.plasma().size());
-  baseline.background = gauss_imbalance(solver, baseline.largest_term);
+  InitialFields fields = add_self_fields(solver, baseline.density);
+  rewind(solver);
+  baseline.background = std::move(fields.background);
+  baseline.largest_term = std::max(baseline.density, field_term(solver));
   if (baseline.density == 0)
     baseline.density = baseline.largest_term > 0 ? baseline.largest_term : 1;
   log_energies();
+  return fields.notes;
 }
 
 template <class T>

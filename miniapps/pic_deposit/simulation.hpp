@@ -10,7 +10,7 @@ namespace ridgepoint::pic {
 struct Baseline {
   Index particles = 0;
   double density = 0;              ///< the largest of any one species
-  std::vector<double> background;  ///< div E - rho at step 0, on this rank's nodes
+  std::vector<double> background;  ///< what div E - rho should be, on this rank's nodes
   double largest_term = 0;    ///< of Gauss's law so far, which its round-off is in proportion to
   double gauss_residual = 0;  ///< the largest so far
 };
@@ -25,8 +25,8 @@ struct Simulation {
 
   explicit Simulation(const Problem& problem) : solver(problem) {}
 
-  /// Sets up step 0.
-  void start(const FileValues& files);
+  /// Sets up step 0. Returns notes on what its fields assume.
+  std::vector<std::string> start(const FileValues& files);
 
   /// Adds this step's row to the log, unless it has one.
   void log_energies();

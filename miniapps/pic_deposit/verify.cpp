@@ -12,14 +12,6 @@ namespace {
 template <class T>
 constexpr double round_off = std::numeric_limits<T>::epsilon();
 
-/// A node's sum has a rounding for each of them.
-double particles_in_a_cell(const Config& config) {
-  double count = 0;
-  for (const Species& species : config.species)
-    count += static_cast<double>(species.per_cell + std::ssize(species.listed));
-  return count;
-}
-
 /// Identical particles round alike in every step, so errors may add up in step with the steps.
 template <class T>
 double gauss_limit(const Simulation<T>& simulation) {
@@ -29,7 +21,7 @@ double gauss_limit(const Simulation<T>& simulation) {
   const double cut = config.spectral && !std::ranges::all_of(depths, &Depth::whole)
                          ? config.spectral->accuracy
                          : 0;
-  const double crowd = particles_in_a_cell(config);
+  const double crowd = config.particles_in_a_cell();
   const auto steps = static_cast<double>(simulation.step);
   return (round_off<T> * (50 + crowd + 4 * steps) + cut * (1 + steps)) *
          std::max(simulation.baseline.largest_term / simulation.baseline.density, 1.0);
@@ -88,20 +80,70 @@ double largest_difference(const Solver<T>& solver, const Grid<T>& a, const Grid<
   return solver.problem().comm.max(most);
 }
 
+/// The largest difference between div E - rho and its background. Raises the baseline's largest
+/// term to the size of what cancels in it.
+template <class T>
+double gauss_imbalance(Solver<T>& solver, Baseline& baseline) {
+  const Comm& comm = solver.problem().comm;
+  const std::vector<double> divergence = solver.divergence();
+  const std::vector<double> density = solver.charge_density();
+  double term = field_term(solver);
+  double most = 0;
+  for (std::size_t n = 0; n < density.size(); ++n) {
+    term = std::max(term, std::abs(density[n]));
+    most = at_least(most, divergence[n] - density[n] - baseline.background[n]);
+  }
+  baseline.largest_term = std::max(baseline.largest_term, comm.max(term));
+  return comm.max(most);
+}
+
+/// Yee's solver conserves the product of B half a step before and after, and not the square of
+/// their mean. This is the difference, in J. For short waves it is a large part of the energy.
+template <class T>
+double leapfrog_excess(const Solver<T>& solver) {
+  const Config& config = solver.problem().config;
+  if (config.spectral) return 0;
+  const Point courant = config.courant();
+  const Grid<T> fields = solver.fields();
+  double sum = 0;
+  for_each_point(solver.nodes(), [&](const Index3& at) {
+    const auto slope = [&](int component, int axis) {
+      Index3 next = at;
+      ++next[axis];
+      return courant[axis] * (double{fields[next][component]} - fields[at][component]);
+    };
+    for (int a = 0; a < 3; ++a) {
+      const double half_step = (slope((a + 2) % 3, (a + 1) % 3) - slope((a + 1) % 3, (a + 2) % 3)) / 2;
+      sum += half_step * half_step;
+    }
+  });
+  return permittivity * config.cell_volume() / 2 * solver.problem().comm.sum(sum);
+}
+
+/// Nothing feeds a periodic box, so any growth is the grid's heating or an instability. Leapfrog
+/// makes an oscillation's energy swing by (omega dt)^2 / 4, and the round-off of the charge has a
+/// field even where there should be none.
+template <class T>
+Check check_energy(const Simulation<T>& simulation, double energy) {
+  const Config& config = simulation.solver.problem().config;
+  const double noise = 1e3 * round_off<T> * simulation.baseline.density * std::ranges::max(config.spacing());
+  const double least = permittivity * noise * noise / 2 * config.size[0] * config.size[1] * config.size[2];
+  const double initial = simulation.log.rows.front().energies.total();
+  const double gain = energy - leapfrog_excess(simulation.solver) - initial;
+  return {"energy_growth", gain > 0 ? gain / std::max(initial, least) : 0,
+          config.energy_tolerance + std::min(std::pow(config.plasma_phase, 2) / 2, 1.0)};
+}
+
 }  // namespace
 
 template <class T>
-std::vector<double> gauss_imbalance(Solver<T>& solver, double& largest_term) {
+double field_term(const Solver<T>& solver) {
   const Config& config = solver.problem().config;
-  std::vector<double> imbalance = solver.divergence();
-  const std::vector<double> density = solver.charge_density();
-  double most = largest_field(solver) / std::ranges::min(config.spacing());
-  for (std::size_t n = 0; n < density.size(); ++n) {
-    imbalance[n] -= density[n];
-    most = std::max(most, std::abs(density[n]));
+  double cell = std::ranges::max(config.spacing());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (config.cells[axis] > 1) cell = std::min(cell, config.spacing()[axis]);
   }
-  largest_term = std::max(largest_term, solver.problem().comm.max(most));
-  return imbalance;
+  return solver.problem().comm.max(largest_field(solver)) / cell;
 }
 
 template <class T>
@@ -110,17 +152,16 @@ std::vector<Check> check_state(Simulation<T>& simulation) {
   Solver<T>& solver = simulation.solver;
   Baseline& baseline = simulation.baseline;
   const Comm& comm = solver.problem().comm;
-  const bool finite = std::isfinite(energies(solver).total());
+  const double energy = energies(solver).total();
+  const bool finite = std::isfinite(energy);
   const Index lost = std::abs(baseline.particles - comm.sum(solver.plasma().size()));
   std::vector<Check> checks{{"finite", finite ? 0.0 : 1.0, 0},
                             {"particle_count", static_cast<double>(lost), 0}};
   if (!finite) return checks;
 
-  const std::vector<double> imbalance = gauss_imbalance(solver, baseline.largest_term);
-  double most = 0;
-  for (std::size_t n = 0; n < imbalance.size(); ++n)
-    most = at_least(most, imbalance[n] - baseline.background[n]);
-  baseline.gauss_residual = std::max(baseline.gauss_residual, comm.max(most) / baseline.density);
+  checks.push_back(check_energy(simulation, energy));
+  baseline.gauss_residual =
+      std::max(baseline.gauss_residual, gauss_imbalance(solver, baseline) / baseline.density);
   if (solver.problem().config.deposit == Deposit::esirkepov)
     checks.push_back({"gauss_law", baseline.gauss_residual, gauss_limit(simulation)});
   return checks;
@@ -139,14 +180,20 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
     reference.plasma().insert(copies);
   }
   double density = baseline.density;
-  for (const double value : solver.charge_density()) density = at_least(density, value);
+  double charge_error = 0;
+  const std::vector<double> charge = solver.charge_density();
+  const std::vector<double> expected_charge = reference.charge_density();
+  for (std::size_t n = 0; n < charge.size(); ++n) {
+    density = at_least(density, expected_charge[n]);
+    charge_error = at_least(charge_error, charge[n] - expected_charge[n]);
+  }
   density = problem.comm.max(density);
   solver.step(1);
   reference.step(1);
 
   // A flow is a difference of positions, which are rounded to a share of a cell however slow they
   // are.
-  double error = largest_difference(solver, solver.sources(), reference.sources()) / density;
+  double error = std::max(problem.comm.max(charge_error), largest_difference(solver, solver.sources(), reference.sources())) / density;
   const std::vector<double> found = moments(solver);
   const std::vector<double> expected = moments(reference);
   for (std::size_t n = 0; n < found.size(); n += 2) {
@@ -154,11 +201,11 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
   }
   const double summing = round_off<double> * std::sqrt(static_cast<double>(baseline.particles));
   return {"matches_reference", error,
-          round_off<T> * (100 + particles_in_a_cell(problem.config)) + 10 * summing};
+          round_off<T> * (100 + problem.config.particles_in_a_cell()) + 10 * summing};
 }
 
-template std::vector<double> gauss_imbalance(Solver<float>&, double&);
-template std::vector<double> gauss_imbalance(Solver<double>&, double&);
+template double field_term(const Solver<float>&);
+template double field_term(const Solver<double>&);
 template std::vector<Check> check_state(Simulation<float>&);
 template std::vector<Check> check_state(Simulation<double>&);
 template Check against_reference(Solver<float>&, const Baseline&);

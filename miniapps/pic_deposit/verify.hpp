@@ -6,12 +6,12 @@
 
 namespace ridgepoint::pic {
 
-/// div E - rho / eps0 on this rank's nodes. Raises `largest_term` to the size of what cancels in
-/// it.
+/// E over the size of a cell, which the round-off of div E is in proportion to.
 template <class T>
-std::vector<double> gauss_imbalance(Solver<T>& solver, double& largest_term);
+double field_term(const Solver<T>& solver);
 
-/// That the state is finite, that no particle is lost, and with Esirkepov that Gauss's law holds.
+/// That the state is finite, that no particle is lost, that the energy has not grown, and with
+/// Esirkepov that Gauss's law holds.
 template <class T>
 std::vector<Check> check_state(Simulation<T>& simulation);
 

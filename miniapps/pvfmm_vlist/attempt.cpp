@@ -56,7 +56,7 @@ void Attempt::run_fmm() {
   error_ = sample_error(problem_, method_, fields_, samples);
 }
 
-Outcome Attempt::conclude_fmm() {
+Outcome Attempt::conclude_fmm(const SampleCheck& sample) {
   Outcome outcome = common_outcome();
   add_errors(outcome);
   if (!problem_.other_targets) {
@@ -66,11 +66,13 @@ Outcome Attempt::conclude_fmm() {
   }
   const Index first = problem_.targets().first * field_components(method_.quantity);
   outcome.results.emplace_back("checksum", checksum(comm_, fields_, first));
+  add_answer(outcome, first);
+  sample.add_to(outcome);
   if (job_.options().verify) {
     if (all_passed(outcome.checks)) outcome.failure = differs_from_reference;
     outcome.checks.push_back(against_reference());
   }
-  if (outcome.status() == Status::done || std::isfinite(error_.judged))
+  if (outcome.status() == Status::done || (sample.passed() && std::isfinite(error_.judged)))
     write_results(job_.folder(), problem_, fields_);
   return outcome;
 }
@@ -160,6 +162,15 @@ void Attempt::add_errors(Outcome& outcome) const {
           "'accuracy'";
     outcome.checks.push_back({"accuracy", error_.relative, *accuracy});
   }
+}
+
+/// Two runs may have different trees, so they agree only within the method's error.
+void Attempt::add_answer(Outcome& outcome, Index first) const {
+  double sum = 0;
+  for (const double value : fields_) sum += fingerprint_term(first++, value);
+  outcome.results.emplace_back("fingerprint", comm_.sum(sum));
+  const double error = std::max({error_.relative, error_.gradient, method_.usual_error()});
+  outcome.answer["fingerprint"] = 30 * error * norm(comm_, fields_);
 }
 
 /// Both have the same tree and the same error of the method, so they differ by round-off only.

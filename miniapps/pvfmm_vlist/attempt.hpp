@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "common/app/app.hpp"
+#include "common/app/sample_check.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
 #include "miniapps/pvfmm_vlist/verify.hpp"
 
@@ -18,7 +18,7 @@ class Attempt {
   void run_fmm();
   [[nodiscard]] double error() const { return error_.relative; }
   /// After run_fmm(): checks and writes its results.
-  Outcome conclude_fmm();
+  Outcome conclude_fmm(const SampleCheck& sample);
 
   Outcome run_vlist();
 
@@ -26,6 +26,8 @@ class Attempt {
   void evaluate(const std::function<void()>& evaluation);
   [[nodiscard]] Outcome common_outcome() const;
   void add_errors(Outcome& outcome) const;
+  /// `first` is the place of this rank's first value among all the fields.
+  void add_answer(Outcome& outcome, Index first) const;
   Check against_reference();
 
   Job& job_;

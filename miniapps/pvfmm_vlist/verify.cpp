@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/base/hash.hpp"
+#include "common/base/largest.hpp"
 #include "common/parallel/threads.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 
@@ -13,16 +14,6 @@ constexpr Index sources_in_cache = 4096;
 
 /// The gradient's error is usually ten times the potential's, but over a hundred on boxes' faces.
 constexpr double gradient_allowance = 100;
-
-/// The L2 norm, without overflow or underflow.
-double norm(const Comm& comm, std::span<const double> values) {
-  double largest = 0;
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  largest = comm.max(largest);
-  double sum = 0;
-  for (const double value : values) sum += largest > 0 ? std::pow(value / largest, 2) : value;
-  return largest * std::sqrt(comm.sum(sum));
-}
 
 double ratio(double error, double size) { return error == 0 ? 0 : error / size; }
 
@@ -132,6 +123,29 @@ void add_dense_m2l(const Octant& target, const Octant& source, const Method& met
 }
 
 }  // namespace
+
+double norm(const Comm& comm, std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  largest = comm.max(largest);
+  double sum = 0;
+  for (const double value : values) sum += largest > 0 ? std::pow(value / largest, 2) : value;
+  return largest * std::sqrt(comm.sum(sum));
+}
+
+Check check_sample(const Comm& comm, Method method, const Variant& variant) {
+  constexpr Index particles = 500;
+  constexpr int highest_sample_order = 5;  // a higher one takes long to set up
+  method.order = std::min(method.order, highest_sample_order);
+  method.max_per_leaf = 11;
+  const ParticleSet cloud = generate({Distribution::uniform, particles, 1},
+                                     density_components(method.quantity), 0, particles);
+  const auto fields = [&](const Variant& kernels) {
+    return Fmm(Comm::self(), {cloud.positions, std::nullopt}, method, kernels).evaluate(cloud.densities);
+  };
+  const double error = relative_difference(Comm::self(), fields(variant), fields(find_variant("reference")));
+  return {.value = comm.max(at_least(0, error)), .limit = method.vlist.single_precision ? 2e-5 : 1e-9};
+}
 
 double error_limit(const Method& method) { return 30 * method.usual_error(); }
 

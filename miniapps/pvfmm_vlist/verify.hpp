@@ -1,6 +1,7 @@
 // The checks of a run. All are collective, and a NaN fails them.
 #pragma once
 
+#include "common/app/app.hpp"
 #include "miniapps/pvfmm_vlist/problem.hpp"
 #include "miniapps/pvfmm_vlist/solver/fmm.hpp"
 
@@ -27,6 +28,13 @@ double error_limit(const Method& method);
 /// |found - expected| / |expected| over all ranks; 0 if both are zero.
 double relative_difference(const Comm& comm, std::span<const double> found,
                            std::span<const double> expected);
+
+/// Evaluates a small cloud with the variant and with `reference`. The direct sums would miss a fault
+/// that is smaller than the method's own error.
+Check check_sample(const Comm& comm, Method method, const Variant& variant);
+
+/// The L2 norm, without overflow or underflow.
+double norm(const Comm& comm, std::span<const double> values);
 
 /// For mode vlist: gives the rank's own boxes multipoles that depend on the box alone.
 void set_random_multipoles(const Fmm& fmm);

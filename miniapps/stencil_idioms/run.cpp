@@ -71,13 +71,14 @@ Outcome run_grid(Job& job, const Config& config, const Plan& plan) {
                               {"points", points},
                               {"loop_seconds", seconds},
                               {"checksum", format_hash(checksum(comm, solver))}},
+                  .answer = {{"checksum", 0}},
                   .chosen = {{"grid.points", config.points},
                              {"tiles.points", plan.tiles.points},
                              {"tiles.steps", plan.tiles.steps}},
                   .checks = check(job, config, solver),
                   .failure = differs_from_reference,
                   .kernels = {kernel_model(plan)}};
-  if (config.write_state) write_state(job, solver);
+  if (config.write_state && outcome.status() == Status::done) write_state(job, solver);
   return outcome;
 }
 

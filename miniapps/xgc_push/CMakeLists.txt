@@ -7,7 +7,9 @@ ridgepoint_add_library(xgc
   COLD
     app.cpp scaling.cpp run.cpp config/config.cpp config/keys.cpp
     files/fortran.cpp files/geqdsk.cpp files/mesh_files.cpp
-    output/describe.cpp output/orbits.cpp output/results.cpp output/state.cpp setup/tokamak.cpp
+    output/describe.cpp output/orbits.cpp output/results.cpp output/state.cpp setup/advice.cpp
+    setup/time_step.cpp
+    setup/tokamak.cpp
   PUBLIC ridgepoint_app ridgepoint_simd)
 
 ridgepoint_add_miniapp(xgc_push LIBRARY xgc EXTRA_VARIANTS ${XGC_EXTRA_VARIANTS}

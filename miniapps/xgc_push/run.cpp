@@ -1,8 +1,11 @@
 #include "miniapps/xgc_push/run.hpp"
 
+#include "common/app/sample_check.hpp"
 #include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
+#include "miniapps/xgc_push/setup/advice.hpp"
+#include "miniapps/xgc_push/setup/time_step.hpp"
 #include "miniapps/xgc_push/output/describe.hpp"
 #include "miniapps/xgc_push/output/results.hpp"
 #include "miniapps/xgc_push/output/state.hpp"
@@ -20,18 +23,25 @@ struct Problem {
 Problem read_problem(Job& job, int ranks) {
   Problem problem{job.comm().together([&] { return read_config(job.deck(), ranks); })};
   problem.tokamak = build_tokamak(job, problem.config);
-  job.comm().together([&] { check_loading(*problem.tokamak, problem.config.particles); });
+  job.comm().together([&] {
+    check_loading(*problem.tokamak, problem.config.particles);
+    check_physics(job, problem.config, *problem.tokamak);
+  });
+  const Memory memory = modelled_bytes(problem.config, *problem.tokamak, ranks);
+  if (problem.config.dt == 0)
+    require_memory(job.comm(), memory.node / job.comm().node().size(), "the potential");
+  settle_time(job, problem.config, *problem.tokamak);
   advise(job, problem.config, *problem.tokamak);
   return problem;
 }
 
-void time_loop(const Job& job, Solver& solver, Outcome& outcome) {
+void time_loop(const Job& job, Solver& solver, const SampleCheck& sample, Outcome& outcome) {
   const Comm& comm = job.comm();
   const Config& config = solver.config;
   const auto is_sound = [&] { return all_passed(check_state(solver, drift_of(solver))); };
   const auto [seconds, stopped] =
       run_time_loop(job, {.first = solver.step,
-                          .last = config.steps,
+                          .last = sample.last_step(solver.step, config.steps),
                           .checkpoint = config.checkpoint,
                           .advance = [&] { solver.take_step(); },
                           .attend = [&](bool saving) { return !saving || is_sound(); },
@@ -52,13 +62,13 @@ void add_results(Job& job, const Solver& solver, Outcome& outcome) {
   outcome.description.emplace_back("wall", format_count(lost, "particle") + " lost to the wall");
   outcome.results.insert(outcome.results.end(), {{"steps", solver.step},
                                                  {"particles", config.particles.count},
-                                                 {"lost", lost},
+                                                 {"dt", config.dt}, {"lost", lost}, {"mean_flux", mean_flux(solver)},
                                                  {"most_particles_on_a_rank", comm.max(own)},
                                                  {"energy_error", drift.energy},
                                                  {"momentum_error", drift.momentum},
                                                  {"checksum", format_hash(checksum(solver))}});
   outcome.kernels = {push_model(solver.variant, own)};
-  outcome.chosen = {{"parallel.domains", Index{config.domains}}};
+  outcome.chosen = {{"parallel.domains", Index{config.domains}}, {"time.dt", config.dt}};
   outcome.checks = check_state(solver, drift);
   outcome.failure = fmt::format(
       "the orbits are not accurate at step {}; lower time.dt or, if there is a potential, raise "
@@ -80,11 +90,16 @@ Outcome run(Job& job) {
   require_memory(comm, memory.rank + memory.node / comm.node().size(), "this run");
   Solver solver(comm, config, *tokamak, find_variant(job.options().variant));
   checkpoint ? restore(solver, *checkpoint) : solver.load();
+  const SampleCheck sample(solver.variant.name, [&] { return check_sample(solver); });
   job.begin_output();
 
   Outcome outcome{.unit = "particle-steps/s"};
-  time_loop(job, solver, outcome);
+  time_loop(job, solver, sample, outcome);
   add_results(job, solver, outcome);
+  sample.add_to(outcome);
+  // In a potential, orbits that differ by round-off drift apart, and only their statistics agree.
+  outcome.answer["mean_flux"] = 0.1 / std::sqrt(static_cast<double>(config.particles.count));
+  if (sample.is_exact()) outcome.answer["checksum"] = 0;
   if (outcome.status() != Status::done) return outcome;
   write_results(solver, job.folder() / results_name);
   if (job.options().verify) outcome.checks.push_back(against_reference(solver));

@@ -46,6 +46,20 @@ double distance(const Solver& solver, const Particle& a, const Particle& b) {
          std::abs(a.state.v - b.state.v) / speed;
 }
 
+/// Between a push with the solver's variant and one with `reference`.
+double difference(const Solver& solver, const Push& push, std::vector<Particle> found) {
+  std::vector<Particle> expected = found;
+  solver.variant.push(push, found);
+  find_variant("reference").push(push, expected);
+  double most = 0;
+  for (std::size_t n = 0; n < found.size(); ++n)
+    most = at_least(most, distance(solver, found[n], expected[n]));
+  return most;
+}
+
+/// It leaves room for a variant that orders its arithmetic differently. Ours do not.
+double limit_of(const Push& push) { return 1e-10 * static_cast<double>(push.subcycles); }
+
 }  // namespace
 
 Drift drift_of(const Solver& solver) {
@@ -76,21 +90,31 @@ std::vector<Check> check_state(const Solver& solver, const Drift& drift) {
   return checks;
 }
 
-/// The limit leaves room for a variant that orders its arithmetic differently. Ours do not.
 Check against_reference(const Solver& solver) {
   const Region region("verify");
-  const Variant& reference = find_variant("reference");
   const double error = largest(solver, [&](std::span<const Particle> particles) {
-    std::vector<Particle> found(particles.begin(), particles.end());
-    std::vector<Particle> expected = found;
-    solver.variant.push(solver.push(), found);
-    reference.push(solver.push(), expected);
-    double most = 0;
-    for (std::size_t n = 0; n < found.size(); ++n)
-      most = at_least(most, distance(solver, found[n], expected[n]));
-    return most;
+    return difference(solver, solver.push(), {particles.begin(), particles.end()});
   });
-  return {"matches_reference", error, 1e-10 * static_cast<double>(solver.config.subcycles)};
+  return {"matches_reference", error, limit_of(solver.push())};
+}
+
+Check check_sample(const Solver& solver) {
+  constexpr Index most_particles_sampled = 203;  // several blocks, and a part of one
+  constexpr Index most_subcycles = 20;
+  const Index own = std::ssize(solver.particles);
+  std::vector<Particle> sample(std::min(own, most_particles_sampled));
+  for (Index n = 0; n < std::ssize(sample); ++n)
+    sample[n] = solver.particles[part_begin(own, std::ssize(sample), n)];
+  const Push push{solver.fields, solver.config.dt, std::min(solver.config.subcycles, most_subcycles)};
+  const double error = sample.empty() ? 0 : difference(solver, push, std::move(sample));
+  return {.value = solver.comm.max(error), .limit = limit_of(push)};
+}
+
+double mean_flux(const Solver& solver) {
+  auto sum = static_cast<double>(solver.lost);
+  for (const Particle& particle : solver.particles)
+    sum += solver.tokamak.equilibrium.normalised_flux({particle.state.r, particle.state.z});
+  return solver.comm.sum(sum) / static_cast<double>(solver.config.particles.count);
 }
 
 std::uint64_t checksum(const Solver& solver) {

@@ -20,6 +20,12 @@ std::vector<Check> check_state(const Solver& solver, const Drift& drift);
 /// `reference`.
 Check against_reference(const Solver& solver);
 
+/// The same for some of each rank's particles, and a few sub-cycles.
+Check check_sample(const Solver& solver);
+
+/// The normalised flux at the particles, with 1 for each that is lost.
+double mean_flux(const Solver& solver);
+
 /// Of the particles and the charge. It does not depend on which rank holds what.
 std::uint64_t checksum(const Solver& solver);
 

@@ -99,5 +99,21 @@ TEST(Formula, RefusesWhatWouldSilentlyMeanSomethingElse) {
   EXPECT_THAT(message("f: (1+"), HasSubstr("cannot read the formula"));
 }
 
+TEST(Deck, ASettingDisplacesWhatSaysTheSameInAnotherWay) {
+  const deck::Schema schema{{"time.end", "", "", "", {"steps"}},
+                    {"time.steps", "", "", "", {"end"}},
+                    {"items", "", "", ""},
+                    {"items[].file", "", "", "", {"ricker"}},
+                    {"items[].ricker", "", "", "", {"file"}},
+                    {"items[].ricker.frequency", "", "", ""}};
+  const auto with = [&](const std::vector<std::string>& settings) {
+    return deck::load("{time: {steps: 5}, items: [{file: a}]}", "deck.yaml", settings, schema);
+  };
+  EXPECT_FALSE(with({"time.end=2"})["time"].has("steps"));
+  EXPECT_TRUE(with({"time.end="})["time"].has("steps"));
+  EXPECT_FALSE(with({"time.end=2", "time.steps=3"})["time"].has("end"));
+  EXPECT_FALSE(with({"items.0.ricker.frequency=2"})["items"].items()[0].has("file"));
+}
+
 }  // namespace
 }  // namespace ridgepoint::test

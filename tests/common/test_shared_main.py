@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from conftest import runner
 from decks import DECKS
 from programs import ROOT, SERIAL, execute, small_deck
 
@@ -150,3 +151,12 @@ def test_only_a_build_without_threads_says_that_it_has_none(iwave):
     run = iwave(small_deck(), threads=2)
     assert run.record["threads"] == (1 if SERIAL else 2)
     assert ("OMP_NUM_THREADS has no effect" in run.stderr) == SERIAL
+
+
+@pytest.mark.parametrize(
+    ("app", "end", "step"),
+    [("iwave_asg", 0.01, 0.001), ("dg_octree", 0.01, 0.001), ("pic_deposit", 1e-16, 1e-17), ("xgc_push", 5e-7, 1e-9)],
+)
+def test_an_end_that_is_set_replaces_the_decks_steps(tmp_path, app, end, step):
+    run = runner(app, tmp_path)(DECKS[app], f"--set=time.end={end}", f"--set=time.dt={step}")
+    assert run.record["results"]["steps"] == 10

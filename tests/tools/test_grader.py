@@ -49,7 +49,7 @@ def test_an_empty_kernel(name, tmp_path):
             r"skipped\n.*\(i = \d+, j = 0",
         ),
         ("jacobi", "j = 0", "j = 1", r"first at .\(i = 0, j = 0\)"),
-        ("seismic", "i < box.hi[0]", "i < box.hi[0] / 16 * 16", r"skipped\n.*\(i = (16|32), j = 0"),
+        ("seismic", "i < box.hi[0]", "i < box.hi[0] / 16 * 16", r"skipped\n.*\(i = 80, j = 0"),
         ("seismic", "i < box.hi[0]", "i <= box.hi[0]", "writes where it should not"),
         ("halo", "update(rank.own)", "update(rank.own.clipped(1, 1, 9999))", r"skipped\n.*0, 0, 0"),
         ("vlist", "t < 8", "t < 7", r"skipped\n.*t = 7"),

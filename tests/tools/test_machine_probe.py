@@ -28,6 +28,22 @@ def test_its_file_serves_the_models(tmp_path, idioms, ranks, threads):
     assert bounded.record["warnings"] == []
 
 
+def test_its_roofs_are_ones_that_a_core_can_have(tmp_path):
+    """A core runs at 1 to 6.5 GHz. In a cycle it does up to two multiply-adds on each of eight
+    lanes, and loads up to 128 bytes. Other work may take three quarters of its time."""
+    file = tmp_path / "machine.json"
+    assert execute("machine_probe", "--out", file, "--seconds", "1.5").status == 0
+    machine = json.loads(file.read_text())
+    double, single = (machine["compute"][0][name] for name in ("double", "single"))
+    loads = [level["bandwidth"][0]["load"] for level in machine["levels"]]
+    print(machine["clock_ghz"], double, single, loads)
+    assert 1 / 4 < machine["clock_ghz"] < 6.5
+    assert 2 * 2 / 4 < double["fma"] < 6.5 * 2 * 2 * 8
+    assert single["fma"] / double["fma"] == pytest.approx(2.25, abs=1.25)  # twice the lanes
+    assert 16 / 4 < loads[0] < 6.5 * 128
+    assert 1 / 4 < loads[-1] < min(loads[0] / 1.5, 200)
+
+
 def test_bad_input_changes_nothing(tmp_path):
     old = tmp_path / "old.json"
     old.write_text("precious")

@@ -231,6 +231,8 @@ Config read_config(const Node& deck) {
     config.receivers.push_back(item.point());
   config.receivers_where = deck["receivers"]["positions"].location();
   config.time = read_time(deck["time"]);
+  if (const Node least = deck["accuracy"]["nodes_per_wavelength"]; least.given())
+    config.least_nodes = least.number();
   config.adapt = read_adapt(deck["adapt"], config.mesh.level);
   config.snapshot_every = deck["snapshots"]["every"].integer(0, most_steps);
   config.final_snapshot = deck["snapshots"]["final"].flag();

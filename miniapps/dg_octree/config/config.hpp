@@ -106,6 +106,7 @@ struct Config {
   std::vector<Point> receivers;
   deck::Location receivers_where;
   TimeConfig time;
+  double least_nodes = 2.5;  ///< in a wavelength at twice the sources' frequency
   AdaptConfig adapt;
   Index snapshot_every = 0;
   bool final_snapshot = true;

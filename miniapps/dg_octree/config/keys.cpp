@@ -99,6 +99,9 @@ deck::Schema run_keys() {
  {"dt"}},
       {"time.check_every", "", "100",
        "The number of time steps between checks that the energy is finite and has not grown."},
+      {"accuracy.nodes_per_wavelength", "", "",
+       "The fewest nodes that every element must have in a wavelength, at twice the sources' "
+       "frequency. A coarser mesh is refused. The default is 2.5."},
       {"adapt", "", "",
        "Turns on adaptive refinement and coarsening during the run. The criterion is the range "
        "(max - min) of q, p or a velocity component within an element."},

@@ -64,7 +64,11 @@ void add_state(const Simulation& simulation, Outcome& outcome) {
                                                  {"energy_largest_rise", budget.largest_rise},
                                                  {"mass_initial", simulation.initial_mass()},
                                                  {"mass_final", integrals(solver).mass},
-                                                 {"checksum", sum}});
+                                                 {"fingerprint", fingerprint(solver)}, {"checksum", sum}});
+  // Far above round-off, since the most energy that there has been may have gone unseen.
+  constexpr double tolerance = 1e-8;
+  outcome.answer = {{"energy_final", tolerance * budget.most},
+                    {"fingerprint", tolerance * std::sqrt(budget.most)}};
   outcome.description.emplace_back("time", describe_time(simulation.axis()));
   outcome.description.emplace_back("energy", fmt::format("{:.10g} at the start, {:.10g} at the end",
                                                          budget.initial, budget.last));

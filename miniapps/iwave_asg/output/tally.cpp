@@ -9,7 +9,7 @@
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr std::array check_names{"finite", "energy_growth", sample_check, "matches_reference"};
+constexpr std::array check_names{"finite", "energy_growth", SampleCheck::name, "matches_reference"};
 
 void keep_first(const Comm& comm, std::string& text) {
   if (const auto rank = comm.first_rank_with(!text.empty())) comm.broadcast(text, *rank);

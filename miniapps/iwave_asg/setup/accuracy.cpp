@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/base/text.hpp"
 #include "miniapps/iwave_asg/setup/coefficients.hpp"
 #include "miniapps/iwave_asg/signal/time_dispersion.hpp"
 

@@ -108,8 +108,9 @@ Box FittedFile::stored_box(const Box& nodes) const {
 }
 
 std::vector<Box> FittedFile::slabs(const Box& nodes) const {
-  const Index count =
-      in_slabs_ ? comm_.max(divide_up(stored_box(nodes).size(), values_in_a_slab)) : 1;
+  const Index wanted = std::min(divide_up(stored_box(nodes).size(), values_in_a_slab),
+                                nodes.extent(file_.axes.back()));
+  const Index count = in_slabs_ ? comm_.max(wanted) : 1;
   std::vector<Box> parts(count);
   for (Index n = 0; n < count; ++n) parts[n] = nodes.part(file_.axes.back(), count, n);
   return parts;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "common/base/text.hpp"
+
 namespace ridgepoint::iwave {
 namespace {
 
@@ -9,11 +11,6 @@ namespace {
 constexpr double slack = 1e-6;
 
 }  // namespace
-
-double round_down_digits(double value, int digits) {
-  const double scale = std::pow(10.0, digits - 1 - std::floor(std::log10(value)));
-  return std::floor(value * scale) / scale;
-}
 
 TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds) {
   const TimeConfig& time = config.time;

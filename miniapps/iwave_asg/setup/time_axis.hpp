@@ -20,7 +20,4 @@ struct TimeAxis {
 /// Refuses an unstable step.
 TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds);
 
-/// Rounds down to `digits` significant digits, so that a limit as printed is within the limit.
-double round_down_digits(double value, int digits);
-
 }  // namespace ridgepoint::iwave

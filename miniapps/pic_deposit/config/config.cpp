@@ -9,7 +9,6 @@ namespace {
 
 using deck::Node;
 
-constexpr Index most_steps = 1'000'000'000;
 constexpr Index most_per_cell = 10'000'000;
 constexpr Index most_species = 10'000;
 
@@ -35,37 +34,19 @@ void read_scheme(const Node& deck, Config& config) {
   if (scheme["solver"].choice<bool>({{"yee", false}, {"psatd", true}})) config.spectral = spectral;
 }
 
-/// Yee's solver is stable up to Courant's limit. The spectral one has none, but no particle may
-/// cross more than one cell in a step, even by rounding.
-void read_time(const Node& time, Config& config) {
-  const Point h = config.spacing();
-  const double courant_limit = 1 / (light_speed * std::hypot(1 / h[0], 1 / h[1], 1 / h[2]));
-  const double one_cell = (1 - 1e-5) * std::ranges::min(h) / light_speed;
-  const double yee_limit = std::min(courant_limit, one_cell);
-  config.stable_dt = config.spectral ? one_cell : yee_limit;
-  const double cfl = time["cfl"].positive();
-  config.dt = time.has("dt") ? time["dt"].positive() : cfl * yee_limit;
-  if (config.dt > config.stable_dt) {
-    const double margin = 1 - 1e-4;  // so that the figure, as it is printed, is allowed
-    throw time[time.has("dt") ? "dt" : "cfl"].error(
-        "a step of {:.5g} s {}; set time.dt to at most {:.5g}, or time.cfl to at most {:.5g} "
-        "without time.dt",
-        config.dt,
-        config.spectral ? "lets a particle cross more than one cell"
-                        : "is past the stability limit",
-        margin * config.stable_dt, config.spectral ? margin * config.stable_dt / yee_limit : 1);
-  }
-  if (time.has("steps")) {
-    config.steps = time["steps"].integer(0, most_steps);
+TimeConfig read_time(const Node& node) {
+  TimeConfig time{.cfl = node["cfl"].positive(),
+                  .step_where = node[node.has("dt") ? "dt" : "cfl"].location(),
+                  .end_where = node["end"].location()};
+  if (node.has("dt")) time.dt = node["dt"].positive();
+  if (node.has("largest_phase")) time.largest_phase = node["largest_phase"].positive();
+  if (node.has("steps")) {
+    time.steps = node["steps"].integer(0, most_steps);
   } else {
-    if (!time.has("end")) throw time.error("give time.steps or time.end");
-    const double steps = std::ceil(time["end"].positive() / config.dt * (1 - 1e-12));
-    if (steps > most_steps)
-      throw time["end"].error(
-          "reaching this time takes {:.3g} steps of {:.3g} s, but the maximum is {} steps", steps,
-          config.dt, most_steps);
-    config.steps = static_cast<Index>(steps);
+    if (!node.has("end")) throw node.error("give time.steps or time.end");
+    time.end = node["end"].positive();
   }
+  return time;
 }
 
 Vector<Quantity> read_vector(const Node& node, const Node& define) {
@@ -100,6 +81,8 @@ void read_population(const Node& node, const Node& define, Species& species) {
       species.lattice ? box_of(*species.lattice).size() : per_cell.integer(1, most_per_cell);
   if (species.per_cell > most_per_cell)
     throw per_cell.error("a cell may hold at most {} particles of a species", most_per_cell);
+  if (node.has("start"))
+    species.quiet = node["start"].choice<bool>({{"quiet", true}, {"random", false}});
   species.momentum = read_vector(node["momentum"], define);
   const Node thermal = node["thermal"];
   if (thermal.given() && !thermal.is_list()) {
@@ -107,6 +90,16 @@ void read_population(const Node& node, const Node& define, Species& species) {
   } else {
     species.thermal = read_vector(thermal, define);
   }
+}
+
+void read_list(const Node& node, const Config& config, Species& species) {
+  for (const char* key : {"per_cell", "momentum", "thermal", "start"}) {
+    if (node.has(key))
+      throw node[key].error(
+          "this key can be used only with 'density', not with a list of 'particles'");
+  }
+  for (const Node& row : node["particles"].items())
+    species.listed.push_back(read_listed(row, config.size));
 }
 
 Species read_species(const Node& node, const Node& define, const Config& config) {
@@ -127,17 +120,19 @@ Species read_species(const Node& node, const Node& define, const Config& config)
     throw node["charge"].error(
         "the charge must not be zero, because neutral particles do not interact with the fields; "
         "leave this species out");
+  if (std::abs(species.charge) < 1e-12 * elementary_charge || species.mass < 1e-12 * electron_mass)
+    throw node.error(
+        "the charge or the mass looks like SI units; give the charge in elementary charges and the "
+        "mass in electron masses");
   if (node.one_key_of({"density", "particles"}) == "density") {
     read_population(node, define, species);
-    return species;
+  } else {
+    read_list(node, config, species);
   }
-  for (const char* key : {"per_cell", "momentum", "thermal"}) {
-    if (node.has(key))
-      throw node[key].error(
-          "this key can be used only with 'density', not with a list of 'particles'");
-  }
-  for (const Node& row : node["particles"].items())
-    species.listed.push_back(read_listed(row, config.size));
+  species.immobile = node.has("immobile") && node["immobile"].flag();
+  if (species.immobile &&
+      (species.may_drift() || !std::ranges::all_of(species.thermal, &Quantity::is_zero)))
+    throw node["immobile"].error("an immobile species cannot have a momentum or a thermal spread");
   return species;
 }
 
@@ -158,6 +153,8 @@ void read_run(const Node& deck, Config& config) {
   config.sort_every = parallel["sort_every"].integer(0, most_steps);
   config.energy_every = deck["diagnostics"]["energy_every"].integer(0, most_steps);
   config.check_every = deck["diagnostics"]["check_every"].integer(0, most_steps);
+  if (const Node tolerance = deck["diagnostics"]["energy_tolerance"]; tolerance.given())
+    config.energy_tolerance = tolerance.positive();
   if (const Node output = deck["output"]; output.given()) {
     if (!output.is_map()) throw output.mismatch("keys, such as {every: 100}");
     config.output_at_end = true;
@@ -173,7 +170,7 @@ Config read_config(const Node& deck) {
   Config config;
   read_grid(deck["grid"], config);
   read_scheme(deck, config);
-  read_time(deck["time"], config);
+  config.time = read_time(deck["time"]);
   config.seed = deck["seed"].integer(0, Index{1} << 53U);
   const Node define = deck["define"];
   for (const Node& node : deck["species"].items()) {
@@ -186,7 +183,6 @@ Config read_config(const Node& deck) {
   read_run(deck, config);
   config.identity = identity_of(
       deck, {"grid", "scheme", "spectral", "only", "define", "species", "seed", "fields"});
-  config.identity.emplace_back("time step", fmt::format("{} s", config.dt));
   return config;
 }
 

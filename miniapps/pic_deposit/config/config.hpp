@@ -31,8 +31,32 @@ struct Species {
   Vector<Quantity> momentum;  ///< gamma v / c
   Vector<Quantity> thermal;
   std::vector<ListedParticle> listed;
+  bool quiet = true;
+  bool immobile = false;
   deck::Location where;
+
+  /// Whether the deck gives it a momentum besides the thermal one.
+  [[nodiscard]] bool may_drift() const {
+    return !std::ranges::all_of(momentum, &Quantity::is_zero) ||
+           std::ranges::any_of(listed, [](const auto& each) { return each.momentum != Point{}; });
+  }
 };
+
+/// As the deck gives it. settle_time() makes the step and the number of steps of it.
+struct TimeConfig {
+  std::optional<double> dt;
+  double cfl = 0;
+  std::optional<Index> steps;
+  double end = 0;
+  double largest_phase = 1;
+  deck::Location step_where;
+  deck::Location end_where;
+};
+
+/// In a step, along an axis, in cells. It leaves room for rounding.
+inline constexpr double largest_move = 1 - 1e-5;
+
+inline constexpr Index most_steps = 1'000'000'000;
 
 struct SpectralConfig {
   int order = 0;  ///< of the derivatives; 0 for exact ones
@@ -45,8 +69,10 @@ enum class Only { step, gather, deposit, charge };
 struct Config {
   Index3 cells{};
   Point size{};
+  TimeConfig time;
   double dt = 0;
   double stable_dt = 0;
+  double plasma_phase = 0;  ///< omega_p dt
   Index steps = 0;
 
   int order = 1;
@@ -66,6 +92,7 @@ struct Config {
 
   Index energy_every = 0;
   Index check_every = 0;
+  double energy_tolerance = 0.2;
   Index output_every = 0;
   bool output_at_end = false;
   bool output_particles = false;
@@ -76,10 +103,27 @@ struct Config {
     return {size[0] / cells[0], size[1] / cells[1], size[2] / cells[2]};
   }
   [[nodiscard]] double cell_volume() const { return spacing()[0] * spacing()[1] * spacing()[2]; }
+  /// The distance that moves a particle by one cell. No particle may cross more than one in a step,
+  /// so on a thin axis of one cell, where its place does not matter, this is longer than the cell.
+  [[nodiscard]] Point crossing() const {
+    Point lengths = spacing();
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cells[axis] == 1 && light_speed * dt > largest_move * lengths[axis] * (1 + 1e-12))
+        lengths[axis] = light_speed * dt / largest_move;
+    }
+    return lengths;
+  }
   /// c dt in cells.
   [[nodiscard]] Point courant() const {
-    const Point h = spacing();
+    const Point h = crossing();
     return {light_speed * dt / h[0], light_speed * dt / h[1], light_speed * dt / h[2]};
+  }
+  /// At most. A node's sum has a rounding for each of them.
+  [[nodiscard]] double particles_in_a_cell() const {
+    double count = 0;
+    for (const Species& kind : species)
+      count += static_cast<double>(kind.per_cell + std::ssize(kind.listed));
+    return count;
   }
   [[nodiscard]] Index number_bytes() const { return single ? sizeof(float) : sizeof(double); }
 
@@ -89,7 +133,7 @@ struct Config {
   }
   /// Particle::response.
   [[nodiscard]] double response(const Species& kind) const {
-    return kind.charge * dt / (2 * kind.mass * light_speed);
+    return kind.immobile ? 0 : kind.charge * dt / (2 * kind.mass * light_speed);
   }
 };
 

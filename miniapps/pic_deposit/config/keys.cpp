@@ -25,7 +25,11 @@ deck::Schema grid_keys() {
  {"steps"}},
       {"time.dt", "s", "", "The time step. It overrides time.cfl."},
       {"time.cfl", "", "0.95",
-       "The time step, as a fraction of the stability (CFL) limit of the Yee solver."},
+       "The time step, as a fraction of the stability (CFL) limit of the Yee solver, or of a "
+       "quarter of a radian of the plasma's fastest oscillation or gyration if that is shorter.", {"dt"}},
+      {"time.largest_phase", "rad", "",
+       "The most that the plasma's fastest oscillation or gyration may advance in a step. A longer "
+       "step is refused. The default is 1, at which its frequency is up to 7 % off."},
       {"scheme.shape", "", "1",
        "The order of the particles' shape function: 1 (linear), 2 (quadratic) or 3 (cubic)."},
       {"scheme.deposit", "", "esirkepov",
@@ -58,7 +62,12 @@ deck::Schema species_keys() {
       {"species[].mass", "m_e", "", "The mass of one physical particle, in electron masses."},
       {"species[].per_cell", "", "",
        "The macroparticles in each cell: [a, b, c] for an a x b x c lattice, or one number for "
-       "that many at random positions."},
+       "that many at scattered positions."},
+      {"species[].start", "", "",
+       "How positions and thermal momenta are drawn: quiet (the default), which spreads them evenly "
+       "within each cell, or random, which draws each particle independently and is noisier."},
+      {"species[].immobile", "", "",
+       "Whether the particles stay where they are. Their charge still counts. The default is false."},
       {"species[].particles", "", "",
        "A list of single particles, used instead of density and per_cell. Each is [x, y, z, ux, "
        "uy, uz, weight], where u = gamma v / c.",
@@ -83,6 +92,8 @@ deck::Schema run_keys() {
       {"diagnostics.check_every", "", "500",
        "The number of time steps between checks of the particles and fields. The last step is "
        "always checked."},
+      {"diagnostics.energy_tolerance", "", "",
+       "The fraction by which the total energy may grow before the run fails. The default is 0.2."},
       {"output", "", "",
        "Turns on output in the openPMD format. Without this section no openPMD files are written."},
       {"output.every", "", "0",
@@ -114,10 +125,10 @@ deck::Schema deck_keys() {
         {"species[].thermal[].dataset", "", "", "The dataset to read from that HDF5 file."}},
        vector_keys("fields.electric", "V/m",
                    "The initial electric field, as a list of its x, y and z components. Each is a "
-                   "number, a formula or a file. The default is zero."),
+                   "number, a formula or a file. The particles' own field is added to it."),
        vector_keys("fields.magnetic", "T",
                    "The initial magnetic field, as a list of its x, y and z components. Each is a "
-                   "number, a formula or a file. The default is zero."),
+                   "number, a formula or a file. The particles' own field is added to it."),
        run_keys(),
        checkpoint_keys()});
 }

@@ -230,8 +230,9 @@ double kinetic_sum(const Visit<T>& visit) {
       const auto& u = block.momentum;
       const double square =
           plus_square<double>(0, {u[0].values[n], u[1].values[n], u[2].values[n]});
-      terms[n] = square * moves.charge.values[n] /
-                 ((1 + std::sqrt(1 + square)) * 2 * block.response.values[n]);
+      // An immobile particle has no momentum, and no response to divide by.
+      const double response = block.response.values[n] == 0 ? 1 : block.response.values[n];
+      terms[n] = square * moves.charge.values[n] / ((1 + std::sqrt(1 + square)) * 2 * response);
     }
     total += std::reduce(terms.begin(), terms.begin() + count);
   });

@@ -119,7 +119,7 @@ void write_meshes(File& file, Solver<T>& solver) {
     }
     return path;
   };
-  Point current = config.spacing();
+  Point current = config.crossing();
   for (double& scale : current) scale *= permittivity / config.dt;
   file.writer().group(meshes);
   file.mesh(vector("E", solver.fields(), 0, {1, 1, 1}), {1, 1, -3, -1});

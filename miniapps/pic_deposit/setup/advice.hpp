@@ -1,17 +1,15 @@
-// Warnings about a run that is allowed, but whose grid or step is too coarse for its plasma.
+// Input that can be run, but may not give what was meant.
 #pragma once
 
 #include "common/app/app.hpp"
-#include "miniapps/pic_deposit/setup/loading.hpp"
+#include "miniapps/pic_deposit/setup/survey.hpp"
 
 namespace ridgepoint::pic {
 
+/// Warns of a step or cells that are on the long side. Refuses particles that are too slow for
+/// single precision to move them.
 void advise(Job& job, const Config& config, std::span<const Extremes> species);
 
-/// The true plasma keeps its total energy. Both are in J.
-void advise_on_heating(Job& job, double first_energy, double last_energy);
-
-/// If round-off is so large beside the charge that the check of Gauss's law says little.
 void advise_on_gauss(Job& job, const Config& config, std::span<const Check> checks);
 
 }  // namespace ridgepoint::pic

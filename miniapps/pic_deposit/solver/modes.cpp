@@ -59,7 +59,7 @@ Index reach_of_a_step(const Config& config, int axis, double accuracy) {
     for (Index n = 0; n < std::ssize(response); ++n) {
       wave[axis] = along[n];
       response[n][choice[2]] =
-          choice[2] < field_components ? 1 : 1 / config.spacing()[choice[2] % 3];
+          choice[2] < field_components ? 1 : 1 / config.crossing()[choice[2] % 3];
       advance_mode(wave, response[n]);
     }
     for (int component = 0; component < field_components; ++component) {
@@ -84,7 +84,7 @@ std::vector<Wave> waves(const Config& config, int axis, Index points) {
     const double gain = gain_over_yee(config.spectral.value_or(SpectralConfig{2}).order, phase);
     const Complex difference = Complex(0, 2 * std::sin(phase / 2)) * std::polar(1.0, phase / 2);
     all.push_back({config.courant()[axis] * gain * difference,
-                   config.spacing()[axis] / (config.deposit == Deposit::esirkepov ? gain : 1)});
+                   config.crossing()[axis] / (config.deposit == Deposit::esirkepov ? gain : 1)});
   }
   return all;
 }

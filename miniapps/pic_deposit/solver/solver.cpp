@@ -168,7 +168,7 @@ void Solver<T>::advance_fields() {
   region.declare(yee_work(sizeof(T)) * static_cast<double>(nodes().size()));
   const Index above = field_depth(config.order).above;
   advance_magnetic(fields(), {{-1, -1, -1}, nodes().hi}, config.courant());
-  advance_electric(fields(), sources(), nodes(), config.courant(), config.spacing());
+  advance_electric(fields(), sources(), nodes(), config.courant(), config.crossing());
   fill_guards();
   advance_magnetic(fields(), {{-1, -1, -1}, nodes().grown(above - 1).hi}, config.courant());
 }

@@ -84,6 +84,17 @@ ParticlesConfig read_particles(const Node& node) {
   return particles;
 }
 
+void read_time(const Node& time, Config& config) {
+  if (time.has("dt")) config.dt = number_within(time["dt"], 1e-20, 1);
+  config.subcycles = time["subcycles"].integer(1, 1'000'000);
+  if (time.has("steps")) {
+    config.steps = time["steps"].integer(0, most_steps);
+  } else {
+    if (!time.has("end")) throw time.error("give time.steps or time.end");
+    config.end = time["end"].positive();
+  }
+}
+
 int read_domains(const Node& node, int planes, int ranks) {
   if (!node.given()) return std::gcd(planes, ranks);
   const auto domains = static_cast<int>(node.integer(1, planes));
@@ -101,7 +112,7 @@ Config read_config(const Node& deck, int ranks) {
   Config config;
   if (const Node source = deck["equilibrium"]; source.one_key_of({"file", "solovev"}) == "file") {
     config.geqdsk = input_file(source["file"]);
-    config.smoothing = source.has("smoothing") ? source["smoothing"].integer(0, 1000) : 16;
+    if (source.has("smoothing")) config.smoothing = source["smoothing"].integer(0, 1000);
   } else {
     if (source.has("smoothing"))
       throw source["smoothing"].error("this key can be used only with equilibrium.file");
@@ -111,9 +122,7 @@ Config read_config(const Node& deck, int ranks) {
   config.planes = static_cast<int>(deck["planes"].integer(8, 4096));
   config.potential = read_potential(deck["potential"], config.planes);
   config.particles = read_particles(deck["particles"]);
-  config.dt = number_within(deck["time"]["dt"], 1e-20, 1);
-  config.subcycles = deck["time"]["subcycles"].integer(1, 1'000'000);
-  config.steps = deck["time"]["steps"].integer(0, 1'000'000'000);
+  read_time(deck["time"], config);
   config.domains = read_domains(deck["parallel"]["domains"], config.planes, ranks);
   config.tolerance = deck["diagnostics"]["tolerance"].positive();
   config.orbits = std::min(deck["output"]["orbits"].integer(0, 100), config.particles.count);
@@ -121,8 +130,6 @@ Config read_config(const Node& deck, int ranks) {
   config.output_particles = deck["output"]["particles"].flag();
   config.checkpoint = read_checkpoint_config(deck);
   config.identity = identity_of(deck, {"planes", "potential", "particles"});
-  config.identity.emplace_back("time step", fmt::format("{} x {} s", config.subcycles, config.dt));
-  config.identity.emplace_back("equilibrium.smoothing", std::to_string(config.smoothing));
   return config;
 }
 

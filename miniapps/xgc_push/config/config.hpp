@@ -12,6 +12,7 @@
 namespace ridgepoint::xgc {
 
 inline constexpr Index most_particles = Index{1} << 42U;
+inline constexpr Index most_steps = 1'000'000'000;
 
 struct InputFile {
   std::filesystem::path path;
@@ -53,14 +54,15 @@ struct ParticlesConfig {
 
 struct Config {
   InputFile geqdsk;
-  Index smoothing = 0;
+  std::optional<Index> smoothing;  ///< passes; build_tokamak() chooses them if the deck does not
   std::optional<Solovev> solovev;  ///< in place of those
   InputFile nodes, elements;
   std::optional<RingsConfig> rings;  ///< in their place
   int planes = 0;
   PotentialConfig potential;
   ParticlesConfig particles;
-  double dt = 0;
+  double dt = 0;  ///< 0 until settle_time() has chosen it
+  std::optional<double> end;
   Index subcycles = 0;
   Index steps = 0;
   int domains = 1;

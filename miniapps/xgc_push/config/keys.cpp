@@ -10,7 +10,7 @@ deck::Schema deck_keys() {
  {"solovev"}},
       {"equilibrium.smoothing", "", "",
        "The number of passes of a filter that removes grid-scale ripples from the file's flux map. "
-       "The default is 16, and 0 turns the filter off."},
+       "By default there are 16, or as many fewer as change the flux by less than 0.2 %. With 0 the filter is off."},
       {"equilibrium.solovev", "", "", "Selects Solov'ev's analytic equilibrium instead of a file.",
  {"file", "smoothing"}},
       {"equilibrium.solovev.major_radius", "m", "", "The major radius R of the magnetic axis."},
@@ -61,11 +61,13 @@ deck::Schema deck_keys() {
       {"particles.energy_ev", "eV", "1000", "The initial kinetic energy of every electron."},
       {"particles.seed", "", "1", "The random seed for the electrons' positions and pitch angles."},
       {"time.dt", "s", "",
-       "The length of one sub-cycle, which is one fourth-order Runge-Kutta (RK4) step."},
+       "The length of one sub-cycle, which is one fourth-order Runge-Kutta (RK4) step. By default it is chosen from the fastest electron and the mesh, and tried on a few electrons."},
       {"time.subcycles", "", "50",
        "The number of sub-cycles in a time step. After them, the ranks exchange particles and "
        "deposit their charge."},
-      {"time.steps", "", "", "The number of time steps to take."},
+      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.", {"end"}},
+      {"time.end", "s", "",
+       "The simulated time at which the run ends. With time.dt, it is rounded up to a whole step.", {"steps"}},
       {"parallel.domains", "", "",
        "The number of toroidal domains. It must divide the number of ranks. The default is the "
        "largest number that divides both the ranks and the planes."},

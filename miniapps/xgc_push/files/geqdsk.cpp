@@ -119,15 +119,14 @@ void check(const TextFile& file, Index title, const FluxTable& table) {
   }
 }
 
-void doubt_axis(const TextFile& file, const FluxTable& table, std::vector<std::string>& warnings) {
+void check_axis(const TextFile& file, Index title, const FluxTable& table) {
   const Equilibrium map(table);
   const Flux<double> psi = flux_at(map, table.axis);
   const double cells =
       std::hypot(psi.r / psi.rr * map.cells_per_r, psi.z / psi.zz * map.cells_per_z);
   if (cells < 1) return;
-  warnings.push_back(fmt::format(
-      "{}: the map's magnetic axis is {:.2g} cells from the stated one; is the map transposed?",
-      file.name, cells));
+  throw file.error(title + 2,
+                   "the map's magnetic axis is {:.2g} cells from the stated one; is the map transposed?", cells);
 }
 
 void follow_current(const TextFile& file, FluxTable& table, double current,
@@ -169,7 +168,7 @@ FluxTable read_geqdsk(const TextFile& file, std::vector<std::string>& warnings) 
   numbers.skip(in_r, "the safety factor");
   skip_outlines(file, numbers);
   check(file, title, table);
-  doubt_axis(file, table, warnings);
+  check_axis(file, title, table);
   follow_current(file, table, current, warnings);
   return table;
 }

@@ -9,9 +9,6 @@ namespace ridgepoint::xgc {
 
 Description describe(const Config& config, const Tokamak& tokamak, int ranks);
 
-/// Warns of what the deck's steps and planes do not resolve.
-void advise(Job& job, const Config& config, const Tokamak& tokamak);
-
 model::Kernel push_model(const Variant& variant, Index particles);
 
 struct Memory {

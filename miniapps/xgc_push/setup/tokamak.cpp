@@ -27,23 +27,44 @@ TextFile load(const Comm& comm, const InputFile& file) {
   return comm.together([&] { return TextFile{name, text_lines(bytes, name)}; });
 }
 
-FluxTable read_and_smooth(Job& job, const TextFile& file, Index passes) {
-  std::vector<std::string> warnings;
-  FluxTable table = read_geqdsk(file, warnings);
-  for (const std::string& warning : warnings) job.warn(warning);
-  if (passes == 0) return table;
-  const Equilibrium given(table);
-  table.smooth(passes);
+/// The largest change of the normalised flux in the plasma.
+double flux_change(const Equilibrium& given, const Separatrix& separatrix, const FluxTable& table) {
   const Equilibrium smoothed(table);
-  const Separatrix separatrix(given);
   double change = 0;
   for_each_point(box_of({50, 200, 1}), [&](const Index3& at) {
     const Place place = separatrix.point((at[0] + 1.0) / 50, at[1] * std::numbers::pi / 100);
     change = at_least(change, smoothed.normalised_flux(place) - given.normalised_flux(place));
   });
-  const std::string text = fmt::format(
-      "equilibrium.smoothing has changed the plasma's flux by up to {:.1e} of its range", change);
-  change > 0.01 ? job.warn(text) : job.note(text);
+  return change;
+}
+
+/// On a coarse map, the filter reaches the shape of the plasma itself. The default then makes fewer
+/// passes, and leaves the ripples to a shorter step. `is_kept` says that a checkpoint needs `passes`.
+FluxTable read_and_smooth(Job& job, const TextFile& file, std::optional<Index>& passes, bool is_kept) {
+  constexpr Index most_default_passes = 16;
+  constexpr double most_default_change = 2e-3;
+  constexpr double most_change = 1e-2;
+  std::vector<std::string> warnings;
+  FluxTable table = read_geqdsk(file, warnings);
+  for (const std::string& warning : warnings) job.warn(warning);
+  const Equilibrium given(table);
+  const Separatrix separatrix(given);
+  const bool is_default = !passes;
+  for (passes = passes.value_or(most_default_passes); *passes > 0; *passes /= 2) {
+    FluxTable smoothed = table;
+    smoothed.smooth(*passes);
+    const double change = flux_change(given, separatrix, smoothed);
+    if (is_default && change > most_default_change) continue;
+    if (change > most_change && !is_kept) {
+      throw job.deck()["equilibrium"]["smoothing"].error(
+          "{} passes would change the plasma's flux by {:.2g} % of its range, which makes it "
+          "another equilibrium; use fewer, or leave the number to the program",
+          *passes, 100 * change);
+    }
+    job.note(fmt::format("{} of equilibrium.smoothing changed the plasma's flux by up to {:.1e} of its range",
+                         *passes == 1 ? "1 pass" : fmt::format("{} passes", *passes), change));
+    return smoothed;
+  }
   return table;
 }
 
@@ -112,7 +133,7 @@ Identity Tokamak::identity() const {
   return {{"mesh", "hash " + format_hash(of_mesh)}, {"equilibrium", "hash " + format_hash(hash)}};
 }
 
-std::unique_ptr<Tokamak> build_tokamak(Job& job, const Config& config) {
+std::unique_ptr<Tokamak> build_tokamak(Job& job, Config& config) {
   const Region region("setup");
   const Comm& comm = job.comm();
   const TextFile geqdsk = load(comm, config.geqdsk);
@@ -124,9 +145,17 @@ std::unique_ptr<Tokamak> build_tokamak(Job& job, const Config& config) {
   }
   const Index cells = config.rings ? config.rings->cells : std::ssize(elements.lines);
   require_memory(comm, bytes_a_triangle * static_cast<double>(cells), "this mesh");
+  constexpr const char* smoothing_key = "equilibrium.smoothing";
+  const auto checkpoint = checkpoint_to_restore(job);
+  if (checkpoint && !config.smoothing && !config.solovev) {
+    const auto stored = parse_number(stored_identity(comm, *checkpoint, smoothing_key));
+    if (stored) config.smoothing = static_cast<Index>(std::clamp(*stored, 0.0, 1e3));
+  }
   return comm.together([&] {
-    const FluxTable table =
-        config.solovev ? tabulate(*config.solovev) : read_and_smooth(job, geqdsk, config.smoothing);
+    const FluxTable table = config.solovev
+                                ? tabulate(*config.solovev)
+                                : read_and_smooth(job, geqdsk, config.smoothing, checkpoint.has_value());
+    config.identity.emplace_back(smoothing_key, std::to_string(config.smoothing.value_or(0)));
     return std::make_unique<Tokamak>(table, [&](const Separatrix& separatrix) {
       return config.rings ? make_rings(separatrix, *config.rings) : read_mesh(nodes, elements);
     });

@@ -25,7 +25,7 @@ struct Tokamak {
   Search search;
 };
 
-/// The root reads the files. Collective.
-std::unique_ptr<Tokamak> build_tokamak(Job& job, const Config& config);
+/// The root reads the files. Settles the smoothing. Collective.
+std::unique_ptr<Tokamak> build_tokamak(Job& job, Config& config);
 
 }  // namespace ridgepoint::xgc

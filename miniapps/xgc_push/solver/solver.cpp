@@ -12,17 +12,6 @@ namespace {
 
 constexpr Index pushed_per_task = 128;
 
-/// Electrons cross many planes between two exchanges, so every node holds them all.
-NodeArray make_potential(const Comm& comm, const Config& config, const Tokamak& tokamak) {
-  const Region region("setup");
-  const Potential potential(tokamak, config.potential, config.planes);
-  const std::size_t nodes = tokamak.mesh.nodes.size();
-  return {comm, config.planes, 2 * static_cast<Index>(nodes),
-          [&](Index plane, std::span<double> row) {
-            potential.fill(plane, {reinterpret_cast<NodeValue*>(row.data()), nodes});
-          }};
-}
-
 /// Electrons soon leave their triangle, but stay near its flux surface, and so near each other's
 /// data.
 std::vector<int> places_by_flux(const Tokamak& tokamak) {
@@ -62,6 +51,21 @@ std::span<Particle> share_of(std::span<Particle> particles, Index shares, Index 
 
 }  // namespace
 
+NodeArray make_potential(const Comm& comm, const Config& config, const Tokamak& tokamak) {
+  const Region region("setup");
+  const Potential potential(tokamak, config.potential, config.planes);
+  const std::size_t nodes = tokamak.mesh.nodes.size();
+  return {comm, config.planes, 2 * static_cast<Index>(nodes),
+          [&](Index plane, std::span<double> row) {
+            potential.fill(plane, {reinterpret_cast<NodeValue*>(row.data()), nodes});
+          }};
+}
+
+Fields fields_of(const Config& config, const Tokamak& tokamak, const NodeArray& potential) {
+  return {tokamak.equilibrium, tokamak.mesh, tokamak.search, config.planes,
+          reinterpret_cast<const NodeValue*>(potential.data())};
+}
+
 Index room_for(Index particles, int ranks) { return particles / ranks * 9 / 8 + (Index{1} << 16U); }
 
 Solver::Solver(const Comm& all, const Config& settings, const Tokamak& machine,
@@ -71,8 +75,7 @@ Solver::Solver(const Comm& all, const Config& settings, const Tokamak& machine,
       tokamak(machine),
       variant(kernel),
       potential(make_potential(comm, config, tokamak)),
-      fields{tokamak.equilibrium, tokamak.mesh, tokamak.search, config.planes,
-             reinterpret_cast<const NodeValue*>(potential.data())},
+      fields(fields_of(config, tokamak, potential)),
       domains(comm, config.domains, config.planes),
       charge(fields, domains),
       places_(places_by_flux(tokamak)) {

@@ -8,6 +8,11 @@
 
 namespace ridgepoint::xgc {
 
+/// Electrons cross many planes between two exchanges, so every node holds them all. Collective.
+NodeArray make_potential(const Comm& comm, const Config& config, const Tokamak& tokamak);
+
+Fields fields_of(const Config& config, const Tokamak& tokamak, const NodeArray& potential);
+
 /// Room for a rank's share of the particles, and for the swings of that share.
 Index room_for(Index particles, int ranks);
 

@@ -37,22 +37,24 @@ def test_the_plane_wave_has_dealiis_errors(dg, reference, degree, level, end, ex
 @pytest.mark.parametrize("equation", EQUATIONS)
 @pytest.mark.parametrize("degree", [2, long_case(3)])
 @pytest.mark.parametrize(
-    ("mesh", "beyond_degree"),
+    "mesh",
     [
-        ({}, 0.5),
-        ({"warp": 0.03}, 0.5),
-        ({"warp": 0.03, "refine": {"level": {"formula": "x + y + z < 0.3 ? finer : 0"}}}, -0.2),
+        {},
+        {"warp": 0.03},
+        {"warp": 0.03, "refine": {"level": {"formula": "x + y + z < 0.3 ? finer : 0"}}},
     ],
     ids=["cartesian", "curved", "hanging"],
 )
-def test_convergence(dg, equation, degree, mesh, beyond_degree):
+def test_convergence(dg, equation, degree, mesh):
+    """Upwind DG has the order N + 1/2 on any mesh (Johnson and Pitkaranta, 1986)."""
+
     def error(level):
         more = {"time": {"end": 0.08}, "define": {"finer": level + 1}}
         return results(dg(deck(equation, "periodic", level, degree, mesh=mesh, **more)))["l2_error"]
 
     order = math.log2(error(3) / error(4))
     print(f"{equation}, degree {degree}: order {order:.2f}")
-    assert order > degree + beyond_degree
+    assert order > degree + 0.5
 
 
 @pytest.mark.parametrize("equation", EQUATIONS)
@@ -146,7 +148,9 @@ def test_a_point_source_and_its_image(dg, kind, sign):
         expected += factor * 2 * 3 * slope_of_ricker(time - r / 2, 2.5) / (4 * np.pi * r)
     errors = relative_error(run.dataset("p"), expected)
     print(f"a point source over a {kind} plane: {errors.max():.1%}")
-    assert errors.max() < 0.05
+    # The absorbing sides begin to echo before the end, which is 0.4 % at any degree. The error of
+    # the polynomials falls about fivefold with every two degrees, from 3 % at degree 4.
+    assert errors.max() < 0.004 + 0.03 / 5
 
 
 @pytest.mark.parametrize(
@@ -216,6 +220,7 @@ def test_a_force_gives_its_impulse(dg):
     """The momentum is the integral of the force, as long as no wave leaves."""
     sources = source([0.3, 0.4, 0.77], 4, force=[2, 0, 1])
     case = custom("elastic", "periodic", "0", level=1, mesh={"warp": 0.04}, sources=sources)
+    case["accuracy"] = {"nodes_per_wavelength": 0}  # the integral holds on any mesh
     found = results(dg({**case, "material": {"density": 5}, "time": {"end": 0.4, "dt": 0.002}}))
     late = 0.4 - 1.5 / 4
     assert found["mass_final"] == pytest.approx(

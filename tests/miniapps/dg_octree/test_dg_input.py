@@ -130,20 +130,14 @@ def test_refinement_where_trees_only_touch(dg, tmp_path, shift, balance):
     assert results(run)["max_error"] < 1e-13
 
 
-def test_what_would_be_lost_is_warned_of(dg):
-    sources = [{"position": [0.5, 0.5, 0.5], "wavelet": {"ricker": {"frequency": 100}}}]
-    run = dg(
-        custom(
-            "acoustic",
-            "unit",
-            "0",
-            sources=sources,
-            boundaries=[{"where": "z < 0", "kind": "free"}],
-        ),
-        ranks=2,
-    )
-    assert "no boundary face" in run.stderr
-    assert "only 0.015 nodes per wavelength" in run.stderr
+def test_what_would_be_lost_is_refused(dg, dg_refused):
+    patch = custom("acoustic", "unit", "0", boundaries=[{"where": "z < 0", "kind": "free"}])
+    assert "no boundary face" in dg_refused(patch, ranks=2)
+    sources = [{"position": [0.5, 0.5, 0.5], "wavelet": {"ricker": {"frequency": 1}}}]
+    coarse = custom("acoustic", "unit", "0", sources=sources)
+    assert "only 1.5 nodes per wavelength" in dg_refused(coarse, ranks=2)
+    assert "only 1.5 nodes" in dg(coarse, "--set=accuracy.nodes_per_wavelength=1").stderr
+    assert dg(coarse, "--set=mesh.refine={frequency: 2}").stderr == ""
 
 
 def test_a_material_from_a_file(dg, dg_refused, tmp_path):

@@ -151,6 +151,7 @@ def test_a_restart_on_other_ranks_gives_the_same(dg, tmp_path):
     ]
     receivers = {"positions": [[0.7, 0.2, 0.1], [0, 0.7, 0.1], [0, 0, -1]]}
     case = adaptive("acoustic", sources=sources, receivers=receivers, time={"steps": 30}, **OUTPUT)
+    case["accuracy"] = {"nodes_per_wavelength": 0}
     whole, out = dg(case), tmp_path / "pieces"
     stop = "--set=checkpoint.wall_limit=1e-6"
     dg(case, stop, out=out, ranks=2, status=75)

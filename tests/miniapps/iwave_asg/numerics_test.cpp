@@ -52,18 +52,30 @@ TEST(PointStencil, InterpolatesRightUpToTheFreeSurface) {
 TEST(Resampling, IsExactForCubicsAtAnyInterval) {
   const auto cubic = [](double t) { return 1 + t * (2 - t * (3 + t)); };
   for (const double interval : {0.013, 0.1, 0.25, 0.3, 0.77}) {
-    const TimeAxis time{0.1, 20, interval, static_cast<Index>(2 / interval + 1e-6) + 1};
+    const Problem plain{.time = {0.1, 20, interval, static_cast<Index>(2 / interval + 1e-6) + 1}};
+    const TimeAxis& time = plain.time;
     for (const Half field : {Half::pressure, Half::velocity}) {
       std::vector<double> trace(time.samples);
       for (Index level = 0; level <= time.steps; ++level) {
         const double value = cubic(time.time(level) - (field == Half::velocity ? 0.05 : 0));
-        for (const auto& [sample, weight] : shares_of_level(time, field, level))
+        for (const auto& [sample, weight] : shares_of_level(plain, field, level))
           trace.at(sample) += weight * value;
       }
       for (Index n = 0; n < time.samples; ++n)
         EXPECT_NEAR(trace[n], cubic(static_cast<double>(n) * interval), 1e-12);
     }
   }
+}
+
+TEST(FrequencyWarp, StretchesAndShiftsAPulse) {
+  const auto pulse = [](double t) { return std::exp(-t * t) * std::cos(3 * t); };
+  const Sampling in{-7.3, 0.11, 141};
+  const Sampling out{-9.1, 0.07, 260};
+  std::vector<double> values(in.count);
+  for (Index n = 0; n < in.count; ++n) values[n] = pulse(in.time(n));
+  const FrequencyWarp stretch(in, out, 20, 3, [](double f) { return FrequencyWarp::Rule{1.3 * f, 1.3}; });
+  const std::vector<double> found = stretch(values);
+  for (Index n = 0; n < out.count; ++n) EXPECT_NEAR(found[n], pulse(out.time(n) / 1.3), 1e-8);
 }
 
 TEST(SeamGenerator, KeepsToTheRangesOfTheRealModel) {

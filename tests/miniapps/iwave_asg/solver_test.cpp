@@ -34,8 +34,9 @@ template <class Real>
 class Case {
  public:
   Case(const Comm& comm, std::vector<std::string> settings) : job_(make_job(comm, settings)) {
-    problem_ = outline(job_, read_request(job_, comm.size()), comm, comm.size(), 0);
-    material_ = make_material<Real>(problem(), load_model(job_, problem_));
+    const Request request = read_request(job_, comm.size());
+    problem_ = outline(job_, request, comm, comm.size(), 0);
+    material_ = make_material<Real>(problem(), load_model(job_, request, problem_));
   }
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
@@ -89,7 +90,7 @@ void check_all_variants(const std::vector<std::string>& settings) {
   const Solver<Real> expected = alone.solve(find_variant("reference"));
   const Case<Real> shared(Comm::world(), settings);
   const std::vector<Index> receivers = owned_receivers(shared.problem()).numbers;
-  const Index samples = shared.problem().time.samples;
+  const Index samples = shared.problem().recorded_samples();
   for (const Variant& variant : variants()) {
     SCOPED_TRACE(variant.name);
     const Solver<Real> found = shared.solve(variant);
@@ -98,10 +99,10 @@ void check_all_variants(const std::vector<std::string>& settings) {
     for (std::size_t c = 0; c < all_components.size(); ++c) {
       std::vector<Real> wanted;
       for (const Index r : receivers) {
-        std::copy_n(&expected.recorders()[c].traces()[r * samples], samples,
+        std::copy_n(&expected.recorders()[c].samples()[r * samples], samples,
                     std::back_inserter(wanted));
       }
-      EXPECT_EQ(found.recorders()[c].traces(), wanted);
+      EXPECT_EQ(found.recorders()[c].samples(), wanted);
     }
   }
 }

@@ -82,10 +82,10 @@ def test_too_big_for_memory(refused, ranks):
 
 
 def test_warnings_come_once_and_are_recorded(iwave, ranks):
-    deck = small_deck(boundaries={"free_surface": True}, sources=[shot([100, 90, 0], 40)])
+    deck = small_deck(boundaries={"free_surface": True, "pml_points": 5}, receivers={"positions": [[5, 5, 0]]})
     run = iwave(deck, "--quiet", ranks=ranks)
-    assert run.stderr.count("only 2.00 points per wavelength") == 1
-    assert run.stderr.count("is on the free surface") == 1
+    assert run.stderr.count("reflect up to about 0.6 %") == 1
+    assert run.stderr.count("lie on the free surface") == 1
     assert run.stderr.splitlines() == [f"warning: {text}" for text in run.record["warnings"]]
     assert run.stdout == ""
     assert not run.dataset("pressure").any()

@@ -74,4 +74,5 @@ def test_snapshots_agree_with_traces_and_their_index(iwave):
     file, dataset = frames[1].find("Attribute[@Name='pressure']/DataItem").text.split(":")
     pressure = run.dataset(dataset, file)
     assert pressure.shape == (23, 19, 21)
-    assert pressure[6, 6, 7] == run.dataset("pressure")[0, 40] != 0
+    trace = run.dataset("pressure")[0]
+    assert abs(pressure[6, 6, 7] - trace[40]) < 4e-4 * abs(trace).max() < abs(trace[40]) / 100

@@ -35,7 +35,8 @@ def full_space_error(iwave, order, refinement, dt, leapfrog):
             "grid": {"points": (2 * half + 1).tolist(), "spacing": spacing.tolist()},
             "model": {"velocity": SPEED, "density": DENSITY},
             "scheme": {"order": order, "precision": "double"},
-            "time": {"dt": dt, "end": 0.26},
+            "time": {"dt": dt, "end": 0.26, "correction": False},
+            "accuracy": {"tolerance": 0.2},
             "boundaries": {"pml_points": 0},
             "sources": [shot(source.tolist(), FREQUENCY, delay=DELAY)],
             "receivers": {"positions": [(source + offset).tolist()], "record": "pressure"},
@@ -55,7 +56,7 @@ def test_space_converges_at_the_stated_order(iwave, order):
     assert observed == pytest.approx(order, rel=0.08)
 
 
-def test_time_converges_at_second_order(iwave):
+def test_plain_leapfrog_converges_at_second_order(iwave):
     coarse, fine = (full_space_error(iwave, 12, 2, dt, leapfrog=False) for dt in (0.002, 0.001))
     print(f"time: errors {coarse:.2e} and {fine:.2e}, observed order {np.log2(coarse / fine):.2f}")
     assert np.log2(coarse / fine) == pytest.approx(2, abs=0.05)
@@ -145,14 +146,35 @@ def test_nothing_grows_in_20000_steps_with_layers(iwave):
     assert peaks[-1] <= 1.01 * peaks[4]
 
 
-def test_a_closed_box_neither_grows_nor_decays_in_20000_steps(iwave):
-    def energy(steps):
-        deck = small_deck(model=ROUGH_MODEL, boundaries={"pml_points": 0}, time={"steps": steps})
-        return iwave(deck).record["results"]["energy"]
+def test_a_closed_box_neither_grows_nor_decays_in_20000_steps(iwave, tmp_path):
+    """Corrected snapshots have the pressure and the velocity at one time, so their energy is
+    constant but for round-off: 20000 steps of 20 roundings each, as a random walk, give 1e-4."""
+    z, y, x = 10.0 * np.indices((24, 20, 22))
+    density = 1200 + 300 * np.cos(x / 23 + z / 41) + 1000 * (y > 80)
+    density[-1], density[:, -1], density[..., -1] = density[-2], density[:, -2], density[..., -2]
+    density[:-1, :-1, :-1].astype("f4").tofile(tmp_path / "rho")
+    deck = small_deck(
+        model={"velocity": 2000, "density": {"file": "rho", "format": "raw"}},
+        boundaries={"pml_points": 0},
+        time={"dt": 0.0018, "steps": 20000},
+        sources=[shot([100, 90, 110], 10)],
+        receivers={},
+        snapshots={"interval": 9, "record": ["pressure", "velocity"]},
+        accuracy={"tolerance": 1},
+    )
+    run, buoyancy = iwave(deck), 1 / density
 
-    early, late = energy(500), energy(20000)
-    print(f"energy after 20000 steps over that after 500: {late / early:.4f}")
-    assert late == pytest.approx(early, rel=0.03)
+    def energy(file):
+        own = buoyancy[:-1, :-1, :-1]
+        total = np.sum(run.dataset("pressure", file) ** 2 * own) / 2000**2
+        for axis, name in enumerate(["vz", "vy", "vx"]):
+            ahead = np.roll(buoyancy, -1, axis)[:-1, :-1, :-1]
+            total += np.sum(run.dataset(name, file) ** 2 * 2 / (own + ahead))
+        return total
+
+    energies = np.array([energy(f"snapshot_{5000 * n:06}.h5") for n in (1, 2, 3, 4)])
+    print(f"the energy over 20000 steps varies by {np.ptp(energies) / energies[0]:.1e}")
+    assert energies == pytest.approx(energies[0], rel=1e-4)
 
 
 AIR_OVER_WATER = {
@@ -161,12 +183,14 @@ AIR_OVER_WATER = {
 }
 
 
-def test_the_default_step_is_stable_where_density_lowers_the_limit(iwave):
+def test_the_default_step_is_stable_where_density_lowers_the_limit(iwave, refused):
     deck = small_deck(model=AIR_OVER_WATER, time={"steps": 1000}, initial="noise", sources=[])
     results = iwave(deck).record["results"]
     assert results["dt"] < 0.5 * results["dt_limit"]
 
-    blown = iwave(deck, "--set", f"time.dt={0.9 * results['dt_limit']}", status=3, ranks=2)
+    too_long = f"--set=time.dt={0.9 * results['dt_limit']}"
+    assert "may be unstable" in refused(small_deck(model=AIR_OVER_WATER), too_long)
+    blown = iwave(deck, too_long, status=3, ranks=2)
     assert "may be unstable" in blown.stderr
     assert len(blown.errors) == 1
     assert "blew up" in blown.errors[0]

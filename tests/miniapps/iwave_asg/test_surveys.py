@@ -35,8 +35,7 @@ def test_sampled_wavelets_act_like_the_formula(iwave, refused, tmp_path):
         assert np.all(relative_error(run.dataset("pressure"), expected) < 3e-3), wavelet
 
     assert "sample_interval" in refused(deck({"file": "w.txt"}))
-    warnings = iwave(deck({"file": "w.txt", "sample_interval": 0.002})).stderr
-    assert "points per wavelength" in warnings
+    assert "is low-passed" in iwave(deck({"file": "w.txt", "sample_interval": 0.002})).stderr
     np.savetxt(tmp_path / "gap.txt", np.delete(np.c_[time, values], 1, axis=0))
     assert "gap.txt:2: the times must rise in even steps" in refused(deck({"file": "gap.txt"}))
 
@@ -192,17 +191,13 @@ def test_a_run_does_not_replace_its_own_input(iwave):
     assert file.exists()
 
 
-def test_what_would_give_nothing_is_warned_of(iwave):
-    source = {"wavelet": {"ricker": {"frequency": 15, "delay": 100}}}
+def test_what_would_give_nothing_is_warned_of_or_refused(iwave, refused):
+    source = {"wavelet": {"ricker": {"frequency": 15, "delay": 1}}}
     deck = small_deck(sources=[source], time={"end": 0.02}, snapshots={"interval": 200})
-    deck |= {
-        "boundaries": {"free_surface": True},
-        "survey": {"shots": {"positions": [[50, 50, 50], [50, 50, 0]]}},
-    }
+    deck |= {"survey": {"shots": {"positions": [[50, 50, 50], [50, 50, 0]]}}}
     warnings = iwave(deck, "--dry-run").stderr
-    assert all(
-        text in warnings for text in ("peaks at 100 s", "snapshots.interval", "1 later shot")
-    )
+    assert all(text in warnings for text in ("peaks at 1 s", "snapshots.interval"))
+    assert "a source of shot 2" in refused(deck, "--set=boundaries.free_surface=true")
 
 
 @pytest.mark.parametrize(

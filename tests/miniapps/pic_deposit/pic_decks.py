@@ -39,6 +39,18 @@ def energies(run):
     return np.genfromtxt(run.folder / "energy.csv", delimiter=",", names=True)
 
 
+def plasma_frequency(density):
+    return np.sqrt(density * CHARGE**2 / (EPS0 * MASS))
+
+
+def ringing_frequency(table):
+    """The electric and the kinetic energy are equal four times in a period."""
+    excess = table["electric_J"] - table["kinetic_J"]
+    n = np.flatnonzero(excess[:-1] * excess[1:] < 0)
+    times = table["time_s"][1] * (n + excess[n] / (excess[n] - excess[n + 1]))
+    return np.pi / 2 / np.polyfit(np.arange(len(times)), times, 1)[0]
+
+
 def last_file(run):
     return max((run.folder / "openpmd").glob("step_*.h5"))
 

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "miniapps/pic_deposit/setup/time_step.hpp"
 #include "miniapps/pic_deposit/verify.hpp"
 #include "tests/support.hpp"
 
@@ -7,7 +8,9 @@ namespace ridgepoint::pic {
 namespace {
 
 Config config_of(const std::string& text) {
-  return read_config(deck::load(text, "test.yaml", {}, deck_keys()));
+  Config config = read_config(deck::load(text, "test.yaml", {}, deck_keys()));
+  settle_time(config, {});
+  return config;
 }
 
 /// The names of the checks that fail after a few steps.

@@ -4,7 +4,7 @@ import re
 
 import h5py
 import pytest
-from pic_decks import CELL, electrons, energies, grid, listed, warm_deck
+from pic_decks import listed, CELL, electrons, energies, grid, listed, warm_deck
 from programs import ROOT, execute
 
 
@@ -58,7 +58,7 @@ def test_the_cure_for_a_long_step_works(pic, pic_refused, solver):
     ("changes", "words"),
     [
         (one(thermal=0.001), "Debye length of 'electrons', 1.68e-09 m"),
-        (one(density=1e28), "omega_p dt is 1.23"),
+        (one(density=1e28) | {"time": {"dt": 1.5e-16, "steps": 9}}, "omega_p dt is 0.846"),
     ],
 )
 def test_an_unresolved_plasma_gets_a_warning(pic, changes, words):
@@ -72,15 +72,23 @@ def test_a_run_ends_at_or_just_after_its_end(pic):
     assert list(table["step"]) == [0, 5, 10, 13]
 
 
-def test_an_unstable_plasma_is_reported(pic):
-    run = pic(warm_deck(**one(density=1e30, thermal=0.1)), ranks=2)
-    assert "which is unstable" in run.stderr
-    assert "the total energy has grown" in run.stderr
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (one(charge=-1.6e-19), "looks like SI"),
+        ({"fields": {"magnetic": [0, 0, 1e5]}}, "omega_c dt is 3.52"),
+        ({"species": [listed([[0, 0, 0, 0, 0, 0, 1e8]])]}, "plasma period"),
+        (one(thermal=1e-7) | {"scheme": {"precision": "single"}}, "use double precision"),
+        (one(thermal=0.1, immobile=True), "cannot have a momentum"),
+    ],
+)
+def test_a_plasma_that_would_come_out_wrong_is_refused(pic_refused, changes, words):
+    assert words in pic_refused(warm_deck(time={"dt": 2e-16, "steps": 1}, **changes), ranks=2)
 
 
 def test_an_overflow_ends_the_run_with_a_failed_check(pic):
     changes = {"scheme": {"precision": "single"}, "fields": {"electric": [1e19, 0, 0]}}
-    run = pic(warm_deck(**one(mass=1e-20), **changes), status=3, ranks=2)
+    run = pic(warm_deck(**one(mass=1e-11, charge=-1e4, density=1e3), **changes), status=3, ranks=2)
     assert not run.record["checks"][0]["passed"]
     assert not (run.folder / "openpmd").exists()
 
@@ -96,20 +104,11 @@ def test_the_decks_plan_without_a_warning(deck):
     ("changes", "words"),
     [
         (one(thermal=[0.001, 0.001, 0.1]), "Debye length"),
-        ({"fields": {"magnetic": [0, 0, 1e5]}}, "gyration"),
-        (one(charge=-1.6e-19), "looks like SI"),
+        ({"fields": {"magnetic": [0, 0, 2e4]}, "time": {"dt": 2e-16}}, "gyration"),
         (
             one(density=1e14)
             | {"scheme": {"precision": "single"}, "fields": {"electric": [1e9, 0, 0]}},
             "says little",
-        ),
-        (
-            {
-                "species": [
-                    {"name": "e", "charge": -1, "mass": 1, "particles": [[0, 0, 0, 0, 0, 0, 1e8]]}
-                ]
-            },
-            "plasma period",
         ),
     ],
 )

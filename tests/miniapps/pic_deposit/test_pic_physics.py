@@ -18,7 +18,9 @@ from pic_decks import (
     fields,
     grid,
     listed,
+    plasma_frequency,
     read,
+    ringing_frequency,
     warm_deck,
 )
 from programs import ROOT, long_case
@@ -52,16 +54,8 @@ def test_those_are_all_the_variants(pic):
     assert {line.split()[0] for line in listing} == {*VARIANTS, "tuned"}
 
 
-def plasma_frequency(density):
-    return math.sqrt(density * CHARGE**2 / (EPS0 * MASS))
-
-
 def test_a_cold_plasma_oscillates_at_its_frequency(pic):
-    table = energies(pic(ROOT / "inputs/pic_langmuir.yaml"))
-    excess = table["electric_J"] - table["kinetic_J"]
-    n = np.flatnonzero(excess[:-1] * excess[1:] < 0)
-    times = table["time_s"][1] * (n + excess[n] / (excess[n] - excess[n + 1]))
-    frequency = np.pi / 2 / np.polyfit(np.arange(len(times)), times, 1)[0]
+    frequency = ringing_frequency(energies(pic(ROOT / "inputs/pic_langmuir.yaml")))
     print(f"plasma frequency: {frequency / plasma_frequency(1e24) - 1:.2%}")
     assert frequency == pytest.approx(plasma_frequency(1e24), rel=2e-3)
 
@@ -148,10 +142,10 @@ def test_gauss_law_holds_for_1000_steps(pic, shape, precision, round_off, solver
 def test_the_residual_is_what_the_files_give(pic):
     """The direct deposit does not conserve charge, so there is something to measure."""
     deck = warm_deck(scheme={"deposit": "direct"})
-    start, run = pic(deck | {"time": {"steps": 0}}), pic(deck)
+    run = pic(deck)
     field = read(run, "meshes/E")
     divergence = sum(field[a] - np.roll(field[a], 1, axis=2 - a) for a in range(3)) / CELL
-    imbalance = EPS0 * divergence - (read(run, "meshes/rho") - read(start, "meshes/rho"))
+    imbalance = EPS0 * divergence - (read(run, "meshes/rho") - read(run, "meshes/rho").mean())
     expected = np.abs(imbalance).max() / (1e25 * CHARGE)
     assert expected > 0.01
     assert run.record["results"]["gauss_residual"] == pytest.approx(expected, rel=1e-10)
@@ -208,11 +202,14 @@ def test_the_spectral_solver_gives_the_plasma_frequency(pic):
     assert apart(table["electric_J"], expected) < 0.02
 
 
-def test_loading_follows_the_formulas_and_has_a_gaussians_tails(pic):
+@pytest.mark.parametrize("start", ["quiet", "random"])
+def test_loading_follows_the_formulas_and_has_a_gaussians_tails(pic, start):
+    """The plasma is so thin that its own field does not change the momenta."""
     length = 16 * CELL
     species = electrons(
-        density={"formula": f"x < {length / 2} ? 1e24 * (1 + z / {length}) : 0"},
+        density={"formula": f"x < {length / 2} ? 1e4 * (1 + z / {length}) : 0"},
         per_cell=100,
+        start=start,
         momentum=[0, {"formula": f"y / {length}"}, -2],
         thermal=[0.5, 0.25, 0],
     )
@@ -222,7 +219,7 @@ def test_loading_follows_the_formulas_and_has_a_gaussians_tails(pic):
     count = len(x)
     assert count == run.record["results"]["particles"] == 8 * 16 * 16 * 100
     weights = read(run, "particles/electrons/weighting")
-    assert apart(weights, 1e24 * (1 + z) * CELL**3 / 100) < 1e-14
+    assert apart(weights, 1e4 * (1 + z) * CELL**3 / 100) < 1e-14
     assert u[2] == pytest.approx(-2, rel=1e-15)
 
     normal = np.array([u[0] / 0.5, (u[1] - y) / 0.25])

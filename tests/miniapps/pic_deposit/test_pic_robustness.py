@@ -166,7 +166,8 @@ def test_hard_cases(pic, case, precision):
     for shape, ranks in ((1, 4), (2, 1), (3, 2)):
         deck = warm_deck(**HARD_CASES[case], scheme={"shape": shape, "precision": precision})
         run, plain = pic(deck, "--verify", ranks=ranks), pic(deck, "--variant", "reference")
-        assert set(checks(run)) == {"finite", "particle_count", "gauss_law", "matches_reference"}
+        assert set(checks(run)) == {*checks(plain), "kernel_sample", "matches_reference"}
+        assert set(checks(plain)) == {"finite", "particle_count", "energy_growth", "gauss_law"}
         assert run.record["results"]["gauss_residual"] < PRECISIONS[precision]
         assert run.record["results"]["particles"] == plain.record["results"]["particles"] > 0
         assert apart(fields(run), fields(plain)) < PRECISIONS[precision]

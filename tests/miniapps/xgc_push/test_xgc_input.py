@@ -130,13 +130,29 @@ def test_a_bad_deck_gets_one_error(xgc_refused, changes, message):
     assert message in xgc_refused(deck(**changes))
 
 
-def test_doubtful_input_gets_a_warning(xgc, with_mesh, with_equilibrium):
+def test_doubtful_input_gets_a_warning(xgc, with_mesh):
     node, ele = mesh_files(SQUARE, HALVES)
-    run = xgc(with_mesh(node, ele.rstrip(), potential={"amplitude": 20}))
-    assert "m.ele has no newline" in run.stderr
-    assert "0 % of its amplitude" in run.stderr
+    assert "m.ele has no newline" in xgc(with_mesh(node, ele.rstrip())).stderr
+
+
+def test_what_no_invariant_would_show_is_refused(xgc_refused, with_mesh, with_equilibrium):
+    square = with_mesh(*mesh_files(SQUARE, HALVES), potential={"amplitude": 20})
+    assert "0 % of its amplitude" in xgc_refused(square)
+    fine_mode = {"amplitude": 20, "modes": [{"m": 60, "n": 1}]}
+    assert "m = 60" in xgc_refused(deck(potential=fine_mode))
+    assert "20 % too low" in xgc_refused(deck(particles={"count": 9, "energy_ev": 1e5}))
     off_axis = geqdsk().replace(f"{1.7:16.9E}{0:16.9E}", f"{1.76:16.9E}{0:16.9E}", 1)
-    assert "transposed" in xgc(with_equilibrium(off_axis)).stderr
+    assert "transposed" in xgc_refused(with_equilibrium(off_axis))
+
+
+def test_a_coarse_map_is_smoothed_only_as_far_as_it_keeps_its_shape(xgc, xgc_refused, with_equilibrium):
+    case = with_equilibrium(geqdsk(size=(11, 11))) | {"time": {"end": 1e-6}}
+    run = xgc(case)
+    passes, change = re.search(r"(\d+) pass.* up to (\S+) of", run.stderr).groups()
+    assert int(passes) < 16
+    assert float(change) <= 2e-3
+    assert run.record["results"]["momentum_error"] < 1e-4
+    assert "another equilibrium" in xgc_refused(case, "--set=equilibrium.smoothing=200")
 
 
 def test_a_run_that_loses_every_particle_fails(xgc):

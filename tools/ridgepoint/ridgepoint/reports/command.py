@@ -6,7 +6,8 @@ from pathlib import Path
 from ridgepoint.errors import InputError
 from ridgepoint.files import write_whole
 from ridgepoint.models.machine import read_machine
-from ridgepoint.reports.findings import Finding, findings
+from ridgepoint.reports.answers import dissents, without
+from ridgepoint.reports.findings import Finding, different_answers, findings
 from ridgepoint.reports.page import Page
 from ridgepoint.reports.profile import group
 from ridgepoint.reports.scaling import scaling_series
@@ -26,7 +27,8 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
     for path in dict.fromkeys(paths):
         sources.add(path)
     sources.machine = read_machine(machine) if machine else sources.machine
-    groups = group(sources.runs)
+    wrong = dissents(sources.runs)
+    groups = group(without(sources.runs, wrong))
     series = scaling_series(groups)
     typical = [each.typical for each in groups] or sources.runs
     focus = max(typical, key=lambda run: (run.cores, run.ranks, run.fom), default=None)
@@ -45,8 +47,8 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
         evidence = f"The first is {name}, in the state '{state}'{reason and ': '}{reason}."
         found.insert(0, Finding(0, claim, evidence, remedy))
     page.section("Findings")
-    page.findings(found)
-    add_checks(page, sources)
+    page.findings([*different_answers(wrong), *found])
+    add_checks(page, sources, wrong)
     if groups:
         add_speed(page, groups)
         if series:

@@ -3,35 +3,15 @@
 import argparse
 import json
 import statistics
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ridgepoint.errors import CheckFailed, InputError
-from ridgepoint.reports.profile import Profile, Repeats, find_runs, group, read_profile
+from ridgepoint.reports.answers import differences, dissents
+from ridgepoint.reports.profile import Repeats, find_runs, group, read_profile
 from ridgepoint.studies.folder import point_states
 from ridgepoint.tables import Cell, table
 from ridgepoint.uncertainty import change
-
-# Deck keys that change how the work is done, and not what it is.
-TUNING = ("parallel", "tiles", "checkpoint", "max_per_leaf", "vlist.block", "vlist.prefetch")
-
-
-def leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from leaves(inner, f"{path}.{key}".lstrip("."))
-    elif not path.startswith(TUNING):
-        yield path, value
-
-
-def differences(a: Profile, b: Profile) -> list[str]:
-    """The deck keys that gave two runs different work."""
-    first, second = (dict(leaves(run.record["deck"].value)) for run in (a, b))
-    keys = [key for key in first | second if first.get(key) != second.get(key)]
-    return keys + (
-        ["--restart"] if a.record["restarted"].flag() != b.record["restarted"].flag() else []
-    )
 
 
 def read_side(path: Path) -> list[Repeats]:
@@ -128,6 +108,19 @@ def as_text(result: dict[str, Any], noise: float) -> str:
     return "\n".join([*lines, table(["region", "A", "B", "change in time"], rows)])
 
 
+def require_same_answers(sides: list[Repeats], as_json: bool) -> None:
+    """A speed means nothing if the answer is wrong, so none is given."""
+    if not (found := dissents([run for each in sides for run in each.runs])):
+        return
+    if as_json:
+        verdicts = [{"verdict": "DIFFERENT ANSWERS", "reason": str(each)} for each in found]
+        raise CheckFailed(json.dumps(verdicts, indent=1))
+    raise CheckFailed(
+        f"DIFFERENT ANSWERS to one problem, so the speeds are not compared.\n{found[0]}.\n"
+        "Run both again with --verify, and check that the files which their decks name are the same."
+    )
+
+
 def compare(arguments: argparse.Namespace) -> str:
     a, b = read_side(arguments.a), read_side(arguments.b)
     if failed := failures(arguments.b):
@@ -136,6 +129,7 @@ def compare(arguments: argparse.Namespace) -> str:
             "fix and repeat them first"
         )
     matched = pairs(a, b)
+    require_same_answers(a + b, arguments.json)
     tolerance, noise = arguments.tolerance / 100, arguments.noise / 100
     results = [compare_pair(x, y, tolerance, noise) for x, y in matched]
     text = "\n\n".join(as_text(result, noise) for result in results)

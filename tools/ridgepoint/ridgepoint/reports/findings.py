@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ridgepoint.models.points import Point
+from ridgepoint.reports.answers import Dissent
 from ridgepoint.reports.profile import Profile, Repeats, kind_of
 from ridgepoint.reports.scaling import Series, ladders
 
@@ -42,6 +43,18 @@ def failed_checks(runs: list[Profile]) -> Iterator[Finding]:
             f"In {run.folder}, its value was {check['value'].text('not finite')} and the limit is "
             f"{check['limit'].text('')}. In all, {len(failed)} check(s) failed.",
             "--variant reference with --verify, or a shorter time.dt",
+        )
+
+
+def different_answers(wrong: list[Dissent]) -> Iterator[Finding]:
+    if wrong:
+        doubt = "" if wrong[0].is_settled else " Nothing shows which of them is right."
+        yield Finding(
+            10,
+            f"{len(wrong)} run(s) gave a different answer from other runs of the same problem, so "
+            "they are not ranked.",
+            f"{wrong[0]}.{doubt}",
+            "--verify, or a run of --variant reference",
         )
 
 

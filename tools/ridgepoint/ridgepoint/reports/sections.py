@@ -9,7 +9,7 @@ from ridgepoint.models.points import Point, place
 from ridgepoint.models.roofline_chart import roofline_figure
 from ridgepoint.models.runs import read_run
 from ridgepoint.reports import charts
-from ridgepoint.reports.compare import differences
+from ridgepoint.reports.answers import Dissent, differences
 from ridgepoint.reports.page import Page
 from ridgepoint.reports.physics import physics_chart
 from ridgepoint.reports.profile import KINDS, Profile, Repeats
@@ -18,7 +18,7 @@ from ridgepoint.reports.sources import Sources
 from ridgepoint.tables import Cell
 
 
-def add_checks(page: Page, sources: Sources) -> None:
+def add_checks(page: Page, sources: Sources, wrong: list[Dissent]) -> None:
     page.section("Checks")
     if sources.missing:
         page.table("points not done", ["point", "state", "reason"], sources.missing, names=3)
@@ -37,6 +37,8 @@ def add_checks(page: Page, sources: Sources) -> None:
     if rows:
         heading = ["app", "check", "", "runs", "largest value", "limit"]
         page.table("checks", heading, list(rows.values()), 3, {"": "result"})
+    for dissent in wrong:
+        page.text(f"{dissent}. Its times are not used.")
     for text in dict.fromkeys(
         w.text() for run in sources.runs for w in run.record["warnings"].items()
     ):

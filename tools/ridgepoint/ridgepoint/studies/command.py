@@ -80,7 +80,8 @@ def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
     program = find_program(study.app, site.programs)
     memory = validate(study, site, program)
     essence = study.app, study.weak, sorted(study.settings.items()), study.deck.read_bytes().hex()
-    problem = hashlib.sha256(json.dumps(essence).encode()).hexdigest()
+    verified = ("verify",) if study.verify else ()  # points that ran without it do not count
+    problem = hashlib.sha256(json.dumps(essence + verified).encode()).hexdigest()
     require_same_problem(out, problem, site.scheduler)
     out.mkdir(parents=True, exist_ok=True)
     held.enter_context(locked(out))
@@ -143,26 +144,38 @@ def run(study: Study, site: Site, out: Path, wait: bool) -> str:
 
 
 def collect(out: Path) -> str:
+    from ridgepoint.reports.answers import dissents
     from ridgepoint.reports.command import write_report  # which is slow to load
     from ridgepoint.reports.profile import read_profile
 
     scheduler, points = read_plan(out)
     folders = [folder_of(out, point) for point in points]
+    states = jobs.states(scheduler, folders)
+    profiles = [
+        read_profile(folder / "run") if state.name == "done" else None
+        for folder, state in zip(folders, states, strict=True)
+    ]
+    wrong = {each.run.folder: str(each) for each in dissents([p for p in profiles if p])}
     rows: list[list[Cell]] = []
-    for point, folder, state in zip(points, folders, jobs.states(scheduler, folders), strict=True):
-        profile = read_profile(folder / "run") if state.name == "done" else None
-        figures = (
-            (profile.fom, profile.unit, profile.main.seconds) if profile else (None, None, None)
-        )
-        rows.append([*asdict(point).values(), state.name, *figures, state.reason])
+    for point, state, profile in zip(points, states, profiles, strict=True):
+        cells: list[Cell] = [state.name, None, None, None, state.reason]
+        if profile and profile.folder in wrong:
+            cells = ["failed", None, None, None, wrong[profile.folder]]
+        elif profile:
+            cells[1:4] = profile.fom, profile.unit, profile.main.seconds
+        rows.append([*asdict(point).values(), *cells])
     heading = [*asdict(points[0]), "state", "fom", "unit", "loop_seconds", "reason"]
     write_whole(out / "results.csv", as_csv(heading, rows).encode())
     write_report([out], out / "report.html", None)
-    written = f"\n{out}/results.csv\n{out}/report.html"
+    ending = "".join(f"\n{text}" for text in wrong.values())
+    ending += f"\n{out}/results.csv\n{out}/report.html"
     try:
-        return status(out) + written
+        text = status(out) + ending
     except CheckFailed as failure:
-        raise CheckFailed(f"{failure}{written}") from None
+        raise CheckFailed(f"{failure}{ending}") from None
+    if wrong:
+        raise CheckFailed(text)
+    return text
 
 
 def study(arguments: argparse.Namespace) -> str:

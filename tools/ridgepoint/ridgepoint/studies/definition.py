@@ -9,7 +9,7 @@ from ridgepoint.files import Item, Plain, read_yaml
 from ridgepoint.studies.site import matching, one_of
 
 KEYS = ["name", "app", "deck", "scaling", "ranks", "threads", "layouts", "variants", "repeats"]
-KEYS += ["set", "trace", "machine", "minutes"]
+KEYS += ["set", "trace", "verify", "machine", "minutes"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Study:
     weak: bool
     settings: dict[str, str]
     trace: bool
+    verify: bool
     machine: Path | None
     minutes: float | None
     points: tuple[Point, ...]
@@ -43,6 +44,7 @@ class Study:
         words += [f"--set={key}={value}" for key, value in self.settings.items()]
         words += [f"--grow={point.ranks * point.threads}"] if self.weak else []
         words += ["--trace"] if self.trace else []
+        words += ["--verify"] if self.verify else []
         return words + ([f"--machine={self.machine}"] if self.machine else [])
 
 
@@ -103,6 +105,7 @@ def read_study(file: Path) -> Study:
         weak=one_of(top["scaling"], ["strong", "weak"]) == "weak",
         settings={key: as_setting(value) for key, value in top["set"].entries().items()},
         trace=top["trace"].flag(),
+        verify=top["verify"].flag(),
         machine=(folder / top["machine"].text()).resolve() if top["machine"] else None,
         minutes=top["minutes"].positive() if top["minutes"] else None,
         points=tuple(dict.fromkeys(points)),

@@ -1,0 +1,86 @@
+#include "miniapps/pic_deposit/setup/survey.hpp"
+
+#include <limits>
+
+#include "common/base/hash.hpp"
+#include "miniapps/pic_deposit/setup/population.hpp"
+
+namespace ridgepoint::pic {
+namespace {
+
+/// Takes one particle and its surroundings into account.
+void widen(Extremes& extremes, const Config& config, const Species& species, const Newborn& born,
+           double density, const Point& spreads, const Vector<Sampler>& magnetic) {
+  if (species.immobile) return;
+  constexpr double any = std::numeric_limits<double>::max();
+  const double mean = std::hypot(born.momentum[0], born.momentum[1], born.momentum[2]);
+  const double gamma = std::hypot(1, mean);
+  const double frequency =
+      std::abs(species.charge) * std::sqrt(density / (permittivity * species.mass));
+  Point centre{};
+  for (int a = 0; a < 3; ++a) centre[a] = (born.cell[a] + 0.5) * config.spacing()[a];
+  double field = 0;
+  for (int a = 0; a < 3; ++a) {
+    field = std::hypot(field, magnetic[a](centre, born.cell, -any, any));
+    if (spreads[a] > 0)
+      extremes.debye_length[a] =
+          std::min(extremes.debye_length[a], spreads[a] * light_speed / frequency);
+  }
+  extremes.density = std::max(extremes.density, density / gamma);
+  extremes.momentum = std::max(extremes.momentum, mean + std::ranges::max(spreads));
+  extremes.gyration =
+      std::max(extremes.gyration, std::abs(species.charge) * field / (gamma * species.mass));
+}
+
+}  // namespace
+
+Survey survey(const Config& config, const FileValues& files, const Box& cells, Index most_samples) {
+  const Vector<Sampler> magnetic{
+      {{config.fields[3], files}, {config.fields[4], files}, {config.fields[5], files}}};
+  Survey found{.species = std::vector<Extremes>(config.species.size())};
+  for (Index s = 0; s < std::ssize(config.species); ++s) {
+    const Species& species = config.species[s];
+    Extremes& extremes = found.species[s];
+    std::map<Index3, double> listed_density;
+    for (const ListedParticle& listed : species.listed) {
+      const Newborn born = from_list(config, listed);
+      if (!cells.contains(born.cell)) continue;
+      found.particles += 1;
+      const double density = listed_density[born.cell] += born.weight / config.cell_volume();
+      widen(extremes, config, species, born, density, {}, magnetic);
+    }
+    if (species.per_cell == 0) continue;
+    const Population population(config, s, files);
+    const auto is_uniform = [](std::span<const Quantity> quantities) {
+      return std::ranges::all_of(quantities, &Quantity::is_uniform);
+    };
+    const bool is_same_everywhere = species.density.is_uniform() && is_uniform(species.momentum) &&
+                                    is_uniform(species.thermal) &&
+                                    is_uniform(std::span(config.fields).last(3));
+    const Index samples = std::min(cells.size(), is_same_everywhere ? 1 : most_samples);
+    for (Index sample = 0; sample < samples; ++sample) {
+      const Index first = part_begin(cells.size(), samples, sample);
+      const Index share = part_begin(cells.size(), samples, sample + 1) - first;
+      const Index3 cell = cells.point(first + static_cast<Index>(scramble(sample) % share));
+      const auto n = hash_pair(1, box_of(config.cells).offset(cell)) % species.per_cell;
+      Newborn born = population.placed(cell, static_cast<Index>(n));
+      if (born.weight == 0) continue;
+      found.particles += static_cast<double>(share) * static_cast<double>(species.per_cell);
+      const Point spreads = population.set_drifting(born);
+      widen(extremes, config, species, born, population.density(born), spreads, magnetic);
+    }
+  }
+  return found;
+}
+
+std::vector<Extremes> combined(const Comm& comm, std::vector<Extremes> species) {
+  for (Extremes& extremes : species) {
+    extremes.density = comm.max(extremes.density);
+    extremes.momentum = comm.max(extremes.momentum);
+    extremes.gyration = comm.max(extremes.gyration);
+    comm.reduce_in_place(std::span<double>(extremes.debye_length), MPI_MIN);
+  }
+  return species;
+}
+
+}  // namespace ridgepoint::pic

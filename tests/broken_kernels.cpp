@@ -28,7 +28,9 @@ void add(const char* name, Change change) {
 void add_to_iwave() {
   using namespace iwave;
   add<Variant>("empty", [](Variant& variant) {
-    const auto nothing = [](const auto& /*w*/, const Sweep& sweep) { sweep.finished(0, sweep.boxes[0]); };
+    const auto nothing = [](const auto& /*w*/, const Sweep& sweep) {
+      sweep.finished(0, sweep.boxes[0]);
+    };
     variant.sweep = {nothing, nothing};
   });
   add<Variant>("slightly_wrong", [](Variant& variant) {
@@ -59,7 +61,8 @@ void add_to_fmm() {
   add<Variant>("slightly_wrong", [](Variant& variant) {
     const auto run = []<class Real>(const Product<Real>& product) {
       std::get<ProductFunction<Real>>(find_variant("reference").product)(product);
-      for (Real& value : std::span(product.targets, product.batch.groups() * product.layout.group_pitch()))
+      for (Real& value :
+           std::span(product.targets, product.batch.groups() * product.layout.group_pitch()))
         value *= slightly<Real>;
     };
     variant.product = {run, run};
@@ -80,9 +83,8 @@ void add_to_dg() {
 
 void add_to_pic() {
   using namespace pic;
-  add<Variant>("empty", [](Variant& variant) {
-    variant.in_double = [](const Visit<double>& /*visit*/) {};
-  });
+  add<Variant>("empty",
+               [](Variant& variant) { variant.in_double = [](const Visit<double>& /*visit*/) {}; });
   add<Variant>("slightly_wrong", [](Variant& variant) {
     variant.in_double = [](const Visit<double>& visit) {
       Visit<double> changed = visit;
@@ -99,7 +101,8 @@ void add_to_xgc() {
   });
   add<Variant>("slightly_wrong", [](Variant& variant) {
     variant.push = [](const Push& push, std::span<Particle> particles) {
-      find_variant("reference").push({push.fields, push.dt * slightly<double>, push.subcycles}, particles);
+      find_variant("reference")
+          .push({push.fields, push.dt * slightly<double>, push.subcycles}, particles);
     };
   });
 }
@@ -107,12 +110,14 @@ void add_to_xgc() {
 void add_to_idioms() {
   using namespace idioms;
   add<Variant>("empty", [](Variant& variant) {
-    std::get<Lookup<double>>(variant.kernels) = [](std::string_view /*idiom*/, int /*loop*/) -> BlockKernel<double> {
+    std::get<Lookup<double>>(variant.kernels) = [](std::string_view /*idiom*/,
+                                                   int /*loop*/) -> BlockKernel<double> {
       return [](const Arrays<double>& /*arrays*/, const Box& /*block*/) {};
     };
   });
   add<Variant>("slightly_wrong", [](Variant& variant) {
-    std::get<Lookup<double>>(variant.kernels) = [](std::string_view /*idiom*/, int /*loop*/) -> BlockKernel<double> {
+    std::get<Lookup<double>>(variant.kernels) = [](std::string_view /*idiom*/,
+                                                   int /*loop*/) -> BlockKernel<double> {
       return [](const Arrays<double>& arrays, const Box& block) {
         std::get<Lookup<double>>(find_variant("reference").kernels)("heat3d", 0)(arrays, block);
         const auto [i, j, k] = block.lo;
@@ -123,7 +128,8 @@ void add_to_idioms() {
 }
 
 bool add_all() {
-  for (const auto add_to : {add_to_iwave, add_to_fmm, add_to_dg, add_to_pic, add_to_xgc, add_to_idioms})
+  for (const auto add_to :
+       {add_to_iwave, add_to_fmm, add_to_dg, add_to_pic, add_to_xgc, add_to_idioms})
     add_to();
   return true;
 }

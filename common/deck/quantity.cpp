@@ -6,10 +6,14 @@ namespace ridgepoint::deck {
 
 Schema quantity_keys(const std::string& key, const std::string& unit, const std::string& help) {
   return {{key, unit, "", help + " Give a number, {formula: ...} or {file: ...}."},
-          {key + ".formula", unit, "",
+          {key + ".formula",
+           unit,
+           "",
            "A formula for the value. It may use x, y, z, pi and the names under `define`.",
            {"file", "dataset"}},
-          {key + ".file", "", "",
+          {key + ".file",
+           "",
+           "",
            "An HDF5 model file that holds the values. The path is relative to the deck.",
            {"formula"}},
           {key + ".dataset", "", "",

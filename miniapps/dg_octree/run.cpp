@@ -25,7 +25,8 @@ void advise(Job& job, const TimeAxis& axis) {
                     axis.dt, axis.stable_dt));
 }
 
-/// Refuses a mesh on which the results would be plainly wrong, unless a run on it is being continued.
+/// Refuses a mesh on which the results would be plainly wrong, unless a run on it is being
+/// continued.
 void check_mesh(Job& job, const Simulation& simulation) {
   const Config& config = simulation.solver().problem().config;
   Extent extent = simulation.solver().discretisation().extent();
@@ -33,7 +34,8 @@ void check_mesh(Job& job, const Simulation& simulation) {
   for (std::size_t patch = 0; patch < config.patches.size(); ++patch) {
     if (extent.faces_of_patch[patch] > 0 || job.options().restart) continue;
     throw job.comm().shared(config.patches[patch].where.where.error(
-        "this formula selects no boundary face that an earlier item has not taken, so its condition "
+        "this formula selects no boundary face that an earlier item has not taken, so its "
+        "condition "
         "would apply nowhere; it is evaluated at the centres of the faces"));
   }
   if (config.sources.empty() || config.equation == Equation::advection) return;
@@ -45,7 +47,8 @@ void check_mesh(Job& job, const Simulation& simulation) {
       nodes, frequency, frequency);
   if (nodes < config.least_nodes && !job.options().restart) {
     throw job.comm().shared(config.mesh.where.error(
-        "{}. To accept fewer than {:g} nodes, lower accuracy.nodes_per_wavelength", text, config.least_nodes));
+        "{}. To accept fewer than {:g} nodes, lower accuracy.nodes_per_wavelength", text,
+        config.least_nodes));
   }
   if (nodes < 3.5) job.warn(text);
 }
@@ -60,7 +63,8 @@ bool attend(const Job& job, Simulation& simulation, bool saving) {
   return true;
 }
 
-void time_loop(const Job& job, Simulation& simulation, const SampleCheck& sample, Outcome& outcome) {
+void time_loop(const Job& job, Simulation& simulation, const SampleCheck& sample,
+               Outcome& outcome) {
   const simd::FlushDenormals flush(thread_count());
   const auto [seconds, stopped] =
       run_time_loop(job, {.first = simulation.step(),

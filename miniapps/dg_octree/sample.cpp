@@ -7,14 +7,15 @@ namespace ridgepoint::dg {
 namespace {
 
 /// Cartesian elements of one material; and turned and distorted ones, in which the material varies.
-constexpr std::array sample_meshes{"{forest: brick, trees: [3, 1, 1], periodic: [false, true, false]}",
-                                   "{forest: rotcubes}"};
+constexpr std::array sample_meshes{
+    "{forest: brick, trees: [3, 1, 1], periodic: [false, true, false]}", "{forest: rotcubes}"};
 
 Problem sample_of(const Config& real, int number) {
-  std::vector<std::string> settings{
-      fmt::format("mesh={}", sample_meshes[number]),
-      "mesh.refine.level.formula='x < 0.9 && y < 0.9 && z < 0.9 && x > 0 && y > 0 && z > 0 ? 1 : 0'",
-      fmt::format("degree={}", real.degree), "equation=" + name_of(real.equation)};
+  std::vector<std::string> settings{fmt::format("mesh={}", sample_meshes[number]),
+                                    "mesh.refine.level.formula='x < 0.9 && y < 0.9 && z < 0.9 && x "
+                                    "> 0 && y > 0 && z > 0 ? 1 : 0'",
+                                    fmt::format("degree={}", real.degree),
+                                    "equation=" + name_of(real.equation)};
   if (number == 1 && real.equation != Equation::advection)
     settings.emplace_back("material.density.formula=2 + sin(x + 2 * y + 3 * z)");
   if (number == 1 && real.flow.rotates()) settings.emplace_back("flow.rotation=[0.3, -0.5, 1]");

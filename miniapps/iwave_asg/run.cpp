@@ -83,8 +83,9 @@ class Simulation {
     require_memory(
         job_.comm(), bytes,
         fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
-    groups_.in_step(
-        [&] { equipment_.material = make_material<Real>(problem_, load_model(job_, request_, problem_)); });
+    groups_.in_step([&] {
+      equipment_.material = make_material<Real>(problem_, load_model(job_, request_, problem_));
+    });
     equipment_.material_checksum = material_checksum(problem_, equipment_.material);
     const double held =
         2.0 * sizeof(Real) * static_cast<double>(equipment_.material.buoyancy.values.size());
@@ -164,8 +165,10 @@ class Simulation {
     const fs::path checkpoint = folder_of(shot) / checkpoint_name;
     if (job_.options().restart && exists(comm(), checkpoint)) {
       if (const Index missing = shot_->restore(checkpoint); missing > 0) {
-        job_.warn(fmt::format("{} will be left out, because the stopped run had other settings under "
-                              "'snapshots'", format_count(missing, "snapshot")));
+        job_.warn(
+            fmt::format("{} will be left out, because the stopped run had other settings under "
+                        "'snapshots'",
+                        format_count(missing, "snapshot")));
       }
       job_.note(fmt::format("continuing from step {} of the checkpoint {}", shot_->step(),
                             checkpoint.string()));

@@ -17,24 +17,26 @@ constexpr double sample_contrast = 0.2;
 
 Problem sample_of(const Problem& problem, Index steps) {
   const Config& real = problem.config;
-  Problem sample{.comm = problem.comm,
-                 .config = {.grid = {.spacing = {10, 12, 9},
-                                     .pml_points = std::min(real.grid.pml_points, thickest_sample_layer),
-                                     .free_surface = real.grid.free_surface},
-                            .radius = real.radius,
-                            .double_precision = real.double_precision,
-                            .initial_noise = true,
-                            .parallel = real.parallel},
-                 .decomposition = problem.decomposition,
-                 .bounds = {.velocity = {sample_velocity, (1 + sample_contrast) * sample_velocity}},
-                 .time = {.dt = 1e-3, .steps = steps, .sample_interval = 1e-3, .samples = steps + 1}};
+  Problem sample{
+      .comm = problem.comm,
+      .config = {.grid = {.spacing = {10, 12, 9},
+                          .pml_points = std::min(real.grid.pml_points, thickest_sample_layer),
+                          .free_surface = real.grid.free_surface},
+                 .radius = real.radius,
+                 .double_precision = real.double_precision,
+                 .initial_noise = true,
+                 .parallel = real.parallel},
+      .decomposition = problem.decomposition,
+      .bounds = {.velocity = {sample_velocity, (1 + sample_contrast) * sample_velocity}},
+      .time = {.dt = 1e-3, .steps = steps, .sample_interval = 1e-3, .samples = steps + 1}};
   Config& config = sample.config;
   const Index3 layers = config.grid.padded_points();
   for (int axis = 0; axis < 3; ++axis) {
     sample.decomposition.points[axis] = sample_points[axis] * problem.decomposition.parts[axis];
     config.grid.points[axis] = sample.decomposition.points[axis] - layers[axis];
   }
-  // A kernel has to report its blocks for these to work. The source is about as strong as the noise.
+  // A kernel has to report its blocks for these to work. The source is about as strong as the
+  // noise.
   config.wavelets = {Wavelet::ricker(20, 0)};
   config.sources = {{.position = {333, 101, 77}, .amplitude = 2e-4}};
   config.receivers.points.listed = {{340, 96, 81}, {0, 0, 30}};
@@ -66,8 +68,10 @@ Check check_sample(const Problem& problem, const Variant& variant, const Tiles& 
     return solver;
   };
   const Variant& reference = find_variant("reference");
-  const Tiles small{std::min<Index>(tiles.rows, 12), std::min<Index>(tiles.planes, 12), tiles.steps};
-  return compare(sample, solved(variant, small), solved(reference, choose_tiles(sample, reference)));
+  const Tiles small{std::min<Index>(tiles.rows, 12), std::min<Index>(tiles.planes, 12),
+                    tiles.steps};
+  return compare(sample, solved(variant, small),
+                 solved(reference, choose_tiles(sample, reference)));
 }
 
 template Check check_sample<float>(const Problem&, const Variant&, const Tiles&);

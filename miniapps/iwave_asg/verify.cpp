@@ -77,7 +77,8 @@ double fingerprint(const Problem& problem, const Wavefield<Real>& w) {
     const Index first = whole.offset({corner[0], corner[1] + j, corner[2] + k});
     double row = 0;
     for (Index i = 0; i < w.points[0]; ++i)
-      row += fingerprint_term(first + i, w.pressure(i, j, k) / std::sqrt(2 * w.bulk_modulus(i, j, k)));
+      row +=
+          fingerprint_term(first + i, w.pressure(i, j, k) / std::sqrt(2 * w.bulk_modulus(i, j, k)));
     return row;
   });
   return problem.comm.sum(sum) * std::sqrt(problem.config.grid.cell_volume());

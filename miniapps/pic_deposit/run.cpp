@@ -40,7 +40,8 @@ bool attend(const Job& job, Simulation<T>& simulation, bool saving) {
 }
 
 template <class T>
-void time_loop(const Job& job, Simulation<T>& simulation, const SampleCheck& sample, Outcome& outcome) {
+void time_loop(const Job& job, Simulation<T>& simulation, const SampleCheck& sample,
+               Outcome& outcome) {
   const Comm& comm = job.comm();
   const Config& config = simulation.solver.problem().config;
   const Index first = simulation.step;
@@ -92,14 +93,15 @@ void add_results(const Simulation<T>& simulation, Outcome& outcome) {
     outcome.chosen["parallel.tile"] = problem.partition.tiles.box(0).extents();
 }
 
-/// Round-off grows no faster than the plasma frequency, but after that has had time to act, two runs
-/// agree only in their total energy.
+/// Round-off grows no faster than the plasma frequency, but after that has had time to act, two
+/// runs agree only in their total energy.
 template <class T>
 void add_answer(const Simulation<T>& simulation, Outcome& outcome) {
   const Config& config = simulation.solver.problem().config;
   const Energies& last = simulation.log.rows.back().energies;
   const auto steps = static_cast<double>(simulation.step);
-  const double error = std::numeric_limits<T>::epsilon() + (config.spectral ? config.spectral->accuracy : 0);
+  const double error =
+      std::numeric_limits<T>::epsilon() + (config.spectral ? config.spectral->accuracy : 0);
   const double share =
       (100 + steps + std::sqrt(static_cast<double>(simulation.baseline.particles))) * error *
       std::exp(std::min(config.plasma_phase * steps, 100.0));

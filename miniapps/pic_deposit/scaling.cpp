@@ -25,8 +25,8 @@ Loads loads(Job& job, int ranks) {
   });
   const auto files =
       std::make_shared<FileValues>(comm, *config, comm.is_root() ? box_of(config->cells) : Box{});
-  const Survey found =
-      comm.together([&] { return survey(*config, *files, comm.is_root() ? box_of(config->cells) : Box{}); });
+  const Survey found = comm.together(
+      [&] { return survey(*config, *files, comm.is_root() ? box_of(config->cells) : Box{}); });
   const std::vector<Extremes> species = combined(comm, found.species);
   comm.together([&] { settle_time(*config, species); });
   return [=](int rank) {

@@ -113,7 +113,8 @@ double leapfrog_excess(const Solver<T>& solver) {
       return courant[axis] * (double{fields[next][component]} - fields[at][component]);
     };
     for (int a = 0; a < 3; ++a) {
-      const double half_step = (slope((a + 2) % 3, (a + 1) % 3) - slope((a + 1) % 3, (a + 2) % 3)) / 2;
+      const double half_step =
+          (slope((a + 2) % 3, (a + 1) % 3) - slope((a + 1) % 3, (a + 2) % 3)) / 2;
       sum += half_step * half_step;
     }
   });
@@ -126,8 +127,10 @@ double leapfrog_excess(const Solver<T>& solver) {
 template <class T>
 Check check_energy(const Simulation<T>& simulation, double energy) {
   const Config& config = simulation.solver.problem().config;
-  const double noise = 1e3 * round_off<T> * simulation.baseline.density * std::ranges::max(config.spacing());
-  const double least = permittivity * noise * noise / 2 * config.size[0] * config.size[1] * config.size[2];
+  const double noise =
+      1e3 * round_off<T> * simulation.baseline.density * std::ranges::max(config.spacing());
+  const double least =
+      permittivity * noise * noise / 2 * config.size[0] * config.size[1] * config.size[2];
   const double initial = simulation.log.rows.front().energies.total();
   const double gain = energy - leapfrog_excess(simulation.solver) - initial;
   return {"energy_growth", gain > 0 ? gain / std::max(initial, least) : 0,
@@ -193,7 +196,9 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
 
   // A flow is a difference of positions, which are rounded to a share of a cell however slow they
   // are.
-  double error = std::max(problem.comm.max(charge_error), largest_difference(solver, solver.sources(), reference.sources())) / density;
+  double error = std::max(problem.comm.max(charge_error),
+                          largest_difference(solver, solver.sources(), reference.sources())) /
+                 density;
   const std::vector<double> found = moments(solver);
   const std::vector<double> expected = moments(reference);
   for (std::size_t n = 0; n < found.size(); n += 2) {

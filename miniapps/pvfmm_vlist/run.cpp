@@ -45,12 +45,14 @@ Outcome run(Job& job) {
   const Config& config = problem.config;
   if (config.mode == Mode::vlist) return Attempt(job, problem, config.method).run_vlist();
   const Variant& variant = find_variant(job.options().variant);
-  const SampleCheck sample(variant.name, [&] { return check_sample(job.comm(), config.method, variant); });
+  const SampleCheck sample(variant.name,
+                           [&] { return check_sample(job.comm(), config.method, variant); });
   for (Method method = config.method;; ++method.order) {
     Attempt attempt(job, problem, method);
     attempt.run_fmm();
     const bool too_large = job.comm().any(attempt.error() > config.accuracy.value_or(INFINITY));
-    if (!too_large || method.order == highest_order || !sample.passed()) return attempt.conclude_fmm(sample);
+    if (!too_large || method.order == highest_order || !sample.passed())
+      return attempt.conclude_fmm(sample);
     job.note(fmt::format("order {} has an error of {:.2g}; trying the next order", method.order,
                          attempt.error()));
   }

@@ -141,10 +141,13 @@ Check check_sample(const Comm& comm, Method method, const Variant& variant) {
   const ParticleSet cloud = generate({Distribution::uniform, particles, 1},
                                      density_components(method.quantity), 0, particles);
   const auto fields = [&](const Variant& kernels) {
-    return Fmm(Comm::self(), {cloud.positions, std::nullopt}, method, kernels).evaluate(cloud.densities);
+    return Fmm(Comm::self(), {cloud.positions, std::nullopt}, method, kernels)
+        .evaluate(cloud.densities);
   };
-  const double error = relative_difference(Comm::self(), fields(variant), fields(find_variant("reference")));
-  return {.value = comm.max(at_least(0, error)), .limit = method.vlist.single_precision ? 2e-5 : 1e-9};
+  const double error =
+      relative_difference(Comm::self(), fields(variant), fields(find_variant("reference")));
+  return {.value = comm.max(at_least(0, error)),
+          .limit = method.vlist.single_precision ? 2e-5 : 1e-9};
 }
 
 double error_limit(const Method& method) { return 30 * method.usual_error(); }

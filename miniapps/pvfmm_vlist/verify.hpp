@@ -29,8 +29,8 @@ double error_limit(const Method& method);
 double relative_difference(const Comm& comm, std::span<const double> found,
                            std::span<const double> expected);
 
-/// Evaluates a small cloud with the variant and with `reference`. The direct sums would miss a fault
-/// that is smaller than the method's own error.
+/// Evaluates a small cloud with the variant and with `reference`. The direct sums would miss a
+/// fault that is smaller than the method's own error.
 Check check_sample(const Comm& comm, Method method, const Variant& variant);
 
 /// The L2 norm, without overflow or underflow.

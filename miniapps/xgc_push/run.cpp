@@ -4,12 +4,12 @@
 #include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
-#include "miniapps/xgc_push/setup/advice.hpp"
-#include "miniapps/xgc_push/setup/time_step.hpp"
 #include "miniapps/xgc_push/output/describe.hpp"
 #include "miniapps/xgc_push/output/results.hpp"
 #include "miniapps/xgc_push/output/state.hpp"
+#include "miniapps/xgc_push/setup/advice.hpp"
 #include "miniapps/xgc_push/setup/loading.hpp"
+#include "miniapps/xgc_push/setup/time_step.hpp"
 #include "miniapps/xgc_push/verify.hpp"
 
 namespace ridgepoint::xgc {
@@ -62,7 +62,9 @@ void add_results(Job& job, const Solver& solver, Outcome& outcome) {
   outcome.description.emplace_back("wall", format_count(lost, "particle") + " lost to the wall");
   outcome.results.insert(outcome.results.end(), {{"steps", solver.step},
                                                  {"particles", config.particles.count},
-                                                 {"dt", config.dt}, {"lost", lost}, {"mean_flux", mean_flux(solver)},
+                                                 {"dt", config.dt},
+                                                 {"lost", lost},
+                                                 {"mean_flux", mean_flux(solver)},
                                                  {"most_particles_on_a_rank", comm.max(own)},
                                                  {"energy_error", drift.energy},
                                                  {"momentum_error", drift.momentum},

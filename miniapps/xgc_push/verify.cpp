@@ -105,7 +105,8 @@ Check check_sample(const Solver& solver) {
   std::vector<Particle> sample(std::min(own, most_particles_sampled));
   for (Index n = 0; n < std::ssize(sample); ++n)
     sample[n] = solver.particles[part_begin(own, std::ssize(sample), n)];
-  const Push push{solver.fields, solver.config.dt, std::min(solver.config.subcycles, most_subcycles)};
+  const Push push{solver.fields, solver.config.dt,
+                  std::min(solver.config.subcycles, most_subcycles)};
   const double error = sample.empty() ? 0 : difference(solver, push, std::move(sample));
   return {.value = solver.comm.max(error), .limit = limit_of(push)};
 }

@@ -101,11 +101,11 @@ TEST(Formula, RefusesWhatWouldSilentlyMeanSomethingElse) {
 
 TEST(Deck, ASettingDisplacesWhatSaysTheSameInAnotherWay) {
   const deck::Schema schema{{"time.end", "", "", "", {"steps"}},
-                    {"time.steps", "", "", "", {"end"}},
-                    {"items", "", "", ""},
-                    {"items[].file", "", "", "", {"ricker"}},
-                    {"items[].ricker", "", "", "", {"file"}},
-                    {"items[].ricker.frequency", "", "", ""}};
+                            {"time.steps", "", "", "", {"end"}},
+                            {"items", "", "", ""},
+                            {"items[].file", "", "", "", {"ricker"}},
+                            {"items[].ricker", "", "", "", {"file"}},
+                            {"items[].ricker.frequency", "", "", ""}};
   const auto with = [&](const std::vector<std::string>& settings) {
     return deck::load("{time: {steps: 5}, items: [{file: a}]}", "deck.yaml", settings, schema);
   };

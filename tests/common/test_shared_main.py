@@ -155,7 +155,12 @@ def test_only_a_build_without_threads_says_that_it_has_none(iwave):
 
 @pytest.mark.parametrize(
     ("app", "end", "step"),
-    [("iwave_asg", 0.01, 0.001), ("dg_octree", 0.01, 0.001), ("pic_deposit", 1e-16, 1e-17), ("xgc_push", 5e-7, 1e-9)],
+    [
+        ("iwave_asg", 0.01, 0.001),
+        ("dg_octree", 0.01, 0.001),
+        ("pic_deposit", 1e-16, 1e-17),
+        ("xgc_push", 5e-7, 1e-9),
+    ],
 )
 def test_an_end_that_is_set_replaces_the_decks_steps(tmp_path, app, end, step):
     run = runner(app, tmp_path)(DECKS[app], f"--set=time.end={end}", f"--set=time.dt={step}")

@@ -196,7 +196,10 @@ def test_a_study_of_only_comments_is_called_empty(tmp_path):
 
 
 def test_a_study_verifies_its_points_and_ranks_only_one_answer(tmp_path):
-    study, out = write_study(tmp_path, verify=True, variants=["reference", "simd"]), tmp_path / "out"
+    study, out = (
+        write_study(tmp_path, verify=True, variants=["reference", "simd"]),
+        tmp_path / "out",
+    )
     assert execute("ridgepoint", "study", "run", study, "--out", out).status == 0
     record = record_of(out, "simd_1x1_1")
     assert record["checks"].pop()["name"] == "matches_reference"
@@ -204,4 +207,7 @@ def test_a_study_verifies_its_points_and_ranks_only_one_answer(tmp_path):
     record["results"]["checksum"] = 16 * "0"
     (out / "points/simd_1x1_1/run/run.json").write_text(json.dumps(record))
     assert execute("ridgepoint", "study", "collect", out).status == 3
-    assert [(row["state"], bool(row["fom"])) for row in collected(out)] == [("done", True), ("failed", False)]
+    assert [(row["state"], bool(row["fom"])) for row in collected(out)] == [
+        ("done", True),
+        ("failed", False),
+    ]

@@ -47,7 +47,7 @@ def test_the_waves_arrive_when_it_says(followed):
         window = np.abs(time - arrival) < 0.05
         energy = pressure[receiver, window] ** 2
         centre = np.average(time[window], weights=energy)
-        assert centre == pytest.approx(arrival, abs=0.005)  # the text gives two decimals
+        assert centre == pytest.approx(arrival, abs=7e-4)  # a tenth of a cell in the water
 
 
 def test_every_run_has_the_same_checksum_and_the_pictures_exist(followed):

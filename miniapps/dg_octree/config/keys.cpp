@@ -5,15 +5,19 @@ namespace {
 
 deck::Schema mesh_keys() {
   return {
-      {"mesh.forest", "", "",
+      {"mesh.forest",
+       "",
+       "",
        "The built-in coarse mesh, in which each hexahedron is the root of an octree: unit (a "
        "cube), periodic (a periodic cube), brick (a block of cubes), rotcubes (six rotated "
        "hexahedra) or shell (a spherical shell).",
- {"file"}},
-      {"mesh.file", "", "",
+       {"file"}},
+      {"mesh.file",
+       "",
+       "",
        "An Abaqus .inp file of hexahedra, used instead of mesh.forest. The path is relative to the "
        "deck.",
- {"forest", "trees", "periodic", "size", "radii"}},
+       {"forest", "trees", "periodic", "size", "radii"}},
       {"mesh.trees", "", "", "The number of trees along x, y and z of a brick."},
       {"mesh.periodic", "", "",
        "Whether a brick is periodic along x, y and z: three values, true or false. By default no "
@@ -53,14 +57,18 @@ deck::Schema problem_keys() {
       {"problem", "", "custom",
        "The initial state: plane_wave or free_stream (a constant), which have exact solutions, or "
        "custom, which is given under `initial`."},
-      {"flow.velocity", "m/s", "",
+      {"flow.velocity",
+       "m/s",
+       "",
        "The velocity of a uniform flow, for the advection equation. The default is [1, 0.5, "
        "0.25].",
- {"rotation"}},
-      {"flow.rotation", "rad/s", "",
+       {"rotation"}},
+      {"flow.rotation",
+       "rad/s",
+       "",
        "The angular velocity vector of a flow that rotates about the origin, used instead of "
        "flow.velocity.",
- {"velocity"}},
+       {"velocity"}},
       {"boundary", "", "",
        "The boundary condition: reflecting, free, absorbing or exact. The default is exact, or "
        "absorbing for a custom problem."},
@@ -88,15 +96,12 @@ deck::Schema problem_keys() {
 
 deck::Schema run_keys() {
   return {
-      {"time.end", "s", "", "The simulated time at which the run ends.",
- {"steps"}},
-      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.",
- {"end"}},
+      {"time.end", "s", "", "The simulated time at which the run ends.", {"steps"}},
+      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.", {"end"}},
       {"time.dt", "s", "",
        "The time step. By default a stable one is chosen. With time.end, the step is shortened so "
        "that the run ends exactly then."},
-      {"time.cfl", "", "1", "A factor that scales the default time step.",
- {"dt"}},
+      {"time.cfl", "", "1", "A factor that scales the default time step.", {"dt"}},
       {"time.check_every", "", "100",
        "The number of time steps between checks that the energy is finite and has not grown."},
       {"accuracy.nodes_per_wavelength", "", "",

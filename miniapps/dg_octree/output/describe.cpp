@@ -64,7 +64,8 @@ void add_state(const Simulation& simulation, Outcome& outcome) {
                                                  {"energy_largest_rise", budget.largest_rise},
                                                  {"mass_initial", simulation.initial_mass()},
                                                  {"mass_final", integrals(solver).mass},
-                                                 {"fingerprint", fingerprint(solver)}, {"checksum", sum}});
+                                                 {"fingerprint", fingerprint(solver)},
+                                                 {"checksum", sum}});
   // Far above round-off, since the most energy that there has been may have gone unseen.
   constexpr double tolerance = 1e-8;
   outcome.answer = {{"energy_final", tolerance * budget.most},

@@ -55,7 +55,7 @@ struct AccuracyConfig {
 struct Source {
   Point position{};
   std::size_t wavelet = 0;  ///< its place in Config::wavelets
-  double amplitude = 1;  ///< m^3/s
+  double amplitude = 1;     ///< m^3/s
 };
 
 struct ReceiverConfig {

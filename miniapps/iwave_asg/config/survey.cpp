@@ -39,8 +39,8 @@ struct Extent {
 double longest_distance(const Extent& a, const Extent& b) {
   Point reach{};
   for (int axis = 0; axis < 3; ++axis) {
-    reach[axis] = std::max({a.corners[1][axis] - b.corners[0][axis],
-                            b.corners[1][axis] - a.corners[0][axis], 0.0});
+    reach[axis] = std::max(
+        {a.corners[1][axis] - b.corners[0][axis], b.corners[1][axis] - a.corners[0][axis], 0.0});
   }
   return std::hypot(reach[0], reach[1], reach[2]);
 }
@@ -111,7 +111,8 @@ double Survey::longest_offset(const Config& config) const {
   double longest = 0;
   const auto include = [&](Index number, const Point& at) {
     Extent listening = towed ? receivers.moved_by(horizontal(at)) : receivers;
-    if (!receivers_of_shot.empty()) std::ranges::for_each(receivers_of_shot[number], std::ref(listening));
+    if (!receivers_of_shot.empty())
+      std::ranges::for_each(receivers_of_shot[number], std::ref(listening));
     if (config.snapshots.wanted()) listening = model;
     longest = std::max(longest, longest_distance(sources.moved_by(at), listening));
   };

@@ -21,8 +21,8 @@ std::shared_ptr<const std::vector<SpectralLine>> radiated(const std::vector<doub
   double total = 0;
   for (std::size_t first = 1; first < amplitudes.size();) {
     const std::size_t end = std::min(first + 1 + first / 100, amplitudes.size());
-    SpectralLine& line = lines.emplace_back(
-        SpectralLine{spacing * static_cast<double>(first + end - 1) / 2, 0});
+    SpectralLine& line =
+        lines.emplace_back(SpectralLine{spacing * static_cast<double>(first + end - 1) / 2, 0});
     for (; first < end; ++first)
       line.power += std::pow(static_cast<double>(first) * amplitudes[first], 2);
     total += line.power;

@@ -40,8 +40,10 @@ Description describe(const Request& request, const Problem& problem) {
   if (correction && problem.lead_in() + correction->run_out > 0) {
     lines.emplace_back(
         "correction",
-        fmt::format("the time steps' error is removed, with {} more steps before t = 0 and {} after "
-                    "the end", correction->lead_in, correction->run_out));
+        fmt::format(
+            "the time steps' error is removed, with {} more steps before t = 0 and {} after "
+            "the end",
+            correction->lead_in, correction->run_out));
   }
   if (request.survey.exists()) {
     lines.emplace_back(

@@ -139,8 +139,7 @@ void write_segy_traces(const std::filesystem::path& file, FileFormat format, con
     if (owned.numbers.empty() && !comm.is_root()) return;
     const bool big_endian = !is_su || std::endian::native == std::endian::big;
     const auto out = segy::open_to_write(partial_name(file), {big_endian, first_trace, bytes});
-    bool good = out && (is_su || !comm.is_root() ||
-                        write_file_headers(*out, problem, component));
+    bool good = out && (is_su || !comm.is_root() || write_file_headers(*out, problem, component));
     std::vector<float> trace(samples);
     for (std::size_t r = 0; r < owned.numbers.size() && good; ++r) {
       const auto number = static_cast<int>(owned.numbers[r]);
@@ -154,9 +153,9 @@ void write_segy_traces(const std::filesystem::path& file, FileFormat format, con
   comm.on_root([&] { publish(file); });
 }
 
-template void write_segy_traces(const std::filesystem::path&, FileFormat, const Problem&,
-                                Component, const std::vector<float>&);
-template void write_segy_traces(const std::filesystem::path&, FileFormat, const Problem&,
-                                Component, const std::vector<double>&);
+template void write_segy_traces(const std::filesystem::path&, FileFormat, const Problem&, Component,
+                                const std::vector<float>&);
+template void write_segy_traces(const std::filesystem::path&, FileFormat, const Problem&, Component,
+                                const std::vector<double>&);
 
 }  // namespace ridgepoint::iwave

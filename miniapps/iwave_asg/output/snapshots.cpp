@@ -58,7 +58,8 @@ double snapshot_memory(const Problem& problem) {
   const Index window = transform->last_level_for(steps) - transform->first_level_for(steps);
   const Index sums = std::min(window / period + 1, steps / period);
   return static_cast<double>(sums * std::ssize(config.snapshots.components)) *
-         static_cast<double>(intersect(problem.decomposition.box(0), box_of(config.grid.points)).size()) *
+         static_cast<double>(
+             intersect(problem.decomposition.box(0), box_of(config.grid.points)).size()) *
          (config.double_precision ? 8 : 4);
 }
 
@@ -182,8 +183,8 @@ void Snapshots<Real>::write(const std::filesystem::path& folder, Index step,
   hdf5::Writer writer(problem_.comm, folder / snapshot_name(step), "iwave_asg snapshot",
                       snapshot_format);
   writer.attribute("time", problem_.time.time(step));
-  writer.attribute("velocity_time", problem_.time.time(step) -
-                                        (transform_ == nullptr ? problem_.time.dt / 2 : 0));
+  writer.attribute("velocity_time",
+                   problem_.time.time(step) - (transform_ == nullptr ? problem_.time.dt / 2 : 0));
   writer.attribute("origin", config.grid.origin);
   writer.attribute("spacing", config.grid.spacing);
   for (std::size_t c = 0; c < parts.size(); ++c) {

@@ -75,8 +75,8 @@ void transfer(Archive& archive, const Problem& problem, Solver<Real>& solver) {
   const std::vector<Index> rows = owned_receivers(problem).numbers;
   for (Recorder<Real>& recorder : solver.recorders()) {
     archive.table(fmt::format("traces_{}", name_of(recorder.component())),
-                  TablePart<Real>{problem.config.receivers.count(), problem.recorded_samples(), rows,
-                                  recorder.samples()});
+                  TablePart<Real>{problem.config.receivers.count(), problem.recorded_samples(),
+                                  rows, recorder.samples()});
   }
 }
 
@@ -139,7 +139,7 @@ void save_state(const std::filesystem::path& file, const Identity& identity, con
 
 template <class Real>
 Index restore_state(const std::filesystem::path& file, const Identity& identity,
-                   const Problem& problem, Solver<Real>& solver, Snapshots<Real>& snapshots) {
+                    const Problem& problem, Solver<Real>& solver, Snapshots<Real>& snapshots) {
   const Region region("restart");
   const CheckpointReader reader(problem.comm, file, identity);
   double step = 0;
@@ -156,8 +156,8 @@ template void save_state(const std::filesystem::path&, const Identity&, const Pr
 template void save_state(const std::filesystem::path&, const Identity&, const Problem&,
                          Solver<double>&, Snapshots<double>&);
 template Index restore_state(const std::filesystem::path&, const Identity&, const Problem&,
-                            Solver<float>&, Snapshots<float>&);
+                             Solver<float>&, Snapshots<float>&);
 template Index restore_state(const std::filesystem::path&, const Identity&, const Problem&,
-                            Solver<double>&, Snapshots<double>&);
+                             Solver<double>&, Snapshots<double>&);
 
 }  // namespace ridgepoint::iwave

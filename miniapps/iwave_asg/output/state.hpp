@@ -24,6 +24,6 @@ void save_state(const std::filesystem::path& file, const Identity& identity, con
 /// Returns the number of snapshots that cannot be completed.
 template <class Real>
 Index restore_state(const std::filesystem::path& file, const Identity& identity,
-                   const Problem& problem, Solver<Real>& solver, Snapshots<Real>& snapshots);
+                    const Problem& problem, Solver<Real>& solver, Snapshots<Real>& snapshots);
 
 }  // namespace ridgepoint::iwave

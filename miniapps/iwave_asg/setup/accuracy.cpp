@@ -83,7 +83,8 @@ std::optional<LowPass> filter_for_broadband(const Wavelet& wavelet, const Propag
   constexpr double broadband_share = 0.01;
   LowPass filter = way.widest_filter();
   if (!wavelet.sampling() || way.removed_by(filter) < broadband_share) return std::nullopt;
-  for (; filter.pass > wavelet.peak_frequency(); filter = {0.97 * filter.pass, 0.97 * filter.stop}) {
+  for (; filter.pass > wavelet.peak_frequency();
+       filter = {0.97 * filter.pass, 0.97 * filter.stop}) {
     if (way.error(filter, true) <= tolerance / 5) return filter;
   }
   return std::nullopt;

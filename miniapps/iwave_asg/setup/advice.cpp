@@ -134,7 +134,8 @@ void advise(Job& job, const Problem& problem) {
   warn_of_empty_results(job, config, problem.time);
   if (problem.correction) note_filters(job, problem.accuracy, *problem.correction);
   const auto starts_early = [](const Wavelet& wavelet) {
-    return wavelet.begin() < 0 && std::abs(wavelet(0)) > 0.01 * std::abs(wavelet(wavelet.peak_time()));
+    return wavelet.begin() < 0 &&
+           std::abs(wavelet(0)) > 0.01 * std::abs(wavelet(wavelet.peak_time()));
   };
   if (!problem.correction && std::ranges::any_of(config.wavelets, starts_early))
     job.warn("without time.correction, a wavelet is cut off at t = 0; increase its 'delay'");

@@ -89,8 +89,7 @@ class CellAverager {
     if (rough == Axes{} && std::abs(average.velocity / nodal.velocity - 1) < least_change &&
         std::abs(average.density / nodal.density - 1) < least_change)
       return mean;
-    return {quantities_of(fields_, average), 1 / std::sqrt(sums.slowness_squared),
-            mean.detail};
+    return {quantities_of(fields_, average), 1 / std::sqrt(sums.slowness_squared), mean.detail};
   }
 
  private:
@@ -163,8 +162,8 @@ class CellAverager {
   std::array<std::vector<double>, 3> edges_;  ///< of the parts, in cells from the node
 };
 
-/// The nodes that are computed: more all round, for the faces' densities, but a single plane of them
-/// across an axis along which the model does not vary.
+/// The nodes that are computed: more all round, for the faces' densities, but a single plane of
+/// them across an axis along which the model does not vary.
 Box computed_nodes(const Axes& varies, const Grid& grid, const Box& nodes) {
   if (nodes.empty()) return {};
   Box box = intersect(nodes.grown(face_density_reach), box_of(grid.points));
@@ -254,12 +253,16 @@ ModelBlock average_model(const Comm& comm, const std::array<ModelField, 2>& fiel
   for (int axis = 0; axis < 3; ++axis)
     varies[axis] = fields[0].varies_along(axis) || fields[1].varies_along(axis);
   const Index3& probes = probes_by_dimensions[std::ranges::count(varies, true)];
-  const Index parts = std::min(
-      comm.max(divide_up(computed_nodes(varies, grid, nodes).size(), most_nodes_at_once)), most_parts);
-  ModelBlock block{grid, nodes, huge_vector<double>(nodes.size()), huge_vector<double>(nodes.size())};
+  const Index parts =
+      std::min(comm.max(divide_up(computed_nodes(varies, grid, nodes).size(), most_nodes_at_once)),
+               most_parts);
+  ModelBlock block{grid, nodes, huge_vector<double>(nodes.size()),
+                   huge_vector<double>(nodes.size())};
   for (Index n = 0; n < parts; ++n) {
     const Box part = nodes.part(2, parts, n);
-    copy_part(fields[0], average_box(fields, detailed, grid, computed_nodes(varies, grid, part), probes), part, block);
+    copy_part(fields[0],
+              average_box(fields, detailed, grid, computed_nodes(varies, grid, part), probes), part,
+              block);
   }
   return block;
 }

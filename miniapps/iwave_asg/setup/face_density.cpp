@@ -21,8 +21,8 @@ Index offset_along(const Box& nodes, Index3 node, int axis, Index steps) {
 
 /// One density has to serve all three axes. They count as much as they cross the interface: these
 /// are the squares of its normal's components. All are zero if the node is to stay as it is.
-std::array<float, 3> axis_weights(const ModelBlock& block, const std::vector<DensityDetail>& details,
-                                  const Index3& node) {
+std::array<float, 3> axis_weights(const ModelBlock& block,
+                                  const std::vector<DensityDetail>& details, const Index3& node) {
   Point squares{};
   bool near_rough = false;
   for (int axis = 0; axis < 3; ++axis) {
@@ -65,11 +65,13 @@ void fit_face_densities(ModelBlock& block, const std::vector<DensityDetail>& det
   const Box& nodes = block.nodes;
   const auto for_each_node = [&](auto visit) {
     parallel_rows("face_density", nodes, [&](Index j, Index k) {
-      for (Index i = nodes.lo[0]; i < nodes.hi[0]; ++i) visit(Index3{i, j, k}, nodes.offset({i, j, k}));
+      for (Index i = nodes.lo[0]; i < nodes.hi[0]; ++i)
+        visit(Index3{i, j, k}, nodes.offset({i, j, k}));
     });
   };
   std::vector<std::array<float, 3>> weights(nodes.size());
-  for_each_node([&](const Index3& node, Index n) { weights[n] = axis_weights(block, details, node); });
+  for_each_node(
+      [&](const Index3& node, Index n) { weights[n] = axis_weights(block, details, node); });
 
   std::vector<double> current = block.density;
   std::vector<double> next(nodes.size());
@@ -85,7 +87,8 @@ void fit_face_densities(ModelBlock& block, const std::vector<DensityDetail>& det
     });
     std::swap(current, next);
   }
-  for (Index n = 0; n < nodes.size(); ++n) block.velocity[n] *= std::sqrt(block.density[n] / current[n]);
+  for (Index n = 0; n < nodes.size(); ++n)
+    block.velocity[n] *= std::sqrt(block.density[n] / current[n]);
   block.density = std::move(current);
 }
 

@@ -15,7 +15,8 @@ namespace ridgepoint::iwave {
 
 /// How the density is spread within a cell.
 struct DensityDetail {
-  std::array<float, 3> tilt{};  ///< kg/m^3: the mean of the far half along each axis, less the cell's
+  std::array<float, 3>
+      tilt{};  ///< kg/m^3: the mean of the far half along each axis, less the cell's
   bool is_rough = false;
 };
 

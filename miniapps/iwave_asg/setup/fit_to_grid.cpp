@@ -101,8 +101,8 @@ FittedFile::FittedFile(Comm comm, GridFile file, const Grid& grid, bool in_slabs
 Box FittedFile::stored_box(const Box& nodes) const {
   Box stored;
   for (int axis = 0; axis < 3 && !nodes.empty(); ++axis) {
-    stored = stored.with(axis, taps_[axis][nodes.lo[axis]].index,
-                         taps_[axis][nodes.hi[axis] - 1].end());
+    stored =
+        stored.with(axis, taps_[axis][nodes.lo[axis]].index, taps_[axis][nodes.hi[axis] - 1].end());
   }
   return stored;
 }

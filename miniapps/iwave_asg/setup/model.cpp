@@ -32,7 +32,8 @@ ModelBlock block_of(const std::array<ModelField, 2>& fields, const Grid& grid, c
 }
 
 Model::Model(const Comm& comm, const Config& config)
-    : comm_(comm), grid_(config.grid),
+    : comm_(comm),
+      grid_(config.grid),
       fields_{ModelField(comm, config, config.model.stiffness),
               ModelField(comm, config, config.model.mass)} {
   for (const int n : {0, 1}) detailed_[n] = config.model.averaging && has_detail(fields_[n], grid_);
@@ -57,7 +58,8 @@ std::vector<std::string> Model::check_units(const Range& velocity, const Range& 
   for (const ModelField& field : fields_) {
     if (const auto remark = field.remark()) warnings.push_back(*remark);
   }
-  const auto suspect = [&](bool odd, const ModelField& field, const std::string& symptom, const char* unit) {
+  const auto suspect = [&](bool odd, const ModelField& field, const std::string& symptom,
+                           const char* unit) {
     const Quantity& quantity = field.quantity();
     if (!odd || quantity.unit) return;
     const Error error = quantity.where.error(
@@ -70,8 +72,7 @@ std::vector<std::string> Model::check_units(const Range& velocity, const Range& 
   const auto& [stiffness, mass] = fields_;
   const bool is_modulus = stiffness.quantity().property == Property::bulk_modulus;
   const bool is_light = density.max < 30;
-  suspect(is_light, mass,
-          fmt::format("densities of at most {:.3g} kg/m^3", density.max),
+  suspect(is_light, mass, fmt::format("densities of at most {:.3g} kg/m^3", density.max),
           mass.quantity().property == Property::density ? "g/cm^3" : "cm^3/g");
   suspect(velocity.max < (is_modulus ? 200 : 30), stiffness,
           fmt::format("velocities of at most {:.3g} m/s", velocity.max),

@@ -48,7 +48,8 @@ struct Medium {
 inline Medium medium_of(const std::array<ModelField, 2>& fields,
                         const std::array<double, 2>& values) {
   const bool is_velocity = fields[0].quantity().property == Property::velocity;
-  const double density = fields[1].quantity().property == Property::density ? values[1] : 1 / values[1];
+  const double density =
+      fields[1].quantity().property == Property::density ? values[1] : 1 / values[1];
   return {is_velocity ? values[0] : std::sqrt(values[0] / density), density};
 }
 
@@ -56,7 +57,8 @@ inline Medium medium_of(const std::array<ModelField, 2>& fields,
 inline std::array<double, 2> quantities_of(const std::array<ModelField, 2>& fields,
                                            const Medium& medium) {
   const auto [velocity, density] = medium;
-  return {fields[0].quantity().property == Property::velocity ? velocity : density * velocity * velocity,
+  return {fields[0].quantity().property == Property::velocity ? velocity
+                                                              : density * velocity * velocity,
           fields[1].quantity().property == Property::density ? density : 1 / density};
 }
 

@@ -138,17 +138,17 @@ std::vector<double> ModelField::load(const Box& nodes) const {
 
 Interior ModelField::interior(const Box& nodes) const {
   if (const FittedFile* const file = finer_file()) {
-    return {.value = [scale = scale_, in_cells = at_key(quantity_.where, [&] { return file->in_cells(nodes); })](
-                         int /*worker*/, const Index3& node, const Point& at) {
-              return scale * in_cells(node, at);
-            },
+    return {.value = [scale = scale_,
+                      in_cells = at_key(quantity_.where, [&] { return file->in_cells(nodes); })](
+                         int /*worker*/, const Index3& node,
+                         const Point& at) { return scale * in_cells(node, at); },
             .file_axes = file->finer()};
   }
   if (formula() == nullptr) return {};
   const auto evaluators = std::make_shared<std::deque<deck::Evaluator>>(evaluators_of(*formula()));
-  return {.value = [scale = scale_, evaluators](int worker, const Index3& /*node*/, const Point& at) {
-            return scale * (*evaluators)[worker](at);
-          },
+  return {.value = [scale = scale_, evaluators](
+                       int worker, const Index3& /*node*/,
+                       const Point& at) { return scale * (*evaluators)[worker](at); },
           .formula_axes = formula()->uses_axis};
 }
 

@@ -59,8 +59,10 @@ void continue_as_begun(Job& job, Request& request) {
   const bool correction = stored[0] != 0;
   const bool averaging = stored[1] != 0;
   if (correction != config.time.correction || averaging != config.model.averaging) {
-    job.note(fmt::format("the run continues as it began, with time.correction {} and "
-                         "model.averaging {}", correction, averaging));
+    job.note(
+        fmt::format("the run continues as it began, with time.correction {} and "
+                    "model.averaging {}",
+                    correction, averaging));
   }
   config.time.correction = correction;
   config.model.averaging = averaging;

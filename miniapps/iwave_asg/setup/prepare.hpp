@@ -12,7 +12,7 @@ namespace ridgepoint::iwave {
 struct Request {
   Config config;
   Survey survey;
-  int groups = 1;  ///< of ranks, each with its own shots
+  int groups = 1;             ///< of ranks, each with its own shots
   bool is_continued = false;  ///< from a checkpoint or from finished shots
 
   [[nodiscard]] Index shots() const { return std::max<Index>(survey.shots.count(), 1); }

@@ -19,14 +19,15 @@ deck::Schema grid_keys() {
       {"grid.cells", "", "", "The number of cells along x, y and z."},
       {"grid.size", "m", "",
        "The lengths along x, y and z of the periodic box, which starts at the origin."},
-      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.",
- {"end"}},
-      {"time.end", "s", "", "The simulated time at which the run ends.",
- {"steps"}},
+      {"time.steps", "", "", "The number of time steps to take. It overrides time.end.", {"end"}},
+      {"time.end", "s", "", "The simulated time at which the run ends.", {"steps"}},
       {"time.dt", "s", "", "The time step. It overrides time.cfl."},
-      {"time.cfl", "", "0.95",
+      {"time.cfl",
+       "",
+       "0.95",
        "The time step, as a fraction of the stability (CFL) limit of the Yee solver, or of a "
-       "quarter of a radian of the plasma's fastest oscillation or gyration if that is shorter.", {"dt"}},
+       "quarter of a radian of the plasma's fastest oscillation or gyration if that is shorter.",
+       {"dt"}},
       {"time.largest_phase", "rad", "",
        "The most that the plasma's fastest oscillation or gyration may advance in a step. A longer "
        "step is refused. The default is 1, at which its frequency is up to 7 % off."},
@@ -64,14 +65,18 @@ deck::Schema species_keys() {
        "The macroparticles in each cell: [a, b, c] for an a x b x c lattice, or one number for "
        "that many at scattered positions."},
       {"species[].start", "", "",
-       "How positions and thermal momenta are drawn: quiet (the default), which spreads them evenly "
+       "How positions and thermal momenta are drawn: quiet (the default), which spreads them "
+       "evenly "
        "within each cell, or random, which draws each particle independently and is noisier."},
       {"species[].immobile", "", "",
-       "Whether the particles stay where they are. Their charge still counts. The default is false."},
-      {"species[].particles", "", "",
+       "Whether the particles stay where they are. Their charge still counts. The default is "
+       "false."},
+      {"species[].particles",
+       "",
+       "",
        "A list of single particles, used instead of density and per_cell. Each is [x, y, z, ux, "
        "uy, uz, weight], where u = gamma v / c.",
- {"density", "per_cell", "momentum", "thermal", "start"}},
+       {"density", "per_cell", "momentum", "thermal", "start"}},
   };
 }
 

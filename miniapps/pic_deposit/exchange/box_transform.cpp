@@ -19,7 +19,8 @@ struct Shares {
   }
 };
 
-Values all_to_all(const Comm& row, const Values& values, const Shares& sent, const Shares& received) {
+Values all_to_all(const Comm& row, const Values& values, const Shares& sent,
+                  const Shares& received) {
   Values result(received.starts.back() + received.counts.back());
   const Waiting waiting;
   MPI_Alltoallv(values.data(), sent.counts.data(), sent.starts.data(), MPI_C_DOUBLE_COMPLEX,

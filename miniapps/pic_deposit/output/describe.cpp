@@ -66,8 +66,8 @@ double modelled_bytes(const Config& config, const Partition& partition, const Va
   const auto number = static_cast<double>(config.number_bytes());
   const double tiles = partition.tiles.ranks();
   const double particle = particle_members * number + sizeof(Cell) + sizeof(std::uint16_t);
-  const double node =
-      (field_width + 2 * source_width) * number + 18 * sizeof(double);  // and the initial fields' arrays
+  const double node = (field_width + 2 * source_width) * number +
+                      18 * sizeof(double);  // and the initial fields' arrays
   const auto in_a_tile = static_cast<Index>(std::min(particles / tiles, 1e15));
   const double scratch =
       std::max(static_cast<double>(variant.scratch_bytes(

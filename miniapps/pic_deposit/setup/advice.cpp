@@ -19,10 +19,10 @@ void advise_on_cells(Job& job, const Config& config, const Species& kind, const 
     const double length = found.debye_length[axis];
     const double cell = config.spacing()[axis];
     if (config.cells[axis] == 1 || cell <= std::numbers::pi * length) continue;
-    job.warn(fmt::format(
-        "the Debye length of '{}', {:.3g} m, is not resolved by cells of {:.3g} m, so "
-        "the grid may heat it; use cells of at most {:.3g} m",
-        kind.name, length, cell, 3 * length));
+    job.warn(
+        fmt::format("the Debye length of '{}', {:.3g} m, is not resolved by cells of {:.3g} m, so "
+                    "the grid may heat it; use cells of at most {:.3g} m",
+                    kind.name, length, cell, 3 * length));
     return;
   }
 }
@@ -32,13 +32,16 @@ void advise_on_cells(Job& job, const Config& config, const Species& kind, const 
 void advise(Job& job, const Config& config, std::span<const Extremes> species) {
   const auto advise_on_phase = [&](const std::string& motion, const char* symbol, double phase) {
     if (phase <= longest_quiet_phase) return;
-    job.warn(fmt::format("{} is barely resolved: {} dt is {:.3g}, which puts its frequency off by "
-                         "over 1 %; the default step avoids that", motion, symbol, phase));
+    job.warn(
+        fmt::format("{} is barely resolved: {} dt is {:.3g}, which puts its frequency off by "
+                    "over 1 %; the default step avoids that",
+                    motion, symbol, phase));
   };
   double fastest = 0;
   for (std::size_t s = 0; s < species.size(); ++s) {
     const Species& kind = config.species[s];
-    advise_on_phase(fmt::format("the gyration of '{}'", kind.name), "omega_c", species[s].gyration * config.dt);
+    advise_on_phase(fmt::format("the gyration of '{}'", kind.name), "omega_c",
+                    species[s].gyration * config.dt);
     advise_on_cells(job, config, kind, species[s]);
     fastest = std::max(fastest, species[s].momentum);
   }
@@ -46,10 +49,12 @@ void advise(Job& job, const Config& config, std::span<const Extremes> species) {
 
   const double move = fastest * std::ranges::max(config.courant());
   if (config.single && move > 0 && move < least_single_move &&
-      std::all_of(config.fields.begin(), config.fields.begin() + 3, std::mem_fn(&Quantity::is_zero))) {
+      std::all_of(config.fields.begin(), config.fields.begin() + 3,
+                  std::mem_fn(&Quantity::is_zero))) {
     throw job.comm().shared(job.deck()["scheme"]["precision"].error(
         "the fastest particles move only {:.2g} of a cell in a step, which single precision cannot "
-        "follow; use double precision", move));
+        "follow; use double precision",
+        move));
   }
 }
 

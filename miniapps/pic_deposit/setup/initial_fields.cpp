@@ -4,8 +4,8 @@
 #include <numbers>
 #include <numeric>
 
-#include "miniapps/pic_deposit/kernels/boris.hpp"
 #include "miniapps/pic_deposit/exchange/box_transform.hpp"
+#include "miniapps/pic_deposit/kernels/boris.hpp"
 
 namespace ridgepoint::pic {
 namespace {
@@ -16,7 +16,9 @@ Point cross_product(const Point& a, const Point& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-double dot_product(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+double dot_product(const Point& a, const Point& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
 
 /// A rank's Fourier modes.
 class Modes {
@@ -109,7 +111,8 @@ class SelfFields {
         comm_(solver.problem().comm),
         transform_(comm_, solver.problem().partition.ranks),
         modes_(solver.problem()),
-        round_off_(std::numeric_limits<T>::epsilon() * (20 + config_.particles_in_a_cell()) * density) {}
+        round_off_(std::numeric_limits<T>::epsilon() * (20 + config_.particles_in_a_cell()) *
+                   density) {}
 
   InitialFields solve() {
     const std::vector<double> charge = solver_.charge_density();
@@ -135,7 +138,8 @@ class SelfFields {
     }
     const std::vector<Point> velocities = mean_velocities(solver_);
     for (Index s = 0; s < std::ssize(velocities); ++s) {
-      if (!config_.species[s].may_drift() || dot_product(velocities[s], velocities[s]) < 1e-24) continue;
+      if (!config_.species[s].may_drift() || dot_product(velocities[s], velocities[s]) < 1e-24)
+        continue;
       const std::vector<double> own = density_of(solver_, s, charge);
       if (!is_uniform(own)) add_motion(transform_.forward(own), velocities[s], given);
     }
@@ -195,8 +199,9 @@ class SelfFields {
       return Given::external;
     }
     if (share > 1e-3) {
-      notes.push_back(fmt::format(
-          "fields.electric has been changed by {:.2g} %, so that it obeys Gauss's law", 100 * share));
+      notes.push_back(
+          fmt::format("fields.electric has been changed by {:.2g} %, so that it obeys Gauss's law",
+                      100 * share));
     }
     return Given::wave;
   }
@@ -224,7 +229,8 @@ class SelfFields {
     modes_.for_each([&](Index n, const Point& k, const Index3& at) {
       const Point normal = cross_product(beta, k);
       const Point across = cross_product(k, normal);
-      const Complex potential = charge[n] / (slack * dot_product(k, k) + dot_product(normal, normal));
+      const Complex potential =
+          charge[n] / (slack * dot_product(k, k) + dot_product(normal, normal));
       const double along = given == Given::own ? 0 : dot_product(beta, k) / dot_product(k, k);
       for (int a = 0; a < 3; ++a) {
         add(a, n, at, across[a] * along * potential);
@@ -263,7 +269,7 @@ class SelfFields {
   const Comm& comm_;
   BoxTransform transform_;
   Modes modes_;
-  double round_off_;                                ///< of rho / eps0
+  double round_off_;                               ///< of rho / eps0
   std::array<Spectrum, field_components> fields_;  ///< E and c B; empty while they are zero
 };
 

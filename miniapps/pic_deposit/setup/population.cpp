@@ -27,9 +27,10 @@ double normal_quantile(double share) {
 ///
 /// Independent random numbers leave a noise of 1 / sqrt(N) in every sum over a cell's N particles,
 /// and the field of that noise heats a cold plasma at once. A quiet start takes the multiples of
-/// irrational numbers instead, which fill the unit interval evenly. The places are the same in every
-/// cell and for every species, so a uniform density has no field at all. The momenta are shifted by
-/// a random amount in each cell, or a few particles in a cell would make a few cold beams.
+/// irrational numbers instead, which fill the unit interval evenly. The places are the same in
+/// every cell and for every species, so a uniform density has no field at all. The momenta are
+/// shifted by a random amount in each cell, or a few particles in a cell would make a few cold
+/// beams.
 class Draws {
  public:
   Draws(const Config& config, Index species, const Index3& cell, Index number)
@@ -58,7 +59,9 @@ class Draws {
   }
 
  private:
-  static double uniform(std::uint64_t key, int draw) { return 0.5 * uniform_noise(key, draw) + 0.5; }
+  static double uniform(std::uint64_t key, int draw) {
+    return 0.5 * uniform_noise(key, draw) + 0.5;
+  }
 
   [[nodiscard]] double multiple(double shift, double irrational) const {
     const double value = shift + number_ * irrational;

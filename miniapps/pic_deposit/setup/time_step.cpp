@@ -37,12 +37,14 @@ std::string as_identity(double dt) { return fmt::format("{} s", dt); }
 double default_step(const Config& config, const GridLimits& limits, double frequency) {
   const double for_the_grid = config.time.cfl * limits.yee();
   const double for_the_plasma = config.time.cfl * default_phase / frequency;
-  const double dt = for_the_plasma < for_the_grid ? round_down_digits(for_the_plasma, 3) : for_the_grid;
+  const double dt =
+      for_the_plasma < for_the_grid ? round_down_digits(for_the_plasma, 3) : for_the_grid;
   // A plasma lowers Yee's limit a little, which must not turn a time.cfl of 1 into an error.
   return config.time.cfl <= 1 ? std::min(dt, config.stable_dt) : dt;
 }
 
-void refuse_long_step(const Config& config, const GridLimits& limits, double plasma, double gyration) {
+void refuse_long_step(const Config& config, const GridLimits& limits, double plasma,
+                      double gyration) {
   const TimeConfig& time = config.time;
   const double frequency = std::max(plasma, gyration);
   if (config.dt > (config.spectral ? limits.one_cell : limits.yee())) {
@@ -50,7 +52,8 @@ void refuse_long_step(const Config& config, const GridLimits& limits, double pla
         "a step of {:.5g} s {}; set time.dt to at most {:.5g}, or time.cfl to at most {:.5g} "
         "without time.dt",
         config.dt,
-        config.spectral ? "lets a particle cross more than one cell" : "is past the stability limit",
+        config.spectral ? "lets a particle cross more than one cell"
+                        : "is past the stability limit",
         printing_margin * config.stable_dt,
         config.spectral ? printing_margin * config.stable_dt / limits.yee() : 1);
   }
@@ -90,14 +93,15 @@ double plasma_frequency(const Config& config, std::span<const Extremes> species)
 
 // In a plasma, the shortest waves on Yee's grid have omega^2 = (2 / courant)^2 + omega_p^2, and
 // leapfrog is stable up to omega dt = 2.
-void settle_time(Config& config, std::span<const Extremes> species, const std::string& stored_step) {
+void settle_time(Config& config, std::span<const Extremes> species,
+                 const std::string& stored_step) {
   const GridLimits limits = grid_limits(config, false);
   const double plasma = plasma_frequency(config, species);
   double gyration = 0;
   for (const Extremes& extremes : species) gyration = std::max(gyration, extremes.gyration);
-  config.stable_dt = config.spectral
-                         ? limits.one_cell
-                         : std::min(limits.one_cell, 1 / std::hypot(1 / limits.courant, plasma / 2));
+  config.stable_dt =
+      config.spectral ? limits.one_cell
+                      : std::min(limits.one_cell, 1 / std::hypot(1 / limits.courant, plasma / 2));
   config.dt = config.time.dt.value_or(default_step(config, limits, std::max(plasma, gyration)));
 
   // Checkpoints of format 1 have a default step that counts all axes, and ignores the plasma.

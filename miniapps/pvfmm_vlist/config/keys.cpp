@@ -7,15 +7,19 @@ deck::Schema set_keys(const std::string& set, const std::string& help, const std
                       const std::string& columns, const std::string& datasets) {
   return {
       {set, "", "", help + " Give either a distribution or a file.", {"tree"}},
-      {set + ".distribution", "", "",
+      {set + ".distribution",
+       "",
+       "",
        "The distribution from which the points are generated: uniform, ellipsoid, sphere or "
        "plummer.",
- {"file", "columns", "datasets"}},
+       {"file", "columns", "datasets"}},
       {set + ".count", "", "", "The number of points to generate."},
       {set + ".seed", "", seed, "The random seed for the generated points."},
-      {set + ".file", "", "",
+      {set + ".file",
+       "",
+       "",
        "A file of points: HDF5, PQR, or a text or CSV table. The path is relative to the deck.",
- {"distribution", "count"}},
+       {"distribution", "count"}},
       {set + ".columns", "", "",
        "The columns of the table that hold " + columns +
            ". Give their headings, or their numbers counted from 1."},

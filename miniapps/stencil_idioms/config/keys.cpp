@@ -28,10 +28,12 @@ deck::Schema deck_keys() {
        "The number of time steps that the time_blocked variant takes in one pass over the grid. "
        "The default is 10, or 16 in 2-D. It is reduced if the subdomains are too thin."},
       {"output.state", "", "false", "Whether to write the final arrays to state.h5."},
-      {"sweep", "", "",
+      {"sweep",
+       "",
+       "",
        "Runs a parameter sweep over kernels, working sets and thread counts instead of one shared "
        "grid. Each thread works on a private grid.",
- {"grid"}},
+       {"grid"}},
       {"sweep.working_sets", "B", "levels",
        "The amounts of data per thread to time: a list of sizes, or levels for one size in each "
        "cache level and one in main memory."},

@@ -125,8 +125,9 @@ void check_axis(const TextFile& file, Index title, const FluxTable& table) {
   const double cells =
       std::hypot(psi.r / psi.rr * map.cells_per_r, psi.z / psi.zz * map.cells_per_z);
   if (cells < 1) return;
-  throw file.error(title + 2,
-                   "the map's magnetic axis is {:.2g} cells from the stated one; is the map transposed?", cells);
+  throw file.error(
+      title + 2,
+      "the map's magnetic axis is {:.2g} cells from the stated one; is the map transposed?", cells);
 }
 
 void follow_current(const TextFile& file, FluxTable& table, double current,

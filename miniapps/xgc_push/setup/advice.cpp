@@ -19,14 +19,18 @@ double nodes_a_period(const Tokamak& tokamak, const Mode& mode) {
 void advise_on_potential(Job& job, const Config& config, const Tokamak& tokamak) {
   const Potential potential(tokamak, config.potential, config.planes);
   if (potential.span() < 0.5) {
-    job.warn(fmt::format(
-        "the potential spans only {:.0f} % of the plasma's flux, which is as much as the mesh covers "
-        "without a wall", 100 * potential.span()));
+    job.warn(
+        fmt::format("the potential spans only {:.0f} % of the plasma's flux, which is as much as "
+                    "the mesh covers "
+                    "without a wall",
+                    100 * potential.span()));
   }
   for (const Mode& mode : config.potential.modes) {
     if (nodes_a_period(tokamak, mode) < 4.25)
-      job.warn(fmt::format("the mesh barely resolves the potential's mode with m = {}; use a finer "
-                           "mesh or a lower m", mode.m));
+      job.warn(
+          fmt::format("the mesh barely resolves the potential's mode with m = {}; use a finer "
+                      "mesh or a lower m",
+                      mode.m));
   }
   if (std::abs(config.potential.amplitude) > config.particles.energy)
     job.warn(
@@ -52,13 +56,16 @@ void check_physics(const Job& job, const Config& config, const Tokamak& tokamak)
   if (const double peak = Potential(tokamak, config.potential, config.planes).peak(); peak < 0.5) {
     throw node["amplitude"].error(
         "on the nodes of this mesh the potential would reach only {:.0f} % of its amplitude; use a "
-        "finer mesh, or one that covers more of the plasma", 100 * peak);
+        "finer mesh, or one that covers more of the plasma",
+        100 * peak);
   }
   for (const Mode& mode : config.potential.modes) {
     if (nodes_a_period(tokamak, mode) >= 2) continue;
     throw node["modes"].error(
-        "the mesh has fewer than two nodes for each period of the mode with m = {}, which would turn "
-        "it into another mode; use a finer mesh or a lower m", mode.m);
+        "the mesh has fewer than two nodes for each period of the mode with m = {}, which would "
+        "turn "
+        "it into another mode; use a finer mesh or a lower m",
+        mode.m);
   }
 }
 

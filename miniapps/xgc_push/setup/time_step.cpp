@@ -26,7 +26,8 @@ double error_of_trial(const Config& config, const Tokamak& tokamak, const Push& 
   ParticlesConfig few = config.particles;
   few.count = few.list.empty() ? trial_particles : std::min(few.count, trial_particles);
   const Equilibrium& map = tokamak.equilibrium;
-  const double per_flux = config.potential.is_axisymmetric() ? 1 / (map.psi_edge - map.psi_axis) : 0;
+  const double per_flux =
+      config.potential.is_axisymmetric() ? 1 / (map.psi_edge - map.psi_axis) : 0;
   double most = 0;
   for (Index id = 0; id < few.count; ++id) {
     Particle particle = make_particle(tokamak, push.fields, few, id);
@@ -52,8 +53,8 @@ double default_step(const Comm& comm, const Config& config, const Tokamak& tokam
   const NodeArray potential = make_potential(comm, config, tokamak);
   const Fields fields = fields_of(config, tokamak, potential);
   const auto error_after = [&](int halvings) {
-    return error_of_trial(config, tokamak,
-                          {fields, std::ldexp(first_guess, -halvings), trial_subcycles << halvings});
+    return error_of_trial(
+        config, tokamak, {fields, std::ldexp(first_guess, -halvings), trial_subcycles << halvings});
   };
   int halvings = 0;
   for (double error = error_after(0); error > trial_error && halvings < most_halvings; ++halvings) {

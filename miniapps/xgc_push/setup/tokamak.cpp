@@ -39,8 +39,10 @@ double flux_change(const Equilibrium& given, const Separatrix& separatrix, const
 }
 
 /// On a coarse map, the filter reaches the shape of the plasma itself. The default then makes fewer
-/// passes, and leaves the ripples to a shorter step. `is_kept` says that a checkpoint needs `passes`.
-FluxTable read_and_smooth(Job& job, const TextFile& file, std::optional<Index>& passes, bool is_kept) {
+/// passes, and leaves the ripples to a shorter step. `is_kept` says that a checkpoint needs
+/// `passes`.
+FluxTable read_and_smooth(Job& job, const TextFile& file, std::optional<Index>& passes,
+                          bool is_kept) {
   constexpr Index most_default_passes = 16;
   constexpr double most_default_change = 2e-3;
   constexpr double most_change = 1e-2;
@@ -61,8 +63,9 @@ FluxTable read_and_smooth(Job& job, const TextFile& file, std::optional<Index>& 
           "another equilibrium; use fewer, or leave the number to the program",
           *passes, 100 * change);
     }
-    job.note(fmt::format("{} of equilibrium.smoothing changed the plasma's flux by up to {:.1e} of its range",
-                         *passes == 1 ? "1 pass" : fmt::format("{} passes", *passes), change));
+    job.note(fmt::format(
+        "{} of equilibrium.smoothing changed the plasma's flux by up to {:.1e} of its range",
+        *passes == 1 ? "1 pass" : fmt::format("{} passes", *passes), change));
     return smoothed;
   }
   return table;
@@ -152,9 +155,9 @@ std::unique_ptr<Tokamak> build_tokamak(Job& job, Config& config) {
     if (stored) config.smoothing = static_cast<Index>(std::clamp(*stored, 0.0, 1e3));
   }
   return comm.together([&] {
-    const FluxTable table = config.solovev
-                                ? tabulate(*config.solovev)
-                                : read_and_smooth(job, geqdsk, config.smoothing, checkpoint.has_value());
+    const FluxTable table =
+        config.solovev ? tabulate(*config.solovev)
+                       : read_and_smooth(job, geqdsk, config.smoothing, checkpoint.has_value());
     config.identity.emplace_back(smoothing_key, std::to_string(config.smoothing.value_or(0)));
     return std::make_unique<Tokamak>(table, [&](const Separatrix& separatrix) {
       return config.rings ? make_rings(separatrix, *config.rings) : read_mesh(nodes, elements);

@@ -82,7 +82,9 @@ def test_too_big_for_memory(refused, ranks):
 
 
 def test_warnings_come_once_and_are_recorded(iwave, ranks):
-    deck = small_deck(boundaries={"free_surface": True, "pml_points": 5}, receivers={"positions": [[5, 5, 0]]})
+    deck = small_deck(
+        boundaries={"free_surface": True, "pml_points": 5}, receivers={"positions": [[5, 5, 0]]}
+    )
     run = iwave(deck, "--quiet", ranks=ranks)
     assert run.stderr.count("reflect up to about 0.6 %") == 1
     assert run.stderr.count("lie on the free surface") == 1

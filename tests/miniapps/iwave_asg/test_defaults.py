@@ -33,7 +33,11 @@ def pulse(frequency=12, delay=0.125):
 def line_deck(offsets, end, **changes):
     """A thin strip along x, with the source at x = 0."""
     return {
-        "grid": {"points": [max(offsets) // 10 + 11, 3, 3], "spacing": [10, 10, 10], "origin": [-50, -10, -10]},
+        "grid": {
+            "points": [max(offsets) // 10 + 11, 3, 3],
+            "spacing": [10, 10, 10],
+            "origin": [-50, -10, -10],
+        },
         "model": {"velocity": SPEED, "density": DENSITY},
         "time": {"end": end},
         "boundaries": {"pml_points": 16},
@@ -47,7 +51,9 @@ def test_traces_and_snapshots_have_no_error_in_time(iwave, delay):
     """The record ends in the middle of the farthest arrival. With no delay, half of the wavelet lies
     before t = 0."""
     snapshots = {"interval": 0.05, "record": ["pressure", "vx"]}
-    deck = line_deck([200, 700], 0.48 + delay, sources=[shot([0, 0, 0], 12, delay=delay)], snapshots=snapshots)
+    deck = line_deck(
+        [200, 700], 0.48 + delay, sources=[shot([0, 0, 0], 12, delay=delay)], snapshots=snapshots
+    )
     run, wavelet = iwave(deck, ranks=2), pulse(delay=delay)
     assert run.stderr == ""
     offsets, time = np.array([[200], [700]]), run.dataset("time")
@@ -60,8 +66,12 @@ def test_traces_and_snapshots_have_no_error_in_time(iwave, delay):
     for file in files[3:]:
         with h5py.File(file) as snapshot:
             time = snapshot.attrs["time"]
-            assert relative_error(snapshot["pressure"][1, 1, 15:80], pressure(time, x, wavelet)) < GATE
-            assert relative_error(snapshot["vx"][1, 1, 15:80], velocity(time, x + 5, wavelet)) < GATE
+            assert (
+                relative_error(snapshot["pressure"][1, 1, 15:80], pressure(time, x, wavelet)) < GATE
+            )
+            assert (
+                relative_error(snapshot["vx"][1, 1, 15:80], velocity(time, x + 5, wavelet)) < GATE
+            )
 
 
 @pytest.mark.long
@@ -76,7 +86,11 @@ def test_far_offsets_are_within_the_estimate(iwave):
 
 
 def test_a_restart_changes_no_trace_and_no_snapshot(iwave):
-    deck = small_deck(time={"steps": 90}, snapshots={"interval": 0.02}, sources=[shot([100, 90, 110], 15, delay=0.02)])
+    deck = small_deck(
+        time={"steps": 90},
+        snapshots={"interval": 0.02},
+        sources=[shot([100, 90, 110], 15, delay=0.02)],
+    )
     whole = iwave(deck)
     stop = "--set=checkpoint.wall_limit=1e-9"
     run = iwave(deck, stop, status=75, ranks=2)
@@ -85,7 +99,9 @@ def test_a_restart_changes_no_trace_and_no_snapshot(iwave):
     names = sorted(file.name for file in whole.folder.glob("*.h5"))
     assert len(names) == 10
     for name in names:
-        np.testing.assert_array_equal(run.dataset("pressure", name), whole.dataset("pressure", name))
+        np.testing.assert_array_equal(
+            run.dataset("pressure", name), whole.dataset("pressure", name)
+        )
 
 
 def spectrum(run, receiver=0):
@@ -120,7 +136,11 @@ def test_traces_do_not_alias(iwave):
 
 def test_a_coarse_grid_is_refused_with_a_spacing_that_does(iwave, refused):
     def deck(spacing):
-        grid = {"points": [int(700 / spacing), 3, 3], "spacing": [spacing] * 3, "origin": [-spacing] * 3}
+        grid = {
+            "points": [int(700 / spacing), 3, 3],
+            "spacing": [spacing] * 3,
+            "origin": [-spacing] * 3,
+        }
         return line_deck([600], 0.7, grid=grid)
 
     def error(run):
@@ -138,10 +158,27 @@ def test_a_coarse_grid_is_refused_with_a_spacing_that_does(iwave, refused):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"grid": {"points": [21, 1, 23], "spacing": [10] * 3}, "boundaries": {"pml_points": 0}, "sources": [shot([100, 0, 110], 10)], "receivers": {}}, "no 2-D mode"),
+        (
+            {
+                "grid": {"points": [21, 1, 23], "spacing": [10] * 3},
+                "boundaries": {"pml_points": 0},
+                "sources": [shot([100, 0, 110], 10)],
+                "receivers": {},
+            },
+            "no 2-D mode",
+        ),
         ({"boundaries": {"pml_points": 2}}, "reflect up to about 17 %"),
-        ({"boundaries": {"free_surface": True}, "sources": [shot([100, 90, 0], 10)]}, "radiates nothing"),
-        ({"boundaries": {"free_surface": True}, "receivers": {"positions": [[5, 5, 0]], "record": "pressure"}}, "always zero"),
+        (
+            {"boundaries": {"free_surface": True}, "sources": [shot([100, 90, 0], 10)]},
+            "radiates nothing",
+        ),
+        (
+            {
+                "boundaries": {"free_surface": True},
+                "receivers": {"positions": [[5, 5, 0]], "record": "pressure"},
+            },
+            "always zero",
+        ),
         ({"time": {"end": 0.2}, "sources": [shot([100, 90, 110], 10, delay=150)]}, "milliseconds"),
     ],
 )
@@ -170,7 +207,15 @@ def column_deck(density):
 
 @pytest.mark.parametrize(
     ("depth", "ratio"),
-    [(150, 2.1), (152.5, 2.1), (155, 2.1), (158, 2.1), (151, 0.5), long_case(153, 4), long_case(157, 1.05)],
+    [
+        (150, 2.1),
+        (152.5, 2.1),
+        (155, 2.1),
+        (158, 2.1),
+        (151, 0.5),
+        long_case(153, 4),
+        long_case(157, 1.05),
+    ],
 )
 def test_a_reflector_lies_at_its_depth(iwave, depth, ratio):
     run = iwave(column_deck({"formula": f"z < {depth} ? 1000 : {1000 * ratio}"}), ranks=2)
@@ -182,14 +227,18 @@ def test_a_reflector_lies_at_its_depth(iwave, depth, ratio):
 
 def test_a_reflector_in_a_finer_file_does_too(iwave, tmp_path):
     z = -10 + 2.0 * np.arange(106)
-    write_rsf(tmp_path / "rho", np.where(z < 153, 1000.0, 2100)[:, None, None], (1, 1, 2), (0, 0, -10))
+    write_rsf(
+        tmp_path / "rho", np.where(z < 153, 1000.0, 2100)[:, None, None], (1, 1, 2), (0, 0, -10)
+    )
     found, _ = reflector_depth(iwave(column_deck({"file": "rho"}), ranks=3), 2.1)
     assert found == pytest.approx(153, abs=1)
 
 
 def written_model(tmp_path, model, points=(3, 3, 12), ranks=1):
     deck = tmp_path / "model.yaml"
-    deck.write_text(f"grid: {{points: {list(points)}, spacing: [20, 20, 20]}}\nmodel: {model}\ntime: {{steps: 1}}")
+    deck.write_text(
+        f"grid: {{points: {list(points)}, spacing: [20, 20, 20]}}\nmodel: {model}\ntime: {{steps: 1}}"
+    )
     run = execute("iwave_model", deck, tmp_path / "model.h5", "--overwrite", ranks=ranks)
     assert run.status == 0, run.stderr
     with h5py.File(tmp_path / "model.h5") as file:
@@ -200,7 +249,10 @@ def written_model(tmp_path, model, points=(3, 3, 12), ranks=1):
 @pytest.mark.parametrize("thickness", [2, 10])
 def test_a_thin_layer_keeps_its_compressibility_and_its_mass(tmp_path, top, thickness):
     inside = f"z > {top} && z < {top + thickness}"
-    model = {"velocity": {"formula": f"{inside} ? 3000 : 1500"}, "density": {"formula": f"{inside} ? 2000 : 1000"}}
+    model = {
+        "velocity": {"formula": f"{inside} ? 3000 : 1500"},
+        "density": {"formula": f"{inside} ? 2000 : 1000"},
+    }
     speed, density = (values[:, 1, 1] for values in written_model(tmp_path, model))
     softer = np.sum(1 / (density * speed**2) - 1 / 2.25e9) / (1 / 1.8e10 - 1 / 2.25e9)
     heavier = np.sum(2 / (1 / density[1:] + 1 / density[:-1]) - 1000) / 1000
@@ -210,7 +262,10 @@ def test_a_thin_layer_keeps_its_compressibility_and_its_mass(tmp_path, top, thic
 def test_a_smooth_formula_and_a_file_on_the_nodes_stay_as_they_are(tmp_path):
     z = 20.0 * np.arange(12)
     write_rsf(tmp_path / "rho", np.where(z < 105, 1000.0, 2100)[:, None, None], (20, 20, 20))
-    model = {"velocity": {"formula": "z < 1000 ? 2000 + 300 * sin(z / 90) : 0"}, "density": {"file": "rho"}}
+    model = {
+        "velocity": {"formula": "z < 1000 ? 2000 + 300 * sin(z / 90) : 0"},
+        "density": {"file": "rho"},
+    }
     speed, density = (values[:, 1, 1] for values in written_model(tmp_path, model))
     np.testing.assert_array_equal(density, np.where(z < 105, 1000, 2100))
     np.testing.assert_array_equal(speed, (2000 + 300 * np.sin(z / 90)).astype("f4"))
@@ -218,8 +273,13 @@ def test_a_smooth_formula_and_a_file_on_the_nodes_stay_as_they_are(tmp_path):
 
 def test_a_ball_keeps_its_volume_on_any_number_of_ranks(tmp_path):
     inside = "(x - 163)^2 + (y - 151)^2 + (z - 170)^2 < 47^2"
-    model = {"velocity": {"formula": f"{inside} ? 3000 : 1500"}, "density": {"formula": f"{inside} ? 1500 : 1000"}}
+    model = {
+        "velocity": {"formula": f"{inside} ? 3000 : 1500"},
+        "density": {"formula": f"{inside} ? 1500 : 1000"},
+    }
     speed, density = written_model(tmp_path, model, (17, 16, 18))
     cells = np.sum(1 / (density * speed**2) - 1 / 2.25e9) / (1 / 1.35e10 - 1 / 2.25e9)
     assert 20**3 * cells == pytest.approx(4 / 3 * np.pi * 47**3, rel=0.02)
-    np.testing.assert_array_equal(written_model(tmp_path, model, (17, 16, 18), ranks=3), (speed, density))
+    np.testing.assert_array_equal(
+        written_model(tmp_path, model, (17, 16, 18), ranks=3), (speed, density)
+    )

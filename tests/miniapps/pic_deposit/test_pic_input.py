@@ -4,7 +4,7 @@ import re
 
 import h5py
 import pytest
-from pic_decks import listed, CELL, electrons, energies, grid, listed, warm_deck
+from pic_decks import CELL, electrons, energies, grid, listed, warm_deck
 from programs import ROOT, execute
 
 

@@ -4,7 +4,24 @@ import math
 
 import numpy as np
 import pytest
-from pic_decks import CELL, CHARGE, EPS0, MASS, C, apart, checks, electrons, energies, fields, grid, listed, plasma_frequency, read, ringing_frequency, warm_deck
+from pic_decks import (
+    CELL,
+    CHARGE,
+    EPS0,
+    MASS,
+    C,
+    apart,
+    checks,
+    electrons,
+    energies,
+    fields,
+    grid,
+    listed,
+    plasma_frequency,
+    read,
+    ringing_frequency,
+    warm_deck,
+)
 
 
 def ripple_deck(**changes):
@@ -21,7 +38,9 @@ RIPPLE_FIELD = -0.01 * 1e24 * CHARGE / EPS0 * 3.2e-5 / (2 * np.pi)
 RIPPLE_ENERGY = EPS0 * RIPPLE_FIELD**2 / 4 * 3.2e-5 * 5e-7**2
 
 
-@pytest.mark.parametrize("ions", [[], [electrons(name="ions", charge=1, density=1e24, immobile=True)]])
+@pytest.mark.parametrize(
+    "ions", [[], [electrons(name="ions", charge=1, density=1e24, immobile=True)]]
+)
 def test_a_ripple_rings_at_the_plasma_frequency(pic, ions):
     """The grid's errors are of order (k dx)^2 / 12 = 0.1 %. Ions as light as these would raise the
     frequency by 41 % if they moved."""
@@ -45,7 +64,9 @@ def test_a_field_that_the_deck_gives_is_neither_doubled_nor_lost(pic):
 
 def test_a_current_sheet_has_its_magnetic_field_once(pic):
     k, u = 2 * np.pi / (32 * CELL), 0.01
-    sheet = electrons(momentum=[0, u, 0], density={"formula": f"1e24 * (1 + cos({k} * x))"}, per_cell=8)
+    sheet = electrons(
+        momentum=[0, u, 0], density={"formula": f"1e24 * (1 + cos({k} * x))"}, per_cell=8
+    )
     ions = sheet | {"name": "ions", "charge": 1, "momentum": None, "immobile": True}
     deck = warm_deck(grid=grid(32, 1, 1), time={"steps": 0}, species=[sheet, ions])
     peak = 1e24 * CHARGE * u / (EPS0 * C * k)
@@ -80,9 +101,18 @@ def test_a_bunch_has_the_field_of_a_moving_charge(pic, gamma):
     n, radius, beta = 48, 2.5 * CELL, math.sqrt(1 - 1 / gamma**2)
     size = [n * CELL / gamma, n * CELL, n * CELL]
     square = f"({gamma} * x - {n * CELL / 2})^2 + (y - {n * CELL / 2})^2 + (z - {n * CELL / 2})^2"
-    bunch = electrons(density={"formula": f"1e22 * exp(-({square}) / {radius**2})"}, per_cell=[1, 1, 1], momentum=[gamma * beta, 0, 0])
-    run = pic(warm_deck(grid={"cells": [n] * 3, "size": size}, time={"steps": 0}, species=[bunch]), ranks=4)
-    coulomb = -1e22 * CHARGE * np.pi**1.5 * radius**3 / gamma / (4 * np.pi * EPS0 * (8.5 * CELL) ** 2)
+    bunch = electrons(
+        density={"formula": f"1e22 * exp(-({square}) / {radius**2})"},
+        per_cell=[1, 1, 1],
+        momentum=[gamma * beta, 0, 0],
+    )
+    run = pic(
+        warm_deck(grid={"cells": [n] * 3, "size": size}, time={"steps": 0}, species=[bunch]),
+        ranks=4,
+    )
+    coulomb = (
+        -1e22 * CHARGE * np.pi**1.5 * radius**3 / gamma / (4 * np.pi * EPS0 * (8.5 * CELL) ** 2)
+    )
     found, middle = fields(run), n // 2
     assert found[0, middle, middle, middle + 8] == pytest.approx(coulomb, rel=0.04)
     assert found[1, middle, middle + 8, middle] == pytest.approx(gamma * coulomb, rel=0.04)
@@ -91,7 +121,10 @@ def test_a_bunch_has_the_field_of_a_moving_charge(pic, gamma):
 
 @pytest.mark.parametrize("ranks", [[1, 1, 1], [3, 1, 1], [1, 2, 2]])
 def test_gauss_law_holds_in_the_first_file(pic, ranks):
-    species = [electrons(start="random", momentum=[50, -20, 3]), electrons(name="ions", charge=2, start="random")]
+    species = [
+        electrons(start="random", momentum=[50, -20, 3]),
+        electrons(name="ions", charge=2, start="random"),
+    ]
     deck = warm_deck(species=species, time={"steps": 0}, parallel={"ranks": ranks})
     run = pic(deck, ranks=math.prod(ranks))
     field, rho = fields(run), read(run, "meshes/rho")
@@ -106,7 +139,9 @@ def test_opposite_charges_attract_by_coulombs_law(pic):
     species = [listed(rows[0]), listed(rows[1], name="ion", charge=1, immobile=True)]
     run = pic(warm_deck(grid=grid(32, 32, 32), species=species, scheme={"shape": 2}))
     impulse = CHARGE**2 / (4 * np.pi * EPS0 * (6 * CELL) ** 2) * 19.5 * run.record["results"]["dt"]
-    assert read(run, "particles/electrons/momentum")[0, 0] == pytest.approx(impulse, rel=0.05, abs=0)
+    assert read(run, "particles/electrons/momentum")[0, 0] == pytest.approx(
+        impulse, rel=0.05, abs=0
+    )
     assert read(run, "particles/ion/position")[0, 0] == 19 * CELL
 
 
@@ -118,7 +153,11 @@ def test_a_quiet_start_leaves_a_cold_plasma_cold(pic):
 
 
 def test_the_default_step_follows_a_dense_plasma_and_growth_fails(pic, pic_refused):
-    deck = warm_deck(grid={"cells": [8, 8, 8], "size": [8e-6] * 3}, species=[electrons(density=1e27, thermal=0.01)], time={"steps": 100})
+    deck = warm_deck(
+        grid={"cells": [8, 8, 8], "size": [8e-6] * 3},
+        species=[electrons(density=1e27, thermal=0.01)],
+        time={"steps": 100},
+    )
     run = pic(deck, ranks=2)
     assert 0.2 < plasma_frequency(1e27) * run.record["results"]["dt"] < 0.25
     assert checks(run)["energy_growth"]["value"] < 0.05
@@ -137,7 +176,11 @@ def test_axes_of_one_cell_change_nothing(pic):
 
     def run(width):
         species = [electrons(per_cell=[6, 1, 1], momentum=[0.1, {"formula": "sin(x * 3e6)"}, 0.5])]
-        return pic(warm_deck(grid={"cells": [16, 1, 1], "size": [16 * CELL, width, width]}, species=species))
+        return pic(
+            warm_deck(
+                grid={"cells": [16, 1, 1], "size": [16 * CELL, width, width]}, species=species
+            )
+        )
 
     thin, wide = run(CELL / 1000), run(3 * CELL)
     assert thin.record["results"]["dt"] == pytest.approx(0.95 * CELL / C, rel=1e-4, abs=0)

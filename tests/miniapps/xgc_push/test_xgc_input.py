@@ -145,7 +145,9 @@ def test_what_no_invariant_would_show_is_refused(xgc_refused, with_mesh, with_eq
     assert "transposed" in xgc_refused(with_equilibrium(off_axis))
 
 
-def test_a_coarse_map_is_smoothed_only_as_far_as_it_keeps_its_shape(xgc, xgc_refused, with_equilibrium):
+def test_a_coarse_map_is_smoothed_only_as_far_as_it_keeps_its_shape(
+    xgc, xgc_refused, with_equilibrium
+):
     case = with_equilibrium(geqdsk(size=(11, 11))) | {"time": {"end": 1e-6}}
     run = xgc(case)
     passes, change = re.search(r"(\d+) pass.* up to (\S+) of", run.stderr).groups()

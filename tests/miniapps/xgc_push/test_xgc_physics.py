@@ -169,11 +169,18 @@ def test_generated_nodes_lie_on_flux_surfaces_of_a_real_equilibrium(xgc, referen
     assert max(map(np.ptp, rings)) < 1e-6
 
 
-@pytest.mark.parametrize(("cells", "volts", "energy"), [(100, 20, 1000), (2400, 0, 10), (2400, 0, 9000)])
+@pytest.mark.parametrize(
+    ("cells", "volts", "energy"), [(100, 20, 1000), (2400, 0, 10), (2400, 0, 9000)]
+)
 def test_the_default_step_keeps_the_invariants(xgc, cells, volts, energy):
     """In a potential, the planes leave an error that no step removes; the step may double it."""
     end = 1e-4 / energy**0.5
-    case = deck(mesh={"cells": cells}, potential={"amplitude": volts}, particles={"count": 200, "energy_ev": energy}, time={"end": end})
+    case = deck(
+        mesh={"cells": cells},
+        potential={"amplitude": volts},
+        particles={"count": 200, "energy_ev": energy},
+        time={"end": end},
+    )
     found = xgc(case, ranks=2).record["results"]
     assert found["steps"] * 50 * found["dt"] == pytest.approx(end, rel=1e-12, abs=0)
     if volts == 0:

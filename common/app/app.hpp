@@ -33,7 +33,7 @@ inline constexpr const char* differs_from_reference =
     "this variant's results differ from those of the 'reference' variant";
 
 /// A value in the run record.
-using Figure = std::variant<Index, double, std::string, Index3>;
+using Figure = std::variant<Index, double, std::string, Index3, bool>;
 
 /// Lines for a person to read, each a label and a text.
 using Description = std::vector<std::pair<std::string, std::string>>;

@@ -96,12 +96,16 @@ Node& descend(Node& node, const std::string& step, const std::shared_ptr<const O
   return child;
 }
 
-/// Removes the keys of `map` that the key with this pattern displaces.
+/// Removes the keys of `map` that the key with this pattern displaces. The deck's `unit` goes with
+/// the value that it describes.
 void remove_displaced(Node& map, const std::string& pattern, const Schema& schema) {
   const auto key = std::ranges::find(schema, pattern, &Key::path);
   if (key == schema.end()) return;
-  std::erase_if(map.children, [&](const Node& child) {
+  const auto removed = std::erase_if(map.children, [&](const Node& child) {
     return std::ranges::count(key->displaces, child.name) > 0;
+  });
+  std::erase_if(map.children, [&](const Node& child) {
+    return removed > 0 && child.name == "unit" && child.origin->name != "--set";
   });
 }
 

@@ -35,8 +35,7 @@ void check_mesh(Job& job, const Simulation& simulation) {
     if (extent.faces_of_patch[patch] > 0 || job.options().restart) continue;
     throw job.comm().shared(config.patches[patch].where.where.error(
         "this formula selects no boundary face that an earlier item has not taken, so its "
-        "condition "
-        "would apply nowhere; it is evaluated at the centres of the faces"));
+        "condition would apply nowhere; it is evaluated at the centres of the faces"));
   }
   if (config.sources.empty() || config.equation == Equation::advection) return;
   const double frequency = 2 * std::ranges::max(config.sources, {}, &Source::frequency).frequency;

@@ -4,7 +4,7 @@ ridgepoint_add_library(iwave
     formats/trace_file.cpp kernels/schedules.cpp output/state.cpp output/tally.cpp
     setup/coefficients.cpp setup/fit_to_grid.cpp setup/interpolation.cpp setup/make_wavefield.cpp
     setup/averaging.cpp setup/face_density.cpp setup/model.cpp setup/model_field.cpp setup/seam.cpp
-    setup/stability.cpp signal/frequency_warp.cpp output/snapshots.cpp
+    setup/stability.cpp setup/thin_layers.cpp signal/frequency_warp.cpp output/snapshots.cpp
     solver/receivers.cpp solver/resampling.cpp solver/solver.cpp solver/sources.cpp
   COLD
     app.cpp run.cpp scaling.cpp shot.cpp

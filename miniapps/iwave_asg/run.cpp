@@ -229,6 +229,10 @@ class Simulation {
         .stopped = total.stopped,
         .kernels = kernel_models(*equipment_.variant, equipment_.tiles, problem_.config.radius,
                                  sizeof(Real), problem_.decomposition.box(0).extents())};
+    if (request_.is_continued && !problem_.correction) {  // whatever the deck says now
+      outcome.chosen["time.correction"] = false;
+      outcome.chosen["model.averaging"] = problem_.config.model.averaging;
+    }
     add_answer(outcome);
     add_phase_error(outcome);
     outcome.chosen.insert(problem_.config.derived.begin(), problem_.config.derived.end());
@@ -252,7 +256,7 @@ class Simulation {
   /// Only a run that was continued can have come this far with too large an error.
   void add_phase_error(Outcome& outcome) const {
     if (!problem_.config.models_waves()) return;
-    const Check check{"phase_error", problem_.accuracy.phase_error,
+    const Check check{"phase_error", problem_.accuracy.phase_error(),
                       problem_.config.accuracy.tolerance};
     outcome.results.emplace_back(check.name, check.value);
     if (check.passed() || outcome.status() != Status::done) return;

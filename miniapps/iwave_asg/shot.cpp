@@ -113,7 +113,7 @@ void Shot<Real>::assess(ShotResult& result) {
   result.checks = budget_.check(step(), result.energy);
   result.fingerprint = fingerprint(problem_, solver_.wavefield());
   result.fingerprint_tolerance =
-      round_off_after<Real>(problem_.lead_in() + step()) * budget_.root_of_most();
+      round_off_after<Real>(problem_.lead_in() + step()) * budget_.sqrt_energy_bound();
   if (!all_passed(result.checks)) {
     result.failure = fmt::format(
         "the solution blew up by step {} of {}; lower time.dt (up to {:g} s is safe), or "

@@ -85,15 +85,16 @@ double fingerprint(const Problem& problem, const Wavefield<Real>& w) {
 }
 
 EnergyBudget::EnergyBudget(const Problem& problem, double initial_energy)
-    : problem_(problem), root_of_most_(std::sqrt(initial_energy)), step_(-problem.lead_in()) {}
+    : problem_(problem), sqrt_energy_bound_(std::sqrt(initial_energy)), step_(-problem.lead_in()) {}
 
 // The root of the energy is a norm that a step preserves, so it grows by no more than the norm of
 // what is injected. A volume V pressed into one cell has the energy K V^2 / (2 cell).
 std::vector<Check> EnergyBudget::check(Index step, double energy) {
   const double stiffest = problem_.bounds.density.max * std::pow(problem_.bounds.velocity.max, 2);
   const double root_per_volume = std::sqrt(stiffest / (2 * problem_.config.grid.cell_volume()));
-  for (; step_ < step; ++step_) root_of_most_ += root_per_volume * injected_volume(problem_, step_);
-  const double growth = energy == 0 ? 0 : std::pow(std::sqrt(energy) / root_of_most_, 2);
+  for (; step_ < step; ++step_)
+    sqrt_energy_bound_ += root_per_volume * injected_volume(problem_, step_);
+  const double growth = energy == 0 ? 0 : std::pow(std::sqrt(energy) / sqrt_energy_bound_, 2);
   return {{"finite", std::isfinite(energy) ? 0.0 : 1.0, 0},
           {"energy_growth", growth, tolerated_growth}};
 }

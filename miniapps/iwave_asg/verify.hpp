@@ -38,11 +38,11 @@ class EnergyBudget {
   std::vector<Check> check(Index step, double energy);
 
   /// The root of the most energy that a stable scheme can hold, at the last check.
-  [[nodiscard]] double root_of_most() const { return root_of_most_; }
+  [[nodiscard]] double sqrt_energy_bound() const { return sqrt_energy_bound_; }
 
  private:
   const Problem& problem_;
-  double root_of_most_;  ///< of the most energy that a stable scheme can hold after step_
+  double sqrt_energy_bound_;  ///< of the most energy that a stable scheme can hold after step_
   Index step_;
 };
 

@@ -111,7 +111,8 @@ void add_answer(const Simulation<T>& simulation, Outcome& outcome) {
 }
 
 /// Refuses a run that would not fit, and settles its time step.
-void look_ahead(Job& job, Config& config, const Problem& problem, const FileValues& files) {
+std::vector<Extremes> look_ahead(Job& job, Config& config, const Problem& problem,
+                                 const FileValues& files) {
   const Comm& comm = job.comm();
   const Box& own = problem.partition.own;
   const double particles = comm.together([&] { return survey(config, files, own).particles; });
@@ -120,12 +121,13 @@ void look_ahead(Job& job, Config& config, const Problem& problem, const FileValu
     bytes += modelled_bytes(config, problem.partition, find_variant("reference"), particles);
   require_memory(comm, bytes, "this run");
 
-  const std::vector<Extremes> species =
+  std::vector<Extremes> species =
       combined(comm, comm.together([&] { return survey(config, files, own, own.size()).species; }));
   const auto checkpoint = checkpoint_to_restore(job);
   const std::string stored = checkpoint ? stored_identity(comm, *checkpoint, step_in_identity) : "";
   comm.together([&] { settle_time(config, species, stored); });
   advise(job, config, species);
+  return species;
 }
 
 std::string failure_of(const Outcome& outcome, Index step, Index steps) {
@@ -146,13 +148,15 @@ Outcome run_in(Job& job, Config& config) {
   const Problem problem(job.comm(), config, find_variant(job.options().variant));
   const auto checkpoint = checkpoint_to_restore(job);
   std::optional<FileValues> files(std::in_place, job.comm(), config, problem.partition.own);
-  look_ahead(job, config, problem, *files);
+  const std::vector<Extremes> species = look_ahead(job, config, problem, *files);
   const simd::FlushDenormals flush(thread_count());
   const SampleCheck sample(problem.variant.name, [&] { return check_sample<T>(problem); });
   Simulation<T> simulation(problem);
   if (checkpoint) restore(simulation, *checkpoint);
   if (!checkpoint) {
     for (const std::string& note : simulation.start(*files)) job.note(note);
+    const double electric = largest(simulation.solver, simulation.solver.fields(), 3);
+    require_visible_moves(job, config, species, electric > noise_field(simulation) ? electric : 0);
   }
   files.reset();
   job.begin_output();

@@ -121,20 +121,62 @@ double leapfrog_excess(const Solver<T>& solver) {
   return permittivity * config.cell_volume() / 2 * solver.problem().comm.sum(sum);
 }
 
-/// Nothing feeds a periodic box, so any growth is the grid's heating or an instability. Leapfrog
-/// makes an oscillation's energy swing by (omega dt)^2 / 4, and the round-off of the charge has a
-/// field even where there should be none.
+/// J, in the mean of B, which never changes.
+template <class T>
+double uniform_field_energy(const Solver<T>& solver) {
+  const Config& config = solver.problem().config;
+  Point sum{};
+  for_each_point(solver.nodes(), [&](const Index3& at) {
+    for (int a = 0; a < 3; ++a) sum[a] += solver.fields()[at][3 + a];
+  });
+  solver.problem().comm.reduce_in_place(std::span<double>(sum), MPI_SUM);
+  return permittivity * config.cell_volume() / 2 * std::pow(std::hypot(sum[0], sum[1], sum[2]), 2) /
+         static_cast<double>(box_of(config.cells).size());
+}
+
+/// J, in the motion of the particles' centre of mass.
+template <class T>
+double drift_energy(const Solver<T>& solver) {
+  const Config& config = solver.problem().config;
+  std::vector<double> mass_per_charge;
+  mass_per_charge.reserve(config.species.size());
+  for (const Species& kind : config.species)
+    mass_per_charge.push_back(kind.immobile ? 0 : kind.mass / config.unit_charge(kind));
+  std::array<double, 4> sums{};  // of m u, and of m
+  for (const Tile<T>& tile : solver.plasma().tiles()) {
+    for (Index n = 0; n < tile.size(); ++n) {
+      const double mass = tile.particles[n].charge * mass_per_charge[tile.species[n]];
+      for (int a = 0; a < 3; ++a) sums[a] += mass * tile.particles[n].momentum[a];
+      sums[3] += mass;
+    }
+  }
+  solver.problem().comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
+  if (sums[3] == 0) return 0;
+  const double u = std::hypot(sums[0], sums[1], sums[2]) / sums[3];
+  return sums[3] * light_speed * light_speed * u * u / (1 + std::hypot(1, u));
+}
+
+/// Nothing feeds a periodic box, so any growth is the grid's heating or an instability. It is held
+/// against the energy that takes part: a uniform B or a common drift would hide any amount of it.
 template <class T>
 Check check_energy(const Simulation<T>& simulation, double energy) {
-  const Config& config = simulation.solver.problem().config;
-  const double noise =
-      1e3 * round_off<T> * simulation.baseline.density * std::ranges::max(config.spacing());
-  const double least =
-      permittivity * noise * noise / 2 * config.size[0] * config.size[1] * config.size[2];
+  const Solver<T>& solver = simulation.solver;
+  const Config& config = solver.problem().config;
   const double initial = simulation.log.rows.front().energies.total();
-  const double gain = energy - leapfrog_excess(simulation.solver) - initial;
-  return {"energy_growth", gain > 0 ? gain / std::max(initial, least) : 0,
-          config.energy_tolerance + std::min(std::pow(config.plasma_phase, 2) / 2, 1.0)};
+  const double constant = uniform_field_energy(solver);
+  const double variable = std::max(initial - constant, 0.0);
+  // Leapfrog makes an oscillation's energy swing by (omega dt)^2 / 4 either way.
+  const double swing = std::min(std::pow(config.plasma_phase, 2) / 2, 1.0) * variable;
+  const double gain = energy - leapfrog_excess(solver) - initial - swing;
+
+  const double error = round_off<T> + (config.spectral ? config.spectral->accuracy : 0);
+  const double volume = config.size[0] * config.size[1] * config.size[2];
+  const double noise =
+      permittivity / 2 * std::pow(noise_field(simulation), 2) * volume +
+      std::min(10 * error * static_cast<double>(100 + simulation.step), 1.0) * constant;
+  // A cold beam has no other energy than its drift, so a hundredth of that always counts.
+  const double scale = std::max({variable - drift_energy(solver), variable / 100, noise});
+  return {"energy_growth", gain > 0 ? gain / scale : 0, config.energy_tolerance};
 }
 
 }  // namespace

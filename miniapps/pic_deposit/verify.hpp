@@ -1,6 +1,8 @@
 // The checks of a run. All are collective, and defined for float and double.
 #pragma once
 
+#include <limits>
+
 #include "common/app/app.hpp"
 #include "miniapps/pic_deposit/simulation.hpp"
 
@@ -9,6 +11,14 @@ namespace ridgepoint::pic {
 /// E over the size of a cell, which the round-off of div E is in proportion to.
 template <class T>
 double field_term(const Solver<T>& solver);
+
+/// V/m: the round-off of the charge has a field of up to this size, even where there should be
+/// none.
+template <class T>
+double noise_field(const Simulation<T>& simulation) {
+  return 1e3 * std::numeric_limits<T>::epsilon() * simulation.baseline.density *
+         std::ranges::max(simulation.solver.problem().config.spacing());
+}
 
 /// That the state is finite, that no particle is lost, that the energy has not grown, and with
 /// Esirkepov that Gauss's law holds.

@@ -25,7 +25,7 @@ Problem read_problem(Job& job, int ranks) {
   problem.tokamak = build_tokamak(job, problem.config);
   job.comm().together([&] {
     check_loading(*problem.tokamak, problem.config.particles);
-    check_physics(job, problem.config, *problem.tokamak);
+    if (!job.options().restart) check_physics(job, problem.config, *problem.tokamak);
   });
   const Memory memory = modelled_bytes(problem.config, *problem.tokamak, ranks);
   if (problem.config.dt == 0)

@@ -100,13 +100,20 @@ Check against_reference(const Solver& solver) {
 
 Check check_sample(const Solver& solver) {
   constexpr Index most_particles_sampled = 203;  // several blocks, and a part of one
-  constexpr Index most_subcycles = 20;
+  constexpr Index subcycles = 20;
   const Index own = std::ssize(solver.particles);
   std::vector<Particle> sample(std::min(own, most_particles_sampled));
-  for (Index n = 0; n < std::ssize(sample); ++n)
+  // The deck's own particles may hardly move in its own step, which would hide an error.
+  const double speed = std::sqrt(-2 * charge_over_mass * solver.config.particles.energy);
+  for (Index n = 0; n < std::ssize(sample); ++n) {
     sample[n] = solver.particles[part_begin(own, std::ssize(sample), n)];
-  const Push push{solver.fields, solver.config.dt,
-                  std::min(solver.config.subcycles, most_subcycles)};
+    if (n % 2 == 0) sample[n].state.v = speed / 2;
+  }
+  const double least_angle = std::min(0.01, solver.fields.spacing / 4);
+  const Push push{
+      solver.fields,
+      std::max(solver.config.dt, least_angle * solver.tokamak.equilibrium.axis.r / speed),
+      subcycles};
   const double error = sample.empty() ? 0 : difference(solver, push, std::move(sample));
   return {.value = solver.comm.max(error), .limit = limit_of(push)};
 }

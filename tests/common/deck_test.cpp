@@ -105,14 +105,18 @@ TEST(Deck, ASettingDisplacesWhatSaysTheSameInAnotherWay) {
                             {"items", "", "", ""},
                             {"items[].file", "", "", "", {"ricker"}},
                             {"items[].ricker", "", "", "", {"file"}},
-                            {"items[].ricker.frequency", "", "", ""}};
+                            {"items[].ricker.frequency", "", "", ""},
+                            {"items[].unit", "", "", ""}};
   const auto with = [&](const std::vector<std::string>& settings) {
-    return deck::load("{time: {steps: 5}, items: [{file: a}]}", "deck.yaml", settings, schema);
+    return deck::load("{time: {steps: 5}, items: [{file: a, unit: m}]}", "deck.yaml", settings,
+                      schema);
   };
   EXPECT_FALSE(with({"time.end=2"})["time"].has("steps"));
   EXPECT_TRUE(with({"time.end="})["time"].has("steps"));
   EXPECT_FALSE(with({"time.end=2", "time.steps=3"})["time"].has("end"));
   EXPECT_FALSE(with({"items.0.ricker.frequency=2"})["items"].items()[0].has("file"));
+  EXPECT_FALSE(with({"items.0.ricker.frequency=2"})["items"].items()[0].has("unit"));
+  EXPECT_TRUE(with({"items.0.file=b"})["items"].items()[0].has("unit"));
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ def test_variants_and_ranks_give_one_answer_and_another_input_does_not(tmp_path,
 def test_a_fault_that_the_sample_misses_is_not_ranked(iwave, tmp_path):
     runs = tmp_path / "runs"
     iwave(small_deck(), "--variant=simd", out=runs / "good")
-    iwave(small_deck(), *PLUGIN, "--variant=wrong_when_large", out=runs / "bad")
+    other_output = "--set=receivers.record=[vz]"
+    iwave(small_deck(), *PLUGIN, "--variant=wrong_when_large", other_output, out=runs / "bad")
     assert execute("ridgepoint", "report", runs, "--out", tmp_path / "report.html").status == 0
     page = (tmp_path / "report.html").read_text()
     assert f"{runs}/bad (wrong_when_large, 1 x 1) gave a different answer" in page

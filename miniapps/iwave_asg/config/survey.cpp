@@ -110,11 +110,11 @@ double Survey::longest_offset(const Config& config) const {
   const Extent model{{config.grid.origin, config.grid.far_corner()}};
   double longest = 0;
   const auto include = [&](Index number, const Point& at) {
-    Extent listening = towed ? receivers.moved_by(horizontal(at)) : receivers;
+    Extent recorded = towed ? receivers.moved_by(horizontal(at)) : receivers;
     if (!receivers_of_shot.empty())
-      std::ranges::for_each(receivers_of_shot[number], std::ref(listening));
-    if (config.snapshots.wanted()) listening = model;
-    longest = std::max(longest, longest_distance(sources.moved_by(at), listening));
+      std::ranges::for_each(receivers_of_shot[number], std::ref(recorded));
+    if (config.snapshots.wanted()) recorded = model;
+    longest = std::max(longest, longest_distance(sources.moved_by(at), recorded));
   };
   if (!exists()) include(0, {});
   shots.for_each(include);

@@ -15,25 +15,21 @@ constexpr double ricker_periods = 1.5;
 
 /// `amplitudes` are those of the wavelet's spectrum at the multiples of `spacing`. Lines are made
 /// about 1 % wide, so that a long wavelet has few more than a short one.
-std::shared_ptr<const std::vector<SpectralLine>> radiated(const std::vector<double>& amplitudes,
-                                                          double spacing) {
-  std::vector<SpectralLine> lines;
-  double total = 0;
+Spectrum radiated(const std::vector<double>& amplitudes, double spacing) {
+  Spectrum lines;
   for (std::size_t first = 1; first < amplitudes.size();) {
     const std::size_t end = std::min(first + 1 + first / 100, amplitudes.size());
     SpectralLine& line =
         lines.emplace_back(SpectralLine{spacing * static_cast<double>(first + end - 1) / 2, 0});
     for (; first < end; ++first)
       line.power += std::pow(static_cast<double>(first) * amplitudes[first], 2);
-    total += line.power;
   }
-  if (total == 0) lines.clear();
-  for (SpectralLine& line : lines) line.power /= total;
-  return std::make_shared<const std::vector<SpectralLine>>(std::move(lines));
+  return lines;
 }
 
-/// Up to the Nyquist frequency.
-std::vector<double> amplitude_spectrum(const std::vector<double>& values, double scale) {
+/// Up to the Nyquist frequency, for the values scaled to a peak of 1.
+std::vector<double> amplitude_spectrum(const std::vector<double>& values) {
+  const double scale = std::max(std::ranges::max(values), -std::ranges::min(values));
   const Fft fft(static_cast<Index>(std::bit_ceil(std::max<std::size_t>(4 * values.size(), 4096))));
   std::vector<Complex> spectrum(fft.length());
   for (std::size_t n = 0; n < values.size() && scale > 0; ++n) spectrum[n] = values[n] / scale;
@@ -56,14 +52,8 @@ std::size_t first_peak(const std::vector<double>& amplitudes) {
 }  // namespace
 
 Wavelet Wavelet::ricker(double frequency, double delay) {
-  constexpr double lines_to_the_peak = 32;
-  std::vector<double> amplitudes(6 * static_cast<std::size_t>(lines_to_the_peak));
-  for (std::size_t k = 0; k < amplitudes.size(); ++k) {
-    const double square = std::pow(static_cast<double>(k) / lines_to_the_peak, 2);
-    amplitudes[k] = square * std::exp(-square);
-  }
   Wavelet wavelet;
-  wavelet.spectrum_ = radiated(amplitudes, frequency / lines_to_the_peak);
+  wavelet.onset_ = delay - 0.5 / frequency;
   wavelet.shift_ = wavelet.peak_time_ = delay;
   wavelet.begin_ = delay - ricker_periods / frequency;
   wavelet.end_ = delay + ricker_periods / frequency;
@@ -75,15 +65,16 @@ Wavelet Wavelet::sampled(std::vector<double> values, double interval, double sta
   const Sampling times{start, interval, std::ssize(values)};
   const auto peak = std::ranges::max_element(values, {}, [](double v) { return std::abs(v); });
   const auto matters = [&](double v) { return std::abs(v) >= negligible * std::abs(*peak); };
-  const std::vector<double> amplitudes = amplitude_spectrum(values, std::abs(*peak));
+  const auto is_loud = [&](double v) { return std::abs(v) >= 0.1 * std::abs(*peak); };
+  const std::vector<double> amplitudes = amplitude_spectrum(values);
   const double spacing = 0.5 / interval / static_cast<double>(amplitudes.size() - 1);
 
   Wavelet wavelet;
-  wavelet.spectrum_ = radiated(amplitudes, spacing);
   wavelet.interval_ = interval;
   wavelet.shift_ = start;
   wavelet.begin_ = times.time(std::ranges::find_if(values, matters) - values.begin());
   wavelet.end_ = times.time(values.rend() - std::find_if(values.rbegin(), values.rend(), matters));
+  wavelet.onset_ = times.time(std::ranges::find_if(values, is_loud) - values.begin());
   wavelet.peak_time_ = times.time(peak - values.begin());
   wavelet.peak_frequency_ = spacing * static_cast<double>(first_peak(amplitudes));
   wavelet.values_ = std::make_shared<const std::vector<double>>(std::move(values));
@@ -101,6 +92,27 @@ double Wavelet::operator()(double time) const {
     sum += (*values_)[n] * windowed_sinc(at - static_cast<double>(n));
   }
   return sum;
+}
+
+Spectrum Wavelet::spectrum(double until) const {
+  if (!values_) {
+    constexpr double lines_to_the_peak = 32;
+    std::vector<double> amplitudes(6 * static_cast<std::size_t>(lines_to_the_peak));
+    for (std::size_t k = 0; k < amplitudes.size(); ++k) {
+      const double square = std::pow(static_cast<double>(k) / lines_to_the_peak, 2);
+      amplitudes[k] = square * std::exp(-square);
+    }
+    return radiated(amplitudes, peak_frequency_ / lines_to_the_peak);
+  }
+  // What comes after the run is faded out slowly, so that the cut adds no high frequencies.
+  const double fade = std::max(until, onset_ - begin_ + interval_);
+  std::vector<double> values = *values_;
+  for (Index n = 0; n < std::ssize(values); ++n) {
+    const double late = shift_ + static_cast<double>(n) * interval_ - std::max(until, onset_);
+    values[n] *= 0.5 * std::erfc(4 * (late / fade - 1));
+  }
+  const std::vector<double> amplitudes = amplitude_spectrum(values);
+  return radiated(amplitudes, 0.5 / interval_ / static_cast<double>(amplitudes.size() - 1));
 }
 
 std::optional<Sampling> Wavelet::sampling() const {

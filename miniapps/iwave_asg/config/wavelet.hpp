@@ -6,14 +6,9 @@
 #include <vector>
 
 #include "miniapps/iwave_asg/signal/frequency_warp.hpp"
+#include "miniapps/iwave_asg/signal/spectrum.hpp"
 
 namespace ridgepoint::iwave {
-
-/// A narrow band of the pressure that a wavelet radiates, which is the wavelet's derivative.
-struct SpectralLine {
-  double frequency;  ///< Hz
-  double power;      ///< the share of the whole
-};
 
 /// Cheap to copy.
 class Wavelet {
@@ -33,22 +28,25 @@ class Wavelet {
   [[nodiscard]] double begin() const { return begin_; }
   [[nodiscard]] double end() const { return end_; }
 
+  /// s, when it first reaches about a tenth of its largest value.
+  [[nodiscard]] double onset() const { return onset_; }
+
   /// s, of the largest value.
   [[nodiscard]] double peak_time() const { return peak_time_; }
 
   /// Hz, at the first peak of the spectrum that is at least half as high as the highest.
   [[nodiscard]] double peak_frequency() const { return peak_frequency_; }
 
-  /// By rising frequency. Empty for a wavelet that is zero.
-  [[nodiscard]] const std::vector<SpectralLine>& spectrum() const { return *spectrum_; }
+  /// Of the part that matters to a run which ends at the time `until`.
+  [[nodiscard]] Spectrum spectrum(double until) const;
 
  private:
   std::shared_ptr<const std::vector<double>> values_;  ///< null for Ricker's
-  std::shared_ptr<const std::vector<SpectralLine>> spectrum_;
   double interval_ = 0;
   double shift_ = 0;  ///< s: the delay, or the start
   double begin_ = 0;
   double end_ = 0;
+  double onset_ = 0;
   double peak_time_ = 0;
   double peak_frequency_ = 0;
 };

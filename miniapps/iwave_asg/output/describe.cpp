@@ -5,9 +5,25 @@
 #include "miniapps/iwave_asg/setup/partition.hpp"
 
 namespace ridgepoint::iwave {
+namespace {
+
+std::string describe_error(const Accuracy& accuracy) {
+  const Arrival& echo = accuracy.echo;
+  return fmt::format("about {:.2f} % at an offset of {:.0f} m{} (estimated)",
+                     100 * accuracy.direct.error, accuracy.direct.distance,
+                     echo.error > accuracy.direct.error
+                         ? fmt::format(", and {:.2f} % in an echo that travels {:.0f} m",
+                                       100 * echo.error, echo.distance)
+                         : "");
+}
+
+}  // namespace
 
 Description describe(const Request& request, const Problem& problem) {
-  const auto& [comm, config, decomposition, bounds, time, accuracy, correction] = problem;
+  const Config& config = problem.config;
+  const Decomposition& decomposition = problem.decomposition;
+  const ModelBounds& bounds = problem.bounds;
+  const TimeAxis& time = problem.time;
   const Grid& grid = config.grid;
   Description lines{
       {"grid",
@@ -32,18 +48,14 @@ Description describe(const Request& request, const Problem& problem) {
                        fmt::format("{} receivers, each with {} samples {:g} s apart",
                                    config.receivers.count(), time.samples, time.sample_interval));
   }
-  if (config.models_waves()) {
-    lines.emplace_back("phase error",
-                       fmt::format("about {:.2f} % at the longest offset, {:.0f} m (estimated)",
-                                   100 * accuracy.phase_error, accuracy.distance));
-  }
-  if (correction && problem.lead_in() + correction->run_out > 0) {
+  if (config.models_waves()) lines.emplace_back("phase error", describe_error(problem.accuracy));
+  if (problem.last_step() + problem.lead_in() > time.steps) {
     lines.emplace_back(
         "correction",
         fmt::format(
             "the time steps' error is removed, with {} more steps before t = 0 and {} after "
             "the end",
-            correction->lead_in, correction->run_out));
+            problem.lead_in(), problem.last_step() - time.steps));
   }
   if (request.survey.exists()) {
     lines.emplace_back(

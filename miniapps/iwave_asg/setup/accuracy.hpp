@@ -1,9 +1,12 @@
 // What the grid does to the waves, estimated before the run.
 //
 // On the grid, short waves travel too slowly, so each frequency falls behind in phase as it goes.
-// The estimate is the relative L2 error that this leaves in the direct wave, for the worst case:
-// along the axis with the widest spacing, at the model's lowest velocity, over the longest offset.
-// For small errors it equals the root mean square of the phase error, in radians.
+// The estimate is the relative L2 error that this leaves in an arrival. For small errors it equals
+// the root mean square of the phase error, in radians. Two arrivals are followed, along the axis
+// with the widest spacing and for as long as the run lasts:
+//
+// - the direct wave goes to the longest offset at the model's lowest velocity;
+// - an echo crosses the model and returns, and meets each velocity in proportion to its volume.
 #pragma once
 
 #include <vector>
@@ -17,12 +20,20 @@ namespace ridgepoint::iwave {
 struct FilteredWavelet {
   LowPass filter;
   double removed = 0;  ///< by the filter, as a relative L2 change of the radiated pressure
+  Spectrum spectrum;   ///< after the filter
+};
+
+struct Arrival {
+  double error = 0;
+  double distance = 0;  ///< m
 };
 
 struct Accuracy {
-  double distance = 0;  ///< m: the longest offset that a wave reaches within the run
-  double phase_error = 0;
+  Arrival direct;
+  Arrival echo;
   std::vector<FilteredWavelet> wavelets;  ///< for each of the deck's
+
+  [[nodiscard]] double phase_error() const { return std::max(direct.error, echo.error); }
 };
 
 /// `longest_offset` is that of all shots.

@@ -12,16 +12,16 @@ namespace {
 constexpr double least_change_noted = 0.005;
 
 bool on_free_surface(const Grid& grid, double depth) {
-  return grid.free_surface && grid.fractional_index(2, depth) < 0.01;
+  return grid.free_surface && grid.fractional_index(2, depth) < 1e-6;
 }
 
-Index deaf_receivers(const Config& config) {
+Index receivers_on_surface(const Config& config) {
   if (std::ranges::count(config.receivers.components, Component::pressure) == 0) return 0;
-  Index deaf = 0;
+  Index on_surface = 0;
   config.receivers.points.for_each([&](Index /*number*/, const Point& position) {
-    if (on_free_surface(config.grid, position[2])) ++deaf;
+    if (on_free_surface(config.grid, position[2])) ++on_surface;
   });
-  return deaf;
+  return on_surface;
 }
 
 void refuse_slab(const Config& config) {
@@ -47,21 +47,44 @@ void refuse_silent_sources(const Config& config, const Survey& survey) {
   });
 }
 
+/// Times that were meant as milliseconds put a wavelet far outside the run, or make its samples far
+/// too coarse for the grid.
+void refuse_milliseconds(const Config& config, const TimeAxis& time, const Wavelet& wavelet) {
+  const double end = time.time(time.steps);
+  // No seismic file is sampled more finely than 0.05 ms, or 10 times more coarsely than its grid.
+  const double interval = wavelet.sampling().value_or(Sampling{}).interval;
+  const double coarseness = interval < 0.05 ? 0 : interval / time.limits.courant;
+  if (coarseness > 100 || (coarseness > 10 && std::max(wavelet.peak_time(), 10 * interval) > end)) {
+    throw config.sources_where.error(
+        "a wavelet has samples {:g} s apart, but the run has steps of {:g} s and ends at {:g} s; "
+        "are its times in milliseconds?",
+        interval, time.dt, end);
+  }
+  // A short trial of a deck may well end before its wavelet, so `far` is at least 10,000 steps.
+  const double far = std::max(10 * end, 1e4 * time.dt);
+  const bool is_late = wavelet.onset() > far && !config.time.steps;
+  if (!is_late && wavelet.begin() > -far) return;
+  throw config.sources_where.error(
+      "a wavelet {} at {:g} s, far outside the run, which goes from 0 to {:g} s; are its times in "
+      "milliseconds?",
+      is_late ? "sets in" : "begins", is_late ? wavelet.onset() : wavelet.begin(), end);
+}
+
 void warn_of_empty_results(Job& job, const Config& config, const TimeAxis& time) {
   const double end = time.time(time.steps);
   if (config.sources.empty() && !config.initial_noise)
     job.warn("there are no sources and 'initial' is zero, so the fields stay zero");
-  if (const Index deaf = deaf_receivers(config); deaf > 0) {
+  if (const Index on_surface = receivers_on_surface(config); on_surface > 0) {
     job.warn(
         fmt::format("{} receiver(s) lie on the free surface, where the pressure is always zero; "
                     "move them down to record it",
-                    deaf));
+                    on_surface));
   }
   // A run of given steps is a timing, and may well end first.
   const auto late = std::ranges::find_if(
-      config.wavelets, [&](const Wavelet& wavelet) { return wavelet.peak_time() > end; });
+      config.wavelets, [&](const Wavelet& wavelet) { return wavelet.onset() > end; });
   if (late != config.wavelets.end() && !config.time.steps)
-    job.warn(fmt::format("a wavelet peaks at {:g} s, after the run's end", late->peak_time()));
+    job.warn(fmt::format("a wavelet sets in at {:g} s, after the run's end", late->onset()));
   if (config.snapshots.interval > end + time.dt / 2)
     job.warn(fmt::format(
         "snapshots.interval is longer than the run's {:g} s, so no snapshots will be written",
@@ -75,8 +98,8 @@ void note_filters(Job& job, const Accuracy& accuracy, const Correction& correcti
   const auto most = std::ranges::max_element(accuracy.wavelets, {}, &FilteredWavelet::removed);
   if (most != accuracy.wavelets.end() && most->removed > least_change_noted) {
     job.warn(fmt::format(
-        "the wavelet of sources[{}] is low-passed at {:.3g} Hz, because the grid cannot carry "
-        "higher frequencies; that changes the pressure which it radiates by {:.2g} %",
+        "the wavelet of sources[{}] is low-passed at {:.3g} Hz, because higher frequencies would "
+        "not cross this grid accurately; that changes the pressure which it radiates by {:.2g} %",
         most - accuracy.wavelets.begin(), most->filter.cut_off(),
         std::min(100 * most->removed, 99.0)));
   }
@@ -95,12 +118,12 @@ void check_geometry(const Config& config, const Survey& survey) {
   refuse_slab(config);
   refuse_silent_sources(config, survey);
   if (config.receivers.components.size() == 1 && config.receivers.count() > 0 &&
-      deaf_receivers(config) == config.receivers.count()) {
+      receivers_on_surface(config) == config.receivers.count()) {
     throw config.receivers.where.error(
         "all the receivers lie on the free surface, where the pressure is always zero; move them "
         "down, or record vz");
   }
-  if (const double echo = layer_echo(config.grid.pml_points);
+  if (const double echo = pml_reflection(config.grid.pml_points);
       config.models_waves() && echo > config.accuracy.tolerance) {
     throw config.layers_where.error(
         "absorbing layers of {} point(s) reflect up to about {:.0f} % of a wave; use 10 or more, "
@@ -117,16 +140,7 @@ void check_time_axis(const Config& config, const TimeAxis& time) {
         "it, or leave it out",
         time.dt, round_down_digits(time.limits.safe, 4));
   }
-  const double far = std::max(10 * time.time(time.steps), 1e4 * time.dt);
-  for (const Wavelet& wavelet : config.wavelets) {
-    const bool is_late = wavelet.peak_time() > far && !config.time.steps;
-    if (!is_late && wavelet.begin() > -far) continue;
-    throw config.sources_where.error(
-        "a wavelet {} at {:g} s, far outside the run, which goes from 0 to {:g} s; are its times "
-        "in milliseconds?",
-        is_late ? "peaks" : "begins", is_late ? wavelet.peak_time() : wavelet.begin(),
-        time.time(time.steps));
-  }
+  for (const Wavelet& wavelet : config.wavelets) refuse_milliseconds(config, time, wavelet);
 }
 
 void advise(Job& job, const Problem& problem) {
@@ -145,7 +159,7 @@ void advise(Job& job, const Problem& problem) {
                     "{:g} s is safe",
                     problem.time.dt, round_down_digits(problem.time.limits.safe, 4)));
   }
-  if (const double echo = layer_echo(config.grid.pml_points); echo > 1e-3) {
+  if (const double echo = pml_reflection(config.grid.pml_points); echo > 1e-3) {
     job.warn(fmt::format(
         "absorbing layers of {} point(s) reflect up to about {:.2g} % of a wave; use 10 or more",
         config.grid.pml_points, 100 * echo));

@@ -6,6 +6,7 @@
 #include "common/parallel/huge_pages.hpp"
 #include "common/parallel/threads.hpp"
 #include "miniapps/iwave_asg/setup/face_density.hpp"
+#include "miniapps/iwave_asg/setup/thin_layers.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -27,18 +28,18 @@ constexpr std::array<Index3, 4> probes_by_dimensions{
 constexpr std::array<Index, 4> parts_by_dimensions{0, 256, 24, 8};
 
 /// Probes the formula along the three lines through a node.
-Axes rough_axes(const Interior& interior, const Grid& grid, const Index3& node, int worker,
+Axes rough_axes(const SubcellField& subcell, const Grid& grid, const Index3& node, int worker,
                 const Index3& probes) {
   Axes rough{};
-  if (interior.formula_axes == Axes{}) return rough;
+  if (subcell.formula_axes == Axes{}) return rough;
   const Point centre = grid.position(node);
-  const double middle = interior.value(worker, node, centre);
+  const double middle = subcell.value(worker, node, centre);
   for (int axis = 0; axis < 3; ++axis) {
-    if (!interior.formula_axes[axis] || !grid.is_inner(axis, node[axis])) continue;
+    if (!subcell.formula_axes[axis] || !grid.is_inner(axis, node[axis])) continue;
     const auto along = [&](double offset) {
       Point at = centre;
       at[axis] += offset * grid.spacing[axis];
-      return interior.value(worker, node, at);
+      return subcell.value(worker, node, at);
     };
     const double low = along(-0.5);
     const double high = along(0.5);
@@ -54,26 +55,26 @@ Axes rough_axes(const Interior& interior, const Grid& grid, const Index3& node, 
 /// Averages one cell after another, on one thread.
 class CellAverager {
  public:
-  CellAverager(const std::array<ModelField, 2>& fields, const std::array<Interior, 2>& interiors,
+  CellAverager(const std::array<ModelField, 2>& fields, const std::array<SubcellField, 2>& subcells,
                const Grid& grid, const Index3& probes, int worker)
-      : fields_(fields), interiors_(interiors), grid_(grid), probes_(probes), worker_(worker) {}
+      : fields_(fields), subcells_(subcells), grid_(grid), probes_(probes), worker_(worker) {}
 
   struct Mean {
     std::array<double, 2> values;  ///< of the deck's two quantities; a bad one is passed on
     double velocity;               ///< at which the short waves in the cell travel, on average
-    DensityDetail detail;
+    CellMoments moments;
   };
 
   /// `at_node` are the two quantities at the node itself.
   Mean operator()(const Index3& node, const std::array<double, 2>& at_node) {
     const Medium nodal = medium_of(fields_, at_node);
-    const Axes stiffness = rough_axes(interiors_[0], grid_, node, worker_, probes_);
-    const Axes mass = rough_axes(interiors_[1], grid_, node, worker_, probes_);
+    const Axes stiffness = rough_axes(subcells_[0], grid_, node, worker_, probes_);
+    const Axes mass = rough_axes(subcells_[1], grid_, node, worker_, probes_);
     Mean mean{at_node, nodal.velocity, {.is_rough = mass != Axes{}}};
     Axes rough{};
     for (int axis = 0; axis < 3; ++axis) {
       rough[axis] = stiffness[axis] || mass[axis];
-      if (interiors_[1].file_axes[axis]) mean.detail.is_rough = true;
+      if (subcells_[1].file_axes[axis]) mean.moments.is_rough = true;
     }
     Box parts;
     for (int axis = 0; axis < 3; ++axis) {
@@ -84,19 +85,26 @@ class CellAverager {
 
     const Sums sums = integrate(node, parts, at_node);
     if (sums.bad) return {*sums.bad, nodal.velocity, {}};
-    std::ranges::copy(sums.tilt, mean.detail.tilt.begin());
+    for (int axis = 0; axis < 3; ++axis) {
+      mean.moments.asymmetry[axis] = static_cast<float>(sums.asymmetry[axis]);
+      mean.moments.centre_of_mass[axis] = static_cast<float>(sums.mass_moment[axis] / sums.density);
+      mean.moments.centre_of_compliance[axis] =
+          static_cast<float>(sums.compliance_moment[axis] / sums.compressibility);
+    }
     const Medium average{1 / std::sqrt(sums.compressibility * sums.density), sums.density};
     if (rough == Axes{} && std::abs(average.velocity / nodal.velocity - 1) < least_change &&
         std::abs(average.density / nodal.density - 1) < least_change)
       return mean;
-    return {quantities_of(fields_, average), 1 / std::sqrt(sums.slowness_squared), mean.detail};
+    return {quantities_of(fields_, average), 1 / std::sqrt(sums.slowness_squared), mean.moments};
   }
 
  private:
   struct Sums {
     double compressibility = 0;
     double density = 0;
-    Point tilt{};
+    Point asymmetry{};
+    Point mass_moment{};
+    Point compliance_moment{};
     double slowness_squared = 0;
     std::optional<std::array<double, 2>> bad;
   };
@@ -107,8 +115,8 @@ class CellAverager {
     edges.clear();
     for (Index n = 0; n <= parts; ++n)
       edges.push_back(static_cast<double>(n) / static_cast<double>(parts) - 0.5);
-    for (const Interior& interior : interiors_) {
-      const auto& file = interior.file_axes[axis];
+    for (const SubcellField& subcell : subcells_) {
+      const auto& file = subcell.file_axes[axis];
       if (!file || !grid_.is_inner(axis, node[axis])) continue;
       const double step = file->spacing / grid_.spacing[axis];
       const double place = (grid_.coordinate(axis, node[axis]) - file->origin) / file->spacing;
@@ -130,17 +138,19 @@ class CellAverager {
     for_each_point(parts, [&](const Index3& part) {
       Point at = centre;
       double weight = 1;
+      Point offset{};
       Point side{};  // 1 in the far half of the cell, and -1 in the near one
       for (int axis = 0; axis < 3; ++axis) {
         const double low = edges_[axis][part[axis]];
         const double high = edges_[axis][part[axis] + 1];
-        at[axis] += (low + high) / 2 * grid_.spacing[axis];
+        offset[axis] = (low + high) / 2;
+        at[axis] += offset[axis] * grid_.spacing[axis];
         weight *= high - low;
         side[axis] = (std::abs(high) - std::abs(low)) / (high - low);
       }
       std::array<double, 2> values = at_node;
       for (const int n : {0, 1}) {
-        if (interiors_[n].value) values[n] = interiors_[n].value(worker_, node, at);
+        if (subcells_[n].value) values[n] = subcells_[n].value(worker_, node, at);
       }
       if (!(values[0] > 0 && values[1] > 0 && std::isfinite(values[0] + values[1])))
         sums.bad = values;
@@ -149,13 +159,17 @@ class CellAverager {
       sums.slowness_squared += slowness_squared;
       sums.compressibility += slowness_squared / density;
       sums.density += weight * density;
-      for (int axis = 0; axis < 3; ++axis) sums.tilt[axis] += side[axis] * weight * density;
+      for (int axis = 0; axis < 3; ++axis) {
+        sums.asymmetry[axis] += side[axis] * weight * density;
+        sums.mass_moment[axis] += offset[axis] * weight * density;
+        sums.compliance_moment[axis] += offset[axis] * slowness_squared / density;
+      }
     });
     return sums;
   }
 
   const std::array<ModelField, 2>& fields_;
-  const std::array<Interior, 2>& interiors_;
+  const std::array<SubcellField, 2>& subcells_;
   const Grid& grid_;
   Index3 probes_;
   int worker_;
@@ -193,24 +207,24 @@ void copy_part(const ModelField& field, const ModelBlock& computed, const Box& p
 ModelBlock average_box(const std::array<ModelField, 2>& fields, const std::array<bool, 2>& detailed,
                        const Grid& grid, const Box& box, const Index3& probes) {
   std::array values{fields[0].load(box), fields[1].load(box)};
-  std::vector<DensityDetail> details(box.size());
+  std::vector<CellMoments> moments(box.size());
   std::vector<double> slowest(thread_count(), INFINITY);
 
   const FittedFile* file = fields[0].finer_file();
   if (file == nullptr) file = fields[1].finer_file();
   for (const Box& slab : file != nullptr ? file->slabs(box) : std::vector{box}) {
-    const std::array interiors{detailed[0] ? fields[0].interior(slab) : Interior{},
-                               detailed[1] ? fields[1].interior(slab) : Interior{}};
+    const std::array subcells{detailed[0] ? fields[0].subcell(slab) : SubcellField{},
+                              detailed[1] ? fields[1].subcell(slab) : SubcellField{}};
     const Box rows = slab.clipped(0, slab.lo[0], slab.lo[0] + 1);
     parallel_queue("average", rows.size(), [&](Index row, int worker) {
-      CellAverager average(fields, interiors, grid, probes, worker);
+      CellAverager average(fields, subcells, grid, probes, worker);
       double least = slowest[worker];
       for (Index3 node = rows.point(row); node[0] < slab.hi[0]; ++node[0]) {
         const Index n = box.offset(node);
         const CellAverager::Mean mean = average(node, {values[0][n], values[1][n]});
         values[0][n] = mean.values[0];
         values[1][n] = mean.values[1];
-        details[n] = mean.detail;
+        moments[n] = mean.moments;
         least = std::min(least, mean.velocity);
       }
       slowest[worker] = least;
@@ -220,18 +234,19 @@ ModelBlock average_box(const std::array<ModelField, 2>& fields, const std::array
 
   ModelBlock block = block_of(fields, grid, box, std::move(values));
   block.velocities.min = std::ranges::min(slowest);
-  fit_face_densities(block, details);
+  place_thin_layers(block, moments);
+  fit_face_densities(block, moments);
   return block;
 }
 
 }  // namespace
 
-bool has_detail(const ModelField& field, const Grid& grid) {
+bool varies_within_cells(const ModelField& field, const Grid& grid) {
   constexpr Index most_cells_probed = 16'384;
   const deck::Formula* const formula = field.formula();
   if (formula == nullptr) return field.finer_file() != nullptr;
   if (formula->may_jump()) return true;
-  const Interior interior = field.interior({});
+  const SubcellField subcell = field.subcell({});
   const Box cells = computed_nodes(formula->uses_axis, grid, box_of(grid.points));
   const Index3& probes = probes_by_dimensions[std::ranges::count(formula->uses_axis, true)];
   const Index samples = std::min(cells.size(), most_cells_probed);
@@ -239,7 +254,7 @@ bool has_detail(const ModelField& field, const Grid& grid) {
     const Index first = part_begin(cells.size(), samples, n);
     const Index share = part_begin(cells.size(), samples, n + 1) - first;
     const Index3 node = cells.point(first + static_cast<Index>(scramble(n) % share));
-    if (rough_axes(interior, grid, node, 0, probes) != Axes{}) return true;
+    if (rough_axes(subcell, grid, node, 0, probes) != Axes{}) return true;
   }
   return false;
 }
@@ -249,9 +264,7 @@ ModelBlock average_model(const Comm& comm, const std::array<ModelField, 2>& fiel
   // In parts, the working arrays take less memory than the wavefield will.
   constexpr Index most_nodes_at_once = 1 << 21;
   constexpr Index most_parts = 6;
-  Axes varies{};
-  for (int axis = 0; axis < 3; ++axis)
-    varies[axis] = fields[0].varies_along(axis) || fields[1].varies_along(axis);
+  const Axes varies = varying_axes(fields);
   const Index3& probes = probes_by_dimensions[std::ranges::count(varies, true)];
   const Index parts =
       std::min(comm.max(divide_up(computed_nodes(varies, grid, nodes).size(), most_nodes_at_once)),

@@ -16,7 +16,7 @@ namespace ridgepoint::iwave {
 
 /// Whether a quantity may hold detail between the nodes. A formula without jumps is probed in a
 /// sample of the cells, which is the same on every rank.
-bool has_detail(const ModelField& field, const Grid& grid);
+bool varies_within_cells(const ModelField& field, const Grid& grid);
 
 /// `fields` are the stiffness and the mass; those without detail are taken at the nodes.
 /// Collective.

@@ -6,46 +6,37 @@ namespace ridgepoint::iwave {
 namespace {
 
 /// The frequency above which every filtered wavelet radiates less than `share`, in the L2 norm.
-double band_edge(const Config& config, const Accuracy& accuracy, double share) {
+double highest_frequency(const Config& config, const Accuracy& accuracy, double share) {
   if (config.initial_noise) return INFINITY;
   double edge = 0;
-  for (std::size_t n = 0; n < config.wavelets.size(); ++n) {
-    const std::vector<SpectralLine>& lines = config.wavelets[n].spectrum();
-    const auto power = [&filter = accuracy.wavelets[n].filter](const SpectralLine& line) {
-      return line.power * std::pow(filter.gain(line.frequency), 2);
-    };
-    double left = 0;
-    for (const SpectralLine& line : lines) left += share * share * power(line);
-    auto line = lines.rbegin();
-    for (; line != lines.rend() && power(*line) <= left; ++line) left -= power(*line);
-    if (line != lines.rend()) edge = std::max(edge, line->frequency);
-  }
+  for (const FilteredWavelet& wavelet : accuracy.wavelets)
+    edge = std::max(edge, band_edge(wavelet.spectrum, share));
   return edge;
 }
 
-double share_removed(const Config& config, const Accuracy& accuracy, const LowPass& anti_alias) {
-  double most = 0;
-  for (std::size_t n = 0; n < config.wavelets.size(); ++n) {
-    double removed = 0;
-    double all = 0;
-    for (const auto& [frequency, power] : config.wavelets[n].spectrum()) {
-      const double injected = power * std::pow(accuracy.wavelets[n].filter.gain(frequency), 2);
-      removed += injected * std::pow(1 - anti_alias.gain(frequency), 2);
-      all += injected;
-    }
-    if (all > 0) most = std::max(most, std::sqrt(removed / all));
+/// The transforms work on every step of the filtered wavelet, and a run may have to take them all.
+void refuse_endless_wavelets(const Config& config, const TimeAxis& time, const Accuracy& accuracy) {
+  constexpr double longest_filter = 1e6;  // steps
+  for (const FilteredWavelet& wavelet : accuracy.wavelets) {
+    if (wavelet.filter.reach() / time.dt <= longest_filter) continue;
+    throw config.time.dt_where.error(
+        "a step of {:g} s is far too short for the grid's highest frequency, {:.3g} Hz, and has no "
+        "error worth correcting; lengthen it, or set time.correction: false",
+        time.dt, wavelet.filter.stop);
   }
-  return most;
 }
 
 void add_anti_alias(const Config& config, const TimeAxis& time, const Accuracy& accuracy,
                     Correction& correction) {
   const double nyquist = 0.5 / time.sample_interval;
-  const double highest = std::min(band_edge(config, accuracy, 1e-4), 0.5 / time.dt);
+  const double highest = std::min(highest_frequency(config, accuracy, 1e-4), 0.5 / time.dt);
   if (highest <= nyquist) return;
   const LowPass filter{0.8 * nyquist, nyquist};
   correction.anti_alias = filter;
-  correction.removed_from_traces = share_removed(config, accuracy, filter);
+  for (const FilteredWavelet& wavelet : accuracy.wavelets) {
+    correction.removed_from_traces =
+        std::max(correction.removed_from_traces, share_removed(wavelet.spectrum, filter));
+  }
   // A trace of very few samples is not worth a run that is many times as long.
   correction.run_out += std::llround(std::min(filter.reach(), time.time(time.steps)) / time.dt);
 }
@@ -53,8 +44,9 @@ void add_anti_alias(const Config& config, const TimeAxis& time, const Accuracy& 
 }  // namespace
 
 Correction plan_correction(const Config& config, const TimeAxis& time, const Accuracy& accuracy) {
-  Correction correction{
-      .transform = TimeDispersion::plan(time.dt, time.steps, band_edge(config, accuracy, 1e-6))};
+  refuse_endless_wavelets(config, time, accuracy);
+  Correction correction{.transform = TimeDispersion::plan(
+                            time.dt, time.steps, highest_frequency(config, accuracy, 1e-6))};
   const TimeDispersion& transform = correction.transform;
   if (config.has_receivers || (config.snapshots.wanted() && !config.initial_noise))
     correction.run_out = transform.margin;

@@ -8,29 +8,24 @@ namespace ridgepoint::iwave {
 namespace {
 
 /// Each round reaches one node further. More would gain little, and would ring further.
-constexpr int rounds = face_density_reach - 1;
+constexpr int rounds = 4;
 
-/// A node is adjusted if the density changes by this share within two nodes of it.
+/// A node is adjusted if the density changes by this share within `window` nodes of it.
+constexpr Index window = face_density_reach - rounds + 1;
 constexpr double least_contrast = 0.01;
-
-/// The offset of the node so many `steps` away along an axis, or of the last one in the block.
-Index offset_along(const Box& nodes, Index3 node, int axis, Index steps) {
-  node[axis] = std::clamp(node[axis] + steps, nodes.lo[axis], nodes.hi[axis] - 1);
-  return nodes.offset(node);
-}
 
 /// One density has to serve all three axes. They count as much as they cross the interface: these
 /// are the squares of its normal's components. All are zero if the node is to stay as it is.
-std::array<float, 3> axis_weights(const ModelBlock& block,
-                                  const std::vector<DensityDetail>& details, const Index3& node) {
+std::array<float, 3> axis_weights(const ModelBlock& block, const std::vector<CellMoments>& moments,
+                                  const Index3& node) {
   Point squares{};
   bool near_rough = false;
   for (int axis = 0; axis < 3; ++axis) {
-    for (Index step = -2; step < 2; ++step) {
+    for (Index step = -window; step < window; ++step) {
       const Index low = offset_along(block.nodes, node, axis, step);
       const Index high = offset_along(block.nodes, node, axis, step + 1);
       squares[axis] += std::pow(block.density[high] - block.density[low], 2);
-      near_rough = near_rough || details[low].is_rough || details[high].is_rough;
+      near_rough = near_rough || moments[low].is_rough || moments[high].is_rough;
     }
   }
   const double sum = squares[0] + squares[1] + squares[2];
@@ -42,15 +37,15 @@ std::array<float, 3> axis_weights(const ModelBlock& block,
 
 /// Half of Newton's step towards the right mass on a node's two faces along an axis. The
 /// neighbours take the other half. `block` has the cells' means, and `current` the nodes' values.
-double step_along(const ModelBlock& block, const std::vector<DensityDetail>& details,
+double step_along(const ModelBlock& block, const std::vector<CellMoments>& moments,
                   const std::vector<double>& current, const Index3& node, int axis) {
   const Index own = block.nodes.offset(node);
   double missing = 0;
   double slope = 0;
   for (const int side : {-1, 1}) {
     const Index other = offset_along(block.nodes, node, axis, side);
-    const double tilt = double{details[own].tilt[axis]} - details[other].tilt[axis];
-    const double wanted = (block.density[own] + block.density[other] + side * tilt) / 2;
+    const double asymmetry = double{moments[own].asymmetry[axis]} - moments[other].asymmetry[axis];
+    const double wanted = (block.density[own] + block.density[other] + side * asymmetry) / 2;
     const double share = current[other] / (current[own] + current[other]);
     missing += wanted - 2 * current[own] * share;
     slope += 2 * share * share;
@@ -60,8 +55,8 @@ double step_along(const ModelBlock& block, const std::vector<DensityDetail>& det
 
 }  // namespace
 
-void fit_face_densities(ModelBlock& block, const std::vector<DensityDetail>& details) {
-  if (std::ranges::none_of(details, &DensityDetail::is_rough)) return;
+void fit_face_densities(ModelBlock& block, const std::vector<CellMoments>& moments) {
+  if (std::ranges::none_of(moments, &CellMoments::is_rough)) return;
   const Box& nodes = block.nodes;
   const auto for_each_node = [&](auto visit) {
     parallel_rows("face_density", nodes, [&](Index j, Index k) {
@@ -71,7 +66,7 @@ void fit_face_densities(ModelBlock& block, const std::vector<DensityDetail>& det
   };
   std::vector<std::array<float, 3>> weights(nodes.size());
   for_each_node(
-      [&](const Index3& node, Index n) { weights[n] = axis_weights(block, details, node); });
+      [&](const Index3& node, Index n) { weights[n] = axis_weights(block, moments, node); });
 
   std::vector<double> current = block.density;
   std::vector<double> next(nodes.size());
@@ -80,7 +75,7 @@ void fit_face_densities(ModelBlock& block, const std::vector<DensityDetail>& det
       double step = 0;
       for (int axis = 0; axis < 3; ++axis) {
         if (weights[n][axis] > 0)
-          step += weights[n][axis] * step_along(block, details, current, node, axis);
+          step += weights[n][axis] * step_along(block, moments, current, node, axis);
       }
       // At a contrast like that of air and water, no densities would do.
       next[n] = std::clamp(current[n] + step, 0.6 * block.density[n], 2 * block.density[n]);

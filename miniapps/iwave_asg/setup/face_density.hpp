@@ -9,21 +9,15 @@
 
 #include <vector>
 
+#include "miniapps/iwave_asg/setup/cell_moments.hpp"
 #include "miniapps/iwave_asg/setup/model.hpp"
 
 namespace ridgepoint::iwave {
 
-/// How the density is spread within a cell.
-struct DensityDetail {
-  std::array<float, 3>
-      tilt{};  ///< kg/m^3: the mean of the far half along each axis, less the cell's
-  bool is_rough = false;
-};
-
 /// Nodes this close to a face of the block come out right only if that face is the model's.
-inline constexpr Index face_density_reach = 5;
+inline constexpr Index face_density_reach = 6;
 
 /// Changes densities only near rough cells, and keeps the bulk moduli.
-void fit_face_densities(ModelBlock& block, const std::vector<DensityDetail>& details);
+void fit_face_densities(ModelBlock& block, const std::vector<CellMoments>& moments);
 
 }  // namespace ridgepoint::iwave

@@ -18,6 +18,13 @@ Box model_nodes(const Grid& grid, const Box& box, Index margin) {
   return nodes;
 }
 
+std::array<bool, 3> varying_axes(const std::array<ModelField, 2>& fields) {
+  std::array<bool, 3> varies{};
+  for (int axis = 0; axis < 3; ++axis)
+    varies[axis] = fields[0].varies_along(axis) || fields[1].varies_along(axis);
+  return varies;
+}
+
 ModelBlock block_of(const std::array<ModelField, 2>& fields, const Grid& grid, const Box& nodes,
                     std::array<std::vector<double>, 2> values) {
   ModelBlock block{grid, nodes, std::move(values[0]), std::move(values[1])};
@@ -36,7 +43,8 @@ Model::Model(const Comm& comm, const Config& config)
       grid_(config.grid),
       fields_{ModelField(comm, config, config.model.stiffness),
               ModelField(comm, config, config.model.mass)} {
-  for (const int n : {0, 1}) detailed_[n] = config.model.averaging && has_detail(fields_[n], grid_);
+  for (const int n : {0, 1})
+    detailed_[n] = config.model.averaging && varies_within_cells(fields_[n], grid_);
 }
 
 ModelBlock Model::load(const Box& nodes) const {
@@ -47,10 +55,11 @@ ModelBlock Model::load(const Box& nodes) const {
 
 std::vector<double> Model::load_quantity(int number, const Box& nodes) const {
   if (!detailed_[0] && !detailed_[1]) return fields_[number].load(nodes);
-  ModelBlock block = load(nodes);
+  const ModelBlock block = load(nodes);
+  std::vector<double> values(nodes.size());
   for (Index n = 0; n < nodes.size(); ++n)
-    block.velocity[n] = quantities_of(fields_, {block.velocity[n], block.density[n]})[number];
-  return std::move(block.velocity);
+    values[n] = quantities_of(fields_, {block.velocity[n], block.density[n]})[number];
+  return values;
 }
 
 std::vector<std::string> Model::check_units(const Range& velocity, const Range& density) const {

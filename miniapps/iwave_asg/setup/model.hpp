@@ -62,6 +62,9 @@ inline std::array<double, 2> quantities_of(const std::array<ModelField, 2>& fiel
           fields[1].quantity().property == Property::density ? density : 1 / density};
 }
 
+/// The axes along which the model may change.
+std::array<bool, 3> varying_axes(const std::array<ModelField, 2>& fields);
+
 /// From the two fields' `values` at the nodes.
 ModelBlock block_of(const std::array<ModelField, 2>& fields, const Grid& grid, const Box& nodes,
                     std::array<std::vector<double>, 2> values);

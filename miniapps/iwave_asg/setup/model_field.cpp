@@ -136,7 +136,7 @@ std::vector<double> ModelField::load(const Box& nodes) const {
   return values;
 }
 
-Interior ModelField::interior(const Box& nodes) const {
+SubcellField ModelField::subcell(const Box& nodes) const {
   if (const FittedFile* const file = finer_file()) {
     return {.value = [scale = scale_,
                       in_cells = at_key(quantity_.where, [&] { return file->in_cells(nodes); })](

@@ -11,7 +11,7 @@
 namespace ridgepoint::iwave {
 
 /// What a quantity does between the nodes of some box.
-struct Interior {
+struct SubcellField {
   /// In SI, at a point in the cell of a node. Null if the nodes say all that there is to know.
   std::function<double(int worker, const Index3& node, const Point& at)> value;
   std::array<bool, 3> formula_axes{};                ///< that its formula uses
@@ -30,7 +30,7 @@ class ModelField {
   /// The same refusal, for values that were found `where`, such as "at node".
   void refuse_bad_values(const Box& nodes, std::span<const double> values, const char* where) const;
 
-  [[nodiscard]] Interior interior(const Box& nodes) const;
+  [[nodiscard]] SubcellField subcell(const Box& nodes) const;
 
   [[nodiscard]] const Quantity& quantity() const { return quantity_; }
   [[nodiscard]] const deck::Formula* formula() const;

@@ -40,8 +40,8 @@ Recursion pml_recursion(const Config& config, int axis, double index, double hig
   return {decay, damping / (damping + shift) * (decay - 1)};
 }
 
-double layer_echo(Index pml_points) {
-  constexpr std::array measured{0.0, 0.8, 0.17, 0.08, 0.02, 0.006, 0.002};
+double pml_reflection(Index pml_points) {
+  constexpr std::array measured{0.0, 1.0, 0.5, 0.3, 0.1, 0.035, 0.01, 0.003};
   return pml_points < std::ssize(measured) ? measured[pml_points] : 0;
 }
 

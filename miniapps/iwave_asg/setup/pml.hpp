@@ -16,8 +16,8 @@ struct Recursion {
 Recursion pml_recursion(const Config& config, int axis, double index, double highest_velocity,
                         double dt);
 
-/// The share of a wave's amplitude that thin layers send back, as measured at receivers on the
-/// model's faces and edges. It is 0 for layers that reflect under 0.1 %, and for none at all.
-double layer_echo(Index pml_points);
+/// The share of a wave's amplitude that thin layers send back, as measured along a strip of 50
+/// cells, which is the worst case. It is 0 for layers that reflect under 0.1 %, and for none at all.
+double pml_reflection(Index pml_points);
 
 }  // namespace ridgepoint::iwave

@@ -17,6 +17,7 @@ void settle_time(Job& job, const Request& request, Problem& problem, const Model
   const Config& config = problem.config;
   ModelBounds& bounds = problem.bounds;
   bounds.merge(problem.comm);
+  bounds.varies = varying_axes(model.fields());
   problem.comm.together([&] {
     for (const auto& warning : model.check_units(bounds.velocity, bounds.density))
       job.warn(warning);
@@ -47,17 +48,18 @@ std::filesystem::path any_stored_state(const Job& job) {
 /// does not name the correction or the averaging was made without.
 void continue_as_begun(Job& job, Request& request) {
   Config& config = request.config;
-  std::vector<char> stored;
-  job.comm().on_root([&] {
-    const std::filesystem::path file = any_stored_state(job);
-    if (file.empty()) return;
-    for (const char* key : {"time.correction", "model.averaging"})
-      stored.push_back(stored_identity(Comm::self(), file, key).empty() ? 0 : 1);
-  });
-  job.comm().broadcast(stored);
-  if (stored.empty()) return;
-  const bool correction = stored[0] != 0;
-  const bool averaging = stored[1] != 0;
+  const auto from_root = [&](auto ask) {
+    bool answer = false;
+    job.comm().on_root([&] { answer = ask(); });
+    return job.comm().any(answer);
+  };
+  std::filesystem::path file;
+  if (from_root([&] { return (file = any_stored_state(job)).empty(); })) return;
+  const auto began_with = [&](const char* key) {
+    return from_root([&] { return !stored_identity(Comm::self(), file, key).empty(); });
+  };
+  const bool correction = began_with("time.correction");
+  const bool averaging = began_with("model.averaging");
   if (correction != config.time.correction || averaging != config.model.averaging) {
     job.note(
         fmt::format("the run continues as it began, with time.correction {} and "

@@ -96,6 +96,10 @@ void ModelBounds::include(const ModelBlock& block, const Box& box, int radius) {
     stiffest = std::max(stiffest, block.density[n] * block.velocity[n] * block.velocity[n]);
     lightest = std::min(lightest, block.density[n]);
   }
+  const Box model = block.grid.model_box();
+  for_each_point(intersect(box, model).relative_to(model.lo), [&](const Index3& node) {
+    histogram.add(block.velocity[block.nodes.offset(node)]);
+  });
   for (int axis = 0; axis < 3; ++axis) {
     eigenvalue[axis] = std::max(eigenvalue[axis], eigenvalue_bound(block, box, axis, radius));
   }
@@ -106,6 +110,7 @@ void ModelBounds::merge(const Comm& comm) {
   stiffest = comm.max(stiffest);
   lightest = comm.min(lightest);
   comm.reduce_in_place(std::span<double>(eigenvalue), MPI_MAX);
+  comm.reduce_in_place(std::span(histogram.counts), MPI_SUM);
 }
 
 StepLimits step_limits(const ModelBounds& bounds, const Point& spacing, int radius) {

@@ -9,12 +9,15 @@
 #include <array>
 
 #include "miniapps/iwave_asg/setup/model.hpp"
+#include "miniapps/iwave_asg/setup/velocity_histogram.hpp"
 
 namespace ridgepoint::iwave {
 
 struct ModelBounds {
   Range velocity;
   Range density;
+  VelocityHistogram histogram;
+  std::array<bool, 3> varies{};  ///< whether the model may change along each axis
 
   // Of the nodes, which at an interface may lie outside those ranges.
   double stiffest = 0;         ///< Pa

@@ -124,7 +124,7 @@ std::vector<double> TimeDispersion::level_weights(Index level, double lag) const
   std::vector<double> weights = transform(std::array{1.0});
   for (Index n = 0; n < levels.count; ++n) {
     const double margins = static_cast<double>(n * stride) / static_cast<double>(margin);
-    weights[n] *= 0.5 * std::erfc(4 * (0.65 - margins));
+    weights[n] *= 0.5 * std::erfc(4 * (0.65 - margins));  // from 1e-4 to 1 - 1e-6 at 1.5
   }
   return weights;
 }

@@ -61,13 +61,16 @@ deck::Schema species_keys() {
       {"species[].charge", "e", "",
        "The charge of one physical particle, in elementary charges. It must not be zero."},
       {"species[].mass", "m_e", "", "The mass of one physical particle, in electron masses."},
-      {"species[].per_cell", "", "",
+      {"species[].per_cell",
+       "",
+       "",
        "The macroparticles in each cell: [a, b, c] for an a x b x c lattice, or one number for "
-       "that many at scattered positions."},
+       "that many at scattered positions.",
+       {"particles"}},
       {"species[].start", "", "",
        "How positions and thermal momenta are drawn: quiet (the default), which spreads them "
-       "evenly "
-       "within each cell, or random, which draws each particle independently and is noisier."},
+       "evenly within each cell, or random, which draws each particle independently and is "
+       "noisier."},
       {"species[].immobile", "", "",
        "Whether the particles stay where they are. Their charge still counts. The default is "
        "false."},
@@ -130,10 +133,12 @@ deck::Schema deck_keys() {
         {"species[].thermal[].dataset", "", "", "The dataset to read from that HDF5 file."}},
        vector_keys("fields.electric", "V/m",
                    "The initial electric field, as a list of its x, y and z components. Each is a "
-                   "number, a formula or a file. The particles' own field is added to it."),
+                   "number, a formula or a file. The particles' own field is added, unless this "
+                   "holds it already."),
        vector_keys("fields.magnetic", "T",
                    "The initial magnetic field, as a list of its x, y and z components. Each is a "
-                   "number, a formula or a file. The particles' own field is added to it."),
+                   "number, a formula or a file. The particles' own field is added, unless this "
+                   "holds it already."),
        run_keys(),
        checkpoint_keys()});
 }

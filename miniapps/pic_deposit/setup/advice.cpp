@@ -37,20 +37,27 @@ void advise(Job& job, const Config& config, std::span<const Extremes> species) {
                     "over 1 %; the default step avoids that",
                     motion, symbol, phase));
   };
-  double fastest = 0;
   for (std::size_t s = 0; s < species.size(); ++s) {
     const Species& kind = config.species[s];
     advise_on_phase(fmt::format("the gyration of '{}'", kind.name), "omega_c",
                     species[s].gyration * config.dt);
     advise_on_cells(job, config, kind, species[s]);
-    fastest = std::max(fastest, species[s].momentum);
   }
   advise_on_phase("the plasma period", "omega_p", config.plasma_phase);
+}
 
+void require_visible_moves(const Job& job, const Config& config, std::span<const Extremes> species,
+                           double electric) {
+  // A field acts for the whole run, or until the plasma has swung back.
+  const double steps = std::min(static_cast<double>(config.steps), 1 / config.plasma_phase);
+  double fastest = 0;
+  for (std::size_t s = 0; s < species.size(); ++s) {
+    if (species[s].density == 0) continue;
+    const double kick = 2 * std::abs(config.response(config.species[s])) * electric;
+    fastest = std::max(fastest, species[s].momentum + kick * steps);
+  }
   const double move = fastest * std::ranges::max(config.courant());
-  if (config.single && move > 0 && move < least_single_move &&
-      std::all_of(config.fields.begin(), config.fields.begin() + 3,
-                  std::mem_fn(&Quantity::is_zero))) {
+  if (config.single && move > 0 && move < least_single_move) {
     throw job.comm().shared(job.deck()["scheme"]["precision"].error(
         "the fastest particles move only {:.2g} of a cell in a step, which single precision cannot "
         "follow; use double precision",

@@ -10,6 +10,11 @@ namespace ridgepoint::pic {
 /// single precision to move them.
 void advise(Job& job, const Config& config, std::span<const Extremes> species);
 
+/// Refuses particles whose moves single precision would round away. `electric` is the largest field
+/// at the start, in V/m.
+void require_visible_moves(const Job& job, const Config& config, std::span<const Extremes> species,
+                           double electric);
+
 void advise_on_gauss(Job& job, const Config& config, std::span<const Check> checks);
 
 }  // namespace ridgepoint::pic

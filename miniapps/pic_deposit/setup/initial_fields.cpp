@@ -1,5 +1,6 @@
 #include "miniapps/pic_deposit/setup/initial_fields.hpp"
 
+#include <cfloat>
 #include <limits>
 #include <numbers>
 #include <numeric>
@@ -11,6 +12,19 @@ namespace ridgepoint::pic {
 namespace {
 
 using Spectrum = std::vector<Complex>;
+
+/// A divergence that makes up less than this share of the deck's electric field is a flaw, as in a
+/// roughly focused pulse. The error of such a pulse is its wavelength over pi times its waist.
+constexpr double largest_flaw = 0.3;
+
+/// A smaller change is no more than the grid's own error, and is not mentioned.
+constexpr double least_change_noted = 1e-3;
+
+/// Whether the deck's field holds the particles' own, given the product of the two and the square
+/// of the latter. Other parts of the deck's field are at right angles to it, and do not count.
+bool holds_own_field(double product, double own_square) {
+  return std::abs(product - own_square) < largest_flaw * own_square;
+}
 
 Point cross_product(const Point& a, const Point& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
@@ -112,7 +126,8 @@ class SelfFields {
         transform_(comm_, solver.problem().partition.ranks),
         modes_(solver.problem()),
         round_off_(std::numeric_limits<T>::epsilon() * (20 + config_.particles_in_a_cell()) *
-                   density) {}
+                   density),
+        least_ripple_(std::min(round_off_, 20 * double{FLT_EPSILON} * density)) {}
 
   InitialFields solve() {
     const std::vector<double> charge = solver_.charge_density();
@@ -122,14 +137,17 @@ class SelfFields {
     if (std::abs(mean) > 1e3 * round_off_) {
       result.notes.push_back(fmt::format(
           "the particles have a net charge of {:.3g} C, which a periodic box cannot hold; a fixed, "
-          "uniform background cancels it",
+          "uniform background cancels it, but not their current",
           mean * permittivity * config_.size[0] * config_.size[1] * config_.size[2]));
     }
     std::vector<double> missing = charge;
     const Given given = interpret(charge, divergence, result.notes);
     for (std::size_t n = 0; n < charge.size(); ++n) {
-      if (given == Given::external) result.background[n] += divergence[n];
-      if (given != Given::external) missing[n] -= divergence[n];
+      const double fixed = given.has_fixed_charges
+                               ? divergence[n] - (given.has_own_field ? charge[n] - mean : 0)
+                               : 0;
+      result.background[n] += fixed;
+      missing[n] += fixed - divergence[n];
     }
     if (is_uniform(missing)) {  // so that its round-off does not count against Gauss's law
       std::ranges::transform(divergence, charge, result.background.begin(), std::minus());
@@ -149,10 +167,9 @@ class SelfFields {
 
  private:
   /// What the divergence of the deck's electric field stands for.
-  enum class Given {
-    wave,      ///< nothing: it is zero, or a small flaw of a wave, and is removed
-    own,       ///< the particles, whose field the deck has worked out; it is corrected
-    external,  ///< fixed charges, which stay
+  struct Given {
+    bool has_own_field = false;      ///< the deck has worked out the particles' field
+    bool has_fixed_charges = false;  ///< the rest stays; otherwise it is a flaw, and is removed
   };
 
   [[nodiscard]] double mean_of(const std::vector<double>& values) const {
@@ -162,13 +179,13 @@ class SelfFields {
 
   [[nodiscard]] bool is_uniform(const std::vector<double>& values) const {
     const auto [least, most] = std::ranges::minmax(values);
-    return comm_.max(most) - comm_.min(least) <= round_off_;
+    return comm_.max(most) - comm_.min(least) <= least_ripple_;
   }
 
-  /// The mean square of the deck's E or c B, apart from its uniform part.
-  [[nodiscard]] double variance_of_given(int first_component) const {
+  /// The mean square of the deck's E, apart from its uniform part.
+  [[nodiscard]] double variance_of_given() const {
     double sum = 0;
-    for (int c = first_component; c < first_component + 3; ++c) {
+    for (int c = 0; c < 3; ++c) {
       std::vector<double> values = component_of<double>(solver_.fields(), solver_.nodes(), c);
       const double mean = mean_of(values);
       for (double& value : values) value = (value - mean) * (value - mean);
@@ -180,30 +197,31 @@ class SelfFields {
   /// Compares the curl-free fields that go with the two: their products, averaged over the box.
   Given interpret(const std::vector<double>& charge, const std::vector<double>& divergence,
                   std::vector<std::string>& notes) const {
-    if (is_uniform(divergence)) return Given::wave;
+    if (is_uniform(divergence)) return {};
     const Spectrum of_charge = transform_.forward(charge);
     const Spectrum of_field = transform_.forward(divergence);
-    std::array<double, 2> sums{};
+    std::array<double, 3> sums{};
     modes_.for_each([&](Index n, const Point& k, const Index3& /*at*/) {
       sums[0] += std::norm(of_field[n]) / dot_product(k, k);
       sums[1] += (of_field[n] * std::conj(of_charge[n])).real() / dot_product(k, k);
+      sums[2] += std::norm(of_charge[n]) / dot_product(k, k);
     });
     comm_.reduce_in_place(std::span<double>(sums), MPI_SUM);
-    const auto [square, overlap] = sums;
-    const double share = std::sqrt(square / variance_of_given(0));
-    if (share > 1e-3 && overlap > square / 2) return Given::own;
-    if (share > 0.3) {
+    const auto [given_square, product, own_square] = sums;
+    const bool has_own = !is_uniform(charge) && holds_own_field(product, own_square);
+    if (has_own) notes.emplace_back("fields.electric already holds the particles' own field");
+    const double rest = given_square + (has_own ? own_square - 2 * product : 0);
+    const double share = std::sqrt(std::max(rest, 0.0) / variance_of_given());
+    if (share > largest_flaw) {
       notes.emplace_back(
           "fields.electric has a divergence that the particles do not account for; it is kept, as "
           "the field of fixed charges");
-      return Given::external;
-    }
-    if (share > 1e-3) {
+    } else if (share > least_change_noted) {
       notes.push_back(
           fmt::format("fields.electric has been changed by {:.2g} %, so that it obeys Gauss's law",
                       100 * share));
     }
-    return Given::wave;
+    return {has_own, share > largest_flaw};
   }
 
   void add(int component, Index n, const Index3& at, Complex amplitude) {
@@ -231,7 +249,7 @@ class SelfFields {
       const Point across = cross_product(k, normal);
       const Complex potential =
           charge[n] / (slack * dot_product(k, k) + dot_product(normal, normal));
-      const double along = given == Given::own ? 0 : dot_product(beta, k) / dot_product(k, k);
+      const double along = given.has_own_field ? 0 : dot_product(beta, k) / dot_product(k, k);
       for (int a = 0; a < 3; ++a) {
         add(a, n, at, across[a] * along * potential);
         add(3 + a, n, at, -normal[a] * potential);
@@ -243,16 +261,19 @@ class SelfFields {
   void write_fields(std::vector<std::string>& notes) {
     std::array<std::vector<double>, field_components> values;
     double overlap = 0;
+    double own_square = 0;
     for (int c = 0; c < field_components && !fields_[c].empty(); ++c) {
       values[c] = transform_.inverse(std::move(fields_[c]));
       if (c < 3) continue;
       std::vector<double> products = component_of<double>(solver_.fields(), solver_.nodes(), c);
       std::ranges::transform(products, values[c], products.begin(), std::multiplies());
       overlap += mean_of(products);
+      std::ranges::transform(values[c], values[c], products.begin(), std::multiplies());
+      own_square += mean_of(products);
     }
     const auto varies = [](const Quantity& field) { return !field.is_uniform(); };
     const bool has_own_b = std::any_of(config_.fields.begin() + 3, config_.fields.end(), varies) &&
-                           overlap > variance_of_given(3) / 2;
+                           holds_own_field(overlap, own_square);
     if (has_own_b)
       notes.emplace_back("fields.magnetic already holds the field of the particles' currents");
     for (int c = 0; c < (has_own_b ? 3 : field_components) && !values[c].empty(); ++c) {
@@ -269,7 +290,8 @@ class SelfFields {
   const Comm& comm_;
   BoxTransform transform_;
   Modes modes_;
-  double round_off_;                               ///< of rho / eps0
+  double round_off_;     ///< of rho / eps0
+  double least_ripple_;  ///< many particles in single precision must not hide a real one
   std::array<Spectrum, field_components> fields_;  ///< E and c B; empty while they are zero
 };
 

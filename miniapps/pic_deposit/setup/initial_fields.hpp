@@ -3,8 +3,9 @@
 // A species whose mean velocity is beta c is taken to have moved like that for ever. In Fourier
 // space, with the solver's own derivative i K, its charge density rho then has the fields
 //
-//   phi = rho / (eps0 (K^2 - (beta . K)^2))      E = -i (K - beta (beta . K)) phi      c B = beta x
-//   E
+//   phi = rho / (eps0 (K^2 - (beta . K)^2))
+//   E = -i (K - beta (beta . K)) phi
+//   c B = beta x E
 //
 // The part of E along K is the same for every beta, so it is found once, from the total charge.
 #pragma once

@@ -8,9 +8,11 @@
 namespace ridgepoint::pic {
 namespace {
 
+using FieldSamplers = std::array<Sampler, field_components>;
+
 /// Takes one particle and its surroundings into account.
 void widen(Extremes& extremes, const Config& config, const Species& species, const Newborn& born,
-           double density, const Point& spreads, const Vector<Sampler>& magnetic) {
+           double density, const Point& spreads, const FieldSamplers& fields) {
   if (species.immobile) return;
   constexpr double any = std::numeric_limits<double>::max();
   const double mean = std::hypot(born.momentum[0], born.momentum[1], born.momentum[2]);
@@ -19,15 +21,19 @@ void widen(Extremes& extremes, const Config& config, const Species& species, con
       std::abs(species.charge) * std::sqrt(density / (permittivity * species.mass));
   Point centre{};
   for (int a = 0; a < 3; ++a) centre[a] = (born.cell[a] + 0.5) * config.spacing()[a];
-  double field = 0;
+  double electric = 0;
+  double magnetic = 0;
   for (int a = 0; a < 3; ++a) {
-    field = std::hypot(field, magnetic[a](centre, born.cell, -any, any));
+    electric = std::hypot(electric, fields[a](centre, born.cell, -any, any));
+    magnetic = std::hypot(magnetic, fields[3 + a](centre, born.cell, -any, any));
     if (spreads[a] > 0)
       extremes.debye_length[a] =
           std::min(extremes.debye_length[a], spreads[a] * light_speed / frequency);
   }
   extremes.density = std::max(extremes.density, density / gamma);
   extremes.momentum = std::max(extremes.momentum, mean + std::ranges::max(spreads));
+  // A particle circles only in the part of B that E does not match, so not in a light wave.
+  const double field = magnetic - electric / light_speed;
   extremes.gyration =
       std::max(extremes.gyration, std::abs(species.charge) * field / (gamma * species.mass));
 }
@@ -35,8 +41,8 @@ void widen(Extremes& extremes, const Config& config, const Species& species, con
 }  // namespace
 
 Survey survey(const Config& config, const FileValues& files, const Box& cells, Index most_samples) {
-  const Vector<Sampler> magnetic{
-      {{config.fields[3], files}, {config.fields[4], files}, {config.fields[5], files}}};
+  const auto field = [&](int component) { return Sampler(config.fields[component], files); };
+  const FieldSamplers fields{field(0), field(1), field(2), field(3), field(4), field(5)};
   Survey found{.species = std::vector<Extremes>(config.species.size())};
   for (Index s = 0; s < std::ssize(config.species); ++s) {
     const Species& species = config.species[s];
@@ -47,7 +53,7 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells, I
       if (!cells.contains(born.cell)) continue;
       found.particles += 1;
       const double density = listed_density[born.cell] += born.weight / config.cell_volume();
-      widen(extremes, config, species, born, density, {}, magnetic);
+      widen(extremes, config, species, born, density, {}, fields);
     }
     if (species.per_cell == 0) continue;
     const Population population(config, s, files);
@@ -55,8 +61,7 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells, I
       return std::ranges::all_of(quantities, &Quantity::is_uniform);
     };
     const bool is_same_everywhere = species.density.is_uniform() && is_uniform(species.momentum) &&
-                                    is_uniform(species.thermal) &&
-                                    is_uniform(std::span(config.fields).last(3));
+                                    is_uniform(species.thermal) && is_uniform(config.fields);
     const Index samples = std::min(cells.size(), is_same_everywhere ? 1 : most_samples);
     for (Index sample = 0; sample < samples; ++sample) {
       const Index first = part_begin(cells.size(), samples, sample);
@@ -67,7 +72,7 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells, I
       if (born.weight == 0) continue;
       found.particles += static_cast<double>(share) * static_cast<double>(species.per_cell);
       const Point spreads = population.set_drifting(born);
-      widen(extremes, config, species, born, population.density(born), spreads, magnetic);
+      widen(extremes, config, species, born, population.density(born), spreads, fields);
     }
   }
   return found;

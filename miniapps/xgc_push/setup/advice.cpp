@@ -6,9 +6,10 @@
 namespace ridgepoint::xgc {
 namespace {
 
-/// Relativity makes an electron heavier by this share.
+/// Relativity makes an electron heavier by this share, once it has fallen through the potential.
 double mass_gain(const Config& config) {
-  return -charge_over_mass * config.particles.energy / (light_speed * light_speed);
+  return -charge_over_mass * (config.particles.energy + std::abs(config.potential.amplitude)) /
+         (light_speed * light_speed);
 }
 
 /// Half way out, a ring has about 1.7 sqrt(triangles) nodes.
@@ -20,9 +21,8 @@ void advise_on_potential(Job& job, const Config& config, const Tokamak& tokamak)
   const Potential potential(tokamak, config.potential, config.planes);
   if (potential.span() < 0.5) {
     job.warn(
-        fmt::format("the potential spans only {:.0f} % of the plasma's flux, which is as much as "
-                    "the mesh covers "
-                    "without a wall",
+        fmt::format("the potential spans only {:.0f} % of the plasma's flux, because the mesh "
+                    "covers no more of it",
                     100 * potential.span()));
   }
   for (const Mode& mode : config.potential.modes) {
@@ -48,7 +48,8 @@ void check_physics(const Job& job, const Config& config, const Tokamak& tokamak)
   if (mass_gain(config) > config.tolerance && mass_gain(config) > 0.05) {
     throw job.deck()["particles"]["energy_ev"].error(
         "the push is not relativistic, so at this energy the electrons' mass would be {:.0f} % too "
-        "low; use at most 25000, or raise diagnostics.tolerance to accept that error",
+        "low; keep it, together with potential.amplitude, to at most 25000, or raise "
+        "diagnostics.tolerance to accept that error",
         100 * mass_gain(config));
   }
   if (config.potential.amplitude == 0) return;
@@ -63,8 +64,7 @@ void check_physics(const Job& job, const Config& config, const Tokamak& tokamak)
     if (nodes_a_period(tokamak, mode) >= 2) continue;
     throw node["modes"].error(
         "the mesh has fewer than two nodes for each period of the mode with m = {}, which would "
-        "turn "
-        "it into another mode; use a finer mesh or a lower m",
+        "turn it into another mode; use a finer mesh or a lower m",
         mode.m);
   }
 }

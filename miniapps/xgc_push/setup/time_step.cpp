@@ -21,6 +21,12 @@ constexpr Index trial_subcycles = 500;
 constexpr double trial_error = 1e-4;
 constexpr int most_halvings = 5;
 
+/// m/s, of an electron that has fallen through the whole potential.
+double highest_speed(const Config& config) {
+  return std::sqrt(-2 * charge_over_mass *
+                   (config.particles.energy + 2 * std::abs(config.potential.amplitude)));
+}
+
 /// The larger of energy_error and momentum_error, as far as they should be zero.
 double error_of_trial(const Config& config, const Tokamak& tokamak, const Push& push) {
   ParticlesConfig few = config.particles;
@@ -74,11 +80,6 @@ std::optional<double> stored_step(const Job& job) {
 }
 
 }  // namespace
-
-double highest_speed(const Config& config) {
-  return std::sqrt(-2 * charge_over_mass *
-                   (config.particles.energy + 2 * std::abs(config.potential.amplitude)));
-}
 
 void settle_time(const Job& job, Config& config, const Tokamak& tokamak) {
   const bool is_default = config.dt == 0;

@@ -5,9 +5,6 @@
 
 namespace ridgepoint::xgc {
 
-/// m/s, of an electron that has fallen through the whole potential.
-double highest_speed(const Config& config);
-
 /// Chooses time.dt if the deck leaves it out, and turns time.end into steps. A run that is
 /// continued keeps the step that it has chosen. Collective.
 void settle_time(const Job& job, Config& config, const Tokamak& tokamak);

@@ -86,7 +86,7 @@ def test_warnings_come_once_and_are_recorded(iwave, ranks):
         boundaries={"free_surface": True, "pml_points": 5}, receivers={"positions": [[5, 5, 0]]}
     )
     run = iwave(deck, "--quiet", ranks=ranks)
-    assert run.stderr.count("reflect up to about 0.6 %") == 1
+    assert run.stderr.count("reflect up to about 3.5 %") == 1
     assert run.stderr.count("lie on the free surface") == 1
     assert run.stderr.splitlines() == [f"warning: {text}" for text in run.record["warnings"]]
     assert run.stdout == ""

@@ -10,8 +10,8 @@ from seismic_files import write_rsf
 
 SPEED, DENSITY = 1500, 1000
 
-# The tenth-order stencil leaves 0.13 % for each kilometre at 12 Hz, and the sincs of a point between
-# nodes 0.1 %. Leapfrog's own error would be 27 % for each kilometre.
+# The tenth-order stencil leaves 0.13 % for each kilometre at 12 Hz, and the sincs of a point
+# between nodes 0.1 %. Leapfrog's own error would be 27 % for each kilometre.
 GATE = 0.003
 
 
@@ -48,8 +48,8 @@ def line_deck(offsets, end, **changes):
 
 @pytest.mark.parametrize("delay", [0.125, 0])
 def test_traces_and_snapshots_have_no_error_in_time(iwave, delay):
-    """The record ends in the middle of the farthest arrival. With no delay, half of the wavelet lies
-    before t = 0."""
+    """The record ends in the middle of the farthest arrival. With no delay, half of the wavelet
+    lies before t = 0."""
     snapshots = {"interval": 0.05, "record": ["pressure", "vx"]}
     deck = line_deck(
         [200, 700], 0.48 + delay, sources=[shot([0, 0, 0], 12, delay=delay)], snapshots=snapshots
@@ -123,6 +123,72 @@ def test_a_spike_is_low_passed_to_what_travels_accurately(iwave, tmp_path):
     assert np.abs(found[frequency > 1.2 * cut_off]).max() < GATE * np.abs(found).max()
 
 
+def file_source(tmp_path, values, interval=0.001):
+    np.savetxt(tmp_path / "wavelet.txt", values)
+    return [
+        {"position": [0, 0, 0], "wavelet": {"file": "wavelet.txt", "sample_interval": interval}}
+    ]
+
+
+TIMES = 0.001 * np.arange(3000)
+
+
+def test_the_filter_does_not_depend_on_the_receivers(iwave, tmp_path):
+    deck = line_deck([100, 500], 0.3, sources=file_source(tmp_path, np.arange(200) == 150))
+    alone = iwave(deck, "--set=receivers.positions=[[100, 0, 0]]")
+    np.testing.assert_array_equal(alone.dataset("pressure")[0], iwave(deck).dataset("pressure")[0])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ricker(TIMES, 30, 0.05),
+        ricker(TIMES, 60, 0.05) + 0.005,
+        ricker(TIMES, 22, 0.07) + 1.05 * ricker(TIMES, 22, 1.15),
+    ],
+)
+def test_a_file_with_a_narrow_band_is_refused_like_a_ricker_wavelet(refused, tmp_path, values):
+    assert "too coarse" in refused(line_deck([1500], 1.2, sources=file_source(tmp_path, values)))
+
+
+def test_what_a_wavelet_does_long_after_the_run_does_not_count(iwave, tmp_path):
+    def step(time):
+        return 1 + np.tanh((time - 0.2) / 0.03)
+
+    run = iwave(line_deck([200], 0.5, sources=file_source(tmp_path, step(TIMES))))
+    assert run.stderr == ""
+    assert relative_error(run.dataset("pressure"), pressure(run.dataset("time"), 200, step)) < GATE
+
+
+@pytest.mark.parametrize("time", [{"end": 0.7}, {"steps": 200}])
+def test_a_file_in_milliseconds_is_refused(refused, tmp_path, time):
+    sources = file_source(tmp_path, ricker(TIMES[:100], 100, 0.004), interval=1)
+    assert "milliseconds" in refused(line_deck([100], 0, time=time, sources=sources))
+
+
+def test_the_estimate_follows_an_echo(iwave, refused):
+    deck = line_deck(
+        [30],
+        1.2,
+        grid={"points": [6, 1, 73], "spacing": [10, 10, 10], "origin": [-10, 0, -10]},
+        model={"velocity": SPEED, "density": {"formula": "z < 705 ? 1000 : 2000"}},
+        scheme={"order": 4},
+    )
+    assert "an echo that travels 1440 m" in refused(deck)
+    run = iwave(deck, "--set=accuracy.tolerance=1", ranks=2)
+    time = run.dataset("time")
+    echo = run.dataset("pressure")[0] * (time > 0.7)
+    error = relative_error(echo, pressure(time, np.hypot(30, 1410), pulse()) / 3)
+    assert run.record["results"]["phase_error"] == pytest.approx(error, rel=0.25)
+
+
+def test_the_spacing_along_an_axis_of_one_point_is_not_held_against_a_deck(iwave):
+    grid = {"points": [61, 1, 3], "spacing": [10, 25, 10], "origin": [-50, 0, -10]}
+    run = iwave(line_deck([500], 0.6, grid=grid))
+    exact = pressure(run.dataset("time"), 500, pulse())
+    assert relative_error(run.dataset("pressure"), exact) < 0.01
+
+
 def test_traces_do_not_alias(iwave):
     """Samples 25 ms apart hold up to 20 Hz, and a third of this pulse lies above."""
     deck = line_deck([100], 2, sources=[shot([0, 0, 0], 12, delay=0.9)])
@@ -167,7 +233,7 @@ def test_a_coarse_grid_is_refused_with_a_spacing_that_does(iwave, refused):
             },
             "no 2-D mode",
         ),
-        ({"boundaries": {"pml_points": 2}}, "reflect up to about 17 %"),
+        ({"boundaries": {"pml_points": 2}}, "reflect up to about 50 %"),
         (
             {"boundaries": {"free_surface": True}, "sources": [shot([100, 90, 0], 10)]},
             "radiates nothing",
@@ -236,27 +302,29 @@ def test_a_reflector_in_a_finer_file_does_too(iwave, tmp_path):
 
 def written_model(tmp_path, model, points=(3, 3, 12), ranks=1):
     deck = tmp_path / "model.yaml"
-    deck.write_text(
-        f"grid: {{points: {list(points)}, spacing: [20, 20, 20]}}\nmodel: {model}\ntime: {{steps: 1}}"
-    )
+    grid = {"points": list(points), "spacing": [20, 20, 20]}
+    deck.write_text(f"grid: {grid}\nmodel: {model}\ntime: {{steps: 1}}")
     run = execute("iwave_model", deck, tmp_path / "model.h5", "--overwrite", ranks=ranks)
     assert run.status == 0, run.stderr
     with h5py.File(tmp_path / "model.h5") as file:
         return file["velocity"][...].astype(float), file["density"][...].astype(float)
 
 
-@pytest.mark.parametrize("top", [102, 105, 111.5])
+@pytest.mark.parametrize("top", [102, 105, 109.5, 111.5])
 @pytest.mark.parametrize("thickness", [2, 10])
-def test_a_thin_layer_keeps_its_compressibility_and_its_mass(tmp_path, top, thickness):
+def test_a_thin_layer_keeps_its_compressibility_its_mass_and_its_depth(tmp_path, top, thickness):
     inside = f"z > {top} && z < {top + thickness}"
     model = {
         "velocity": {"formula": f"{inside} ? 3000 : 1500"},
         "density": {"formula": f"{inside} ? 2000 : 1000"},
     }
     speed, density = (values[:, 1, 1] for values in written_model(tmp_path, model))
-    softer = np.sum(1 / (density * speed**2) - 1 / 2.25e9) / (1 / 1.8e10 - 1 / 2.25e9)
-    heavier = np.sum(2 / (1 / density[1:] + 1 / density[:-1]) - 1000) / 1000
-    assert [20 * softer, 20 * heavier] == pytest.approx([thickness] * 2, rel=0.05)
+    softer = (1 / (density * speed**2) - 1 / 2.25e9) / (1 / 1.8e10 - 1 / 2.25e9)
+    heavier = (2 / (1 / density[1:] + 1 / density[:-1]) - 1000) / 1000
+    assert [20 * softer.sum(), 20 * heavier.sum()] == pytest.approx([thickness] * 2, rel=0.05)
+    z = 20.0 * np.arange(12)
+    centres = [np.average(z, weights=softer), np.average(z[1:] - 10, weights=heavier)]
+    assert centres == pytest.approx([top + thickness / 2] * 2, abs=2)
 
 
 def test_a_smooth_formula_and_a_file_on_the_nodes_stay_as_they_are(tmp_path):

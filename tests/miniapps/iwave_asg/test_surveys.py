@@ -196,7 +196,7 @@ def test_what_would_give_nothing_is_warned_of_or_refused(iwave, refused):
     deck = small_deck(sources=[source], time={"end": 0.02}, snapshots={"interval": 200})
     deck |= {"survey": {"shots": {"positions": [[50, 50, 50], [50, 50, 0]]}}}
     warnings = iwave(deck, "--dry-run").stderr
-    assert all(text in warnings for text in ("peaks at 1 s", "snapshots.interval"))
+    assert all(text in warnings for text in ("after the run's end", "snapshots.interval"))
     assert "a source of shot 2" in refused(deck, "--set=boundaries.free_surface=true")
 
 

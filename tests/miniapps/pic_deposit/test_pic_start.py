@@ -62,6 +62,26 @@ def test_a_field_that_the_deck_gives_is_neither_doubled_nor_lost(pic):
     assert "fixed charges" in external.stderr
 
 
+@pytest.mark.parametrize(("own", "total"), [(1, 1), (0.3, 1.3), (0, 1)])
+def test_the_rest_of_a_given_field_is_kept(pic, own, total):
+    k = 2 * np.pi / 3.2e-5
+    wave = {"formula": f"{RIPPLE_FIELD} * ({own} * sin({k} * x) + 0.5 * sin(5 * {k} * x))"}
+    run = pic(ripple_deck(time={"steps": 0}, fields={"electric": [wave, 0, 0]}), ranks=2)
+    expected = (total**2 + 0.25) * RIPPLE_ENERGY
+    assert energies(run)["electric_J"] == pytest.approx(expected, rel=3e-3)
+
+
+def test_single_precision_keeps_a_small_ripple_or_refuses(pic, pic_refused):
+    def deck(density):
+        formula = f"{density} * (1 + 1e-4 * cos(2 * pi * x / 3.2e-5))"
+        species = [electrons(density={"formula": formula}, per_cell=[2000, 1, 1])]
+        return ripple_deck(time={"steps": 5}, scheme={"precision": "single"}, species=species)
+
+    found = energies(pic(deck(1e24)))["electric_J"][0]
+    assert found == pytest.approx(1e-4 * RIPPLE_ENERGY, rel=0.1, abs=0)
+    assert "use double precision" in pic_refused(deck(1e14))
+
+
 def test_a_current_sheet_has_its_magnetic_field_once(pic):
     k, u = 2 * np.pi / (32 * CELL), 0.01
     sheet = electrons(
@@ -71,9 +91,11 @@ def test_a_current_sheet_has_its_magnetic_field_once(pic):
     deck = warm_deck(grid=grid(32, 1, 1), time={"steps": 0}, species=[sheet, ions])
     peak = 1e24 * CHARGE * u / (EPS0 * C * k)
     expected = peak * np.sin(k * CELL * (np.arange(32) + 0.5))
-    given = {"magnetic": [0, 0, {"formula": f"{peak} * sin({k} * x)"}]}
-    for run in (pic(deck), pic(deck | {"fields": given})):
-        assert apart(read(run, "meshes/B")[2].ravel(), expected) < 0.01
+    guide = {"formula": f"{2 * peak} * cos({k} * x)"}
+    for share, total in [(0, 1), (1, 1), (0.08, 1.08)]:
+        given = {"magnetic": [0, guide, {"formula": f"{share * peak} * sin({k} * x)"}]}
+        run = pic(deck | {"fields": given})
+        assert apart(read(run, "meshes/B")[2].ravel(), total * expected) < 0.01
 
 
 def test_landau_damping_has_its_rate(pic):
@@ -169,6 +191,32 @@ def test_the_default_step_follows_a_dense_plasma_and_growth_fails(pic, pic_refus
 def test_the_default_step_follows_a_strong_magnetic_field(pic):
     deck = warm_deck(species=[electrons(density=1e20)], fields={"magnetic": [0, 0, 1e5]})
     assert 0.2 < CHARGE * 1e5 / MASS * pic(deck).record["results"]["dt"] < 0.25
+
+
+def test_the_field_of_a_light_wave_does_not_shorten_the_step(pic):
+    wave = f"1e5 * sin(2 * pi * x / {16 * CELL})"
+    light = {
+        "electric": [0, {"formula": f"{C} * {wave}"}, 0],
+        "magnetic": [0, 0, {"formula": wave}],
+    }
+    run = pic(warm_deck(grid=grid(16, 1, 1), species=[electrons(density=1e20)], fields=light))
+    assert run.record["results"]["dt"] == pytest.approx(0.95 * CELL / C, rel=1e-4, abs=0)
+
+
+@pytest.mark.parametrize(
+    "setting", ["fields.magnetic=[300, 0, 0]", "species.0.momentum=[0, 0.1, 0]"]
+)
+def test_a_uniform_field_or_a_drift_does_not_hide_heating(pic, setting):
+    """The direct deposit heats cells of 30 Debye lengths quickly."""
+    plasma = {"density": 1e25, "per_cell": 2, "start": "random"}
+    ions = electrons(name="ions", charge=1, mass=1836, momentum=[0, 0.1 * ("mom" in setting), 0])
+    deck = warm_deck(
+        grid={"cells": [64, 1, 1], "size": [6.4e-5, 1e-6, 1e-6]},
+        time={"steps": 20000},
+        species=[electrons(thermal=0.02) | plasma, ions | plasma | {"start": "quiet"}],
+        scheme={"deposit": "direct"},
+    )
+    assert "'energy_growth' failed" in pic(deck, f"--set={setting}", status=3).errors[0]
 
 
 def test_axes_of_one_cell_change_nothing(pic):

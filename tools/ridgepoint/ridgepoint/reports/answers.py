@@ -10,6 +10,9 @@ from ridgepoint.reports.profile import Profile
 # Deck keys that change how the work is done, and not what it is.
 TUNING = ("parallel", "tiles", "checkpoint", "max_per_leaf", "vlist.block", "vlist.prefetch")
 
+# Deck keys that change what is written, and not the state that a run ends in.
+OUTPUT = ("receivers", "snapshots", "output", "diagnostics")
+
 # For records without the field `answer`: the miniapps whose variants all give the same bits, and
 # the results that the others are compared by.
 BIT_IDENTICAL = ("iwave_asg", "xgc_push", "stencil_idioms")
@@ -40,7 +43,7 @@ def results_of(run: Profile) -> dict[str, object]:
 
 def problem_of(run: Profile) -> str:
     """The number of points is part of it, because a deck's grid may grow with the ranks."""
-    deck = dict(leaves(run.record["deck"].value))
+    deck = {k: v for k, v in leaves(run.record["deck"].value) if not k.startswith(OUTPUT)}
     return json.dumps([run.app, deck, results_of(run).get("points")], sort_keys=True)
 
 

@@ -117,7 +117,7 @@ def require_same_answers(sides: list[Repeats], as_json: bool) -> None:
         raise CheckFailed(json.dumps(verdicts, indent=1))
     raise CheckFailed(
         f"DIFFERENT ANSWERS to one problem, so the speeds are not compared.\n{found[0]}.\n"
-        "Run both again with --verify, and check that the files which their decks name are the same."
+        "Run both again with --verify, and check that their decks name the same files."
     )
 
 

@@ -15,6 +15,8 @@ from pathlib import Path
 from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.files import read_json, write_whole
 from ridgepoint.programs import dry_run, find_program
+from ridgepoint.reports.answers import dissents
+from ridgepoint.reports.profile import read_profile
 from ridgepoint.studies import jobs
 from ridgepoint.studies.definition import Study, read_study
 from ridgepoint.studies.folder import FORMAT, folder_of, read_plan
@@ -113,9 +115,18 @@ def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
     )
 
 
+def judged_states(scheduler: str, folders: list[Path]) -> list[jobs.State]:
+    """A point whose answer is not that of the others has failed."""
+    states = jobs.states(scheduler, folders)
+    runs = [folder / "run" for folder in folders]
+    done = [read_profile(r) for r, state in zip(runs, states, strict=True) if state.name == "done"]
+    wrong = {each.run.folder: jobs.State("failed", str(each)) for each in dissents(done)}
+    return [wrong.get(run, state) for run, state in zip(runs, states, strict=True)]
+
+
 def status(out: Path) -> str:
     scheduler, points = read_plan(out)
-    found = jobs.states(scheduler, [folder_of(out, point) for point in points])
+    found = judged_states(scheduler, [folder_of(out, point) for point in points])
     rows: list[list[Cell]] = [
         [point.name, state.name, state.reason] for point, state in zip(points, found, strict=True)
     ]
@@ -144,38 +155,27 @@ def run(study: Study, site: Site, out: Path, wait: bool) -> str:
 
 
 def collect(out: Path) -> str:
-    from ridgepoint.reports.answers import dissents
     from ridgepoint.reports.command import write_report  # which is slow to load
-    from ridgepoint.reports.profile import read_profile
 
     scheduler, points = read_plan(out)
     folders = [folder_of(out, point) for point in points]
-    states = jobs.states(scheduler, folders)
-    profiles = [
-        read_profile(folder / "run") if state.name == "done" else None
-        for folder, state in zip(folders, states, strict=True)
-    ]
-    wrong = {each.run.folder: str(each) for each in dissents([p for p in profiles if p])}
     rows: list[list[Cell]] = []
-    for point, state, profile in zip(points, states, profiles, strict=True):
+    for point, folder, state in zip(
+        points, folders, judged_states(scheduler, folders), strict=True
+    ):
         cells: list[Cell] = [state.name, None, None, None, state.reason]
-        if profile and profile.folder in wrong:
-            cells = ["failed", None, None, None, wrong[profile.folder]]
-        elif profile:
+        if state.name == "done":
+            profile = read_profile(folder / "run")
             cells[1:4] = profile.fom, profile.unit, profile.main.seconds
         rows.append([*asdict(point).values(), *cells])
     heading = [*asdict(points[0]), "state", "fom", "unit", "loop_seconds", "reason"]
     write_whole(out / "results.csv", as_csv(heading, rows).encode())
     write_report([out], out / "report.html", None)
-    ending = "".join(f"\n{text}" for text in wrong.values())
-    ending += f"\n{out}/results.csv\n{out}/report.html"
+    ending = f"\n{out}/results.csv\n{out}/report.html"
     try:
-        text = status(out) + ending
+        return status(out) + ending
     except CheckFailed as failure:
         raise CheckFailed(f"{failure}{ending}") from None
-    if wrong:
-        raise CheckFailed(text)
-    return text
 
 
 def study(arguments: argparse.Namespace) -> str:

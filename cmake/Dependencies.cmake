@@ -48,6 +48,7 @@ function(ridgepoint_switches_off result)
 endfunction()
 
 set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's C++ bindings" FORCE)
+find_package(Threads REQUIRED)
 find_package(MPI COMPONENTS C CXX)
 ridgepoint_require(MPI_FOUND "MPI 3 or later (put its mpicc on PATH)")
 

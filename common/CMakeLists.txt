@@ -26,17 +26,19 @@ ridgepoint_add_library(ridgepoint_parallel SOURCES
   PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc)
 
 ridgepoint_add_library(ridgepoint_io SOURCES
-  io/field_io.cpp io/files.cpp io/grid_file.cpp io/grid_file_hdf5.cpp io/grid_file_raw.cpp io/hdf5_handles.cpp
+  io/field_io.cpp io/files.cpp io/folder_lock.cpp io/shared_files.cpp
+  io/grid_file.cpp io/grid_file_hdf5.cpp io/grid_file_raw.cpp io/hdf5_handles.cpp
   io/hdf5_reader.cpp io/hdf5_writer.cpp io/samples.cpp io/table.cpp io/table_layout.cpp
   io/text_lines.cpp io/text_pieces.cpp io/xdmf.cpp
-  PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5)
+  PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5 Threads::Threads)
 
 ridgepoint_add_library(ridgepoint_model COLD model/kernel.cpp model/machine.cpp model/sampling.cpp
   PUBLIC ridgepoint_parallel)
 
 ridgepoint_add_library(ridgepoint_app COLD
   app/checkpoint.cpp app/checkpoint_clock.cpp
-  app/job.cpp app/kernels.cpp app/options.cpp app/plugins.cpp app/profile.cpp app/program.cpp
+  app/job.cpp app/kernels.cpp app/options.cpp app/output_folder.cpp app/plugins.cpp
+  app/profile.cpp app/program.cpp
   app/progress.cpp app/record.cpp app/scaling.cpp app/shared_main.cpp app/summary.cpp app/time_loop.cpp
   app/tool_options.cpp app/trace.cpp
   PUBLIC ridgepoint_deck ridgepoint_io ridgepoint_model ridgepoint_build_info PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})

@@ -4,11 +4,16 @@
 //   delay   each parallel loop directly in the region takes 30 ms longer
 //   error   an exception as the region begins, or an error from the write
 //   kill    SIGKILL, at the same points
+//   crash   preloaded: SIGKILL before the rename or removal number FAULT_COUNT in FAULT_FOLDER
+#include <fcntl.h>
 #include <mpi.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
 #include <string>
@@ -32,9 +37,28 @@ bool is_planted(const char* fault) {
   return variable("FAULT") == fault && std::to_string(rank) == variable("FAULT_RANK");
 }
 
+void count_change(const std::string& file) {
+  static int changes = 0;
+  if (variable("FAULT") == "crash" && file.starts_with(variable("FAULT_FOLDER")) &&
+      std::to_string(++changes) == variable("FAULT_COUNT"))
+    std::raise(SIGKILL);
+}
+
 }  // namespace
 
 extern "C" {
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved
+int rename(const char* from, const char* to) noexcept {
+  count_change(from);
+  return renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
+
+int remove(const char* file) noexcept {
+  count_change(file);
+  return unlink(file) == 0 ? 0 : errno == EISDIR ? rmdir(file) : -1;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 void kokkosp_push_profile_region(const char* name) {
   open_regions.emplace_back(name);

@@ -1,5 +1,6 @@
-"""Checkpoints that an earlier release wrote end as they would have ended then."""
+"""What an earlier release wrote opens, and its checkpoints end as they would have ended then."""
 
+import csv
 import json
 import shutil
 
@@ -7,6 +8,7 @@ import h5py
 import numpy as np
 import pytest
 from conftest import runner
+from programs import execute, small_deck
 
 
 @pytest.fixture
@@ -36,3 +38,36 @@ def test_a_stopped_run_goes_on_to_its_results(released, tmp_path, app):
                         run.dataset(name, file.name), values[...], rtol=0, atol=1e-5 * scale
                     )
     miniapp(deck)
+
+
+def tool(*arguments):
+    run = execute("ridgepoint", *arguments)
+    assert run.status == 0, run.stdout + run.stderr
+    return run.stdout
+
+
+@pytest.mark.parametrize("app", ["iwave_asg", "dg_octree", "pic_deposit", "xgc_push"])
+def test_the_tool_reads_a_finished_run_and_the_machine(released, tmp_path, app):
+    run, page = released / "whole" / app, tmp_path / "report.html"
+    tool("report", run, "--machine", released / "machine.json", "--out", page)
+    assert all(f">{title}<" in page.read_text() for title in ("Regions", "Rooflines", "Physics"))
+    assert "+0.0%" in tool("compare", run, run)
+
+
+def test_the_tool_reads_a_study(released):
+    def rates():
+        with (released / "study/results.csv").open() as file:
+            return [(row["state"], float(row["fom"])) for row in csv.DictReader(file)]
+
+    stored = rates()
+    assert "2 done" in tool("study", "collect", released / "study")
+    assert rates() == stored
+    assert ">Scaling<" in (released / "study/report.html").read_text()
+
+
+def test_overwrite_replaces_a_run_of_that_release_and_nothing_else(released, iwave):
+    folder = released / "whole/iwave_asg"
+    (folder / "snapshot_000500_keep.h5").touch()
+    iwave(small_deck(), "--overwrite", out=folder)
+    names = {file.name for file in folder.iterdir()}
+    assert names == {"run.json", "summary.txt", "traces.h5", "snapshot_000500_keep.h5"}

@@ -36,6 +36,11 @@ auto blaming_damage(const std::filesystem::path& file, Task task) {
   }
 }
 
+hdf5::Reader open_checkpoint(const Comm& comm, const std::filesystem::path& file) {
+  hdf5::require_access(comm, file);
+  return blaming_damage(file, [&] { return hdf5::Reader(comm, file); });
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
@@ -44,7 +49,7 @@ std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
   job.comm().on_root([&] {
     if (std::filesystem::exists(file)) return;
     throw bad_input("--restart: '{}' holds no checkpoint: {}", job.folder().string(),
-                    std::filesystem::exists(job.folder() / "run.json")
+                    std::filesystem::exists(job.folder() / record_name)
                         ? "the run in that folder has ended, so there is nothing to continue"
                         : "start the run again with --overwrite");
   });
@@ -53,7 +58,7 @@ std::optional<std::filesystem::path> checkpoint_to_restore(const Job& job) {
 
 std::string stored_identity(const Comm& comm, const std::filesystem::path& file,
                             const std::string& name) {
-  return blaming_damage(file, [&] { return hdf5::Reader(comm, file); }).text("run: " + name);
+  return open_checkpoint(comm, file).text("run: " + name);
 }
 
 Identity identity_of(const deck::Node& deck, std::initializer_list<const char*> keys) {
@@ -93,7 +98,7 @@ void CheckpointWriter::table(const std::string& name, const TablePart<T>& part) 
 
 CheckpointReader::CheckpointReader(const Comm& comm, const std::filesystem::path& file,
                                    const Identity& identity)
-    : path_(file), reader_(blaming_damage(file, [&] { return hdf5::Reader(comm, file); })) {
+    : path_(file), reader_(open_checkpoint(comm, file)) {
   require(reader_.text("kind") == checkpoint_kind, "it is not marked as a Ridgepoint checkpoint");
   double format = 0;
   number("format", format);

@@ -1,8 +1,5 @@
 #include "common/app/job.hpp"
 
-#include <fnmatch.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "common/app/checkpoint.hpp"
@@ -24,6 +21,16 @@ void refuse_if_input(const deck::Node& node, const fs::path& output) {
   for (const deck::Node& child : node.children) refuse_if_input(child, output);
 }
 
+/// Creation is the test, because other jobs may start in the same second. The lock reports errors.
+fs::path new_folder(const std::string& app) {
+  const auto stem = fmt::format("runs/{}-{}", app, local_now("%Y%m%d-%H%M%S"));
+  fs::path folder = stem;
+  std::error_code error;
+  for (int n = 2; !fs::create_directories(folder, error) && !error; ++n)
+    folder = fmt::format("{}-{}", stem, n);
+  return folder;
+}
+
 }  // namespace
 
 deck::Node load_deck(const Comm& comm, const fs::path& file, std::span<const std::string> settings,
@@ -41,10 +48,29 @@ Job::Job(std::string app, Comm comm, Options options, deck::Node deck,
       comm_(std::move(comm)),
       options_(std::move(options)),
       deck_(std::move(deck)),
-      outputs_(std::move(outputs)),
-      folder_(options_.out) {
-  outputs_.insert(outputs_.end(), {"run.json", "summary.txt", trace_name, checkpoint_name});
-  if (options_.action == Options::Action::run) comm_.on_root([&] { check_folder(); });
+      folder_{options_.out, std::move(outputs)} {
+  folder_.patterns.insert(folder_.patterns.end(),
+                          {record_name, summary_name, trace_name, checkpoint_name});
+  if (options_.action != Options::Action::run || folder().empty()) return;
+  comm_.on_root([&] {
+    std::error_code ignored;
+    if (fs::exists(folder(), ignored) && !fs::is_directory(folder()))
+      throw bad_input("--out: '{}' is not a folder", folder().string());
+    if (options_.restart && !fs::exists(folder(), ignored)) {
+      throw bad_input("--restart: there is no folder '{}'; start the run without --restart",
+                      folder().string());
+    }
+  });
+  take_folder();
+  comm_.on_root([&] { check_folder(); });
+  const bool was_killed_early = lock_ && (folder_.has_begun() || lock_->was_abandoned()) &&
+                                !folder_.has_ended() && !folder_.has_saved_state();
+  if (comm_.any(options_.restart && was_killed_early)) {
+    note(
+        "the run in this folder ended before its first checkpoint, so it starts from the "
+        "beginning");
+    options_.restart = false;
+  }
 }
 
 void Job::say(const std::string& line) {
@@ -67,90 +93,34 @@ void Job::release_messages() {
   released_ = true;
 }
 
-std::vector<std::string> Job::files() const {
-  std::vector<std::string> names;
-  if (!fs::is_directory(folder_)) return names;
-  const auto matches = [](const std::string& name, const std::string& pattern) {
-    return fnmatch(pattern.c_str(), name.c_str(), FNM_PATHNAME) == 0;
-  };
-  for (fs::recursive_directory_iterator entry(folder_), end; entry != end; ++entry) {
-    const std::string name = entry->path().lexically_relative(folder_);
-    bool is_output = false;
-    bool holds_outputs = false;
-    for (const fs::path pattern : outputs_) {
-      is_output = is_output || matches(name, pattern) ||
-                  matches(name, partial_name(pattern).string() + "*");
-      holds_outputs = holds_outputs || matches(name, pattern.parent_path());
-    }
-    if (is_output) names.push_back(name);
-    if (!holds_outputs) entry.disable_recursion_pending();
-  }
-  std::ranges::sort(names);
-  return names;
+void Job::take_folder() {
+  comm_.on_root([&] { lock_ = std::make_unique<FolderLock>(folder()); });
+  require_shared_folder(comm_, folder());
 }
 
 void Job::check_folder() const {
-  std::error_code ignored;
-  if (fs::exists(folder_, ignored) && !fs::is_directory(folder_)) {
-    throw bad_input("--out: '{}' is not a folder", folder_.string());
-  }
-  const std::vector<std::string> held = files();
-  if (options_.restart && !fs::exists(folder_, ignored)) {
-    throw bad_input("--restart: there is no folder '{}'; start the run without --restart",
-                    folder_.string());
-  }
+  const std::vector<std::string> held = folder_.matching_files();
   if (!held.empty() && !options_.overwrite && !options_.restart) {
-    const bool has_ended =
-        fs::exists(folder_ / "run.json", ignored) &&
-        std::ranges::none_of(held, [](auto& name) { return name.ends_with(checkpoint_name); });
+    const bool has_ended = folder_.has_ended() && std::ranges::none_of(held, [](auto& name) {
+                             return name.ends_with(checkpoint_name);
+                           });
     throw bad_input(
         "--out: '{}' already holds a run ({}); choose another folder, {}or replace the run with "
         "--overwrite",
-        folder_.string(), held.front(), has_ended ? "" : "continue the run with --restart, ");
+        folder().string(), held.front(), has_ended ? "" : "continue the run with --restart, ");
   }
-  for (const std::string& name : held) refuse_if_input(deck_, folder_ / name);
-}
-
-void Job::clear_folder() const {
-  for (const fs::path name : files()) {
-    const bool outdated = name == "run.json" || name == "summary.txt" || is_partial(name);
-    if (options_.restart && !outdated) continue;
-    fs::remove(folder_ / name);
-    std::error_code not_empty;
-    if (name.has_parent_path()) fs::remove(folder_ / name.parent_path(), not_empty);
-  }
-}
-
-void Job::create_folder() {
-  std::error_code error;
-  if (folder_.empty()) {
-    const auto stem = fmt::format("runs/{}-{}", app_, local_now("%Y%m%d-%H%M%S"));
-    folder_ = stem;
-    // Creation is the test, because other jobs may start in the same second.
-    for (int n = 2; !fs::create_directories(folder_, error) && !error; ++n) {
-      folder_ = fmt::format("{}-{}", stem, n);
-    }
-  } else {
-    fs::create_directories(folder_, error);
-  }
-  if (!error && access(folder_.c_str(), W_OK | X_OK) != 0) {
-    error = {errno, std::generic_category()};
-  }
-  if (error) {
-    throw failure("cannot write to the folder '{}': {}; choose another with --out",
-                  folder_.string(), error.message());
-  }
+  for (const std::string& name : held) refuse_if_input(deck_, folder() / name);
 }
 
 void Job::begin_output() {
-  comm_.on_root([&] {
-    check_folder();
-    create_folder();
-    clear_folder();
-  });
-  std::string name = folder_;
-  comm_.broadcast(name);
-  folder_ = name;
+  if (folder().empty()) {
+    std::string name = comm_.is_root() ? new_folder(app_).string() : "";
+    comm_.broadcast(name);
+    folder_.path = name;
+    take_folder();
+  }
+  comm_.on_root([&] { folder_.begin(options_.restart); });
+  start_journals();
   release_messages();
 }
 

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "common/app/options.hpp"
+#include "common/app/output_folder.hpp"
 #include "common/deck/deck.hpp"
+#include "common/io/folder_lock.hpp"
 #include "common/parallel/comm.hpp"
 
 namespace ridgepoint {
@@ -17,8 +20,8 @@ deck::Node load_deck(const Comm& comm, const std::filesystem::path& file,
 
 class Job {
  public:
-  /// Refuses an --out folder that already holds a run, which it knows by the shell patterns in
-  /// `outputs`. Creates nothing. Collective.
+  /// Takes over the --out folder. Refuses one that another job is using, that the ranks do not
+  /// share, or that already holds a run, which it knows by the patterns in `outputs`. Collective.
   Job(std::string app, Comm comm, Options options, deck::Node deck,
       std::vector<std::string> outputs);
 
@@ -33,28 +36,30 @@ class Job {
   void release_messages();
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
-  /// Creates the folder, clears the run that is to be overwritten, and releases the messages.
+  /// Clears the run that is to be overwritten, and releases the messages.
   /// Collective.
   void begin_output();
 
   /// Without --out, valid only after begin_output().
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
 
-  /// The files in the folder that belong to a run, in order.
-  [[nodiscard]] std::vector<std::string> files() const;
+  /// The files in the folder that the run has written, in order.
+  [[nodiscard]] std::vector<std::string> files() const { return folder_.files(); }
+
+  /// After run.json has been written. Only for the root.
+  void end_output() const { folder_.remove_journals(); }
 
  private:
   void say(const std::string& line);
+  void take_folder();
   void check_folder() const;
-  void create_folder();
-  void clear_folder() const;
 
   std::string app_;
   Comm comm_;
   Options options_;
   deck::Node deck_;
-  std::vector<std::string> outputs_;
-  std::filesystem::path folder_;
+  OutputFolder folder_;
+  std::unique_ptr<FolderLock> lock_;  ///< the root's
   std::vector<std::string> warnings_;
   std::string held_back_;
   bool released_ = false;

@@ -83,6 +83,9 @@ void declare_options(CLI::App& cli, Options& options) {
   cli.add_flag("--loads", options.loads,
                "Make the dry run print each rank's work and MPI messages as JSON")
       ->needs(dry_run);
+  cli.add_flag("--inputs", options.inputs,
+               "Make the dry run list the files that it reads, each ended by a zero byte")
+      ->needs(dry_run);
   cli.add_option("--grow", options.grow,
                  "Make the problem N times as large, for a weak-scaling study")
       ->type_name("N")

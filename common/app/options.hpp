@@ -29,7 +29,8 @@ struct Options {
   bool verify = false;
   bool quiet = false;
   bool trace = false;
-  bool loads = false;  ///< a dry run prints each rank's load instead
+  bool loads = false;   ///< a dry run prints each rank's load instead
+  bool inputs = false;  ///< a dry run prints the names of the files that it has read instead
   int grow = 1;
   std::string help;  ///< the text for Action::help
   std::vector<std::filesystem::path> plugins;

@@ -129,7 +129,10 @@ void plan(const App& app, Job& job) {
   }
   const Description lines = app.dry_run(job, ranks);
   job.release_messages();
-  if (job.comm().is_root()) {
+  if (job.comm().is_root() && job.options().inputs) {
+    for (const auto& file : opened_inputs())
+      fmt::print("{}{}", std::filesystem::absolute(file).string(), '\0');
+  } else if (job.comm().is_root()) {
     fmt::print("{}, variant {}: dry run; the input is valid\n{}", app.name, job.options().variant,
                tabulate(lines));
   }
@@ -139,16 +142,17 @@ void conclude(const Report& report) {
   const Job& job = report.job;
   job.comm().on_root([&] {
     const std::string summary = run_summary(report);
-    write_text(job.folder() / "summary.txt", summary);
+    write_text(job.folder() / summary_name, summary);
     try {
-      write_text(job.folder() / "run.json", run_record(report));
+      write_text(job.folder() / record_name, run_record(report));
     } catch (const Error&) {
-      std::filesystem::remove(job.folder() / "summary.txt");  // it would say that all went well
+      std::filesystem::remove(job.folder() / summary_name);  // it would say that all went well
       throw;
     }
     // Only now, so that a kill at any moment leaves either the checkpoint or the whole run.
     if (report.outcome.status() == Status::done)
       std::filesystem::remove(job.folder() / checkpoint_name);
+    job.end_output();
     if (!job.options().quiet) fmt::print("{}", summary);
   });
   job.comm().together([&] {
@@ -176,7 +180,6 @@ void run_and_report(Job& job, Report report) {
     job.note(
         "OMP_NUM_THREADS has no effect, because this build uses a Kokkos that was built without "
         "OpenMP");
-  if (keeps_checkpoints(report.app)) catch_stop_signal(SIGTERM);
   Counters counters(expand_events(job.options().events), thread_count());
   warn_of_missing_events(job, counters);
   reset_regions(&counters);
@@ -214,6 +217,7 @@ int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
     const deck::Node deck = load_grown_deck(app, comm, options);
     if (app.tuned_for && lower_case(requested) == "tuned")
       options.variant = comm.together([&] { return app.tuned_for(deck); });
+    if (options.action == Action::run && keeps_checkpoints(app)) catch_stop_signal(SIGTERM);
     Job job(app.name, comm, options, deck, app.outputs);
     const std::optional<model::Machine> machine = load_machine(job);
     if (options.action == Action::dry_run) {

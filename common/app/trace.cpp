@@ -2,12 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
-
 #include "common/base/json.hpp"
 #include "common/instrument/region.hpp"
 #include "common/instrument/timeline.hpp"
-#include "common/io/files.hpp"
+#include "common/io/shared_files.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -60,17 +58,7 @@ void start_trace(const Comm& comm) {
 void write_trace(const Comm& comm, const std::filesystem::path& file) {
   const std::string text = own_part(comm, comm.sum(static_cast<Index>(timeline().dropped())));
   timeline() = {};
-  const Index offset = comm.sum_before(std::ssize(text));
-  comm.on_root([&] {
-    if (!std::ofstream(partial_name(file))) give_up_writing(file);
-  });
-  comm.together([&] {
-    std::fstream stream(partial_name(file), std::ios::in | std::ios::out | std::ios::binary);
-    stream.seekp(offset).write(text.data(), std::ssize(text));
-    stream.close();
-    if (!stream) give_up_writing(file);
-  });
-  comm.on_root([&] { publish(file); });
+  write_in_rank_order(comm, file, text);
 }
 
 }  // namespace ridgepoint

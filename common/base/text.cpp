@@ -76,6 +76,11 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::optional<double> parse_fortran_number(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return c == 'D' || c == 'd'; }, 'e');
+  return parse_number(text);
+}
+
 double shortest_decimal(float value) {
   return parse_number(fmt::format("{}", value)).value_or(value);
 }

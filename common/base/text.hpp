@@ -1,6 +1,7 @@
 // Small helpers for reading what people type and writing what they read.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,8 +17,15 @@ std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> words, std::string_view separator = ", ");
 
+inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
 /// The whole text as a finite number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
+
+/// The same, but the exponent may have a D for its E.
+std::optional<double> parse_fortran_number(std::string text);
 
 /// The number that a float was most likely written as: 0.1F gives 0.1.
 double shortest_decimal(float value);

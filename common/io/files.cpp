@@ -1,11 +1,15 @@
 #include "common/io/files.hpp"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <limits>
 #include <memory>
+#include <set>
 #include <system_error>
 
 #include "common/base/error.hpp"
@@ -24,10 +28,22 @@ Stream open_stream(const fs::path& file, const char* mode) {
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+/// What the process has done with files. Only its main thread opens them.
+struct History {
+  std::set<fs::path> inputs;
+  bool keeps_journals = false;
+};
+
+History& history() {
+  static History the_history;
+  return the_history;
+}
+
 Stream open_input(const fs::path& file) {
   Stream stream = open_stream(file, "rb");
   if (!stream) throw bad_input("cannot read '{}': {}", file.string(), last_error());
   if (fs::is_directory(file)) throw bad_input("'{}' is a folder, not a file", file.string());
+  history().inputs.insert(file);
   return stream;
 }
 
@@ -41,6 +57,23 @@ std::string read_up_to(std::FILE* stream, Index count, const fs::path& file) {
       throw failure("cannot read '{}': {}", file.string(), last_error());
   }
   return bytes;
+}
+
+void enter_in_journal(const fs::path& file) {
+  if (fs::exists(fs::symlink_status(file))) {
+    if (std::ranges::count(read_journal(file.parent_path()), file.filename().string()) > 0) return;
+    fs::path aside = file;
+    while (fs::exists(fs::symlink_status(aside))) aside += ".kept";
+    fs::rename(file, aside);
+    fmt::print(stderr, "warning: no run has listed '{}' as its own, so it is kept as '{}'\n",
+               file.string(), aside.string());
+  }
+  try {
+    add_to_journal(file.parent_path(), {file.filename()});
+  } catch (const Error&) {
+    discard_partial(file);
+    throw;
+  }
 }
 
 }  // namespace
@@ -70,10 +103,27 @@ std::string read_bytes(const fs::path& file, Index offset, Index count) {
   return read_up_to(stream.get(), count, file);
 }
 
+std::vector<fs::path> opened_inputs() { return {history().inputs.begin(), history().inputs.end()}; }
+
 fs::path partial_name(const fs::path& file) { return file.string() + ".partial"; }
 
 bool is_partial(const fs::path& file) {
-  return file.filename().string().find(partial_name("").string()) != std::string::npos;
+  return fnmatch(fmt::format("*{}", partial_pattern).c_str(), file.c_str(), FNM_EXTMATCH) == 0;
+}
+
+void start_journals() { history().keeps_journals = true; }
+
+std::vector<std::string> read_journal(const fs::path& folder) {
+  const Stream stream = open_stream(folder / journal_name, "rb");
+  if (!stream) return {};
+  return split(read_up_to(stream.get(), std::numeric_limits<Index>::max(), folder), '\n');
+}
+
+void add_to_journal(const fs::path& folder, const std::vector<std::string>& names) {
+  const std::string text = names.empty() ? "" : join(names, "\n") + "\n";
+  const Stream stream = open_stream(folder / journal_name, "ab");
+  if (!stream || std::fputs(text.c_str(), stream.get()) < 0 || std::fflush(stream.get()) != 0)
+    throw failure("cannot write to the folder '{}': {}", folder.string(), last_error());
 }
 
 void reserve_space(const fs::path& file, Index bytes) {
@@ -86,6 +136,7 @@ void reserve_space(const fs::path& file, Index bytes) {
 }
 
 void publish(const fs::path& file) {
+  if (history().keeps_journals) enter_in_journal(file);
   const Stream stream = open_stream(partial_name(file), "rb");
   if (!stream || fsync(fileno(stream.get())) != 0 ||
       std::rename(partial_name(file).c_str(), file.c_str()) != 0) {

@@ -21,7 +21,8 @@ void share_description(const Comm& comm, GridFile& file) {
   comm.broadcast(geometry);
   comm.broadcast(file.axes);
   comm.broadcast(file.unit);
-  comm.broadcast(file.remarks);
+  for (const char* const key : doubtful_keys) comm.broadcast(file.doubts[key]);
+  std::erase_if(file.doubts, [](const auto& doubt) { return doubt.second.empty(); });
   comm.broadcast(file.format);
   file.points = geometry[0].points;
   file.spacing = geometry[0].spacing;
@@ -85,6 +86,14 @@ std::vector<double> to_xyz_order(std::vector<double> values, const Box& box,
     ordered.push_back(values[at[0] * stride[0] + at[1] * stride[1] + at[2] * stride[2]]);
   });
   return ordered;
+}
+
+void GridFile::scale(double factor) {
+  read = [unscaled = read, factor](const Box& box) {
+    std::vector<double> values = unscaled(box);
+    for (double& value : values) value *= factor;
+    return values;
+  };
 }
 
 GridFile open_through_root(const Comm& comm, const std::function<GridFile(const Comm&)>& open) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,9 @@ std::array<int, 3> complete(const AxisOrder& order);
 /// Puts the values of `box`, which lie in the order of `axes`, into x, y, z order.
 std::vector<double> to_xyz_order(std::vector<double> values, const Box& box, const AxisOrder& axes);
 
+/// An HDF5 file keeps each doubt in an attribute such as "needs_origin".
+inline constexpr std::array<const char*, 3> doubtful_keys{"spacing", "origin", "unit"};
+
 struct GridFile {
   std::string format;  ///< in words
   AxisOrder axes;
@@ -33,10 +37,15 @@ struct GridFile {
   std::array<std::optional<double>, 3> spacing;  ///< m, where the file says
   std::array<std::optional<double>, 3> origin;   ///< m, where the file says
   std::string unit;                              ///< of the values; empty if the file does not say
-  std::string remarks;                           ///< sentences on what is odd about the file
+
+  /// By the keys in `doubtful_keys`: why the file cannot be used until the user gives that key.
+  std::map<std::string, std::string> doubts;
 
   /// The values in a box (which may be empty), x fastest. Collective.
   std::function<std::vector<double>(const Box&)> read;
+
+  /// Makes `read` multiply the values.
+  void scale(double factor);
 };
 
 /// A dataset of 1 to 3 dimensions. If there is none named `dataset` and `any_name` is set, the

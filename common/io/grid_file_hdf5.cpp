@@ -67,6 +67,10 @@ GridFile open_hdf5_grid(const Comm& comm, const std::filesystem::path& file,
   grid.origin = triple(*reader, "origin", name);
   grid.unit = reader->text("unit", name);
   if (grid.unit.empty()) grid.unit = reader->text("units", name);
+  for (const std::string key : doubtful_keys) {
+    if (const std::string doubt = reader->text("needs_" + key); !doubt.empty())
+      grid.doubts[key] = doubt;
+  }
   grid.read = [reader, name, order = grid.axes](const Box& box) {
     hdf5::Block block;
     for (const int axis : AxisOrder(order.rbegin(), order.rend())) {

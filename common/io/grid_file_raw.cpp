@@ -3,6 +3,7 @@
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/io/grid_file.hpp"
+#include "common/io/shared_files.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -75,6 +76,7 @@ GridFile open_raw_grid(const Comm& comm, const std::filesystem::path& file, RawL
     if (std::ranges::count(layout.axes, axis) == 0) layout.points[axis] = 1;
   }
   comm.on_root([&] { check_size(file, layout); });
+  require_shared_file(comm, file);
   const auto read = [comm, file, layout](const Box& box) {
     auto values = decode_samples(read_box(comm, file, layout, box), layout.type, layout.big_endian);
     return to_xyz_order(std::move(values), box, layout.axes);

@@ -94,6 +94,9 @@ class Writer {
   std::unique_ptr<Handle> file_;
 };
 
+/// Refuses a file that the ranks cannot open just now, although it may be sound.
+void require_access(const Comm& comm, const std::filesystem::path& file);
+
 /// A file that cannot be read as asked is bad input.
 class Reader {
  public:

@@ -1,9 +1,14 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <numeric>
 
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/io/hdf5.hpp"
 #include "common/io/hdf5_handles.hpp"
+#include "common/io/shared_files.hpp"
 #include "common/parallel/topology.hpp"
 
 namespace ridgepoint::hdf5 {
@@ -49,14 +54,34 @@ void require_room(const Selection& part, double value_bytes, const std::string& 
 
 }  // namespace
 
+// HDF5 programs hold an exclusive flock while they have a file open for writing.
+void require_access(const Comm& comm, const std::filesystem::path& file) {
+  require_shared_file(comm, file);
+  comm.on_root([&] {
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    if (is_locked) {
+      throw bad_input(
+          "'{}' is locked by another program, which has it open for writing; close it "
+          "there, and try again",
+          file.string());
+    }
+  });
+}
+
 Reader::Reader(Comm comm, std::filesystem::path file)
     : comm_(std::move(comm)), path_(std::move(file)), mpi_name_(path_) {
   silence_library();
+  require_access(comm_, path_);
   // The root tries first, alone: a parallel open of a damaged file may never return.
   comm_.on_root([&] {
-    input_size(path_);
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
+    H5Pset_file_locking(access, false, true);  // which some file systems lack
+#endif
     if (!is_hdf5(path_)) throw bad_input("'{}' is not an HDF5 file", path_.string());
-    if (!Handle(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), H5Fclose).valid()) {
+    if (!Handle(H5Fopen(path_.c_str(), H5F_ACC_RDONLY, access), H5Fclose).valid()) {
       throw bad_input("cannot open '{}': {}", path_.string(), library_complaint());
     }
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
@@ -35,15 +36,27 @@ std::string doubtful_mark(const std::string& where, const std::string& cell, con
 
 }  // namespace
 
-Table Table::read(const std::filesystem::path& file) {
-  return {read_text(file, largest_table_bytes), file.string()};
+ColumnNames coordinate_names(int axis, std::initializer_list<const char*> words) {
+  ColumnNames names;
+  for (const std::string word : words)
+    names.insert(names.end(), {word + axis_names[axis], axis_names[axis] + word});
+  return names;
 }
 
-Table::Table(const std::string& bytes, const std::string& name)
-    : Table(text_lines(bytes, name), name) {}
+ColumnNames coordinate_names(int axis) {
+  ColumnNames names =
+      coordinate_names(axis, {"", "pos", "position", "coord", "coordinate", "point", "loc", "utm"});
+  names.emplace_back(std::array{"easting", "northing", "depth"}[axis]);
+  if (axis < 2) names.emplace_back(axis == 0 ? "east" : "north");
+  return names;
+}
 
-Table::Table(const std::vector<std::string>& lines, std::string name)
-    : name_(std::move(name)), layout_(find_layout(lines, name_)) {
+Table Table::read(const std::filesystem::path& file, const ColumnNames& known) {
+  return {text_lines(read_text(file, largest_table_bytes), file.string()), known, file.string()};
+}
+
+Table::Table(const std::vector<std::string>& lines, const ColumnNames& known, std::string name)
+    : name_(std::move(name)), layout_(find_layout(lines, known, name_)) {
   add_rows(std::span(lines).subspan(layout_.first_line - 1), layout_.first_line);
   refuse_numbered_columns();
   refuse_points_for_thousands();
@@ -60,27 +73,44 @@ Table Table::continued(const std::vector<std::string>& lines, Index first_line) 
 
 void Table::add_rows(std::span<const std::string> lines, Index first_line) {
   for (Index n = 0; n < std::ssize(lines); ++n) {
-    refuse_name_like_a_comment(lines[n], first_line + n);
-    std::vector<std::string> cells = cells_of(lines[n], layout_.separator);
-    if (cells.empty() || cells == headings()) continue;
-    if (cells.size() > columns()) {
-      const std::string model =
-          headings().empty() ? fmt::format("line {}", layout_.full_line) : "the header";
-      throw bad_input("{}:{}: this row has {} cells, but {} has only {}", name_, first_line + n,
-                      cells.size(), model, columns());
-    }
-    rows_.push_back({first_line + n, std::move(cells)});
+    Row row{first_line + n, cells_of(lines[n], layout_.separator, columns())};
+    if (row.cells == headings() && !row.cells.empty()) continue;
+    check_row(lines[n], row);
+    if (!row.cells.empty()) rows_.push_back(std::move(row));
   }
   settle_decimal_mark();
 }
 
-void Table::refuse_name_like_a_comment(const std::string& line, Index number) const {
-  if (!layout_.rows_have_names || !line.starts_with('#')) return;
-  const auto cells = split_cells(line, layout_.separator);
-  if (cells.size() != columns() || !is_digits(cells[0].substr(1))) return;
-  throw bad_input(
-      "{}:{}: '{}' may be the row's name or start a comment; quote it, or put a space after the #",
-      name_, number, cells[0]);
+void Table::check_row(const std::string& line, const Row& row) const {
+  if (layout_.rows_have_names && line.starts_with('#')) {
+    const auto cells = split_cells(line, layout_.separator);
+    if (cells.size() == columns() && is_digits(cells[0].substr(1))) {
+      throw bad_input(
+          "{}:{}: '{}' may be the row's name or start a comment; quote it, or put a space after "
+          "the #",
+          name_, row.line, cells[0]);
+    }
+  }
+  if (!row.cells.empty() && row.cells.size() != columns()) {
+    throw bad_input("{}:{}: this row has {}, but {} {} has {}{}", name_, row.line,
+                    format_count(std::ssize(row.cells), "cell"),
+                    headings().empty() ? "line" : "the header in line", layout_.model_line,
+                    columns(),
+                    layout_.separator == ' ' ? "; blanks separate the cells here, so quote a name "
+                                               "of several words, and leave no cell empty"
+                                             : "");
+  }
+  for (const std::string& cell : row.cells) {
+    if (cell.size() < 3 || std::isalpha(static_cast<unsigned char>(cell[0])) == 0) continue;
+    if (is_among(
+            join(words_of(cell), ""),
+            {"total", "totals", "subtotal", "grandtotal", "sum", "sums", "summe", "gesamt", "mean",
+             "average", "avg", "median", "min", "max", "minimum", "maximum", "count"})) {
+      throw bad_input(
+          "{}:{}: the row '{}' seems to summarise the others; remove it, or give it another name",
+          name_, row.line, cell);
+    }
+  }
 }
 
 /// As pandas writes for columns without names, perhaps after an empty cell for its index.
@@ -128,31 +158,34 @@ void Table::settle_decimal_mark() {
   if (!doubt.empty() && !certain) throw bad_input("{}", doubt);
 }
 
-Table::Column Table::column(std::size_t index) const {
-  return {index, headings().empty() ? "" : name_and_unit(headings()[index]).second};
+std::optional<Table::Column> Table::find(const ColumnNames& names) const {
+  std::vector<Column> found;
+  for (std::size_t n = 0; n < headings().size(); ++n) {
+    if (const auto unit = unit_after(names, headings()[n])) found.push_back({n, *unit});
+  }
+  const auto is_exact = [&](const Column& column) {  // unlike x_error
+    const std::string& heading = headings()[column.index];
+    return unit_after(names, heading.substr(0, heading.find_first_of("([/"))) == "";
+  };
+  if (std::ranges::any_of(found, is_exact)) std::erase_if(found, std::not_fn(is_exact));
+  if (found.size() > 1) {
+    throw bad_input("'{}' has both a column '{}' and a column '{}'; rename one", name_,
+                    headings()[found[0].index], headings()[found[1].index]);
+  }
+  return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 
-std::optional<Table::Column> Table::find(const std::vector<std::string>& names) const {
-  std::optional<Column> found;
-  for (std::size_t n = 0; n < headings().size(); ++n) {
-    const auto [name, unit] = name_and_unit(headings()[n]);
-    if (std::ranges::count(names, name) == 0) continue;
-    if (found) {
-      throw bad_input("'{}' has both a column '{}' and a column '{}'; rename one", name_,
-                      headings()[found->index], headings()[n]);
-    }
-    found = {n, unit};
+std::vector<std::string> Table::remarked_units() const {
+  const std::vector<std::string> words = words_of(join(layout_.remarks, " "));
+  std::vector<std::string> units;
+  for (std::size_t n = 1; n < words.size(); ++n) {
+    if (is_among(words[n - 1], {"in", "unit", "units"})) units.push_back(words[n]);
   }
-  return found;
+  return units;
 }
 
 double Table::number(std::size_t row, std::size_t column) const {
-  const auto& cells = rows_[row].cells;
-  if (column >= cells.size()) {
-    throw bad_input("{}: expected a number in column {}, but the row has only {} cell(s)",
-                    where(row), column + 1, cells.size());
-  }
-  const std::string& cell = cells[column];
+  const std::string& cell = rows_[row].cells[column];
   const auto value = cell_number(cell, decimal_comma_);
   if (!value) {
     throw bad_input("{}: expected a number in column {}, but found '{:.40}'", where(row),

@@ -13,6 +13,12 @@
 
 namespace ridgepoint {
 
+/// The usual names of the column for an axis (0 for x), such as "x", "posx" and "easting".
+ColumnNames coordinate_names(int axis);
+
+/// The axis's letter with each of the `words` before it or after it.
+ColumnNames coordinate_names(int axis, std::initializer_list<const char*> words);
+
 class Table {
  public:
   struct Column {
@@ -20,10 +26,10 @@ class Table {
     std::string unit;  ///< from a heading such as "x (km)" or "x_km"; in lower case, or empty
   };
 
-  /// `name` stands for the table in messages. Every problem is bad input, with its line.
-  Table(const std::string& bytes, const std::string& name);
-  Table(const std::vector<std::string>& lines, std::string name);
-  static Table read(const std::filesystem::path& file);
+  /// `name` stands for the table in messages, and the `known` names tell its header from a remark.
+  /// Every problem is bad input, with its line.
+  Table(const std::vector<std::string>& lines, const ColumnNames& known, std::string name);
+  static Table read(const std::filesystem::path& file, const ColumnNames& known);
 
   /// Later lines of the same file, as a table with this one's form.
   [[nodiscard]] Table continued(const std::vector<std::string>& lines, Index first_line) const;
@@ -33,8 +39,12 @@ class Table {
   /// Empty if the table has no header.
   [[nodiscard]] const std::vector<std::string>& headings() const { return layout_.headings; }
 
-  /// The column that has one of these lower-case names. Two such columns are an error.
-  [[nodiscard]] std::optional<Column> find(const std::vector<std::string>& names) const;
+  /// The column whose heading is one of these names, or else starts with one. Two such columns are
+  /// an error.
+  [[nodiscard]] std::optional<Column> find(const ColumnNames& names) const;
+
+  /// The words that follow "in" or "units" above the data, as in "# all in km".
+  [[nodiscard]] std::vector<std::string> remarked_units() const;
 
   /// Every row must have a number in this column. Other columns may hold anything.
   [[nodiscard]] std::vector<double> numbers(std::size_t column) const;
@@ -45,11 +55,6 @@ class Table {
   /// "points.csv:12", for a row counted from 0.
   [[nodiscard]] std::string where(std::size_t row) const;
 
-  [[nodiscard]] Column column(std::size_t index) const;
-
-  /// Then it may be a remark that happens to have a word for each column.
-  [[nodiscard]] bool header_is_comment() const { return layout_.header_is_comment; }
-
  private:
   struct Row {
     Index line;
@@ -58,7 +63,7 @@ class Table {
 
   Table() = default;
   void add_rows(std::span<const std::string> lines, Index first_line);
-  void refuse_name_like_a_comment(const std::string& line, Index number) const;
+  void check_row(const std::string& line, const Row& row) const;
   void refuse_numbered_columns() const;
   void refuse_points_for_thousands() const;
   void settle_decimal_mark();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
@@ -11,13 +12,12 @@ namespace ridgepoint {
 namespace {
 
 constexpr std::size_t lines_that_decide_the_separator = 200;
+constexpr std::string_view separators = ";\t|, ";  // a comma comes late: it may be a decimal mark
 
 using Lines = std::vector<std::string>;
 using Cells = std::vector<std::string>;
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
+bool is_digit(unsigned char c) { return std::isdigit(c) != 0; }
 
 bool starts_with_failed_cell(std::string_view text) {  // of a spreadsheet
   const auto errors = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
@@ -26,53 +26,56 @@ bool starts_with_failed_cell(std::string_view text) {  // of a spreadsheet
 
 /// A number, or what stands where one is missing.
 bool is_value(const std::string& cell) {
-  const bool has_sign = cell.starts_with('-') || cell.starts_with('+');
   return cell_number(cell, true) || starts_with_failed_cell(cell) ||
-         is_among(lower_case(cell.substr(has_sign ? 1 : 0)),
-                  {"nan", "inf", "infinity", "n/a", "na", "null"});
+         is_among(join(words_of(cell), ""), {"nan", "inf", "infinity", "na", "null"});
 }
 
 Index count_values(const Cells& cells) { return std::ranges::count_if(cells, is_value); }
 
 bool is_comment(std::string_view line) {
   line = trim(line);
-  return !starts_with_failed_cell(line) && (line.starts_with('#') || line.starts_with('%') ||
-                                            line.starts_with('!') || line.starts_with("//"));
+  return !starts_with_failed_cell(line) &&
+         (line.find_first_of("#%!") == 0 || line.starts_with("//"));
 }
 
 bool is_blank_or_rule(std::string_view line) {
   return line.find_first_not_of("#%!/-=_+:|,; \t") == std::string_view::npos;
 }
 
+/// A '#' within a row starts a comment if it stands alone or after a number, unlike in "Well #3".
 std::string_view without_comment(std::string_view line) {
-  return is_comment(line) ? std::string_view() : line.substr(0, line.find(" # "));
+  if (is_comment(line)) return {};
+  for (auto at = line.find('#', 1); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    const std::string_view before = trim(line.substr(0, at));
+    if (before.empty() || before.data() + before.size() == &line[at] ||
+        starts_with_failed_cell(line.substr(at)))
+      continue;
+    if (is_digit(before.back()) || line.substr(at).starts_with("# ")) return line.substr(0, at);
+  }
+  return line;
 }
 
-/// The one that leaves the fewest digits in cells that are not numbers. Among equals, a comma
-/// comes last but for blanks, because it may be a decimal mark.
+/// Of those that half of the last rows have, the one that leaves the fewest digits outside numbers.
 char find_separator(const Lines& lines) {
-  const auto misfits = [&](char separator) {
+  Lines rows;
+  for (auto line = lines.rbegin();
+       line != lines.rend() && rows.size() < lines_that_decide_the_separator; ++line) {
+    if (std::ranges::any_of(without_comment(*line), is_digit))
+      rows.emplace_back(without_comment(*line));
+  }
+  return std::ranges::min(separators, {}, [&](char separator) {
+    const auto has_it = [&](const std::string& row) {
+      return row.find(separator) != std::string::npos;
+    };
+    const bool is_rare =
+        separator != ' ' && 2 * std::ranges::count_if(rows, has_it) < std::ssize(rows);
     Index digits = 0;
-    std::size_t seen = 0;
-    for (auto line = lines.rbegin(); line != lines.rend() && seen < lines_that_decide_the_separator;
-         ++line) {
-      const Cells cells = cells_of(*line, separator);
-      seen += cells.empty() ? 0 : 1;
-      for (const std::string& cell : cells) {
-        if (!cell_number(cell, true))
-          digits += std::ranges::count_if(cell, [](unsigned char c) { return std::isdigit(c); });
-      }
+    for (const std::string& row : rows) {
+      for (const std::string& cell : split_cells(row, separator))
+        digits += cell_number(cell, true) ? 0 : std::ranges::count_if(cell, is_digit);
     }
-    return digits;
-  };
-  const auto last = std::find_if(lines.rbegin(), lines.rend(), [](const std::string& line) {
-    return !trim(without_comment(line)).empty();
+    return std::pair(is_rare, digits);
   });
-  std::string candidates = ";\t|, ";
-  std::erase_if(candidates, [&](char separator) {
-    return separator != ' ' && (last == lines.rend() || last->find(separator) == std::string::npos);
-  });
-  return std::ranges::min(candidates, {}, misfits);
 }
 
 /// The first line with half as many values as the fullest, which is surely data.
@@ -86,120 +89,144 @@ Index first_sure_row(const Lines& lines, char separator, const std::string& name
          counts.begin();
 }
 
-/// The words of a line, if it has one for each column and no values. Only a header that is not a
-/// comment may have more, for columns that are left empty.
-Cells words_for_columns(std::string_view line, const TableLayout& layout) {
+/// The cells of a line that may be a header or a row of units; none if it has values.
+Cells headings_of(std::string line, char separator) {
   if (is_blank_or_rule(line)) return {};
-  const bool comment = is_comment(line);
-  if (comment) line.remove_prefix(line.find_first_not_of("#%!/ \t"));
-  Cells words;
-  for (const std::string& cell : split_cells(line, layout.separator)) {
-    const bool is_unit = cell.starts_with('(') || cell.starts_with('[');
-    if (layout.separator == ' ' && is_unit && !words.empty() && !words.back().ends_with(')') &&
-        !words.back().ends_with(']')) {
-      words.back() += cell;  // "x (m)" is one heading
-    } else {
-      words.push_back(cell);
-    }
+  if (is_comment(line)) {  // whose separator need not be that of the data
+    line.erase(0, line.find_first_not_of("#%!/ \t"));
+    const auto colon = line.find(": ");  // "columns: x y z"
+    if (colon != std::string::npos) line.erase(0, colon + 1);
+    separator = *std::find_if(separators.begin(), separators.end() - 1, [&](char c) {
+      return c != '\t' && line.find(c) != std::string::npos;
+    });
   }
-  if (words.size() > layout.columns && words.front().ends_with(':'))  // "columns: x y z"
-    words.erase(words.begin(), words.end() - static_cast<Index>(layout.columns));
-  const bool fits = comment ? words.size() == layout.columns : words.size() >= layout.columns;
-  return fits && count_values(words) == 0 ? words : Cells{};
-}
-
-bool names_an_axis(const std::string& heading) {
-  return is_among(name_and_unit(heading).first,
-                  {"x", "sx", "gx", "rx", "easting", "t", "time", "twt", "tau"});
-}
-
-/// Told from a remark by the word under the first axis.
-bool gives_units(const Cells& words, const Cells& headings) {
-  if (words.size() != headings.size()) return false;
-  const std::string& word = words[std::ranges::find_if(headings, names_an_axis) - headings.begin()];
-  return word.starts_with('(') || word.starts_with('[') || std::ranges::count(words, word) > 1 ||
-         is_among(lower_case(word), {"m", "km", "ft", "s", "sec", "seconds", "ms", "msec", "us"});
-}
-
-/// The nearest line above the data that names an axis, with the units that a line below may give.
-/// Returns the number of lines up to the end of these two, or 0.
-Index take_header_with_axes(const Lines& lines, Index data, TableLayout& layout) {
-  for (Index line = data - 1; line >= 0; --line) {
-    const Cells headings = words_for_columns(lines[line], layout);
-    if (std::ranges::none_of(headings, names_an_axis)) continue;
-    layout.headings = headings;
-    layout.header_is_comment = is_comment(lines[line]);
-    Index next = line + 1;
-    while (next < data && is_blank_or_rule(lines[next])) ++next;
-    const Cells units = words_for_columns(lines[next], layout);
-    if (!gives_units(units, headings)) return line + 1;
-    for (std::size_t n = 0; n < units.size(); ++n) layout.headings[n] += " (" + units[n] + ")";
-    return next + 1;
+  Cells headings;
+  for (const std::string& cell : split_cells(line, separator)) {
+    const bool is_unit = separator == ' ' && cell.find_first_of("([") == 0 && !headings.empty() &&
+                         headings.back().find_first_of("([") == std::string::npos;
+    (is_unit ? headings.back() : headings.emplace_back()) += cell;  // "x (m)" is one heading
   }
-  return 0;
+  return count_values(headings) == 0 ? headings : Cells{};
 }
 
-/// Else the nearest line that fits. A comment has to stand right above the data.
-Index take_other_header(const Lines& lines, Index data, TableLayout& layout) {
-  for (Index line = data - 1; line >= 0; --line) {
-    if (is_comment(lines[line]) && line < data - 1) continue;
-    layout.headings = words_for_columns(lines[line], layout);
-    if (layout.headings.empty()) continue;
-    layout.header_is_comment = is_comment(lines[line]);
-    return line + 1;
+/// How much a line looks like the header; under 2 for a remark. A short name or one with a unit
+/// counts twice, because prose has few of those.
+Index header_score(const std::string& line, const ColumnNames& known, const TableLayout& layout) {
+  const Cells headings = headings_of(line, layout.separator);
+  const bool fits = headings.size() == layout.columns;
+  Index score = fits && !is_comment(line) ? 2 : 0;
+  Index names = 0;
+  for (const std::string& heading : std::set(headings.begin(), headings.end())) {
+    const auto unit = unit_after(known, heading);
+    names += unit ? 1 : 0;
+    if (unit) score += heading.size() <= 2 || !unit->empty() ? 2 : 1;
   }
-  return 0;
+  return fits || names >= 2 ? score : 0;
+}
+
+/// Takes the units from the nearest line in a `direction` from the header, if it has them. Returns
+/// the last line that it has used.
+Index take_units(const Lines& lines, Index header, int direction, Index data,
+                 const ColumnNames& known, TableLayout& layout) {
+  Index line = header + direction;
+  while (line >= 0 && line < data && is_blank_or_rule(lines[line])) line += direction;
+  if (line < 0 || line >= data) return header;
+  Cells units = headings_of(lines[line], layout.separator);
+  if (units.size() > layout.headings.size() ||
+      (layout.separator == ' ' && units.size() < layout.headings.size()))
+    return header;
+  units.resize(layout.headings.size());
+  const auto is_known = [&](const std::string& heading) {
+    return unit_after(known, heading).has_value();
+  };
+  const auto first = std::ranges::find_if(layout.headings, is_known);
+  const std::string& unit =
+      units[first == layout.headings.end() ? 0 : first - layout.headings.begin()];
+  if (unit.empty() || !(unit.find_first_of("([") == 0 || std::ranges::count(units, unit) > 1 ||
+                        is_among(lower_case(unit), {"m", "km", "ft", "kg", "s", "sec", "seconds",
+                                                    "ms", "msec", "us"})))
+    return header;
+  for (std::size_t n = 0; n < units.size(); ++n) {
+    if (!units[n].empty()) layout.headings[n] += " (" + units[n] + ")";
+  }
+  return line;
 }
 
 /// In a table without a header, as against a title. It may have been saved with another separator.
 bool may_be_data(const std::string& line, const TableLayout& layout) {
-  return std::ranges::any_of(std::string_view(";\t|, "), [&](char separator) {
+  return std::ranges::any_of(separators, [&](char separator) {
     const Cells cells = cells_of(line, separator);
-    return cells.size() == layout.columns && is_value(cells[0]);
+    return (cells.size() == layout.columns && is_value(cells[0])) ||
+           (cells.size() > 1 && count_values(cells) == std::ssize(cells));
   });
 }
 
 }  // namespace
 
-TableLayout find_layout(const Lines& lines, const std::string& name) {
+TableLayout find_layout(const Lines& lines, const ColumnNames& known, const std::string& name) {
   TableLayout layout{.separator = find_separator(lines)};
   const Index sure = first_sure_row(lines, layout.separator, name);
   const Cells row = cells_of(lines[sure], layout.separator);
   layout.columns = row.size();
-  layout.full_line = sure + 1;
+  layout.model_line = sure + 1;
   layout.rows_have_names = !is_value(row[0]);
 
-  Index skipped = take_header_with_axes(lines, sure, layout);
-  if (skipped == 0) skipped = take_other_header(lines, sure, layout);
-  if (layout.headings.empty()) {
-    while (skipped < sure && !may_be_data(lines[skipped], layout)) ++skipped;
-  } else {
-    layout.columns = layout.headings.size();
+  Index header = -1;
+  for (Index line = 0, best = 2; line < sure; ++line) {
+    const Index score = header_score(lines[line], known, layout);
+    if (score >= best) header = line, best = score;
   }
+  Index skipped = 0;
+  if (header >= 0) {
+    layout.headings = headings_of(lines[header], layout.separator);
+    if (is_comment(lines[header]) &&
+        layout.headings.size() > row.size())  // "# x y z of each station"
+      std::erase_if(layout.headings, [&](const std::string& word) {
+        return !unit_after(known, word) || word == "m";
+      });
+    // R gives its quoted row names no heading.
+    if (layout.headings.size() + 1 == row.size() && lines[sure].starts_with('"') &&
+        lines[header].starts_with('"'))
+      layout.headings.emplace(layout.headings.begin());
+    layout.columns = layout.headings.size();
+    layout.model_line = header + 1;
+    skipped = take_units(lines, header, 1, sure, known, layout) + 1;
+    if (skipped == header + 1) take_units(lines, header, -1, sure, known, layout);
+  }
+  while (header < 0 && skipped < sure && !may_be_data(lines[skipped], layout)) ++skipped;
+  layout.remarks.assign(lines.begin(), lines.begin() + sure);
   layout.first_line = skipped + 1;
   return layout;
 }
 
-Cells cells_of(std::string_view line, char separator) {
+Cells cells_of(std::string_view line, char separator, std::size_t width) {
   const bool is_rule = is_blank_or_rule(line) && (line.find("--") != std::string_view::npos ||
                                                   line.find("==") != std::string_view::npos);
-  return is_rule ? Cells{} : split_cells(without_comment(line), separator);
+  Cells cells = is_rule ? Cells{} : split_cells(without_comment(line), separator, width);
+  if (std::ranges::all_of(cells, &std::string::empty)) cells.clear();
+  return cells;
 }
 
 std::optional<double> cell_number(std::string cell, bool decimal_comma) {
   if (decimal_comma) std::ranges::replace(cell, ',', '.');
-  // Fortran writes 1.5D+03.
-  std::ranges::replace_if(cell, [](char c) { return c == 'D' || c == 'd'; }, 'e');
-  return parse_number(cell);
+  return parse_fortran_number(std::move(cell));
 }
 
-std::pair<std::string, std::string> name_and_unit(const std::string& heading) {
-  const std::string text = lower_case(heading);
-  const auto cut = std::min(text.find_first_of("([_/ "), text.size());
-  std::string unit = text.substr(cut);
-  std::erase_if(
-      unit, [](char c) { return std::string_view("()[]_ ").find(c) != std::string_view::npos; });
-  return {text.substr(0, cut), unit.starts_with('/') ? unit.substr(1) : unit};
+std::vector<std::string> words_of(std::string_view text) {
+  std::string plain = lower_case(text);
+  std::ranges::replace_if(plain, [](unsigned char c) { return std::ispunct(c) != 0; }, ' ');
+  return split_cells(plain, ' ');
+}
+
+std::optional<std::string> unit_after(const ColumnNames& names, const std::string& heading) {
+  const std::vector<std::string> all = words_of(heading);
+  const std::span words(all);
+  for (std::size_t length = words.size(); length > 0; --length) {
+    if (std::ranges::count(names, join(words.first(length), "")) == 0) continue;
+    const bool has_in = words.size() > length + 1 && words[length] == "in";
+    return join(words.subspan(has_in ? length + 1 : length), " ");
+  }
+  return std::nullopt;
 }
 
 }  // namespace ridgepoint

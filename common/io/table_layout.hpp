@@ -4,32 +4,40 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "common/base/box.hpp"
 
 namespace ridgepoint {
 
+/// Names of columns, in lower case and without anything but letters and digits: "posx".
+using ColumnNames = std::vector<std::string>;
+
 struct TableLayout {
   char separator = ' ';
   std::size_t columns = 0;
-  std::vector<std::string> headings;  ///< with the units of a row below them; may be empty
-  bool header_is_comment = false;
-  bool rows_have_names = false;  ///< the first column holds text
-  Index first_line = 0;          ///< of the data, counted from 1
-  Index full_line = 0;           ///< without headings, this line gives the number of columns
+  std::vector<std::string> headings;  ///< with the units of a row next to them; may be empty
+  std::vector<std::string> remarks;   ///< the lines above the data
+  Index first_line = 0;               ///< of the data, counted from 1
+  Index model_line = 0;               ///< which gives the number of columns
+  bool rows_have_names = false;       ///< the first column holds text
 };
 
-/// What may be a broken row counts as data, so that it is refused and not lost.
-TableLayout find_layout(const std::vector<std::string>& lines, const std::string& name);
+/// The `known` names tell a header from a remark. What may be a broken row counts as data, so that
+/// it is refused and not lost.
+TableLayout find_layout(const std::vector<std::string>& lines, const ColumnNames& known,
+                        const std::string& name);
 
-/// None for a comment or a rule.
-std::vector<std::string> cells_of(std::string_view line, char separator);
+/// None for a comment, a rule or an empty row. `width` is that of split_cells().
+std::vector<std::string> cells_of(std::string_view line, char separator, std::size_t width = 0);
 
 std::optional<double> cell_number(std::string cell, bool decimal_comma);
 
-/// "Depth (km)" gives {"depth", "km"}.
-std::pair<std::string, std::string> name_and_unit(const std::string& heading);
+/// In lower case: "Rec_X (km)" gives {"rec", "x", "km"}.
+std::vector<std::string> words_of(std::string_view text);
+
+/// If a heading starts with one of the names, what follows that: "Rec_X (km)" gives "km" for
+/// "recx".
+std::optional<std::string> unit_after(const ColumnNames& names, const std::string& heading);
 
 }  // namespace ridgepoint

@@ -1,6 +1,9 @@
 #include "common/io/text_lines.hpp"
 
+#include <iconv.h>
+
 #include <array>
+#include <memory>
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
@@ -8,17 +11,17 @@
 namespace ridgepoint {
 namespace {
 
-/// Pairs of surrogates are passed on as they are: only digits and names matter here.
-std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
-  std::string text;
-  const auto put = [&](unsigned byte) { text += static_cast<char>(byte); };
-  for (std::size_t n = 0; n + 1 < bytes.size(); n += 2) {
-    const unsigned high = static_cast<unsigned char>(bytes[big_endian ? n : n + 1]);
-    const unsigned code = high << 8U | static_cast<unsigned char>(bytes[big_endian ? n + 1 : n]);
-    if (code >= 0x800) put(0xE0 | code >> 12U);
-    if (code >= 0x80) put(code >= 0x800 ? 0x80 | (code >> 6U & 0x3FU) : 0xC0 | code >> 6U);
-    put(code >= 0x80 ? 0x80 | (code & 0x3FU) : code);
-  }
+/// `bytes` start with a byte-order mark. What follows a broken character becomes zeros.
+std::string utf16_to_utf8(std::string bytes) {
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"),
+                                                          iconv_close);
+  iconv(converter.get(), &in, &unread, &out, &room);
+  if (unread == 0) text.resize(text.size() - room);
   return text;
 }
 
@@ -34,9 +37,7 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 }  // namespace
 
 std::vector<std::string> text_lines(const std::string& bytes, const std::string& name) {
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  std::string text =
-      big_endian || bytes.starts_with("\xFF\xFE") ? utf16_to_utf8(bytes, big_endian) : bytes;
+  std::string text = is_utf16(bytes) ? utf16_to_utf8(bytes) : bytes;
   if (text.find('\0') != std::string::npos) {
     throw bad_input("'{}' is not a text file; save it as CSV or plain text, in UTF-8", name);
   }
@@ -51,7 +52,7 @@ std::vector<std::string> text_lines(const std::string& bytes, const std::string&
   return split(text, '\n');
 }
 
-std::vector<std::string> split_cells(std::string_view line, char separator) {
+std::vector<std::string> split_cells(std::string_view line, char separator, std::size_t width) {
   std::vector<std::string> cells(1);
   bool quoted = false;
   for (const char c : line) {
@@ -64,8 +65,9 @@ std::vector<std::string> split_cells(std::string_view line, char separator) {
       cells.emplace_back();
     }
   }
+  if (separator == ' ' && cells.back().empty()) cells.pop_back();
   for (std::string& cell : cells) cell = std::string(trim(cell));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  while (cells.size() > width && cells.back().empty()) cells.pop_back();
   return cells;
 }
 

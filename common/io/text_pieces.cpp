@@ -17,7 +17,7 @@ TextPieces::TextPieces(Comm comm, std::filesystem::path file, Index piece_bytes)
   comm_.on_root([&] {
     size_ = input_size(file_);
     mark_ = read_bytes(file_, 0, 2);
-    if (mark_ != "\xFE\xFF" && mark_ != "\xFF\xFE") mark_.clear();
+    if (!is_utf16(mark_)) mark_.clear();
     text = join(lines_of(0), "\n");
   });
   size_ = comm_.max(size_);

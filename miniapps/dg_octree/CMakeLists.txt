@@ -7,7 +7,7 @@ ridgepoint_add_library(dg
     solver/adaptation.cpp solver/receivers.cpp solver/solver.cpp
   COLD
     app.cpp scaling.cpp run.cpp sample.cpp simulation.cpp config/config.cpp config/keys.cpp forest/inp_file.cpp
-    output/describe.cpp output/snapshot.cpp output/state.cpp output/traces.cpp setup/problem.cpp
+    output/describe.cpp output/snapshot.cpp output/state.cpp output/traces.cpp setup/mesh_estimate.cpp setup/problem.cpp
   PUBLIC ridgepoint_app ridgepoint_simd PRIVATE external::p4est external::sc)
 
 ridgepoint_add_miniapp(dg_octree LIBRARY dg EXTRA_VARIANTS ${DG_EXTRA_VARIANTS}

@@ -18,8 +18,8 @@ App app() {
           .shorthands = {{"-l", "mesh.level"}, {"-N", "degree"}},
           .variants = summaries(variants()),
           .tuned = tuned_variant,
-          .outputs = {"snapshot_[0-9]*.vtkhdf", "snapshots.vtkhdf.series", "traces.h5",
-                      checkpoint_name},
+          .outputs = {fmt::format("snapshot_{}.vtkhdf", step_digits), "snapshots.vtkhdf.series",
+                      "traces.h5", checkpoint_name},
           .dry_run = plan,
           .run = run,
           .grow = grow};

@@ -4,14 +4,14 @@
 #include "common/app/time_loop.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
+#include "common/parallel/topology.hpp"
 #include "common/simd/denormals.hpp"
 #include "miniapps/dg_octree/output/describe.hpp"
 #include "miniapps/dg_octree/output/snapshot.hpp"
 #include "miniapps/dg_octree/output/traces.hpp"
 #include "miniapps/dg_octree/sample.hpp"
-#include "miniapps/dg_octree/setup/element.hpp"
 #include "miniapps/dg_octree/setup/first_mesh.hpp"
-#include "miniapps/dg_octree/setup/gridded.hpp"
+#include "miniapps/dg_octree/setup/mesh_estimate.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -78,6 +78,21 @@ void time_loop(const Job& job, Simulation& simulation, const SampleCheck& sample
                      {"mesh_seconds", job.comm().max(simulation.mesh_seconds())}};
 }
 
+/// Refuses what cannot fit, before the mesh is built. The sample may be off by a tenth or so. Its
+/// step is never shorter than the mesh's.
+void require_room(const Problem& problem, const Variant& variant) {
+  constexpr double quickly_built = 2'000;
+  const Comm& comm = problem.comm;
+  const double bytes = bytes_an_element(problem, variant);
+  const MeshEstimate mesh =
+      estimate_mesh(problem, 2 * comm.sum(available_node_memory() / comm.node().size()) / bytes);
+  require_room_for_elements(problem, 0.85 * mesh.elements, bytes);
+  if (mesh.elements < quickly_built) return;
+  const double stable_dt = stable_step(problem, mesh.sample);
+  const TimeAxis axis = comm.together([&] { return time_axis(problem.config.time, stable_dt); });
+  require_room_for_traces(problem, axis.steps);
+}
+
 /// The reference runs last, beside the finished simulation: too late to find that it does not fit.
 void require_room_to_verify(const Simulation& simulation) {
   const Problem& problem = simulation.solver().problem();
@@ -107,6 +122,7 @@ Outcome run(Job& job) {
   const Problem problem = read_problem(job);
   const Config& config = problem.config;
   const Variant& variant = find_variant(job.options().variant);
+  if (!job.options().restart) require_room(problem, variant);
   Simulation simulation(problem, variant, checkpoint_to_restore(job));
   const TimeAxis& axis = simulation.axis();
   if (job.options().verify) require_room_to_verify(simulation);
@@ -137,47 +153,23 @@ Outcome run(Job& job) {
   return outcome;
 }
 
-/// A large mesh is scaled up from a coarser one with the same pattern.
 Description plan(Job& job, int ranks) {
-  constexpr double most_built = 40'000;
-  constexpr double bytes_an_octant = 100;
   const Problem problem = read_problem(job);
   const Config& config = problem.config;
   const Comm& comm = job.comm();
-  const bool scalable = !config.mesh.refine.level && config.mesh.refine.frequency == 0;
-  int level = config.mesh.level;
-  while (scalable && level > 1 && std::ldexp(problem.trees.count(), 3 * level) > most_built)
-    --level;
-  const int skipped = config.mesh.level - level;
-  const Forest forest = first_forest(problem, level, bytes_an_octant);
-  const std::vector<Octant> built = forest.elements();
-  cover_elements(problem, built);
-  std::vector<double> steps(built.size() + 1, INFINITY);
-  comm.together([&] {
-    for_each_with<Medium>(problem, std::ssize(built), [&](Index e, const Medium& medium) {
-      const int finer =
-          std::max(config.adapt.max_level - built[e].level, 0);  // which stable_dt allows for
-      steps[e] =
-          std::ldexp(Element(problem, medium, built[e]).stable_dt, -std::max(skipped - finer, 0));
-    });
-  });
-  const double stable_dt = comm.min(std::ranges::min(steps));
+  const auto [elements, stable_dt, method] = foresee_mesh(problem, ranks);
   const TimeAxis axis = comm.together([&] { return time_axis(config.time, stable_dt); });
   advise(job, axis);
-  const double elements = std::ldexp(static_cast<double>(forest.total()), 3 * skipped);
   const double bytes =
       std::ceil(elements / ranks) * bytes_an_element(problem, find_variant(job.options().variant));
-  return {
-      {"problem", describe_problem(problem)},
-      {"elements",
-       fmt::format("{:.0f}{}{}", elements,
-                   skipped > 0 ? fmt::format(", estimated from the mesh at level {}", level) : "",
-                   config.adapt.every > 0 ? ", before adaptation" : "")},
-      {"partition",
-       fmt::format("{} with equal work along the Morton curve; about {:.0f} elements per rank",
-                   format_count(ranks, "rank"), std::ceil(elements / ranks))},
-      {"time", describe_time(axis)},
-      {"memory", fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B"))}};
+  return {{"problem", describe_problem(problem)},
+          {"elements", fmt::format("{:.0f}{}{}", elements, method,
+                                   config.adapt.every > 0 ? ", before adaptation" : "")},
+          {"partition",
+           fmt::format("{} with equal work along the Morton curve; about {:.0f} elements per rank",
+                       format_count(ranks, "rank"), std::ceil(elements / ranks))},
+          {"time", describe_time(axis)},
+          {"memory", fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B"))}};
 }
 
 }  // namespace ridgepoint::dg

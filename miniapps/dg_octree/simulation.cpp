@@ -65,11 +65,7 @@ void Simulation::make_solver(std::optional<std::vector<double>> values) {
 }
 
 void Simulation::make_receivers() {
-  const Index own = divide_up(std::ssize(problem_.receivers), problem_.comm.size());
-  require_memory(
-      problem_.comm,
-      24.0 * static_cast<double>(own * problem_.sizes.unknowns) * static_cast<double>(axis_.steps),
-      problem_.config.receivers_where.text + ": recording the receivers at every step");
+  require_room_for_traces(problem_, axis_.steps);
   receivers_ = std::make_unique<Receivers>(problem_, axis_.steps + 1);
   receivers_->attach(solver_->mesh());
 }

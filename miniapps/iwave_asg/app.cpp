@@ -22,10 +22,11 @@ App app() {
             .run = run,
             .grow = grow,
             .loads = loads};
-  for (const std::string name :
-       {"traces.h5", "traces.su", "traces.sgy", "traces_v[xyz].sgy", "traces_v[xyz].su",
-        "snapshot_[0-9]*.h5", "snapshots.xdmf", "gather.png", checkpoint_name, finished_name}) {
-    iwave.outputs.insert(iwave.outputs.end(), {name, "shot_[0-9]*/" + name});
+  const std::string shot = fmt::format("shot_{}/", step_digits);
+  for (const std::string& name : std::vector<std::string>{
+           "traces.h5", "traces?(_v[xyz]).@(sgy|su)", fmt::format("snapshot_{}.h5", step_digits),
+           "snapshots.xdmf", checkpoint_name, finished_name}) {
+    iwave.outputs.insert(iwave.outputs.end(), {name, shot + name});
   }
   return iwave;
 }

@@ -83,6 +83,7 @@ class Simulation {
     require_memory(
         job_.comm(), bytes,
         fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
+    refuse_long_runs(job_.comm(), problem_);
     groups_.in_step([&] {
       equipment_.material = make_material<Real>(problem_, load_model(job_, request_, problem_));
     });
@@ -121,6 +122,7 @@ class Simulation {
       const CheckpointReader reader(comm(), file,
                                     identify(problem_of(shot), equipment_.material_checksum));
     } catch (const Error& error) {
+      if (std::string_view(error.what()).find("is damaged") == std::string_view::npos) throw;
       throw Error(
           error.status(),
           std::string(error.what()) + ". If you remove that file, only its shot is run again",
@@ -138,7 +140,7 @@ class Simulation {
       }
       if (is_survey() || has_checkpoint) return;
       throw bad_input("--restart: '{}' holds no checkpoint of a single shot: {}", folder.string(),
-                      fs::exists(folder / "run.json")
+                      fs::exists(folder / record_name)
                           ? "the run in that folder has ended, or is a survey"
                           : "start the run again with --overwrite");
     });

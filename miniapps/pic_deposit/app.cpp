@@ -8,20 +8,21 @@
 namespace ridgepoint::pic {
 
 App app() {
-  return {.name = "pic_deposit",
-          .description =
-              "Simulates a plasma in a periodic box with the relativistic electromagnetic "
-              "particle-in-cell\n"
-              "(PIC) method: field gather, particle push, current deposit and Maxwell solver.\n"
-              "Sample deck: inputs/pic_small.yaml",
-          .keys = deck_keys(),
-          .variants = summaries(variants()),
-          .tuned = tuned_variant,
-          .outputs = {"energy.csv", "openpmd/step_[0-9]*.h5", checkpoint_name},
-          .dry_run = plan,
-          .run = run,
-          .grow = grow,
-          .loads = loads};
+  return {
+      .name = "pic_deposit",
+      .description =
+          "Simulates a plasma in a periodic box with the relativistic electromagnetic "
+          "particle-in-cell\n"
+          "(PIC) method: field gather, particle push, current deposit and Maxwell solver.\n"
+          "Sample deck: inputs/pic_small.yaml",
+      .keys = deck_keys(),
+      .variants = summaries(variants()),
+      .tuned = tuned_variant,
+      .outputs = {"energy.csv", fmt::format("openpmd/step_{}.h5", step_digits), checkpoint_name},
+      .dry_run = plan,
+      .run = run,
+      .grow = grow,
+      .loads = loads};
 }
 
 }  // namespace ridgepoint::pic

@@ -1,7 +1,7 @@
 ridgepoint_add_library(xgc
   SOURCES
     verify.cpp
-    equilibrium/equilibrium.cpp equilibrium/separatrix.cpp equilibrium/solovev.cpp equilibrium/spline.cpp
+    equilibrium/equilibrium.cpp equilibrium/plateau.cpp equilibrium/separatrix.cpp equilibrium/solovev.cpp equilibrium/spline.cpp
     mesh/mesh.cpp mesh/rings.cpp mesh/search.cpp setup/loading.cpp setup/potential.cpp
     solver/charge.cpp solver/domains.cpp solver/invariants.cpp solver/solver.cpp
   COLD

@@ -20,8 +20,21 @@ struct Problem {
   std::unique_ptr<Tokamak> tokamak;
 };
 
+/// Before the mesh is built, by the little that is known of its size.
+void require_room(const Job& job, const Config& config, int ranks) {
+  const Comm& comm = job.comm();
+  const double triangles = config.rings ? 0.99 * static_cast<double>(config.rings->cells) : 0;
+  const Memory memory = modelled_bytes(config, triangles / 2, triangles, ranks);
+  const bool is_run = job.options().action == Options::Action::run;
+  if (is_run || config.dt == 0) {  // the choice of a step needs the potential
+    require_memory(comm, (is_run ? memory.rank : 0) + memory.node / comm.node().size(), "this run");
+  }
+  refuse_long_runs(job, config);
+}
+
 Problem read_problem(Job& job, int ranks) {
   Problem problem{job.comm().together([&] { return read_config(job.deck(), ranks); })};
+  require_room(job, problem.config, ranks);
   problem.tokamak = build_tokamak(job, problem.config);
   job.comm().together([&] {
     check_loading(*problem.tokamak, problem.config.particles);

@@ -1,13 +1,19 @@
 #include "common/io/table.hpp"
 
+#include "common/io/text_lines.hpp"
 #include "tests/support.hpp"
 
 namespace ridgepoint::test {
 namespace {
 
+Table table_of(const std::string& text) {
+  return {
+      text_lines(text, "t.csv"), {"x", "y", "z", "easting", "northing", "depth", "time"}, "t.csv"};
+}
+
 std::vector<double> column(const std::string& text, const std::string& name,
                            std::size_t otherwise) {
-  const Table table(text, "t.csv");
+  const Table table = table_of(text);
   return table.numbers(table.find({name}).value_or(Table::Column{otherwise, ""}).index);
 }
 
@@ -24,14 +30,18 @@ TEST(Table, ReadsTheSameNumbersHoweverTheyWereSaved) {
            "Survey 12, line 7\n\nname;y (m);x;z\n\"a;b\";2,5;1;3\nc;-1250;4;6;\n",
            "# made by hand\n# y x z\n 2.5\t1  3 # first\n\u22121.25D+03 4 6\r",
            "1 2,5 3\n4 -1250 6\n", "1,2.5,3\n4,-1250,6\n",
-           "x,y,z\n\"1\",\"2,5\",\"3\"\nx,y,z\n4,-1250,6\n",
+           "x,y,z\n\"1\",\"2,5\",\"3\"\nx,y,z\n4,-1250,6\n", "1 2.5 3 #first\n4 -1250 6 #second\n",
+           "name,x,y,z\nWell #3,1,2.5,3\nWell #4,4,-1250,6\n",
+           "\"y\" \"x\" \"z\"\n\"1\" 2.5 1 3\n\"2\" -1250 4 6\n",
+           "# y, x, z of each station\n2.5 1 3\n-1250 4 6\n",
+           "y_error,y,x,note\n9,2.5,1,\n9,-1250,4,late\n",
            as_utf16("x\ty\tz\r\n1\t2.5\t3\r\n4\t-1250\t6\r\n")}) {
     EXPECT_THAT(column(text, "y", 1), ElementsAre(2.5, -1250)) << text;
   }
 }
 
 TEST(Table, HeadingsGiveUnits) {
-  const Table table("x [km] y_ft z\n1 2 3\n", "t.csv");
+  const Table table = table_of("x [km] y_ft z\n1 2 3\n");
   const auto unit = [&](const char* name) {
     return table.find({name}).value_or(Table::Column{0, "?"}).unit;
   };
@@ -50,11 +60,13 @@ TEST(Table, FindsItsHeaderAboveRulesAndRemarks) {
 
 TEST(Table, TakesUnitsFromARowBelowTheHeader) {
   const auto unit = [](const std::string& text, const char* name) {
-    return Table(text, "t.csv").find({name}).value_or(Table::Column{0, "?"}).unit;
+    return table_of(text).find({name}).value_or(Table::Column{0, "?"}).unit;
   };
   EXPECT_EQ(unit("time,value\nms,m3/s\n0,0\n", "time"), "ms");
   EXPECT_EQ(unit("# time(ms) value\n\n0 0\n", "time"), "ms");
   EXPECT_EQ(unit("easting,northing,depth\n\nkm,km,m\n1,2,3\n", "northing"), "km");
+  EXPECT_EQ(unit(",km,km,m\nname,x,y,z\nA,1,2,3\n", "y"), "km");
+  EXPECT_EQ(unit("x in km,y in ft\n1,2\n", "y"), "ft");
   EXPECT_EQ(unit("# x y z q\n# [nm] [nm] [nm] [e]\n1 2 3 4\n", "y"), "nm");
 }
 
@@ -62,14 +74,27 @@ TEST(Table, LosesNoLeadingRow) {
   const auto message = [](const std::string& text) {
     return refusal([&] { column(text, "x", 0); });
   };
-  EXPECT_THAT(message("x,y,z\n1;2;3\n4,5,6\n7,8,9\n"), HasSubstr("t.csv:2: expected a number"));
-  EXPECT_THAT(message("x y z\n1,2,3\n4 5 6\n7 8 9\n"), HasSubstr("t.csv:2: expected a number"));
-  EXPECT_THAT(message("1,2,3\n4 5 6\n7 8 9\n"), HasSubstr("t.csv:1: expected a number"));
+  EXPECT_THAT(message("x,y,z\n1;2;3\n4,5,6\n7,8,9\n"), HasSubstr("t.csv:2: this row has 1 cell"));
+  EXPECT_THAT(message("x y z\n1,2,3\n4 5 6\n7 8 9\n"), HasSubstr("t.csv:2: this row has 1 cell"));
+  EXPECT_THAT(message("1,2,3\n4 5 6\n7 8 9\n"), HasSubstr("t.csv:1: this row has 1 cell"));
   EXPECT_THAT(message("n/a\n1\n2\n"), HasSubstr("t.csv:1: expected a number"));
   EXPECT_THAT(message("y x z\nall in m\n1 2 3\n"), HasSubstr("t.csv:2: expected a number"));
   EXPECT_THAT(message("name,x,y\n#1,1,2\nA2,3,4\n"), HasSubstr("t.csv:2: '#1' may be"));
   EXPECT_THAT(column("name,x,y\n\"#1\",1,2\n#A2,3,4\n", "x", 0), ElementsAre(1));
   EXPECT_THAT(column("x,y\n#1,2\n3,4\n", "x", 0), ElementsAre(3));
+}
+
+TEST(Table, RefusesARowThatDoesNotFit) {
+  const auto message = [](const std::string& text) { return refusal([&] { table_of(text); }); };
+  EXPECT_THAT(message("Station ID x y z gain\nA1 10 20 30 1\n"),
+              HasSubstr("t.csv:2: this row has 5 cells"));
+  EXPECT_THAT(message("id a x y z b\n1 5 10 20 30 1\n2   11 21 31 1\n"),
+              HasSubstr("t.csv:3: this row has 5"));
+  EXPECT_THAT(message("id,a,x,y,z,b\n1,5,10,20,30,1\n2,11,21,31,1\n"),
+              HasSubstr("t.csv:3: this row has 5"));
+  EXPECT_THAT(message("x,y,z\n10,20,30\nEnd of file\n"), HasSubstr("t.csv:3: this row has 1 cell"));
+  EXPECT_THAT(message("name,x,y\nA,1,2\nB,3,4\nTotal:,4,6\n"),
+              HasSubstr("t.csv:4: the row 'Total:'"));
 }
 
 TEST(Table, RefusesWhatIsDoubtfulWithItsLine) {

@@ -20,7 +20,9 @@ PRIVATE = ["unshare", "--map-root-user", "--mount"]
 
 
 def files_in(folder):
-    return {str(f.relative_to(folder)): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+    return {
+        str(f.relative_to(folder)): f.read_bytes() for f in folder.rglob("[!.]*") if f.is_file()
+    }
 
 
 def datasets_in(data):

@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import subprocess
 
 import h5py
 import pytest
 import yaml
 from decks import DECKS
-from programs import execute
+from programs import command_line, environment, execute
 
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]\n" for n in range(1, 18)
@@ -140,3 +141,86 @@ def test_a_file_whose_name_is_in_latin_1(tmp_path):
     (tmp_path / "a.yaml").write_bytes(yaml.safe_dump(deck).encode().replace(b"NAME", b"gro\xdf.h5"))
     run = execute("dg_octree", tmp_path / "a.yaml", "--quiet", "--out", tmp_path / "run")
     assert run.status == 0, run.stderr
+
+
+SEAM = {
+    "grid": {"points": [700, 500, 400], "spacing": [10, 10, 10]},
+    "snapshots": {"interval": 1e9},
+}
+PATCH = {"from": [0, 0, 10], "to": [200, 180, 10], "count": [10_000, 10_000]}
+SOFT = {"mesh": {"forest": "unit", "level": 2, "refine": {"frequency": 1e4}}, "degree": 4}
+BALL = {"level": {"formula": "abs(x^2 + y^2 + z^2 - 0.5) < 0.3 ? 17 : 0"}}
+FINE = {"mesh": {"forest": "unit", "level": 6}, "degree": 4}
+OVERSIZED = {
+    "grid": ("iwave_asg", {"grid": {"points": [10**5] * 3, "spacing": [1] * 3}}, "memory"),
+    "steps": ("iwave_asg", SEAM | {"time": {"end": 1e9}}, "maximum is"),
+    "samples": (
+        "iwave_asg",
+        SEAM | {"receivers": {"positions": [[9, 9, 9]], "sample_interval": 1e-15}},
+        "samples",
+    ),
+    "traces": (
+        "iwave_asg",
+        SEAM | {"time": {"end": 1e4}, "receivers": {"patches": [PATCH | {"count": [999, 999]}]}},
+        "traces",
+    ),
+    "receivers": ("iwave_asg", {"receivers": {"patches": 99 * [PATCH]}}, "traces"),
+    "wavelength": ("dg_octree", SOFT, "memory"),
+    "refinement": ("dg_octree", {"mesh": {"forest": "unit", "refine": BALL}}, "memory"),
+    "fractal": (
+        "dg_octree",
+        {"mesh": {"forest": "unit", "level": 1, "refine": {"fractal": 17}}},
+        "memory",
+    ),
+    "dg steps": ("dg_octree", FINE | {"time": {"end": 1e9}}, "too many"),
+    "dg traces": (
+        "dg_octree",
+        FINE | {"time": {"steps": 10**9}, "receivers": {"positions": 999 * [[0.5] * 3]}},
+        "receivers",
+    ),
+    "points": (
+        "pvfmm_vlist",
+        {"particles": {"distribution": "uniform", "count": 10**12}},
+        "memory",
+    ),
+    "plasma": ("pic_deposit", {"grid": {"cells": [4000] * 3, "size": [2e-4] * 3}}, "too large"),
+    "particles": (
+        "pic_deposit",
+        {
+            "grid": {"cells": [200] * 3, "size": [1e-5] * 3},
+            "species": [DECKS["pic_deposit"]["species"][0] | {"per_cell": 10**5}],
+        },
+        "memory",
+    ),
+    "pic steps": (
+        "pic_deposit",
+        {"grid": {"cells": [200] * 3, "size": [1e-5] * 3}, "time": {"end": 1}},
+        "steps",
+    ),
+    "electrons": (
+        "xgc_push",
+        {"mesh": {"cells": 5 * 10**6}, "particles": {"count": 10**12}},
+        "memory",
+    ),
+    "planes": ("xgc_push", {"mesh": {"cells": 10**7}, "planes": 4096}, "memory"),
+    "xgc steps": ("xgc_push", {"mesh": {"cells": 5 * 10**6}, "time": {"end": 1e9}}, "steps"),
+    "array": ("stencil_idioms", {"grid": {"points": [10**4] * 3}}, "memory"),
+}
+
+
+@pytest.mark.parametrize("case", OVERSIZED)
+def test_what_cannot_fit_is_refused_before_the_work(case, tmp_path):
+    """The work on any of these would take more than a gigabyte."""
+    app, changes, cause = OVERSIZED[case]
+    (tmp_path / "a.yaml").write_text(json.dumps(DECKS[app] | changes))
+    command = command_line(app, [tmp_path / "a.yaml", "--out", tmp_path / "out"], 1)
+    with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True) as job:
+        message = job.stderr.read()
+        _, status, usage = os.wait4(job.pid, 0)
+    assert (os.waitstatus_to_exitcode(status), cause in message) == (2, True), message
+    assert usage.ru_maxrss < 1e6  # kB
+
+
+def test_a_dry_run_refuses_a_mesh_that_no_rank_could_count(tmp_path):
+    (tmp_path / "a.yaml").write_text(json.dumps(DECKS["dg_octree"] | SOFT))
+    assert "cannot fit on 1 rank" in refusal("dg_octree", tmp_path / "a.yaml", "--dry-run")

@@ -65,11 +65,6 @@ void read_triangles(const std::string& bytes) {
                                       as_text(bytes.substr(std::min(cut + 1, bytes.size())))));
 }
 
-void read_equilibrium(const std::string& bytes) {
-  std::vector<std::string> warnings;
-  xgc::read_geqdsk(as_text(bytes), warnings);
-}
-
 std::map<std::string, Reader> readers() {
   using deck::Node;
   return {
@@ -90,7 +85,7 @@ std::map<std::string, Reader> readers() {
        }},
       {"hexahedra", [](const std::string& bytes) { dg::read_inp(bytes, "input"); }},
       {"triangles", read_triangles},
-      {"equilibrium", read_equilibrium},
+      {"equilibrium", [](const std::string& bytes) { xgc::read_geqdsk(as_text(bytes)); }},
       {"machine", [](const std::string& bytes) { model::parse_machine(bytes, "input"); }}};
 }
 

@@ -50,6 +50,8 @@ MeshConfig read_mesh(const Node& node, const Node& define) {
                                                {"rotcubes", rotcubes},
                                                {"shell", shell}});
   }
+  mesh.allows_cracks =
+      given(node["cracks"], mesh.shape == file, "mesh.file") && node["cracks"].flag();
   read_brick(node, mesh);
   for (int axis = 0; axis < 3; ++axis) {
     if (mesh.warp != 0 && mesh.periodic[axis] && mesh.size[axis] != std::floor(mesh.size[axis]))

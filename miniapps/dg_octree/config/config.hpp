@@ -38,6 +38,7 @@ struct MeshConfig {
   double warp = 0;
   int level = 0;
   bool full_balance = false;
+  bool allows_cracks = false;
   Refinement refine;
   deck::Location where;
 };

@@ -18,6 +18,10 @@ deck::Schema mesh_keys() {
        "An Abaqus .inp file of hexahedra, used instead of mesh.forest. The path is relative to the "
        "deck.",
        {"forest", "trees", "periodic", "size", "radii"}},
+      {"mesh.cracks", "", "",
+       "Whether elements in mesh.file may touch without sharing their nodes. Such faces are "
+       "boundaries. "
+       "By default they are refused."},
       {"mesh.trees", "", "", "The number of trees along x, y and z of a brick."},
       {"mesh.periodic", "", "",
        "Whether a brick is periodic along x, y and z: three values, true or false. By default no "

@@ -51,10 +51,17 @@ class Groups {
 
 using Joins = std::vector<std::pair<std::size_t, std::size_t>>;
 
-/// The pairs of elements that share a face. They must go round it in opposite directions.
-Joins find_joins(const HexMesh& mesh, std::span<const std::string> names) {
+struct Face {
+  Ring ring;
+  std::size_t hex;
+};
+
+/// The pairs of elements that share a face. They must go round it in opposite directions. The other
+/// faces go into `boundary`.
+Joins find_joins(const HexMesh& mesh, std::span<const std::string> names,
+                 std::vector<Face>& boundary) {
   Joins joins;
-  std::map<std::set<int>, std::vector<std::pair<Ring, std::size_t>>> users;
+  std::map<std::set<int>, std::vector<Face>> users;
   for (std::size_t h = 0; h < mesh.hexes.size(); ++h) {
     for (Ring ring : rings) {
       for (int& corner : ring) corner = mesh.hexes[h][corner];
@@ -66,13 +73,67 @@ Joins find_joins(const HexMesh& mesh, std::span<const std::string> names) {
                           names[h], names[number]);
         joins.emplace_back(number, h);
       }
-      earlier.emplace_back(ring, h);
+      earlier.push_back({ring, h});
     }
+  }
+  for (const auto& [corners, sharers] : users) {
+    if (sharers.size() == 1) boundary.push_back(sharers[0]);
   }
   return joins;
 }
 
-void remark_on_cracks(HexMesh& mesh, const Joins& joins, std::span<const std::string> names) {
+Point centre_of(const HexMesh& mesh, const Ring& ring) {
+  Point sum{};
+  for (const int corner : ring) sum = sum + mesh.vertices[corner];
+  return 0.25 * sum;
+}
+
+/// Whether a point is on one of the four triangles between a face's centre and its edges.
+bool lies_on(const HexMesh& mesh, const Ring& ring, const Point& point) {
+  constexpr double slack = 1e-4;
+  const Point centre = centre_of(mesh, ring);
+  for (int n = 0; n < 4; ++n) {
+    const Point a = mesh.vertices[ring[n]] - centre;
+    const Point b = mesh.vertices[ring[(n + 1) % 4]] - centre;
+    const Point normal = cross(a, b);
+    const double area = inner(normal, normal);  // twice it, squared
+    const double u = inner(cross(point - centre, b), normal) / area;
+    const double v = inner(cross(a, point - centre), normal) / area;
+    const double height = std::abs(inner(point - centre, normal)) / length(normal);
+    if (u > -slack && v > -slack && u + v < 1 + slack && height < 1e-6 * length(a - b)) return true;
+  }
+  return false;
+}
+
+/// Looks for a boundary face whose centre lies on another. The faces are sorted along a slanted
+/// direction, so that each is compared only with a thin slice of the others.
+std::string find_crack(const HexMesh& mesh, std::vector<Face> boundary,
+                       std::span<const std::string> names) {
+  constexpr Point slant{0.83, 0.47, 0.29};
+  const auto place = [&](const Face& face) { return inner(slant, centre_of(mesh, face.ring)); };
+  const auto corner_place = [&](int corner) { return inner(slant, mesh.vertices[corner]); };
+  std::ranges::sort(boundary, {}, place);
+  for (const Face& face : boundary) {
+    const auto [first, last] = std::ranges::minmax(face.ring, {}, corner_place);
+    const Point centre = centre_of(mesh, face.ring);
+    double radius = 0;
+    for (const int corner : face.ring)
+      radius = std::max(radius, length(mesh.vertices[corner] - centre));
+    for (auto other = std::ranges::lower_bound(boundary, corner_place(first), {}, place);
+         other != boundary.end() && place(*other) <= corner_place(last); ++other) {
+      const Point point = centre_of(mesh, other->ring);
+      if (other->hex == face.hex || length(point - centre) > radius ||
+          !lies_on(mesh, face.ring, point))
+        continue;
+      return fmt::format(
+          "{} touches another element ({}) at {}, but they do not share that face's nodes",
+          names[face.hex], names[other->hex], format_point(point));
+    }
+  }
+  return "";
+}
+
+void remark_on_pieces(HexMesh& mesh, const Joins& joins, std::span<const std::string> names) {
   Groups pieces(mesh.hexes.size());
   for (const auto& [a, b] : joins) pieces.join(a, b);
   for (std::size_t h = 1; h < mesh.hexes.size(); ++h) {
@@ -81,15 +142,6 @@ void remark_on_cracks(HexMesh& mesh, const Joins& joins, std::span<const std::st
         fmt::format("{} is not joined to the first element by shared faces, so no wave can pass "
                     "between them; merge their nodes unless this is intended",
                     names[h]));
-    return;
-  }
-  std::set<Point> places;
-  for (const Point& vertex : mesh.vertices) {
-    if (places.insert(vertex).second) continue;
-    mesh.remarks.push_back(
-        fmt::format("the mesh has two nodes at {}. Faces that do not share their nodes are "
-                    "boundaries; merge the nodes unless this is intended",
-                    format_point(vertex)));
     return;
   }
 }
@@ -132,14 +184,16 @@ void check_and_orient(HexMesh& mesh, std::span<const std::string> names) {
     std::ranges::rotate(hex, hex.begin() + 4);
     mirrored.push_back(h);
   }
-  const Joins joins = find_joins(mesh, names);
+  std::vector<Face> boundary;
+  const Joins joins = find_joins(mesh, names, boundary);
+  mesh.crack = find_crack(mesh, std::move(boundary), names);
   if (!mirrored.empty()) {
     mesh.remarks.push_back(
         fmt::format("{} is left-handed, so its nodes were reordered (in all, {} of the {} elements "
                     "were reordered)",
                     names[mirrored.front()], mirrored.size(), mesh.hexes.size()));
   }
-  remark_on_cracks(mesh, joins, names);
+  remark_on_pieces(mesh, joins, names);
   part_mere_contacts(mesh, joins);
 }
 

@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
@@ -32,6 +31,10 @@ struct Keyword {
   std::map<std::string, std::string> parameters;
 };
 
+bool matches(const std::string& name, const char* pattern) {
+  return fnmatch(pattern, name.c_str(), FNM_EXTMATCH) == 0;
+}
+
 class Parser {
  public:
   Parser(const std::string& bytes, const std::string& name)
@@ -39,8 +42,10 @@ class Parser {
     while (next_ < lines_.size()) {
       line_ = static_cast<Index>(next_) + 1;
       const std::string text(trim(lines_[next_++]));
-      if (text.empty() || text.starts_with("**")) continue;
-      if (text.starts_with('*')) {
+      if (text.empty()) continue;
+      if (text.starts_with("**")) {
+        read_comment(text.substr(2));
+      } else if (text.starts_with('*')) {
         begin(Keyword(continued(text, 0)));
       } else if (section_ == Section::nodes) {
         read_node(split_cells(text, ','));
@@ -48,6 +53,8 @@ class Parser {
         read_hex(split_cells(continued(text, 9), ','));
       } else if (section_ == Section::placement) {
         require_no_move(split_cells(text, ','));
+      } else if (section_ == Section::system || section_ == Section::system_plane) {
+        require_global_system(split_cells(text, ','));
       }
     }
   }
@@ -78,7 +85,7 @@ class Parser {
   }
 
  private:
-  enum class Section { other, nodes, hexes, placement };
+  enum class Section { other, nodes, hexes, placement, system, system_plane };
   struct Hex {
     Index id;
     Index line;
@@ -100,17 +107,44 @@ class Parser {
     return text;
   }
 
-  void begin(Keyword keyword) {
-    static const std::set<std::string> unsupported{"include", "ngen",  "nfill", "ncopy",
-                                                   "nmap",    "elgen", "elcopy"};
-    section_ = Section::other;
+  /// HOHQMesh keeps curved faces in comments, after a row of flags that says which are curved.
+  void read_comment(const std::string& text) {
+    if (text.find("HOHQMesh boundary information") != std::string::npos) in_hohqmesh_ = true;
+    const std::vector<std::string> flags = split_cells(text, ' ');
+    const auto is_flag = [](const std::string& word) { return word == "0" || word == "1"; };
+    if (in_hohqmesh_ && flags.size() == 6 && std::ranges::all_of(flags, is_flag) &&
+        std::ranges::count(flags, "1") > 0)
+      throw error(
+          "HOHQMesh's curved faces are not supported; remove its comments to have straight ones");
+  }
+
+  void refuse_if_unsupported(const Keyword& keyword) const {
     const bool is_mesh = keyword.name == "node" || keyword.name == "element";
-    if (unsupported.contains(keyword.name) || (is_mesh && keyword.parameters.contains("input")))
-      throw error("'{}' is not supported; list every node and element in this one file",
-                  trim(lines_[line_ - 1]));
+    const std::string_view line = trim(lines_[line_ - 1]);
+    if (matches(keyword.name,
+                "@(include|import*|n@(gen|fill|copy|map)|el@(gen|copy)|symmetricmodel*)") ||
+        (is_mesh && keyword.parameters.contains("input")))
+      throw error("'{}' is not supported; list every node and element in this one file", line);
+    if (matches(keyword.name,
+                "@(tie|equation|mpc|contact?(pair|inclusions)|*coupling|rigidbody|embeddedelement|"
+                "fastener|cyclicsymmetry*)"))
+      throw error(
+          "'{}' is not supported, and no wave would cross that joint; elements are joined only by "
+          "sharing their nodes",
+          line);
+    if (matches(keyword.name, "@(modelchange|imperfection|adjust|elementprogressiveactivation)"))
+      throw error("'{}' changes the mesh, and is not supported; export the mesh in its final form",
+                  line);
+  }
+
+  void begin(Keyword keyword) {
+    refuse_if_unsupported(keyword);
+    section_ = Section::other;
     if (keyword.name == "instance" && ++instances_ > 1)
       throw error("this is a second *INSTANCE; merge the instances into one part");
-    if (keyword.name == "instance" || keyword.name == "system") section_ = Section::placement;
+    if (keyword.name == "part") part_has_hexes_ = false;
+    if (keyword.name == "instance") section_ = Section::placement;
+    if (keyword.name == "system") section_ = Section::system;
     if (keyword.name == "assembly" || keyword.name == "endinstance") in_assembly_ = true;
     if (keyword.name == "instance" || keyword.name == "endassembly") in_assembly_ = false;
     if (keyword.name == "node" && !in_assembly_) {  // an assembly's own are reference points
@@ -119,28 +153,30 @@ class Parser {
       if (!system.empty() && system != "r")
         throw error("only rectangular coordinates are supported");
     }
-    if (keyword.name == "element" && is_hexahedron(keyword.parameters["type"]))
-      section_ = Section::hexes;
+    if (keyword.name != "element" || !is_hexahedron(keyword.parameters["type"])) return;
+    if (in_assembly_ || (!part_has_hexes_ && !hexes_.empty()))
+      throw error(
+          "these hexahedra belong to a second part or to the assembly; merge all into one part");
+    part_has_hexes_ = true;
+    section_ = Section::hexes;
   }
 
   /// Lines and surfaces only mark parts of the boundary, and are passed over.
   [[nodiscard]] bool is_hexahedron(const std::string& type) const {
-    const auto is = [&](const char* pattern) {
-      return fnmatch(pattern, type.c_str(), FNM_EXTMATCH) == 0;
-    };
     if (type.empty()) throw error("*ELEMENT has no TYPE; add TYPE=C3D8");
-    if (is("*([a-z])c3d8*([a-z])")) return true;
-    if (!is("@(*([a-z])c3d[0-9]*|sc[68]*|css8|coh3d*|cin3d*|ccl*)")) return false;
+    if (matches(type, "?(a|d|dc|em|q|f)c3d8*([a-z])")) return true;
+    if (matches(type,
+                "@(t[23]d|b[23]|pipe[23]|cp[se]?(g)|cax|?(d)s|stri|?(sf)m3d|r[23]d|?(a|d)c[12]d)[0-"
+                "9]*"))
+      return false;
     throw error(
         "elements of type '{}' are not supported; mesh the whole volume with 8-node hexahedra "
         "(C3D8)",
         type);
   }
 
-  [[nodiscard]] double number(std::string cell) const {
-    std::ranges::replace_if(
-        cell, [](char c) { return c == 'd' || c == 'D'; }, 'e');  // Fortran's exponent
-    if (const auto value = parse_number(cell)) return *value;
+  [[nodiscard]] double number(const std::string& cell) const {
+    if (const auto value = parse_fortran_number(cell)) return *value;
     throw error("expected a finite number, but found '{}'", cell);
   }
 
@@ -178,12 +214,29 @@ class Parser {
     }
   }
 
+  /// The first line has the origin and a point on the x axis, and the second a point in the x-y
+  /// plane.
+  void require_global_system(const std::vector<std::string>& cells) {
+    std::array<double, 6> values{};
+    for (std::size_t n = 0; n < std::min(cells.size(), values.size()); ++n)
+      values[n] = cells[n].empty() ? 0 : number(cells[n]);
+    const bool is_global = section_ == Section::system
+                               ? values == std::array<double, 6>{0, 0, 0, std::abs(values[3])}
+                               : values[1] >= 0 && values[2] == 0;
+    if (!is_global)
+      throw error(
+          "local coordinate systems are not supported; export the nodes in their final places");
+    section_ = Section::system_plane;
+  }
+
   std::string name_;
   std::vector<std::string> lines_;
   std::size_t next_ = 0;
   Index line_ = 1;
   Section section_ = Section::other;
   bool in_assembly_ = false;
+  bool in_hohqmesh_ = false;
+  bool part_has_hexes_ = false;
   int instances_ = 0;
   std::map<Index, Point> nodes_;
   std::vector<Hex> hexes_;

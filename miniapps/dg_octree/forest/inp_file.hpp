@@ -13,6 +13,8 @@ struct HexMesh {
   std::vector<std::array<int, 8>>
       hexes;                         ///< right-handed, with x running fastest through the corners
   std::vector<std::string> remarks;  ///< what the user should be told
+  std::string
+      crack;  ///< describes two faces that touch without sharing their nodes, if there are any
 };
 
 /// A mesh that would not be read right is bad input. `name` is for the messages.

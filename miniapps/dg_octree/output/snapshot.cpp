@@ -113,10 +113,9 @@ void write_series(const std::filesystem::path& folder, double dt) {
   constexpr std::size_t first_digit = std::string_view("snapshot_").size();
   constexpr std::size_t most_digits = 12;
   std::map<Index, std::string> by_step;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
+  for (const std::string& name : read_journal(folder)) {
     if (fnmatch("snapshot_+([0-9]).vtkhdf", name.c_str(), FNM_EXTMATCH) == 0 &&
-        name.find('.') <= first_digit + most_digits)
+        name.find('.') <= first_digit + most_digits && std::filesystem::exists(folder / name))
       by_step[std::stoll(name.substr(first_digit))] = name;
   }
   Json series{{"file-series-version", "1.0"}};

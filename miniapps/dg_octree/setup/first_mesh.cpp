@@ -1,19 +1,27 @@
 #include "miniapps/dg_octree/setup/first_mesh.hpp"
 
+#include <limits>
+
+#include "common/base/text.hpp"
 #include "common/instrument/region.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/dg_octree/setup/gridded.hpp"
+#include "miniapps/dg_octree/setup/mesh_estimate.hpp"
 #include "miniapps/dg_octree/setup/ruler.hpp"
 
 namespace ridgepoint::dg {
+
+void require_room_for_elements(const Problem& problem, double elements, double bytes_an_element) {
+  require_memory(problem.comm, elements / problem.comm.size() * bytes_an_element,
+                 fmt::format("{}: a mesh of {:.3g} elements or more",
+                             problem.config.mesh.where.text, elements));
+}
 
 Forest first_forest(const Problem& problem, int level, double bytes_an_element) {
   const Comm& comm = problem.comm;
   const MeshConfig& config = problem.config.mesh;
   const auto require_room = [&](double elements) {
-    require_memory(
-        comm, elements / comm.size() * bytes_an_element,
-        fmt::format("{}: a mesh of {:.0f} elements or more", config.where.text, elements));
+    require_room_for_elements(problem, elements, bytes_an_element);
   };
   require_room(std::ldexp(problem.trees.count(), 3 * level));
   Forest forest(comm, problem.trees, level);
@@ -35,6 +43,30 @@ Forest first_forest(const Problem& problem, int level, double bytes_an_element) 
   forest.balance(config.full_balance);
   require_room(static_cast<double>(forest.total()));
   return forest;
+}
+
+ForeseenMesh foresee_mesh(const Problem& problem, int ranks) {
+  constexpr double most_built = 40'000;
+  constexpr double bytes_an_octant = 100;
+  const MeshConfig& config = problem.config.mesh;
+  const double most = static_cast<double>(ranks) * std::numeric_limits<std::int32_t>::max();
+  const MeshEstimate estimate = estimate_mesh(problem, most);
+  if (estimate.elements > most) {
+    throw problem.comm.shared(
+        config.where.error("a mesh of {:.3g} elements or more cannot fit on {}; refine it less",
+                           estimate.elements, format_count(ranks, "rank")));
+  }
+  const bool scalable = !config.refine.level && config.refine.frequency == 0;
+  int level = config.level;
+  while (scalable && level > 1 && std::ldexp(problem.trees.count(), 3 * level) > most_built)
+    --level;
+  const int skipped = config.level - level;
+  if (std::ldexp(estimate.elements, -3 * skipped) > (scalable ? 50 : 5) * most_built)
+    return {estimate.elements, stable_step(problem, estimate.sample), ", estimated from a sample"};
+  const Forest forest = first_forest(problem, level, bytes_an_octant);
+  return {std::ldexp(static_cast<double>(forest.total()), 3 * skipped),
+          stable_step(problem, forest.elements(), skipped),
+          skipped > 0 ? fmt::format(", estimated from the mesh at level {}", level) : ""};
 }
 
 std::vector<int> work_weights(const Trees& trees, const Mesh& mesh) {

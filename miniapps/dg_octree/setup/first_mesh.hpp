@@ -10,6 +10,19 @@ namespace ridgepoint::dg {
 /// From uniform refinement to `level`. One that outgrows the memory is refused. Collective.
 Forest first_forest(const Problem& problem, int level, double bytes_an_element);
 
+/// Collective.
+void require_room_for_elements(const Problem& problem, double elements, double bytes_an_element);
+
+struct ForeseenMesh {
+  double elements;
+  double stable_dt;
+  std::string method;  ///< a clause on how they were estimated; empty if the mesh was built
+};
+
+/// For a dry run. A large mesh is scaled up from a coarser one with the same pattern, or from a
+/// sample. Collective.
+ForeseenMesh foresee_mesh(const Problem& problem, int ranks);
+
 /// A model of the elements' relative costs.
 std::vector<int> work_weights(const Trees& trees, const Mesh& mesh);
 

@@ -15,6 +15,11 @@ GridWindow::GridWindow(const Comm& comm, const Quantity& quantity)
         throw where_.error("'{}' has no attribute 'spacing' with [x, y, z] in metres",
                            quantity.file.string());
     }
+    if (!file_.doubts.empty()) {
+      const auto& [key, doubt] = *file_.doubts.begin();
+      throw where_.error("'{}' has to be converted again with --{}, because {}",
+                         quantity.file.string(), key, doubt);
+    }
     if (!file_.unit.empty() && !quantity.unit.empty() && file_.unit != quantity.unit)
       throw where_.error("'{}' is in {}, but {} is needed", quantity.file.string(), file_.unit,
                          quantity.unit);

@@ -16,6 +16,11 @@ HexMesh read_hexes(Job& job, const MeshConfig& config) {
     mesh = deck::at_key({config.where.text + ".file"}, [&] {
       return read_inp(read_text(config.file, largest_mesh_file), config.file.string());
     });
+    if (mesh.crack.empty() || config.allows_cracks || job.options().restart) return;
+    throw config.where.error(
+        "{}, so no wave could pass there; merge the nodes, or set mesh.cracks to true if the gap "
+        "is meant",
+        mesh.crack);
   });
   for (const std::string& remark : mesh.remarks) job.warn(remark);
   job.comm().broadcast(mesh.vertices);

@@ -1,6 +1,16 @@
 #include "miniapps/dg_octree/solver/receivers.hpp"
 
+#include "common/parallel/runtime.hpp"
+
 namespace ridgepoint::dg {
+
+void require_room_for_traces(const Problem& problem, Index steps) {
+  const Index own = divide_up(std::ssize(problem.receivers), problem.comm.size());
+  require_memory(
+      problem.comm,
+      24.0 * static_cast<double>(own * problem.sizes.unknowns) * static_cast<double>(steps),
+      problem.config.receivers_where.text + ": recording the receivers at every step");
+}
 
 Receivers::Receivers(const Problem& problem, Index samples)
     : problem_(problem), width_(samples * problem.sizes.unknowns) {

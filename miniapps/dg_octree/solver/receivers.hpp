@@ -7,6 +7,9 @@
 
 namespace ridgepoint::dg {
 
+/// Collective.
+void require_room_for_traces(const Problem& problem, Index steps);
+
 class Receivers {
  public:
   Receivers(const Problem& problem, Index samples);

@@ -8,7 +8,7 @@ using deck::Node;
 
 ModelFile read_model_file(const Node& node) {
   using enum FileFormat;
-  ModelFile file{.path = node["file"].file()};
+  ModelFile file{.path = node["file"].file(), .has_unit = node.has("unit")};
   if (node.has("format")) {
     file.format = node["format"].choice<FileFormat>(
         {{"hdf5", hdf5}, {"segy", segy}, {"rsf", rsf}, {"su", su}, {"raw", raw}});

@@ -24,29 +24,74 @@ std::vector<double> scaled(std::vector<double> values, double factor) {
   return values;
 }
 
-std::vector<double> coordinates(const Table& table, const fs::path& file, Role role, int axis) {
-  if (table.headings().empty()) {
-    if (table.columns() != 3) {
-      throw bad_input("'{}' has {} column(s); give three, or a header that names x, y and z",
-                      file.string(), table.columns());
+/// A column's unit in SI, by `in_si`. One that has no unit is in SI, unless a remark says
+/// otherwise.
+double scale_of(const Table& table, const fs::path& file, const Table::Column& column,
+                std::optional<double> (*in_si)(const std::string&), const char* examples) {
+  if (column.unit.empty() || column.unit == "utm") {
+    for (const std::string& unit : table.remarked_units()) {
+      if (in_si(unit).value_or(1) == 1) continue;
+      throw bad_input(
+          "'{}' mentions the unit '{}' above its data, but not for column {}; give the unit in a "
+          "heading "
+          "for each column, as in 'name ({})'",
+          file.string(), unit, column.index + 1, unit);
     }
-    return table.numbers(axis);
+    return 1;
   }
-  const std::string letter(1, axis_names[axis]);
-  const std::string word = std::array{"easting", "northing", "depth"}[axis];
-  auto column = table.find(
-      {(role == Role::source ? "s" : "g") + letter, (role == Role::source ? "s" : "r") + letter});
-  if (!column) column = table.find({letter, word});
-  if (!column) {
-    throw bad_input("'{}' has no column '{}' or '{}'; its header is: {}", file.string(), letter,
-                    word, join(table.headings()));
+  if (const auto scale = in_si(column.unit)) return *scale;
+  throw bad_input("'{}': the heading '{}' has no unit such as {}", file.string(),
+                  table.headings()[column.index], examples);
+}
+
+ColumnNames names_for(Role role, int axis) {
+  return role == Role::source ? coordinate_names(axis, {"s", "src", "sou", "source", "shot"})
+                              : coordinate_names(axis, {"g", "r", "rec", "rcv", "receiver", "group",
+                                                        "sta", "station"});
+}
+
+Table read_position_table(const fs::path& file) {
+  ColumnNames known{"elevation", "lat", "lon", "latitude",
+                    "longitude"};  // so that they are refused
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const ColumnNames& names :
+         {coordinate_names(axis), names_for(Role::source, axis), names_for(Role::receiver, axis)})
+      known.insert(known.end(), names.begin(), names.end());
   }
-  const auto metres = column->unit.empty() || column->unit == "utm" ? 1 : metres_in(column->unit);
-  if (!metres) {
-    throw bad_input("'{}': the heading '{}' has no unit of length such as m, km or ft",
-                    file.string(), table.headings()[column->index]);
+  return Table::read(file, known);
+}
+
+Table::Column coordinate_column(const Table& table, const fs::path& file, Role role, int axis) {
+  if (table.headings().empty()) {
+    if (table.columns() == 3) return {static_cast<std::size_t>(axis)};
+    throw bad_input("'{}' has {} column(s); give three, or a header that names x, y and z",
+                    file.string(), table.columns());
   }
-  return scaled(table.numbers(column->index), *metres);
+  for (const ColumnNames& names : {names_for(role, axis), coordinate_names(axis)}) {
+    if (const auto column = table.find(names)) return *column;
+  }
+  throw bad_input("'{}' has no column '{}' or '{}'; its header is: {}", file.string(),
+                  axis_names[axis], std::array{"easting", "northing", "depth"}[axis],
+                  join(table.headings()));
+}
+
+std::array<std::vector<double>, 3> coordinates(const Table& table, const fs::path& file,
+                                               Role role) {
+  std::array<Table::Column, 3> columns;
+  std::array<std::vector<double>, 3> xyz;
+  for (int axis = 0; axis < 3; ++axis) {
+    columns[axis] = coordinate_column(table, file, role, axis);
+    xyz[axis] = scaled(table.numbers(columns[axis].index),
+                       scale_of(table, file, columns[axis], metres_in, "m, km or ft"));
+  }
+  std::ranges::sort(columns, {}, &Table::Column::index);
+  if (columns[0].unit.empty() && columns[1].unit.empty() &&
+      metres_in(columns[2].unit).value_or(1) != 1) {
+    throw bad_input(
+        "'{}': the unit in '{}' may be meant for all three coordinates; give each heading its unit",
+        file.string(), table.headings()[columns[2].index]);
+  }
+  return xyz;
 }
 
 SampledSignal signal_from_traces(const fs::path& file, Index trace) {
@@ -54,24 +99,48 @@ SampledSignal signal_from_traces(const fs::path& file, Index trace) {
   if (trace >= traces.layout().traces()) {
     throw bad_input("'{}' has only {} trace(s)", file.string(), traces.layout().traces());
   }
-  SampledSignal signal{
-      .values = traces.samples(trace, 0, traces.layout().samples),
-      .start = static_cast<std::int16_t>(traces.header(trace)[segy::recording_delay]) / 1e3};
+  SampledSignal signal{.values = traces.samples(trace, 0, traces.layout().samples),
+                       .start = traces.delay(traces.header(trace)) / 1e3};
   if (traces.sample_interval() > 0) signal.interval = traces.sample_interval() / 1e6;
   return signal;
 }
 
+/// Leaves out a first column that only numbers the rows, as pandas and R write it.
+std::vector<std::size_t> data_columns(const Table& table) {
+  const bool has_index = table.columns() > 1 && !table.headings().empty() &&
+                         is_among(join(words_of(table.headings()[0]), ""),
+                                  {"", "i", "n", "no", "index", "sample", "unnamed0"});
+  std::vector<std::size_t> columns;
+  for (std::size_t n = has_index ? 1 : 0; n < table.columns(); ++n) columns.push_back(n);
+  return columns;
+}
+
+/// The one of that name, or one that is headed by a unit of time alone, or else the first.
+Table::Column time_column(const Table& table, const ColumnNames& names,
+                          const std::vector<std::size_t>& columns) {
+  if (const auto column = table.find(names)) return *column;
+  for (std::size_t n = 0; n < columns.size() && !table.headings().empty(); ++n) {
+    const std::vector<std::string> words = words_of(table.headings()[columns[n]]);
+    if (!words.empty() && seconds_in(words.back()) && (n == 0 || words.size() == 1))
+      return {columns[n], words.back()};
+  }
+  return {columns[0]};
+}
+
 SampledSignal signal_from_table(const fs::path& file) {
-  const Table table = Table::read(file);
-  if (table.columns() == 1) return {.values = table.numbers(0)};
-  const Table::Column time = table.find({"t", "time", "twt", "tau"}).value_or(table.column(0));
-  const bool in_seconds =
-      time.unit.empty() || time.unit == "s" || time.unit == "sec" || time.unit == "seconds";
-  if (table.columns() != 2 || !(in_seconds || time.unit == "ms" || time.unit == "msec")) {
+  const ColumnNames time_names{"t", "time", "times", "twt", "tau"};
+  ColumnNames known{"ms", "amplitude", "amp", "value", "wavelet", "index", "sample"};
+  known.insert(known.end(), time_names.begin(), time_names.end());
+  const Table table = Table::read(file, known);
+  const std::vector<std::size_t> columns = data_columns(table);
+  if (columns.size() == 1) return {.values = table.numbers(columns[0])};
+  if (columns.size() != 2) {
     throw bad_input("'{}' should have one column of values, or times (in s or ms) and values",
                     file.string());
   }
-  const std::vector<double> times = scaled(table.numbers(time.index), in_seconds ? 1 : 1e-3);
+  const Table::Column time = time_column(table, time_names, columns);
+  const std::vector<double> times =
+      scaled(table.numbers(time.index), scale_of(table, file, time, seconds_in, "s or ms"));
   const double interval = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
   for (std::size_t n = 0; n < times.size(); ++n) {
     // Times are often printed with few digits.
@@ -81,7 +150,7 @@ SampledSignal signal_from_table(const fs::path& file) {
                       table.where(n), times[n]);
     }
   }
-  return {table.numbers(1 - time.index), interval, times.front()};
+  return {table.numbers(columns[time.index == columns[0] ? 1 : 0]), interval, times.front()};
 }
 
 }  // namespace
@@ -114,9 +183,8 @@ void read_positions(const fs::path& file, Role role, const PositionSink& take) {
     });
     return;
   }
-  const Table table = Table::read(file);
-  const std::array xyz{coordinates(table, file, role, 0), coordinates(table, file, role, 1),
-                       coordinates(table, file, role, 2)};
+  const Table table = read_position_table(file);
+  const auto xyz = coordinates(table, file, role);
   for (std::size_t row = 0; row < xyz[0].size(); ++row) {
     take({xyz[0][row], xyz[1][row], xyz[2][row]}, [&] { return table.where(row); });
   }

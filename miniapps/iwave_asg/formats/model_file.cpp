@@ -30,6 +30,11 @@ void check_keys(const ModelFile& file, const std::optional<Index3>& expected) {
             "records its own byte order; leave out 'byte_order'");
   refuse_if(file.format == FileFormat::raw && !file.shape && !expected,
             "is raw, so it needs a 'shape'");
+  const Index3 shape = file.shape.value_or(expected.value_or(Index3{}));
+  refuse_if(
+      file.format == FileFormat::raw && file.axes.empty() && std::ranges::count(shape, 1) < 2,
+      "is raw, so it needs 'axes', fastest first: zx or zxy if depth varies fastest, as in most "
+      "seismic models, and xyz if x does");
 }
 
 /// Gives other names to the axes of a cube of traces: `names` are for its z, x and y in turn.
@@ -101,7 +106,17 @@ GridFile open_model_file(const Comm& comm, ModelFile file, const std::string& na
     if (file.spacing) grid.spacing[axis] = (*file.spacing)[axis];
     if (file.origin) grid.origin[axis] = (*file.origin)[axis];
   }
+  if (file.spacing) grid.doubts.erase("spacing");
+  if (file.origin) grid.doubts.erase("origin");
+  if (file.has_unit) grid.doubts.erase("unit");
   return grid;
+}
+
+std::string doubts_about(const GridFile& file) {
+  std::vector<std::string> sentences;
+  for (const auto& [key, doubt] : file.doubts)
+    sentences.push_back(fmt::format("the file needs the key '{}', because {}", key, doubt));
+  return join(sentences, "; and ");
 }
 
 }  // namespace ridgepoint::iwave

@@ -78,7 +78,78 @@ void read_encoding(const Header& header, RawLayout& layout) {
   }
 }
 
-/// `number` counts from 1, as the keys do.
+/// The first word of an axis's label, in lower case. Here and below, `number` counts from 1, as the
+/// keys do.
+std::string label_of(const Header& header, int number) {
+  std::string label = lower_case(header.text(fmt::format("label{}", number)));
+  std::erase_if(label, [](char c) { return c == '-'; });
+  label.resize(std::min(label.find_first_of(" ([_,"), label.size()));
+  return label.ends_with("axis") ? label.substr(0, label.size() - 4) : label;
+}
+
+/// "Depth (km)" gives "km".
+std::string unit_in_label(const std::string& label) {
+  const std::size_t open = label.find_first_of("([");
+  return open == std::string::npos
+             ? ""
+             : label.substr(open + 1, label.find_first_of(")]", open) - open - 1);
+}
+
+bool means_time(const std::string& label) { return is_among(label, {"time", "t", "twt", "tau"}); }
+
+/// The direction of an axis, if its label or one of IWAVE's keys names it. They have to agree.
+std::optional<int> stated_direction(const Header& header, int number) {
+  const std::string label = label_of(header, number);
+  const std::string label_key = fmt::format("label{}", number);
+  if (is_among(label, {"elevation", "height", "altitude"}))
+    throw header.error(label_key, "runs upwards, but z is depth; reverse and relabel that axis");
+  std::map<int, std::string> key_by_direction;
+  if (is_among(label, {"x", "east", "easting"})) key_by_direction[0] = label_key;
+  if (is_among(label, {"y", "north", "northing"})) key_by_direction[1] = label_key;
+  if (is_among(label, {"z", "depth"})) key_by_direction[2] = label_key;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string key = fmt::format("{}_axis", axis_names[axis]);
+    const std::string id = fmt::format("id{}", number);  // 0 for z, 1 for x and 2 for y
+    if (header.number(key) == number) key_by_direction[axis] = key;
+    if (header.number(id) == (axis + 1) % 3) key_by_direction[axis] = id;
+  }
+  if (key_by_direction.empty()) return std::nullopt;
+  if (const std::string& other = key_by_direction.rbegin()->second; key_by_direction.size() > 1) {
+    throw header.error(
+        key_by_direction.begin()->second,
+        fmt::format("contradicts {}={:.60}; give 'axes' to settle it", other, header.text(other)));
+  }
+  return key_by_direction.begin()->first;
+}
+
+/// Axes whose direction is not stated take the remaining ones in the usual order: z, x, y.
+AxisOrder axes_of(const Header& header) {
+  constexpr int unknown = -1;
+  AxisOrder axes(3, unknown);
+  for (int number = 1; number <= 3; ++number) {
+    const bool is_stored = header.number(fmt::format("n{}", number)).value_or(1) > 1;
+    const auto direction = is_stored ? stated_direction(header, number) : std::nullopt;
+    if (direction && std::ranges::count(axes, *direction) > 0) {
+      throw header.error(
+          fmt::format("n{}", number),
+          fmt::format("is a second {} axis; give 'axes' to settle it", axis_names[*direction]));
+    }
+    axes[number - 1] = direction.value_or(unknown);
+  }
+  for (const int direction : {2, 0, 1}) {
+    for (const bool heed_labels : {true, false}) {
+      for (int n = 0; n < 3 && std::ranges::count(axes, direction) == 0; ++n) {
+        const bool is_lateral = is_among(
+            label_of(header, n + 1), {"distance", "lateral", "horizontal", "position", "offset",
+                                      "midpoint", "cmp", "cdp", "inline", "crossline", "xline"});
+        if (axes[n] == unknown && !(heed_labels && direction == 2 && is_lateral))
+          axes[n] = direction;
+      }
+    }
+  }
+  return axes;
+}
+
 void read_axis(const Header& header, int number, const AxisOrder& axes, GridFile& grid) {
   const auto key = [&](const char* name) { return fmt::format("{}{}", name, number); };
   const double points = header.number(key("n")).value_or(1);
@@ -94,17 +165,22 @@ void read_axis(const Header& header, int number, const AxisOrder& axes, GridFile
 
   const auto spacing = header.number(key("d"));
   const auto origin = header.number(key("o"));
-  if (!spacing && origin.value_or(0) == 0) return;
   if (spacing && *spacing <= 0)
     throw header.error(key("d"), "is not positive; reverse the axis with sfreverse");
-  const std::string unit = header.text(key("unit"));
-  if (const auto metres = unit.empty() ? 1 : metres_in(unit)) {
-    if (spacing) grid.spacing[axis] = *metres * *spacing;
-    grid.origin[axis] = *metres * origin.value_or(0);
-  } else {
-    grid.remarks += fmt::format("its {} axis is in '{:.20}', not in a unit of length. ",
-                                axis_names[axis], unit);
+  std::string unit = header.text(key("unit"));
+  if (unit.empty()) unit = unit_in_label(header.text(key("label")));
+  if (unit.empty()) unit = means_time(label_of(header, number)) ? "time" : "m";
+  const auto metres = metres_in(unit);
+  if (!metres) {
+    grid.doubts["spacing"] = fmt::format(
+        "its {} axis is in '{:.20}', not in a unit of length; a model "
+        "in time has to be converted to depth first",
+        axis_names[axis], unit);
+    return;
   }
+  if (spacing) grid.spacing[axis] = *metres * *spacing;
+  if (spacing || origin.value_or(0) != 0) grid.origin[axis] = *metres * origin.value_or(0);
+  if (metres == metres_in("ft") || metres == metres_in("kft")) grid.doubts["unit"] = doubt_of_feet;
 }
 
 /// A header that has moved with its samples still names their old place.
@@ -136,15 +212,17 @@ GridFile open_rsf(const Comm& comm, const fs::path& file, const AxisOrder& axes)
 
   GridFile grid{.format = "RSF"};
   RawLayout layout;
+  double factor = 1;
   const fs::path samples = comm.together([&] {
     const Header header(text, file);
     if (!header.number("n1"))
       throw bad_input("'{}' has no n1=, so it is not an RSF header", file.string());
     read_encoding(header, layout);
-    for (int number = 1; number <= most_axes; ++number) {
-      read_axis(header, number, axes.empty() ? AxisOrder{2, 0, 1} : axes, grid);
-    }
+    const AxisOrder order = axes.empty() ? axes_of(header) : axes;
+    for (int number = 1; number <= most_axes; ++number) read_axis(header, number, order, grid);
     grid.unit = header.text("unit");
+    if (!grid.unit.empty()) grid.doubts.erase("unit");
+    factor = std::pow(10.0, header.number("scale").value_or(0));  // IWAVE's key
     if (!text.ends_with(end_of_header)) return find_samples(header, file);
     layout.header_bytes = std::ssize(text);
     return file;
@@ -153,6 +231,7 @@ GridFile open_rsf(const Comm& comm, const fs::path& file, const AxisOrder& axes)
   layout.axes = grid.axes;
   layout.points = grid.points;
   grid.read = open_raw_grid(comm, samples, layout).read;
+  if (factor != 1) grid.scale(factor);
   return grid;
 }
 

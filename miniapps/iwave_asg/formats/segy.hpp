@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -19,7 +20,7 @@ inline constexpr int trace_header_size = 240;
 inline constexpr long file_headers_size = text_header_size + binary_header_size;
 
 /// Some of the standard's codes for the type of the samples.
-enum SampleFormat { ibm_float = 1, ieee_float = 5, signed_byte = 8 };
+enum SampleFormat { ibm_float = 1, ieee_float = 5, signed_3_bytes = 7, signed_byte = 8 };
 
 /// A field is known by the number of its first byte in the file, counted from 1.
 enum BinaryField {
@@ -32,6 +33,14 @@ enum BinaryField {
   revision = 3501,
   fixed_length_flag = 3503,
   extended_headers = 3505,
+  // From revision 2 on:
+  extended_sample_count = 3269,
+  extended_sample_interval = 3273,
+  byte_order_mark = 3297,
+  extra_trace_headers = 3507,
+  trace_count = 3513,
+  first_trace_offset = 3521,
+  trailer_count = 3529,
 };
 
 /// A field is known by the number of its first byte in the trace's header, counted from 1.
@@ -61,6 +70,7 @@ enum TraceField {
   cdp_y = 185,
   inline_number = 189,
   crossline_number = 193,
+  time_scalar = 215,
 };
 
 /// Whether this build can read and write SEG-Y and SU files.
@@ -74,18 +84,19 @@ inline constexpr const char* why_unavailable =
 struct BinaryHeader {
   std::array<char, binary_header_size> bytes{};
 
-  [[nodiscard]] std::int32_t operator[](int field) const;
   void set(int field, std::int64_t value);
 };
 
 struct TraceHeader {
   std::array<char, trace_header_size> bytes{};
+  std::map<int, double> precise;  ///< by field: the values that revision 2's extension overrides
 
   [[nodiscard]] std::int32_t operator[](int field) const;
   void set(int field, std::int64_t value);
 
   /// A field times its scalar, which divides if it is negative.
   [[nodiscard]] double scaled(int field, int scalar_field) const {
+    if (precise.contains(field)) return precise.at(field);
     const double scalar = static_cast<std::int16_t>((*this)[scalar_field]);
     return scalar < 0 ? (*this)[field] / -scalar : (*this)[field] * std::max(scalar, 1.0);
   }
@@ -96,9 +107,8 @@ class File {
  public:
   virtual ~File() = default;
 
-  virtual bool read(BinaryHeader& header) = 0;
   virtual bool read(int trace, TraceHeader& header) = 0;
-  /// The bytes of a trace's samples from `first_byte` on, as they are stored.
+  /// The bytes that follow a trace's first header, from `first_byte` on, as they are stored.
   virtual bool read(int trace, int first_byte, std::span<char> bytes) = 0;
 
   virtual bool write(const std::string& text_header, const BinaryHeader& header) = 0;
@@ -110,14 +120,11 @@ class File {
 struct Shape {
   bool big_endian = true;
   long first_trace = 0;  ///< its offset in bytes
-  int sample_bytes = 0;  ///< of a whole trace, without its header
+  int sample_bytes = 0;  ///< of a whole trace, without its first header
 };
 
 // Both give null if the file cannot be opened. Samples are written as IEEE floats.
 std::unique_ptr<File> open_to_read(const std::filesystem::path& file, const Shape& shape);
 std::unique_ptr<File> open_to_write(const std::filesystem::path& file, const Shape& shape);
-
-/// Turns big-endian IBM floats into this machine's, in place.
-void convert_ibm_floats(std::span<char> bytes);
 
 }  // namespace ridgepoint::iwave::segy

@@ -11,12 +11,10 @@ namespace {
 
 bool is_available() { return false; }
 
-std::int32_t BinaryHeader::operator[](int /*field*/) const { refuse(); }
 void BinaryHeader::set(int /*field*/, std::int64_t /*value*/) { refuse(); }
 std::int32_t TraceHeader::operator[](int /*field*/) const { refuse(); }
 void TraceHeader::set(int /*field*/, std::int64_t /*value*/) { refuse(); }
 std::unique_ptr<File> open_to_read(const std::filesystem::path&, const Shape&) { refuse(); }
 std::unique_ptr<File> open_to_write(const std::filesystem::path&, const Shape&) { refuse(); }
-void convert_ibm_floats(std::span<char> /*bytes*/) { refuse(); }
 
 }  // namespace ridgepoint::iwave::segy

@@ -11,10 +11,6 @@ class SegyioFile : public File {
  public:
   SegyioFile(Handle handle, const Shape& shape) : handle_(std::move(handle)), shape_(shape) {}
 
-  bool read(BinaryHeader& header) override {
-    return segy_binheader(handle_.get(), header.bytes.data()) == SEGY_OK;
-  }
-
   bool read(int trace, TraceHeader& header) override {
     return segy_traceheader(handle_.get(), trace, header.bytes.data(), shape_.first_trace,
                             shape_.sample_bytes) == SEGY_OK;
@@ -58,12 +54,6 @@ std::unique_ptr<File> open_as(const std::filesystem::path& file, const char* mod
 
 bool is_available() { return true; }
 
-std::int32_t BinaryHeader::operator[](int field) const {
-  std::int32_t value = 0;
-  segy_get_bfield(bytes.data(), field, &value);
-  return value;
-}
-
 void BinaryHeader::set(int field, std::int64_t value) {
   segy_set_bfield(bytes.data(), field, static_cast<std::int32_t>(value));
 }
@@ -85,10 +75,6 @@ std::unique_ptr<File> open_to_read(const std::filesystem::path& file, const Shap
 
 std::unique_ptr<File> open_to_write(const std::filesystem::path& file, const Shape& shape) {
   return open_as(file, "r+b", ieee_float, shape);
-}
-
-void convert_ibm_floats(std::span<char> bytes) {
-  segy_to_native(ibm_float, std::ssize(bytes) / 4, bytes.data());
 }
 
 }  // namespace ridgepoint::iwave::segy

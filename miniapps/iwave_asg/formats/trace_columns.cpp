@@ -130,7 +130,7 @@ void check_coordinates(const TraceFile& file, const Columns& columns, const Fiel
   for (const int c : {0, 1})
     off[c] -= static_cast<double>(column[0]) * columns.steps[0][c] +
               static_cast<double>(column[1]) * columns.steps[1][c];
-  TraceHeader unit = file.header(trace);
+  TraceHeader unit{file.header(trace).bytes};
   unit.set(fields[0], 1);
   const double rounding =
       1.5 * file.metres_per_unit() * unit.scaled(fields[0], segy::coordinate_scalar);

@@ -3,9 +3,11 @@
 #include <bit>
 #include <cmath>
 #include <memory>
+#include <numbers>
 
 #include "common/base/text.hpp"
 #include "miniapps/iwave_asg/formats/trace_columns.hpp"
+#include "miniapps/iwave_asg/formats/units.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -16,31 +18,46 @@ constexpr int su_f1 = 185;
 constexpr int su_d2 = 189;
 constexpr int su_f2 = 193;
 
-/// A cube that is turned against the axes has a spacing but no origin: it starts where the grid
-/// does.
+/// A cube that is turned against the axes has a spacing but no origin.
 void measure_map(const Columns& columns, GridFile& grid) {
-  bool turned = false;
   for (const int axis : {0, 1}) {
     const MapPoint& step = columns.steps[axis];
     if (step == MapPoint{}) continue;
     grid.spacing[axis] = std::hypot(step[0], step[1]);
-    if (columns.runs_along(axis, axis) && step[axis] > 0) grid.origin[axis] = columns.origin[axis];
-    turned = turned || !grid.origin[axis];
+    if (columns.runs_along(axis, axis) && step[axis] > 0) {
+      grid.origin[axis] = columns.origin[axis];
+    } else if (!grid.doubts.contains("origin")) {
+      grid.doubts["origin"] = fmt::format(
+          "its traces do not run along the map's {}, but at {:.4g} degrees to it, and the grid "
+          "cannot "
+          "be turned. The model's own lines can serve as x and y, if sources and receivers are "
+          "measured along them too",
+          axis_names[axis],
+          std::atan2(step[1 - axis], step[axis]) * 180 / std::numbers::pi * (axis == 0 ? 1 : -1));
+    }
   }
-  if (turned)
-    grid.remarks +=
-        "its lines do not run along the map's x and y, so its coordinates give a spacing but no "
-        "origin. ";
+}
+
+/// By custom, a depth interval is stored in thousandths, as if depth were milliseconds. Revision 2
+/// asks for whole units of length instead, but not all of its writers comply.
+void measure_depth(const TraceFile& file, GridFile& grid) {
+  const double interval = file.sample_interval();
+  if (interval == 0) return;
+  const bool is_whole_units = file.layout().revision == 2 && interval < 1000;
+  grid.origin[2] = file.metres_per_unit() * file.delay(file.header(0));
+  if (is_whole_units && interval > 100) {
+    grid.doubts["spacing"] = fmt::format(
+        "its sample interval may mean {:g} or {:g} units of length", interval, interval / 1000);
+  } else {
+    grid.spacing[2] = file.metres_per_unit() * interval / (is_whole_units ? 1 : 1000);
+  }
 }
 
 void measure(const TraceFile& file, const Columns& columns, GridFile& grid) {
   const TraceHeader first = file.header(0);
-  if (file.sample_interval() > 0) {
-    grid.spacing[2] = file.metres_per_unit() * file.sample_interval() / 1000;
-    grid.origin[2] =
-        file.metres_per_unit() * static_cast<std::int16_t>(first[segy::recording_delay]);
-  }
+  measure_depth(file, grid);
   measure_map(columns, grid);
+  if (file.layout().in_feet) grid.doubts["unit"] = doubt_of_feet;
   if (!file.layout().is_su) return;
 
   // Files converted from SEG-Y have integers in these fields, which make no sense as floats.
@@ -61,8 +78,15 @@ std::vector<double> read_box(const TraceFile& file, const Columns& columns, cons
   if (box.empty()) return values;
   check_places(file, columns, box, evenly);
   values.reserve(box.size());
+  const double top = file.delay(file.header(0));
   for_each_point(box.with(2, 0, 1), [&](const Index3& column) {
-    const auto trace = file.samples(columns.trace(column[0], column[1]), box.lo[2], box.hi[2]);
+    const Index number = columns.trace(column[0], column[1]);
+    if (const double delay = file.delay(file.header(number)); delay != top) {
+      throw bad_input(
+          "'{}' is not a regular cube: trace {} starts at a depth of {:g}, but the first at {:g}",
+          file.name(), number + 1, delay, top);
+    }
+    const auto trace = file.samples(number, box.lo[2], box.hi[2]);
     values.insert(values.end(), trace.begin(), trace.end());
   });
   return to_xyz_order(std::move(values), box, {2, 0, 1});
@@ -80,6 +104,10 @@ GridFile open_trace_cube(const Comm& comm, const ModelFile& file,
                   .points = {columns.count[0], columns.count[1], traces->layout().samples}};
     if (grid.points[1] == 1) grid.axes = {2, 0};
     measure(*traces, columns, grid);
+    if (grid.doubts.contains("origin")) {  // a missing trace makes a cube look turned too
+      for (const int axis : {0, 1})
+        check_places(*traces, columns, box_of(grid.points).with(axis, 0, 1), !file.spacing);
+    }
     grid.read = [comm, traces, columns, evenly = !file.spacing](const Box& box) {
       return comm.together([&] { return read_box(*traces, columns, box, evenly); });
     };

@@ -22,12 +22,14 @@ class TraceFile {
   [[nodiscard]] const TraceLayout& layout() const { return layout_; }
   [[nodiscard]] std::string description() const;
 
-  /// As stored: microseconds for time, and thousandths of the unit of length for depth. 0 if the
-  /// file gives none.
-  [[nodiscard]] int sample_interval() const { return sample_interval_; }
+  /// As stored, which for time is in microseconds. 0 if the file gives none.
+  [[nodiscard]] double sample_interval() const { return sample_interval_; }
+
+  /// Of a trace's first sample: in milliseconds for time, and in the unit of length for depth.
+  [[nodiscard]] double delay(const TraceHeader& header) const;
 
   /// 1, or 0.3048 if the file says that it is in feet.
-  [[nodiscard]] double metres_per_unit() const { return metres_per_unit_; }
+  [[nodiscard]] double metres_per_unit() const { return layout_.in_feet ? 0.3048 : 1; }
 
   // Traces and samples count from 0.
   [[nodiscard]] TraceHeader header(Index trace) const;
@@ -38,13 +40,15 @@ class TraceFile {
   [[nodiscard]] Point receiver_position(const TraceHeader& header) const;
 
  private:
+  /// `count` bytes of a trace, from `first` on, counted from the end of its first header.
+  [[nodiscard]] std::vector<char> bytes_of(Index trace, Index first, Index count) const;
+  void read_extension(Index trace, TraceHeader& header) const;
   [[nodiscard]] Point position(const TraceHeader& header, int x_field, double depth) const;
 
   std::filesystem::path path_;
   TraceLayout layout_;
   std::unique_ptr<segy::File> file_;
-  int sample_interval_ = 0;
-  double metres_per_unit_ = 1;
+  double sample_interval_ = 0;
 };
 
 /// Whether a header's coordinates are lengths, and not angles.

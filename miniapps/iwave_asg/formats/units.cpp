@@ -53,4 +53,19 @@ std::optional<double> metres_in(const std::string& unit) {
   return look_up(lengths, unit);
 }
 
+std::optional<double> seconds_in(const std::string& unit) {
+  static const Units times{{"s", 1},
+                           {"sec", 1},
+                           {"secs", 1},
+                           {"seconds", 1},
+                           {"ms", 1e-3},
+                           {"msec", 1e-3},
+                           {"milliseconds", 1e-3},
+                           {"us", 1e-6},
+                           {"\u00B5s", 1e-6},
+                           {"usec", 1e-6},
+                           {"microseconds", 1e-6}};
+  return look_up(times, unit);
+}
+
 }  // namespace ridgepoint::iwave

@@ -20,5 +20,10 @@ std::vector<std::string> units_of(Property property);
 std::optional<double> si_value(Property property, const std::string& unit);
 
 std::optional<double> metres_in(const std::string& unit);
+std::optional<double> seconds_in(const std::string& unit);
+
+/// Speeds in ft/s and in m/s overlap, so the values cannot settle it.
+inline constexpr const char* doubt_of_feet =
+    "its lengths are in feet, so its values may not be in SI units either";
 
 }  // namespace ridgepoint::iwave

@@ -51,16 +51,15 @@ Volume open_file(const Comm& comm, const ModelCommand& command) {
   Volume volume{command.named ? name_of(quantity.property) : "values",
                 open_model_file(comm, std::get<ModelFile>(quantity.source),
                                 name_of(quantity.property), std::nullopt)};
+  // An unnamed file may be no model at all. Its copy keeps the doubts, for the solver to refuse.
+  if (command.named && !command.output.empty() && !volume.file.doubts.empty())
+    throw comm.shared(bad_input("'{}': {}", command.input.string(), doubts_about(volume.file)));
   const auto scale = quantity.unit || !command.named
                          ? quantity.unit
                          : si_value(quantity.property, volume.file.unit);
   if (!scale) return volume;
   volume.file.unit = units_of(quantity.property)[0];
-  volume.file.read = [read = volume.file.read, factor = *scale](const Box& box) {
-    std::vector<double> values = read(box);
-    for (double& value : values) value *= factor;
-    return values;
-  };
+  volume.file.scale(*scale);
   return volume;
 }
 
@@ -129,7 +128,8 @@ Description describe(const GridFile& file, const Statistics& statistics) {
                     {"min", fmt::format("{:.8g}", statistics.min)},
                     {"max", fmt::format("{:.8g}", statistics.max)},
                     {"sum", fmt::format("{:.12g}", statistics.sum)}};
-  if (!file.remarks.empty()) lines.emplace_back("note", file.remarks);
+  if (!file.doubts.empty())
+    lines.emplace_back("note", "iwave_asg refuses it: " + doubts_about(file));
   if (statistics.not_finite > 0) {
     lines.emplace_back("note", fmt::format("{} values are NaN or infinite, and are not counted",
                                            statistics.not_finite));
@@ -162,6 +162,8 @@ std::string convert(const Comm& comm, const ModelCommand& command) {
     writer = std::make_unique<hdf5::Writer>(comm, command.output, "iwave_asg model", model_format);
     writer->attribute("spacing", with_nan(volumes[0].file.spacing));
     writer->attribute("origin", with_nan(volumes[0].file.origin));
+    for (const auto& [key, doubt] : volumes[0].file.doubts)
+      writer->attribute("needs_" + key, doubt);
   }
   std::string report = command.input.string() + "\n";
   for (const Volume& volume : volumes) {

@@ -3,8 +3,10 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "common/io/files.hpp"
+#include "common/parallel/mail.hpp"
 #include "miniapps/iwave_asg/formats/segy.hpp"
 
 namespace ridgepoint::iwave {
@@ -13,6 +15,8 @@ namespace {
 // Revision 1 has signed fields, and many readers hold to that.
 constexpr double largest_short = std::numeric_limits<std::int16_t>::max();
 constexpr double largest_long = std::numeric_limits<std::int32_t>::max();
+
+constexpr Index bytes_in_a_batch = 32'000'000;
 
 double largest_coordinate(const Grid& grid, int axis) {
   return std::max(std::abs(grid.origin[axis]), std::abs(grid.far_corner()[axis]));
@@ -96,6 +100,31 @@ bool write_file_headers(segy::File& file, const Problem& problem, Component comp
   return file.write(text, binary);
 }
 
+/// Sends the root the traces numbered from `first` up to `end`, and gives them to it by number.
+template <class Real>
+std::map<Index, std::vector<float>> gather_traces(const Problem& problem,
+                                                  const std::vector<Index>& numbers,
+                                                  const std::vector<Real>& traces, Index first,
+                                                  Index end) {
+  const Index samples = problem.time.samples;
+  const Index low = std::ranges::lower_bound(numbers, first) - numbers.begin();
+  const Index high = std::ranges::lower_bound(numbers, end) - numbers.begin();
+  Mail<Index> own_numbers;
+  Mail<float> own_values;
+  if (high > low) {
+    own_numbers[0].assign(numbers.begin() + low, numbers.begin() + high);
+    own_values[0].assign(traces.begin() + low * samples, traces.begin() + high * samples);
+  }
+  const std::vector<Index> all_numbers = joined(deliver(problem.comm, own_numbers));
+  const std::vector<float> values = joined(deliver(problem.comm, own_values));
+  std::map<Index, std::vector<float>> gathered;
+  for (auto trace = values.begin(); const Index number : all_numbers) {
+    gathered[number].assign(trace, trace + samples);
+    trace += samples;
+  }
+  return gathered;
+}
+
 }  // namespace
 
 void check_trace_formats(const Config& config, const TimeAxis& time) {
@@ -122,35 +151,39 @@ void check_trace_formats(const Config& config, const TimeAxis& time) {
   }
 }
 
+// The root alone writes, a batch of traces at a time. NFS does not keep the writes of several nodes
+// to one file apart.
 template <class Real>
 void write_segy_traces(const std::filesystem::path& file, FileFormat format, const Problem& problem,
                        Component component, const std::vector<Real>& traces) {
   const bool is_su = format == FileFormat::su;
-  const Index samples = problem.time.samples;
   const long first_trace = is_su ? 0 : segy::file_headers_size;
-  const int bytes = static_cast<int>(samples * sizeof(float));
+  const int bytes = static_cast<int>(problem.time.samples * sizeof(float));
   const Comm& comm = problem.comm;
+  const PointSet& receivers = problem.config.receivers.points;
+  std::unique_ptr<segy::File> out;
   comm.on_root([&] {
-    reserve_space(
-        file, first_trace + problem.config.receivers.count() * (segy::trace_header_size + bytes));
-  });
-  comm.together([&] {
-    const OwnedReceivers owned = owned_receivers(problem);
-    if (owned.numbers.empty() && !comm.is_root()) return;
+    reserve_space(file, first_trace + receivers.count() * (segy::trace_header_size + bytes));
     const bool big_endian = !is_su || std::endian::native == std::endian::big;
-    const auto out = segy::open_to_write(partial_name(file), {big_endian, first_trace, bytes});
-    bool good = out && (is_su || !comm.is_root() || write_file_headers(*out, problem, component));
-    std::vector<float> trace(samples);
-    for (std::size_t r = 0; r < owned.numbers.size() && good; ++r) {
-      const auto number = static_cast<int>(owned.numbers[r]);
-      const segy::TraceHeader header =
-          trace_header(problem, component, number, owned.positions[r], is_su);
-      std::copy_n(&traces[r * samples], samples, trace.begin());
-      good = out->write(number, header, trace);
-    }
-    if (!good || !out->flush()) give_up_writing(file);
+    out = segy::open_to_write(partial_name(file), {big_endian, first_trace, bytes});
+    if (!out || !(is_su || write_file_headers(*out, problem, component))) give_up_writing(file);
   });
-  comm.on_root([&] { publish(file); });
+  const std::vector<Index> numbers = owned_receivers(problem).numbers;
+  const Index batch = bytes_in_a_batch / (segy::trace_header_size + bytes);
+  for (Index first = 0; first < receivers.count(); first += batch) {
+    auto gathered = gather_traces(problem, numbers, traces, first, first + batch);
+    comm.on_root([&] {
+      for (auto& [number, trace] : gathered) {
+        const segy::TraceHeader header =
+            trace_header(problem, component, number, receivers.at(number), is_su);
+        if (!out->write(static_cast<int>(number), header, trace)) give_up_writing(file);
+      }
+    });
+  }
+  comm.on_root([&] {
+    if (!out->flush()) give_up_writing(file);
+    publish(file);
+  });
 }
 
 template void write_segy_traces(const std::filesystem::path&, FileFormat, const Problem&, Component,

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "common/app/output_folder.hpp"
 #include "common/parallel/groups.hpp"
 #include "miniapps/iwave_asg/shot.hpp"
 
@@ -19,9 +20,6 @@ struct Tally {
   /// Collective.
   void merge(const Groups& groups);
 };
-
-/// Marks a shot of a survey as done, so that a restart passes over it.
-inline constexpr const char* finished_name = "finished.h5";
 
 // Both are collective.
 void write_finished(const Comm& comm, const std::filesystem::path& file, const Identity& identity,

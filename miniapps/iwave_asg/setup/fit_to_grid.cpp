@@ -24,11 +24,10 @@ Error outside(const GridFile& file, const Grid& grid, int axis, double origin, d
   const bool tiny = (end - origin) * 100 < grid.far_corner()[axis] - grid.origin[axis];
   return bad_input(
       "the grid runs from {:.10g} to {:.10g} m in {}, but the file only from {:.10g} to {:.10g} "
-      "m{}; its shape is {} (x, y, z), and grid.points is {}. {}Change the grid, or give the "
+      "m{}; its shape is {} (x, y, z), and grid.points is {}. Change the grid, or give the "
       "file's 'origin' or 'spacing'",
       grid.origin[axis], grid.far_corner()[axis], axis_names[axis], origin, end,
-      tiny ? " (is it in km?)" : "", format_shape(file.points), format_shape(grid.points),
-      file.remarks);
+      tiny ? " (is it in km?)" : "", format_shape(file.points), format_shape(grid.points));
 }
 
 std::vector<Tap> fit_axis(const GridFile& file, const Grid& grid, int axis) {
@@ -51,17 +50,14 @@ std::vector<Tap> fit_axis(const GridFile& file, const Grid& grid, int axis) {
 }
 
 Taps fit_axes(const GridFile& file, const Grid& grid) {
-  // With nothing to say where it lies, a file of another shape is more likely a mistake than a
-  // model to cut a window from.
-  const auto known = [](const std::optional<double>& value) { return value.has_value(); };
-  const bool placed =
-      std::ranges::any_of(file.spacing, known) || std::ranges::any_of(file.origin, known);
-  for (int axis = 0; axis < 3 && !placed; ++axis) {
-    if (file.points[axis] == 1 || file.points[axis] == grid.points[axis]) continue;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (file.spacing[axis] || file.points[axis] == 1 || file.points[axis] == grid.points[axis])
+      continue;
     throw bad_input(
-        "the file has the shape {} (x, y, z), but grid.points is {}. {}Check its 'axes', or "
+        "the file has the shape {} (x, y, z) and no spacing in {}, but grid.points is {}. Check "
+        "its 'axes', or "
         "give its 'spacing' to have it resampled",
-        format_shape(file.points), format_shape(grid.points), file.remarks);
+        format_shape(file.points), axis_names[axis], format_shape(grid.points));
   }
   return {fit_axis(file, grid, 0), fit_axis(file, grid, 1), fit_axis(file, grid, 2)};
 }

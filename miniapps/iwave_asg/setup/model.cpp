@@ -64,9 +64,6 @@ std::vector<double> Model::load_quantity(int number, const Box& nodes) const {
 
 std::vector<std::string> Model::check_units(const Range& velocity, const Range& density) const {
   std::vector<std::string> warnings;
-  for (const ModelField& field : fields_) {
-    if (const auto remark = field.remark()) warnings.push_back(*remark);
-  }
   const auto suspect = [&](bool odd, const ModelField& field, const std::string& symptom,
                            const char* unit) {
     const Quantity& quantity = field.quantity();

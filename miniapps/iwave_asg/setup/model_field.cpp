@@ -69,12 +69,7 @@ void ModelField::open_file(const ModelFile& source, bool broadcast) {
     return open_model_file(readers, source, name_of(property), grid_.points);
   };
   const GridFile file = broadcast ? open_through_root(comm_, open) : open(comm_);
-  if (!file.remarks.empty() && !source.spacing && std::ranges::any_of(file.axes, [&](int axis) {
-        return !file.spacing[axis] && file.points[axis] > 1;
-      }))
-    throw comm_.shared(
-        bad_input("{}If the file is a model in depth, give its 'spacing' in metres", file.remarks));
-  if (!source.origin && !source.spacing) remarks_ = file.remarks;
+  if (!file.doubts.empty()) throw comm_.shared(bad_input("{}", doubts_about(file)));
   for (const Property other :
        {Property::velocity, Property::density, Property::bulk_modulus, Property::buoyancy}) {
     if (other != property && !source.dataset &&
@@ -95,14 +90,6 @@ void ModelField::open_file(const ModelFile& source, bool broadcast) {
                   file.unit, name_of(property), join(units_of(property))));
   }
   scale_ = *scale;
-}
-
-std::optional<std::string> ModelField::remark() const {
-  if (remarks_.empty()) return std::nullopt;
-  return quantity_.where
-      .error("{}The model is placed at the grid's origin; give its 'origin' to place it elsewhere",
-             remarks_)
-      .what();
 }
 
 const deck::Formula* ModelField::formula() const {

@@ -45,9 +45,6 @@ class ModelField {
   /// False for a file whose values are only assumed to be in SI.
   [[nodiscard]] bool has_unit() const { return has_unit_; }
 
-  /// What the user should know of how its file was placed.
-  [[nodiscard]] std::optional<std::string> remark() const;
-
  private:
   void open_file(const ModelFile& source, bool broadcast);
   [[nodiscard]] std::vector<double> at_nodes(const Box& nodes) const;
@@ -59,7 +56,6 @@ class ModelField {
   Quantity quantity_;
   double scale_;
   bool has_unit_ = true;
-  std::string remarks_;
   std::shared_ptr<const FittedFile> file_;
 };
 

@@ -1,10 +1,12 @@
 #include "miniapps/iwave_asg/setup/prepare.hpp"
 
 #include "common/base/text.hpp"
+#include "common/parallel/runtime.hpp"
 #include "miniapps/iwave_asg/output/segy_traces.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
 #include "miniapps/iwave_asg/setup/advice.hpp"
 #include "miniapps/iwave_asg/setup/partition.hpp"
+#include "miniapps/iwave_asg/solver/receivers.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -32,6 +34,18 @@ void settle_time(Job& job, const Request& request, Problem& problem, const Model
       problem.correction = plan_correction(config, problem.time, problem.accuracy);
   });
   if (problem.comm.is_root()) advise(job, problem);
+}
+
+/// By a lower bound, which needs no pass over the receivers.
+void require_room_for_traces(const Comm& comm, const Config& config, Index samples) {
+  const auto traces =
+      static_cast<double>(config.receivers.count() * std::ssize(config.receivers.components));
+  require_memory(
+      comm,
+      traces / comm.size() * (bytes_of_a_receiver + sizeof(float) * static_cast<double>(samples)),
+      fmt::format("{}: a run with {} traces{}", config.receivers.where.text,
+                  config.receivers.count(),
+                  samples > 0 ? fmt::format(" of {} samples or more", samples) : ""));
 }
 
 /// A checkpoint in the job's folder, or the mark of a finished shot; empty if there is none.
@@ -79,6 +93,8 @@ Request read_request(Job& job, int ranks) {
     request.config = read_config(job.deck(), ranks);
     request.survey = read_survey(job.deck(), request.config);
   });
+  if (job.options().action == Options::Action::run)
+    require_room_for_traces(job.comm(), request.config, 0);
   if (job.options().restart) continue_as_begun(job, request);
   if (!request.is_continued)
     job.comm().together([&] { check_geometry(request.config, request.survey); });
@@ -106,6 +122,25 @@ Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, I
     }
     return problem;
   });
+}
+
+// The whole model can only have a shorter step than one column of it.
+void refuse_long_runs(const Comm& comm, const Problem& problem) {
+  constexpr Index quickly_loaded = 1'000'000;
+  Config config = problem.config;
+  config.model.broadcast = false;
+  const Index3& points = config.grid.points;
+  if (problem.decomposition.box(0).size() < quickly_loaded) return;
+  TimeAxis axis{.dt = config.time.dt.value_or(0)};
+  if (!config.time.dt) {
+    Box column = comm.is_root() ? box_of(points) : Box{};
+    for (const int across : {0, 1})
+      column = column.clipped(across, points[across] / 2, points[across] / 2 + 1);
+    const double fastest = comm.max(Model(comm, config).load(column).velocities.max);
+    axis.dt = config.time.cfl * courant_limit(fastest, config.grid.spacing, config.radius);
+  }
+  axis = comm.together([&] { return with_counts(axis, config); });
+  require_room_for_traces(comm, config, axis.samples);
 }
 
 ModelBlock load_model(Job& job, const Request& request, Problem& problem) {

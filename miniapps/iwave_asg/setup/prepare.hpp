@@ -25,6 +25,9 @@ Request read_request(Job& job, int ranks);
 /// empty. Collective over `comm`.
 Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, Index shot);
 
+/// Refuses too many steps or samples before a large model is loaded. Collective.
+void refuse_long_runs(const Comm& comm, const Problem& problem);
+
 /// Loads this rank's part of the model, and completes the problem from it. Collective.
 ModelBlock load_model(Job& job, const Request& request, Problem& problem);
 

@@ -113,20 +113,25 @@ void ModelBounds::merge(const Comm& comm) {
   comm.reduce_in_place(std::span(histogram.counts), MPI_SUM);
 }
 
+double courant_limit(double fastest, const Point& spacing, int radius) {
+  double eigenvalue = 0;
+  for (const double h : spacing)
+    eigenvalue += std::pow(2 * coefficient_sum(radius) * fastest, 2) / (h * h);
+  return 2 / std::sqrt(eigenvalue);
+}
+
 StepLimits step_limits(const ModelBounds& bounds, const Point& spacing, int radius) {
   const double uniform = std::pow(2 * coefficient_sum(radius) * bounds.velocity.max, 2);
   // K_max b_max is a bound too, and the sharper one where the density hardly varies.
   const double ceiling =
       uniform * std::max(bounds.density.max / bounds.density.min,
                          bounds.stiffest / bounds.lightest / std::pow(bounds.velocity.max, 2));
-  double courant = 0;
   double safe = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const double h2 = spacing[axis] * spacing[axis];
-    courant += uniform / h2;
     safe += std::clamp(bounds.eigenvalue[axis], uniform, ceiling) / h2;
   }
-  return {2 / std::sqrt(courant), 2 / std::sqrt(safe)};
+  return {courant_limit(bounds.velocity.max, spacing, radius), 2 / std::sqrt(safe)};
 }
 
 }  // namespace ridgepoint::iwave

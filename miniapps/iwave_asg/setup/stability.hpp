@@ -41,6 +41,8 @@ struct StepLimits {
   double safe;     ///< s; no step up to this one can be unstable, whatever the density does
 };
 
+double courant_limit(double fastest, const Point& spacing, int radius);
+
 StepLimits step_limits(const ModelBounds& bounds, const Point& spacing, int radius);
 
 }  // namespace ridgepoint::iwave

@@ -26,7 +26,11 @@ TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds) {
         "lower it, or leave it out for a stable default",
         axis.dt, round_down_digits(axis.limits.courant, 4), 2 * config.radius, bounds.velocity.max);
   }
+  return with_counts(axis, config);
+}
 
+TimeAxis with_counts(TimeAxis axis, const Config& config) {
+  const TimeConfig& time = config.time;
   const double end = time.steps ? axis.time(*time.steps) : time.end.value_or(0);
   const double steps = std::max(std::ceil(end / axis.dt - slack), 1.0);
   if (steps > most_steps) {

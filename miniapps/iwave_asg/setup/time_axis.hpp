@@ -20,4 +20,7 @@ struct TimeAxis {
 /// Refuses an unstable step.
 TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds);
 
+/// Adds the steps and the samples to an axis that has its `dt`. Refuses too many of either.
+TimeAxis with_counts(TimeAxis axis, const Config& config);
+
 }  // namespace ridgepoint::iwave

@@ -39,14 +39,13 @@ OwnedReceivers owned_receivers(const Problem& problem) {
 }
 
 double receiver_memory(const Problem& problem) {
-  constexpr double stencil_bytes = 1000;
   const double value_bytes = problem.config.double_precision ? 8 : 4;
   const double recorded = value_bytes * static_cast<double>(problem.recorded_samples());
   double receivers = 0;
   for_each_receiver_in(problem, problem.subdomain(), [&](Index, const Point&) { ++receivers; });
   // The finished traces are made for one component at a time.
   return receivers * (static_cast<double>(problem.config.receivers.components.size()) *
-                          (recorded + stencil_bytes) +
+                          (recorded + bytes_of_a_receiver) +
                       value_bytes * static_cast<double>(problem.time.samples));
 }
 

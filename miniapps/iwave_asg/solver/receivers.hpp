@@ -18,6 +18,9 @@ struct OwnedReceivers {
 
 OwnedReceivers owned_receivers(const Problem& problem);
 
+/// For each component of a receiver, beside its samples.
+inline constexpr double bytes_of_a_receiver = 1000;
+
 /// Bytes that this rank's receivers will need.
 double receiver_memory(const Problem& problem);
 

@@ -1,4 +1,3 @@
-#include <cctype>
 #include <set>
 
 #include "common/base/text.hpp"
@@ -8,45 +7,41 @@
 namespace ridgepoint::fmm {
 namespace {
 
-using Names = std::vector<std::string>;
-
-/// The headings that each of the wanted columns usually has, as plain_name() gives them.
-std::vector<Names> usual_names(int components) {
-  std::vector<Names> names;
-  for (const std::string axis : {"x", "y", "z"})
-    names.push_back(
-        {axis, "pos" + axis, "position" + axis, axis + "pos", "coord" + axis, axis + "coord"});
+/// For each of the wanted columns, its usual names in groups, the most telling first.
+std::vector<std::vector<ColumnNames>> usual_names(int components) {
+  std::vector<std::vector<ColumnNames>> names;
+  names.reserve(3 + components);
+  for (int axis = 0; axis < 3; ++axis)
+    names.push_back({coordinate_names(axis), coordinate_names(axis, {"r", "p"})});
   if (components == 1)
-    names.push_back({"q", "charge", "charges", "strength", "mass", "m", "weight"});
-  for (const std::string axis : {"x", "y", "z"}) {
-    if (components == 3) names.push_back({"f" + axis, "force" + axis});
-  }
+    names.push_back({{"q", "charge", "charges"}, {"strength"}, {"mass", "m"}, {"weight"}});
+  for (int axis = 0; axis < 3 && components == 3; ++axis)
+    names.push_back({coordinate_names(axis, {"f", "force"})});
   return names;
 }
 
-/// "Pos_X (nm)" gives "posx".
-std::string plain_name(const std::string& heading) {
-  std::string name = lower_case(heading.substr(0, heading.find_first_of("([/")));
-  std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0; });
-  return name;
+ColumnNames known_names(const ParticleFile& file) {
+  ColumnNames known;
+  for (const std::string& name : file.columns) known.push_back(join(words_of(name), ""));
+  for (const int components : {1, 3}) {
+    for (const auto& groups : usual_names(components)) {
+      for (const ColumnNames& names : groups) known.insert(known.end(), names.begin(), names.end());
+    }
+  }
+  return known;
 }
 
-std::size_t column_by_usual_name(const Table& table, const std::string& file, const Names& names) {
-  const Names& headings = table.headings();
-  for (const std::string& name : names) {
-    const auto count = std::ranges::count(headings, name, plain_name);
-    if (count == 1) return std::ranges::find(headings, name, plain_name) - headings.begin();
-    if (count > 1)
-      throw bad_input("'{}' has {} columns named '{}'; choose one by its number under 'columns'",
-                      file, count, name);
+Table::Column column_by_usual_name(const Table& table, const std::string& file,
+                                   const std::vector<ColumnNames>& groups) {
+  for (const ColumnNames& names : groups) {
+    if (const auto column = table.find(names)) return *column;
   }
-  if (const auto column = table.find({names[0]})) return column->index;  // such as x_km
   throw bad_input("'{}' has no column '{}' among {}; name the columns to use under 'columns'", file,
-                  names[0], join(headings));
+                  groups[0][0], join(table.headings()));
 }
 
 std::size_t chosen_column(const Table& table, const std::string& file, const std::string& name) {
-  const Names& headings = table.headings();
+  const std::vector<std::string>& headings = table.headings();
   const auto found = std::ranges::find(headings, lower_case(name), lower_case);
   if (found != headings.end()) return found - headings.begin();
   for (std::size_t n = 0; n < table.columns(); ++n) {
@@ -58,27 +53,14 @@ std::size_t chosen_column(const Table& table, const std::string& file, const std
 }
 
 /// Positions may be in any unit, but in only one.
-void check_units(const Table& table, const std::string& file) {
-  std::vector<Table::Column> axes;
-  for (const std::string axis : {"x", "y", "z"}) {
-    if (const auto column = table.find({axis}); column && !column->unit.empty())
-      axes.push_back(*column);
-  }
+void check_units(const Table& table, const std::string& file, std::vector<Table::Column> axes) {
+  axes.resize(3);
+  std::erase_if(axes, [](const Table::Column& axis) { return axis.unit.empty(); });
   for (const Table::Column& axis : axes) {
     if (axis.unit == axes[0].unit) continue;
     throw bad_input("'{}' has the columns '{}' and '{}'; give all coordinates in one unit", file,
                     table.headings()[axes[0].index], table.headings()[axis.index]);
   }
-}
-
-bool has_header(const Table& table) {
-  if (!table.header_is_comment()) return !table.headings().empty();
-  return std::ranges::any_of(usual_names(0), [&](const Names& names) {
-    const auto is_usual = [&](const std::string& heading) {
-      return std::ranges::count(names, plain_name(heading)) > 0;
-    };
-    return table.find({names[0]}) || std::ranges::any_of(table.headings(), is_usual);
-  });
 }
 
 std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& file,
@@ -91,10 +73,13 @@ std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& fi
       columns.push_back(chosen_column(table, name, column));
     if (std::set(columns.begin(), columns.end()).size() < wanted)
       throw bad_input("'columns' names a column twice");
-  } else if (has_header(table)) {
-    for (const Names& names : usual_names(components))
-      columns.push_back(column_by_usual_name(table, name, names));
-    check_units(table, name);
+  } else if (!table.headings().empty()) {
+    std::vector<Table::Column> found;
+    for (const auto& groups : usual_names(components)) {
+      found.push_back(column_by_usual_name(table, name, groups));
+      columns.push_back(found.back().index);
+    }
+    check_units(table, name, found);
   } else if (table.columns() == wanted) {
     for (std::size_t n = 0; n < wanted; ++n) columns.push_back(n);
   } else {
@@ -122,7 +107,8 @@ void append(const Table& table, const std::vector<std::size_t>& columns, Particl
 
 ParticleSet read_table(const Comm& comm, const TextPieces& text, const ParticleFile& file,
                        int components) {
-  const Table head = comm.together([&] { return Table(text.head().lines, file.path.string()); });
+  const Table head = comm.together(
+      [&] { return Table(text.head().lines, known_names(file), file.path.string()); });
   const auto columns = comm.together([&] { return find_columns(head, file, components); });
   ParticleSet set;
   text.read([&](const TextPiece& piece) {

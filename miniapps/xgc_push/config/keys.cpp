@@ -49,7 +49,7 @@ deck::Schema deck_keys() {
        {"nodes", "elements"}},
       {"mesh.wall", "", "",
        "The size of a generated mesh's wall, as a multiple of the size of the separatrix, from "
-       "1.01 to 1.25. The default is 1.1."},
+       "1.01 to 1.25. The default is 1.1. The wall never leaves the flux map."},
       {"planes", "", "32", "The number of poloidal planes around the torus, at least 8."},
       {"potential.amplitude", "V", "0",
        "The amplitude of the electrostatic potential: the largest value that the sum of its modes "

@@ -77,17 +77,36 @@ Place Separatrix::point(double level, double angle) const {
   return along(angle, level < 1 ? crossing(angle, flux, 0, edge) : level * edge);
 }
 
-/// Anticlockwise in (R, Z) goes round -phi.
-double Separatrix::current() const {
-  double circulation = 0;
-  for (int n = 0; n < rays; ++n) {
-    const Place from = along(n * between_rays, radii_[n]);
-    const Place to = along((n + 1) * between_rays, radii_[n + 1]);
+template <class Term>
+double Separatrix::integrate(double level, Term term) const {
+  double sum = 0;
+  Place from = point(level, 0);
+  for (int n = 1; n <= rays; ++n) {
+    const Place to = point(level, n * between_rays);
     const Place middle{(from.r + to.r) / 2, (from.z + to.z) / 2};
-    const Flux<double> psi = flux_at(equilibrium_, middle);
-    circulation += (psi.r * (to.z - from.z) - psi.z * (to.r - from.r)) / middle.r;
+    sum += term(flux_at(equilibrium_, middle), middle.r, to.r - from.r, to.z - from.z);
+    from = to;
   }
+  return sum;
+}
+
+/// Anticlockwise in (R, Z) goes round -phi.
+double Separatrix::current(double level) const {
+  const double circulation =
+      integrate(level, [](const Flux<double>& psi, double r, double dr, double dz) {
+        return (psi.r * dz - psi.z * dr) / r;
+      });
   return -circulation * permittivity * light_speed * light_speed;
+}
+
+/// A field line advances by B_phi dl / (R B_poloidal) in phi.
+double Separatrix::safety_factor(double level) const {
+  const double angle =
+      integrate(level, [&](const Flux<double>& psi, double r, double dr, double dz) {
+        return toroidal_at(equilibrium_, psi.value).f * std::hypot(dr, dz) /
+               (r * std::hypot(psi.r, psi.z));
+      });
+  return std::abs(angle) / (2 * std::numbers::pi);
 }
 
 }  // namespace ridgepoint::xgc

@@ -1,8 +1,8 @@
 #include "miniapps/xgc_push/files/fortran.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
-#include <cstdlib>
 #include <string>
 
 #include "common/base/text.hpp"
@@ -12,70 +12,39 @@ namespace {
 
 constexpr std::size_t field_width = 16;
 
-struct Cursor {
-  std::string_view text;
-  std::size_t at = 0;
-
-  [[nodiscard]] bool sees(std::string_view choices) const {
-    return at < text.size() && choices.find(text[at]) != std::string_view::npos;
-  }
-  bool takes(std::string_view choices) {
-    const bool found = sees(choices);
-    at += found ? 1 : 0;
-    return found;
-  }
-  std::size_t take_digits() {
-    const std::size_t first = at;
-    while (at < text.size() && text[at] >= '0' && text[at] <= '9') ++at;
-    return at - first;
-  }
-};
-
-std::size_t length_of_no_value(std::string_view text) {
-  if (text.starts_with('*'))
-    return std::min({text.find_first_not_of('*'), text.size(), field_width});
-  Cursor cursor{text};
-  cursor.takes("+-");
-  const std::string word = lower_case(text.substr(cursor.at, 8));
-  for (const std::string_view name : {"infinity", "inf", "nan"}) {
-    if (word.starts_with(name)) return cursor.at + name.size();
-  }
-  return 0;
-}
-
-/// With its sign and without its letter; empty if there is none.
-std::string_view take_exponent(Cursor& cursor) {
-  Cursor ahead = cursor;
-  const bool lettered = ahead.takes("EeDd");
-  const std::size_t first = ahead.at;
-  if (!ahead.takes("+-") && !lettered) return {};
-  std::size_t digits = ahead.take_digits();
-  if (digits > 2 && ahead.sees(".")) --digits, --ahead.at;  // the next number's first digit
-  if (lettered ? digits == 0 : digits != 3) return {};
-  cursor = ahead;
-  return ahead.text.substr(first, ahead.at - first);
+/// Takes it off `text`, and gives it with its sign and without its letter; empty if there is none.
+std::string_view take_exponent(std::string_view& text) {
+  const std::size_t sign = text.find_first_of("EeDd") == 0 ? 1 : 0;
+  const std::size_t first = text.find_first_of("+-", sign) == sign ? sign + 1 : sign;
+  std::size_t end = std::min(text.find_first_not_of("0123456789", first), text.size());
+  if (end - first > 2 && text.substr(end).starts_with('.')) --end;  // the next number's first digit
+  if (first == 0 || (sign == 1 ? end == first : end - first != 3)) return {};
+  const std::string_view exponent = text.substr(sign, end - sign);
+  text.remove_prefix(end);
+  return exponent;
 }
 
 }  // namespace
 
 std::optional<double> take_number(std::string_view& text) {
-  Cursor cursor{text};
-  cursor.takes("+-");
-  std::size_t digits = cursor.take_digits();
-  const bool has_point = cursor.takes(".");
-  digits += cursor.take_digits();
-  if (digits == 0) {
-    const std::size_t length = length_of_no_value(text);
-    text.remove_prefix(length);
-    return length > 0 ? std::optional<double>(NAN) : std::nullopt;
+  if (text.starts_with('*')) {
+    text.remove_prefix(std::min({text.find_first_not_of('*'), text.size(), field_width}));
+    return NAN;
   }
-  std::string number(text.substr(0, cursor.at));
-  if (has_point || cursor.sees("EeDd")) {
-    const std::string_view exponent = take_exponent(cursor);
+  const char* const begin = text.data() + (text.starts_with('+') ? 1 : 0);
+  double ignored = 0;
+  const char* const end =
+      std::from_chars(begin, text.data() + text.size(), ignored, std::chars_format::fixed).ptr;
+  if (end == begin) return std::nullopt;
+  std::string number(begin, end);
+  text.remove_prefix(end - text.data());
+  std::string_view ahead = text.substr(0, field_width);
+  if (number.find('.') != std::string::npos || ahead.find_first_of("EeDd") == 0) {
+    const std::string_view exponent = take_exponent(ahead);
+    text.remove_prefix(ahead.data() - text.data());
     if (!exponent.empty()) number.append("e").append(exponent);
-    if (exponent.starts_with('-') && !parse_number(number)) number = "0";  // too small for a double
+    if (exponent.starts_with('-') && !parse_number(number)) return 0;  // too small for a double
   }
-  text.remove_prefix(cursor.at);
   return parse_number(number).value_or(NAN);
 }
 

@@ -3,10 +3,12 @@
 #include "miniapps/xgc_push/files/geqdsk.hpp"
 
 #include <cmath>
+#include <functional>
 #include <numbers>
 
 #include "common/base/text.hpp"
 #include "common/io/text_lines.hpp"
+#include "miniapps/xgc_push/equilibrium/plateau.hpp"
 #include "miniapps/xgc_push/equilibrium/separatrix.hpp"
 #include "miniapps/xgc_push/files/fortran.hpp"
 #include "miniapps/xgc_push/kernels/magnetic.hpp"
@@ -26,6 +28,9 @@ class Numbers {
   }
 
   std::vector<double> read(Index count, const char* what) { return take(count, what, true); }
+  std::vector<double> read_or_nan(Index count, const char* what) {
+    return take(count, what, false);
+  }
   void skip(Index count, const char* what) { take(count, what, false); }
   [[nodiscard]] Index line() const { return line_; }
 
@@ -102,21 +107,33 @@ void skip_outlines(const TextFile& file, Numbers& numbers) {
 void check(const TextFile& file, Index title, const FluxTable& table) {
   if (!(table.low.r >= 0 && table.low.r < table.high.r && table.low.z < table.high.z))
     throw file.error(title + 1, "the grid needs a width and a height above 0, and no R below 0");
-  if (table.psi_axis == table.psi_edge)
+  if (std::ranges::any_of(table.f, [&](double f) { return !(f * table.f.front() > 0); }))
+    throw file.error(title + 5, "F (fpol) has to keep one sign, and must not be zero");
+  if (!(table.low.r <= table.axis.r && table.axis.r <= table.high.r &&
+        table.low.z <= table.axis.z && table.axis.z <= table.high.z))
+    throw file.error(title + 2, "the magnetic axis lies outside the grid");
+}
+
+/// The header gives the fluxes on the axis and the edge twice, and some codes swap the first pair.
+/// The map shows which reading is right.
+void choose_fluxes(const TextFile& file, Index title, FluxTable& table,
+                   std::array<double, 2> repeats) {
+  const std::array first{table.psi_axis, table.psi_edge};
+  const double on_map = flux_at(Equilibrium(table), table.axis).value;
+  for (const auto& [axis, edge] : {first, repeats, std::array{first[1], first[0]}}) {
+    if (!(std::abs(on_map - axis) < 0.05 * std::abs(edge - axis))) continue;
+    table.psi_axis = axis;
+    table.psi_edge = edge;
+    return;
+  }
+  if (first[0] == first[1]) {
     throw file.error(title + 2,
                      "the header gives the same flux on the magnetic axis and on the plasma "
                      "boundary, but they must differ");
-  if (std::ranges::any_of(table.f, [&](double f) { return !(f * table.f.front() > 0); }))
-    throw file.error(title + 5, "F (fpol) has to keep one sign, and must not be zero");
-  const Equilibrium equilibrium(table);
-  if (!equilibrium.covers(table.axis))
-    throw file.error(title + 2, "the magnetic axis lies outside the grid");
-  if (!(std::abs(equilibrium.normalised_flux(table.axis)) < 0.05)) {
-    throw file.error(
-        title + 2, "the flux on the axis is given as {:.6g}, but the flux map has {:.6g} there",
-        table.psi_axis,
-        std::lerp(table.psi_axis, table.psi_edge, equilibrium.normalised_flux(table.axis)));
   }
+  throw file.error(title + 2,
+                   "the flux on the axis is given as {:.6g}, but the flux map has {:.6g} there",
+                   first[0], on_map);
 }
 
 void check_axis(const TextFile& file, Index title, const FluxTable& table) {
@@ -130,48 +147,76 @@ void check_axis(const TextFile& file, Index title, const FluxTable& table) {
       "the map's magnetic axis is {:.2g} cells from the stated one; is the map transposed?", cells);
 }
 
-void follow_current(const TextFile& file, FluxTable& table, double current,
-                    std::vector<std::string>& warnings) {
-  constexpr double turn = 2 * std::numbers::pi;
-  const Equilibrium equilibrium(table);
-  const double ratio = Separatrix(equilibrium).current() / current;
-  const auto near = [&](double factor) { return std::abs(std::abs(ratio) / factor - 1) < 0.2; };
-  if (current != 0) table.scale_flux(std::copysign(near(turn) ? 1 / turn : 1, ratio));
-  if (!near(1) && !near(turn)) {
-    warnings.push_back(
-        fmt::format("{}: the plasma current that the flux map implies differs from the stated "
-                    "{:.4g} A; the flux is assumed to be in Wb/rad",
-                    file.name, current));
+/// 1 or 2 pi, if the `ratio` of a value from the map to the stated one is near either.
+std::optional<double> flux_unit(double ratio, double tolerance) {
+  for (const double unit : {1.0, 2 * std::numbers::pi}) {
+    if (std::abs(std::abs(ratio) / unit - 1) < tolerance) return unit;
   }
+  return std::nullopt;
+}
+
+/// The current is measured a little inside the edge, where some maps have a kink. If it does not
+/// settle the unit of the flux, the safety factor half way out has to.
+void settle_flux(const TextFile& file, Index title, double current, double stated_q,
+                 Geqdsk& result) {
+  const Equilibrium equilibrium(result.table);
+  const Separatrix separatrix(equilibrium);
+  const double implied = separatrix.current(0.96);
+  const double q = separatrix.safety_factor(std::sqrt(0.5));
+  std::optional<double> unit = flux_unit(implied / current, 0.35);
+  if (!unit) {
+    unit = flux_unit(stated_q / q, 0.1);
+    if (!unit) {
+      throw file.error(
+          title + 3,
+          "the file states a current of {:.4g} A and q = {:.3g} at half the flux, but its map "
+          "implies "
+          "{:.4g} A and {:.3g}. Neither fits a flux in Wb or in Wb/rad, so its unit is unknown",
+          current, stated_q, std::abs(implied), q);
+    }
+    result.warnings.push_back(
+        fmt::format("{}: the stated current of {:.4g} A is not the {:.4g} A of the flux map, so "
+                    "the safety factor "
+                    "has settled the unit of the flux",
+                    file.name, current, std::abs(implied) / *unit));
+  }
+  result.table.scale_flux((implied * current < 0 ? -1 : 1) / *unit);
 }
 
 }  // namespace
 
-FluxTable read_geqdsk(const TextFile& file, std::vector<std::string>& warnings) {
+Geqdsk read_geqdsk(const TextFile& file, bool keep_plateau) {
   Index title = 0;
   while (title < file.last_line() && trim(file.lines[title]).empty()) ++title;
   const auto [in_r, in_z] = grid_size(file, title);
   Numbers numbers(file, title);
   const std::vector<double> grid = numbers.read(5, "the header");  // width, height, -, left, middle
   const std::vector<double> axis = numbers.read(4, "the header");  // R, Z, its flux, the edge's
-  numbers.skip(1, "the header");
+  const double field = numbers.read_or_nan(1, "the header").front();
   const double current = numbers.read(1, "the header").front();
-  numbers.skip(9, "the header");
-  FluxTable table{.low = {grid[3], grid[4] - grid[1] / 2},
-                  .high = {grid[3] + grid[0], grid[4] + grid[1] / 2},
-                  .axis = {axis[0], axis[1]},
-                  .psi_axis = axis[2],
-                  .psi_edge = axis[3],
-                  .points_in_r = in_r,
-                  .f = numbers.read(in_r, "F (fpol)")};
+  const std::vector<double> repeats = numbers.read_or_nan(9, "the header");
+  Geqdsk result{{.low = {grid[3], grid[4] - grid[1] / 2},
+                 .high = {grid[3] + grid[0], grid[4] + grid[1] / 2},
+                 .axis = {axis[0], axis[1]},
+                 .psi_axis = axis[2],
+                 .psi_edge = axis[3],
+                 .points_in_r = in_r,
+                 .f = numbers.read(in_r, "F (fpol)")}};
+  FluxTable& table = result.table;
   for (const char* profile : {"the pressure", "FF'", "p'"}) numbers.skip(in_r, profile);
   table.psi = numbers.read(Index{in_r} * in_z, "the flux map (psirz)");
-  numbers.skip(in_r, "the safety factor");
+  const std::vector<double> q = numbers.read_or_nan(in_r, "the safety factor");
   skip_outlines(file, numbers);
   check(file, title, table);
+
+  result.had_plateau = !keep_plateau && continue_over_plateau(table);
+  choose_fluxes(file, title, table, {repeats[0], repeats[6]});
   check_axis(file, title, table);
-  follow_current(file, table, current, warnings);
-  return table;
+  settle_flux(file, title, current, (q[(in_r - 1) / 2] + q[in_r / 2]) / 2, result);
+  // F and the toroidal field have one sign in every convention. A plus may only be a magnitude.
+  if (field < 0 && table.f.front() > 0)
+    std::ranges::transform(table.f, table.f.begin(), std::negate{});
+  return result;
 }
 
 }  // namespace ridgepoint::xgc

@@ -9,8 +9,14 @@
 
 namespace ridgepoint::xgc {
 
-/// Codes differ in the sign of the flux and in a factor of 2 pi. Both are settled by the current
-/// that the file states, taken as positive along phi. Doubts go into `warnings`.
-FluxTable read_geqdsk(const TextFile& file, std::vector<std::string>& warnings);
+struct Geqdsk {
+  FluxTable table;
+  bool had_plateau = false;
+  std::vector<std::string> warnings;
+};
+
+/// Codes differ in their signs and in a factor of 2 pi (Sauter and Medvedev 2013). The file's other
+/// values settle them. Its current and field are taken as positive along phi.
+Geqdsk read_geqdsk(const TextFile& file, bool keep_plateau = false);
 
 }  // namespace ridgepoint::xgc

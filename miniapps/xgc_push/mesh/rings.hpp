@@ -13,7 +13,8 @@ struct RingsConfig {
   deck::Location where;
 };
 
-/// Ring k has 6 k nodes. One ring is the separatrix, and those outside are larger copies of it.
+/// Ring k has 6 k nodes. One ring is the separatrix, and those outside are larger copies of it, as
+/// far as the flux map reaches.
 MeshSource make_rings(const Separatrix& separatrix, const RingsConfig& config);
 
 }  // namespace ridgepoint::xgc

@@ -34,16 +34,21 @@ model::Kernel push_model(const Variant& variant, Index particles) {
           .idioms = {{"stream", 1}}};
 }
 
-Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks) {
+Memory modelled_bytes(const Config& config, double nodes, double triangles, int ranks) {
   constexpr double bytes_a_triangle = 220;  // with its buckets
-  const auto nodes = static_cast<double>(tokamak.mesh.nodes.size());
   const auto planes = static_cast<double>(divide_up(config.planes, config.domains) + 1);
   const auto particles = static_cast<double>(room_for(config.particles.count, ranks));
   return {.rank = particles * (sizeof(Particle) + sizeof(std::uint32_t)) +
-                  planes * nodes * sizeof(Index) +
-                  bytes_a_triangle * tokamak.mesh.triangles.size() +
-                  static_cast<double>(tokamak.equilibrium.cells.size() * sizeof(Bicubic)),
+                  planes * nodes * sizeof(Index) + bytes_a_triangle * triangles,
           .node = config.planes * nodes * sizeof(NodeValue)};
+}
+
+Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks) {
+  const Mesh& mesh = tokamak.mesh;
+  Memory memory = modelled_bytes(config, static_cast<double>(mesh.nodes.size()),
+                                 static_cast<double>(mesh.triangles.size()), ranks);
+  memory.rank += static_cast<double>(tokamak.equilibrium.cells.size() * sizeof(Bicubic));
+  return memory;
 }
 
 }  // namespace ridgepoint::xgc

@@ -16,6 +16,7 @@ struct Memory {
   double node = 0;  ///< once, besides that of its ranks
 };
 
+Memory modelled_bytes(const Config& config, double nodes, double triangles, int ranks);
 Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks);
 
 }  // namespace ridgepoint::xgc

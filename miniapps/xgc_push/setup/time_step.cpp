@@ -79,7 +79,21 @@ std::optional<double> stored_step(const Job& job) {
   return words.size() == 4 ? parse_number(words[2]) : std::nullopt;
 }
 
+double steps_to_reach(const Job& job, double end, double step) {
+  const double steps = std::ceil(end / step * (1 - 1e-9));
+  if (steps <= most_steps) return steps;
+  throw job.comm().shared(job.deck()["time"]["end"].error(
+      "reaching this time takes {:.3g} steps or more, but the maximum is {}", steps, most_steps));
+}
+
 }  // namespace
+
+void refuse_long_runs(const Job& job, const Config& config) {
+  constexpr double largest_tokamak = 100;  // m
+  const double radius = config.solovev ? config.solovev->major_radius : largest_tokamak;
+  const double longest = config.dt > 0 ? config.dt : most_radians * radius / highest_speed(config);
+  if (config.end) steps_to_reach(job, *config.end, longest * static_cast<double>(config.subcycles));
+}
 
 void settle_time(const Job& job, Config& config, const Tokamak& tokamak) {
   const bool is_default = config.dt == 0;
@@ -87,11 +101,7 @@ void settle_time(const Job& job, Config& config, const Tokamak& tokamak) {
   if (is_default) config.dt = stored ? *stored : default_step(job.comm(), config, tokamak);
   if (config.end) {
     const double steps =
-        std::ceil(*config.end / (config.dt * static_cast<double>(config.subcycles)) * (1 - 1e-9));
-    if (steps > most_steps) {
-      throw job.comm().shared(job.deck()["time"]["end"].error(
-          "reaching this time takes {:.3g} steps, but the maximum is {}", steps, most_steps));
-    }
+        steps_to_reach(job, *config.end, config.dt * static_cast<double>(config.subcycles));
     config.steps = static_cast<Index>(steps);
     if (is_default && !stored)
       config.dt = *config.end / (steps * static_cast<double>(config.subcycles));

@@ -41,14 +41,11 @@ double flux_change(const Equilibrium& given, const Separatrix& separatrix, const
 /// On a coarse map, the filter reaches the shape of the plasma itself. The default then makes fewer
 /// passes, and leaves the ripples to a shorter step. `is_kept` says that a checkpoint needs
 /// `passes`.
-FluxTable read_and_smooth(Job& job, const TextFile& file, std::optional<Index>& passes,
-                          bool is_kept) {
+FluxTable smoothed_table(Job& job, const FluxTable& table, std::optional<Index>& passes,
+                         bool is_kept) {
   constexpr Index most_default_passes = 16;
   constexpr double most_default_change = 2e-3;
   constexpr double most_change = 1e-2;
-  std::vector<std::string> warnings;
-  FluxTable table = read_geqdsk(file, warnings);
-  for (const std::string& warning : warnings) job.warn(warning);
   const Equilibrium given(table);
   const Separatrix separatrix(given);
   const bool is_default = !passes;
@@ -154,10 +151,21 @@ std::unique_ptr<Tokamak> build_tokamak(Job& job, Config& config) {
     const auto stored = parse_number(stored_identity(comm, *checkpoint, smoothing_key));
     if (stored) config.smoothing = static_cast<Index>(std::clamp(*stored, 0.0, 1e3));
   }
+  // A run goes on in the field that it began in.
+  constexpr const char* plateau_key = "equilibrium's plateau";
+  const bool keep_plateau = checkpoint && stored_identity(comm, *checkpoint, plateau_key).empty();
   return comm.together([&] {
+    const Geqdsk read =
+        config.solovev ? Geqdsk{tabulate(*config.solovev)} : read_geqdsk(geqdsk, keep_plateau);
+    for (const std::string& warning : read.warnings) job.warn(warning);
+    if (read.had_plateau) {
+      job.note(
+          "the flux map is flat outside the plasma, so the flux there is continued from inside");
+      config.identity.emplace_back(plateau_key, "replaced");
+    }
     const FluxTable table =
-        config.solovev ? tabulate(*config.solovev)
-                       : read_and_smooth(job, geqdsk, config.smoothing, checkpoint.has_value());
+        config.solovev ? read.table
+                       : smoothed_table(job, read.table, config.smoothing, checkpoint.has_value());
     config.identity.emplace_back(smoothing_key, std::to_string(config.smoothing.value_or(0)));
     return std::make_unique<Tokamak>(table, [&](const Separatrix& separatrix) {
       return config.rings ? make_rings(separatrix, *config.rings) : read_mesh(nodes, elements);

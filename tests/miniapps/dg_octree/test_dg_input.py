@@ -16,6 +16,7 @@ NODES = "*NODE\n" + "".join(
 )
 HEXES = "*ELEMENT, TYPE=C3D8\n1, 1, 2, 5, 4, 7, 8, 11, 10\n2, 2, 3, 6, 5, 8, 9, 12, 11\n"
 ASSEMBLY = "*Assembly\n*Instance\n0, 0, 0\n*End Instance\n*Node\n1, 9, 9, 9\n"
+HOHQMESH = "** ***** HOHQMesh boundary information ***** **\n**  1 2 5 4 7 8 11 10\n"
 
 
 def on_file(file, **mesh):
@@ -61,8 +62,19 @@ def test_small_meshes_are_refused(dg_refused, reference, number, message):
         (NODES.replace(", 2\n", ", 0.2D+1\n") + HEXES.replace("0\n", "0,\n")).encode(),
         f"*Part\n{NODES}{HEXES}*End Part\n{ASSEMBLY}".encode(),
         (NODES + "*Element, type=CPS4\n7, 1, 2, 5, 4\n" + HEXES).encode(),
+        ("*SYSTEM\n0, 0, 0, 2, 0, 0\n3, 1, 0\n" + NODES + HEXES).encode(),
+        (NODES + HEXES + HOHQMESH + "**  0 0 0 0 0 0\n").encode(),
     ],
-    ids=["windows", "lower_case", "continued", "fortran", "assembly", "surfaces"],
+    ids=[
+        "windows",
+        "lower_case",
+        "continued",
+        "fortran",
+        "assembly",
+        "surfaces",
+        "system",
+        "hohqmesh",
+    ],
 )
 def test_forms_of_one_mesh(dg, tmp_path, contents):
     (tmp_path / "mesh.inp").write_bytes(contents)
@@ -79,6 +91,15 @@ def test_forms_of_one_mesh(dg, tmp_path, contents):
         (NODES + HEXES.replace("C3D8", "C3D20R"), ":14: .*c3d20r"),
         (NODES + HEXES + "*Instance\n1, 0, 0\n", ":18: moved parts"),
         (NODES + "*INCLUDE, INPUT=hexes.inp\n", ":14: .*not supported"),
+        (NODES + HEXES + "*ELEMENT, TYPE=GK3D8\n", ":17: .*gk3d8"),
+        (NODES + HEXES + "*ELEMENT, TYPE=SPRINGA\n", ":17: .*springa"),
+        (NODES + HEXES + "*TIE, NAME=T\nA, B\n", ":17: .*no wave would cross"),
+        (NODES + HEXES + "*Contact Pair\n", ":17: .*no wave would cross"),
+        (NODES + HEXES + "*Model Change, remove\n", ":17: .*changes the mesh"),
+        (NODES + HEXES + "*Part\n" + HEXES, ":18: .*second part"),
+        (NODES + HEXES + HOHQMESH + "**  0 0 0 0 1 0\n", ":19: .*curved faces"),
+        ("*SYSTEM\n0, 0, 0, 0, 1, 0\n" + NODES + HEXES, ":2: local coordinate"),
+        ("*SYSTEM\n0, 0, 0, 1, 0, 0\n0, 0, 1\n" + NODES + HEXES, ":3: local coordinate"),
         (NODES.replace(",", "") + HEXES, ":2: .*commas"),
     ],
 )
@@ -109,6 +130,18 @@ def test_bad_meshes(dg_refused, tmp_path, contents, message):
 )
 def test_bad_decks(dg_refused, changes, message):
     assert re.search(message, dg_refused({**custom("acoustic", "unit", "x"), **changes}, ranks=2))
+
+
+@pytest.mark.parametrize("size", [1, 0.4])
+def test_faces_that_touch_without_sharing_nodes(dg, dg_refused, tmp_path, size):
+    ring = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    cube = np.array([(x, y, z) for z in (0, 1) for x, y in ring])
+    nodes = [*cube, *(size * cube + [1, 0, 0])]
+    text = "*NODE\n" + "".join(f"{n}, {x}, {y}, {z}\n" for n, (x, y, z) in enumerate(nodes))
+    text += "*ELEMENT, TYPE=C3D8\n1, 0, 1, 2, 3, 4, 5, 6, 7\n2, 8, 9, 10, 11, 12, 13, 14, 15\n"
+    (tmp_path / "mesh.inp").write_text(text)
+    assert "do not share that face's nodes" in dg_refused(on_file("mesh.inp"), ranks=2)
+    assert results(dg(on_file("mesh.inp", cracks=True)))["volume"] == pytest.approx(1 + size**3)
 
 
 @pytest.mark.parametrize("shift", [(1, 1, 0), (1, 1, 1)])
@@ -170,6 +203,16 @@ def test_shipped_decks_are_valid(dg, file):
     run = dg(file, "--dry-run", "--ranks", 100_000)
     assert "100000 ranks" in run.stdout
     assert not run.folder.exists()
+
+
+def test_a_dry_run_estimates_a_large_refined_mesh_from_a_sample(dg):
+    """A slab of a quarter of the cube has level 9, and the rest level 2."""
+    case = deck("acoustic", "unit", 2, 4)
+    case["mesh"]["refine"] = {"level": {"formula": "z < 0.25 ? 9 : 0"}}
+    run = dg(case, "--dry-run", "--ranks", 1000)
+    elements = re.search(r"(\d+), estimated from a sample", run.stdout).group(1)
+    assert int(elements) == pytest.approx(8**9 / 4, rel=0.01)
+    assert f"steps of {1 / 2**9 / 25:.4g} s" in run.stdout
 
 
 def test_a_dry_run_foretells_a_mesh_that_it_does_not_build(dg):

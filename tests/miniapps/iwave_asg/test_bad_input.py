@@ -36,7 +36,7 @@ def test_bad_value_in_a_model_file(refused, tmp_path, ranks, value, shown):
     density = np.full((23, 19, 21), 1800, "<f4")
     density[22, 3, 1] = density[20, 5, 7] = value
     density.tofile(tmp_path / "rho.bin")
-    model = {"velocity": 2000, "density": {"file": "rho.bin", "format": "raw"}}
+    model = {"velocity": 2000, "density": {"file": "rho.bin", "format": "raw", "axes": "xyz"}}
     message = refused(small_deck(model=model), ranks=ranks)
     assert f"model.density: the value is {shown} at node [7, 5, 20]" in message
     assert "(70, 50, 200) m" in message
@@ -58,7 +58,9 @@ def test_model_file_of_the_wrong_shape_or_kind(refused, tmp_path, ranks, read):
     np.full(1000, 2000, "<f4").tofile(tmp_path / "vp.bin")
     assert re.search("model.velocity: .*23 x 19 x 21.*21 x 19 x 23", message(file="vp.h5"))
     assert "did you mean '/velocity'" in message(file="vp.h5", dataset="velocty")
-    assert re.search("4000 bytes.*21 x 19 x 23.*36708", message(file="vp.bin", format="raw"))
+    assert re.search(
+        "4000 bytes.*21 x 19 x 23.*36708", message(file="vp.bin", format="raw", axes="xyz")
+    )
     assert "format: raw" in message(file="vp.bin")
     assert "No such file" in message(file="missing.h5")
 

@@ -146,7 +146,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(iwave, tmp_path):
     )
     assert result.returncode == 1
     assert result.stderr.count("checkpoint.h5': No space left on device") == 1
-    assert [file.name for file in saved.iterdir()] == ["checkpoint.h5"]
+    assert [file.name for file in saved.glob("[!.]*")] == ["checkpoint.h5"]
     run = iwave(DECK, "--restart", out=saved, ranks=2)
     assert run.record["results"]["steps_taken"] == 1350
     assert outcome(run) == outcome(iwave(DECK))

@@ -27,7 +27,7 @@ def test_every_kind_of_file_gives_the_formulas_result(iwave, tmp_path, ranks, re
     for file in (
         {"file": "model é.h5"},
         {"file": "model é.h5", "dataset": "earth/vp", "axes": "zyx"},
-        {"file": "xyz.bin", "format": "raw"},
+        {"file": "xyz.bin", "format": "raw", "axes": "xyz"},
         {"file": "zxy.bin", "format": "raw", "axes": "zxy", "type": "float64", "byte_order": "big"},
     ):
         assert checksum(iwave, file, ranks, read=read) == expected, file

@@ -138,12 +138,6 @@ def test_a_backward_and_crooked_line(tmp_path):
         assert file["values"][0].ravel() == pytest.approx((2000 + line[0] @ [1, 2])[::-1])
 
 
-def test_a_turned_cube_keeps_its_lines_and_is_warned_of(iwave, tmp_path):
-    write_map(tmp_path / "vp", PLACES @ [[0.8, 0.6], [-0.6, 0.8]] + 300)
-    assert inspect(tmp_path / "vp")["shape"].startswith("29 x 21 x 23")
-    assert "do not run along" in iwave(model_deck({"file": "vp"})).stderr
-
-
 @pytest.mark.parametrize("lines", [slice(None), slice(2, 3)])
 def test_a_gap_between_traces_is_refused(refused, tmp_path, lines):
     write_map(tmp_path / "vp", np.delete(PLACES, [7, 8, 9], axis=1)[lines], (189, 193))

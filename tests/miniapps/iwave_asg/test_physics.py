@@ -154,7 +154,7 @@ def test_a_closed_box_neither_grows_nor_decays_in_20000_steps(iwave, tmp_path):
     density[-1], density[:, -1], density[..., -1] = density[-2], density[:, -2], density[..., -2]
     density[:-1, :-1, :-1].astype("f4").tofile(tmp_path / "rho")
     deck = small_deck(
-        model={"velocity": 2000, "density": {"file": "rho", "format": "raw"}},
+        model={"velocity": 2000, "density": {"file": "rho", "format": "raw", "axes": "xyz"}},
         boundaries={"pml_points": 0},
         time={"dt": 0.0018, "steps": 20000},
         sources=[shot([100, 90, 110], 10)],

@@ -35,7 +35,7 @@ def test_sampled_wavelets_act_like_the_formula(iwave, refused, tmp_path):
         assert np.all(relative_error(run.dataset("pressure"), expected) < 3e-3), wavelet
 
     assert "sample_interval" in refused(deck({"file": "w.txt"}))
-    assert "is low-passed" in iwave(deck({"file": "w.txt", "sample_interval": 0.002})).stderr
+    assert "too coarse" in refused(deck({"file": "w.txt", "sample_interval": 0.002}))
     np.savetxt(tmp_path / "gap.txt", np.delete(np.c_[time, values], 1, axis=0))
     assert "gap.txt:2: the times must rise in even steps" in refused(deck({"file": "gap.txt"}))
 

@@ -2,8 +2,8 @@ import re
 
 import numpy as np
 import pytest
-from programs import ROOT
-from xgc_decks import LAUNCHES, SHAPE, deck, geqdsk, mesh_files, result
+from programs import ROOT, long_case
+from xgc_decks import EDGE, LAUNCHES, SHAPE, deck, geqdsk, mesh_files, result
 
 LISTED = {"list": LAUNCHES}
 SQUARE = [(1.0, -0.9), (2.3, -0.9), (2.3, 0.9), (1.0, 0.9)]
@@ -37,6 +37,11 @@ def with_mesh(tmp_path):
         pytest.param(geqdsk(form=lambda x: f"{x:.{10 - (x < 0)}E}"), id="no blanks at all"),
         pytest.param(geqdsk(scale=-1), id="the other sign of flux"),
         pytest.param(geqdsk(scale=2 * np.pi), id="flux in webers"),
+        pytest.param(geqdsk(header={7: EDGE, 8: 0, 17: EDGE}), id="swapped fluxes"),
+        pytest.param(geqdsk(header={7: EDGE, 8: 0}), id="swapped fluxes without repeats"),
+        pytest.param(geqdsk(box=(0.96, 2.21, 0.93)), id="a map that hugs the plasma"),
+        pytest.param(geqdsk(2 * np.pi, size=(65, 65), plateau=1), id="flat outside, in webers"),
+        pytest.param(geqdsk(-1, size=(65, 65), plateau=1.2), id="flat farther out"),
         pytest.param(geqdsk(size=(1025, 9)), id="sizes that run together"),
         pytest.param(geqdsk().replace("\n", "   1\n", 1), id="more after the sizes"),
         pytest.param("\ufeff" + geqdsk().replace("\n", "\r\n") + " &OUT1\r\n", id="from Windows"),
@@ -56,6 +61,59 @@ def test_a_reversed_current_reverses_the_poloidal_field(xgc, with_equilibrium, s
     forward = result(xgc(deck(particles=LISTED), launch), "orbits")
     assert np.ptp(forward[..., 2]) > 0.4
     assert np.abs(reverse[..., :3] - forward[..., :3] * [1, 1, -1]).max() < 2e-3
+
+
+def test_the_safety_factor_settles_the_unit_if_the_current_cannot(
+    xgc, xgc_refused, with_equilibrium
+):
+    in_mega_amperes = {10: -2.5}
+    run = xgc(with_equilibrium(geqdsk(2 * np.pi, header=in_mega_amperes, q=2)))
+    assert "safety factor has settled" in run.stderr
+    expected = result(xgc(deck(particles=LISTED)), "orbits")
+    assert np.abs(result(run, "orbits") - expected)[..., :3].max() < 1e-3
+    assert "its unit is unknown" in xgc_refused(with_equilibrium(geqdsk(3, q=2)))
+
+
+def test_a_negative_field_gives_its_sign_to_f(xgc, with_equilibrium):
+    assert "-2 T on the axis" in xgc(with_equilibrium(geqdsk(header={9: -2}))).stdout
+
+
+def random_deck(seed):
+    random = np.random.default_rng(seed)
+
+    def between(low, high):
+        return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+    major = between(0.5, 9)
+    shape = {
+        "major_radius": major,
+        "minor_radius": major * random.uniform(0.05, 0.38),
+        "field": between(0.5, 12) * random.choice([-1, 1]),
+        "elongation": between(0.25, 4),
+        "safety_factor": between(0.7, 6),
+    }
+    wall = random.choice([1.01, 1.25, 1.1, random.uniform(1.01, 1.25)])
+    return {
+        "equilibrium": {"solovev": shape},
+        "mesh": {"cells": int(between(24, 30_000)), "wall": wall},
+        "particles": {"count": 50, "energy_ev": between(10, 5000), "seed": seed},
+        "time": {"steps": 1, "subcycles": 10},
+    }
+
+
+@pytest.mark.parametrize("seeds", [range(10), long_case(range(10, 500))], ids=str)
+def test_random_valid_decks_run(xgc, seeds):
+    for seed in seeds:
+        xgc(random_deck(seed))
+
+
+def test_a_coarse_mesh_with_a_close_wall_does_not_fold(xgc):
+    run = xgc(deck(mesh={"cells": 100, "wall": 1.01}))
+    a, b, c = result(run, "nodes")[result(run, "triangles").T]
+    (ur, uz), (vr, vz) = (b - a).T, (c - a).T
+    r, z = result(run, "nodes")[-24:].T  # the wall
+    enclosed = np.sum(r * np.roll(z, -1) - z * np.roll(r, -1))
+    assert np.abs(ur * vz - uz * vr).sum() == pytest.approx(enclosed)
 
 
 def test_an_equilibrium_cut_anywhere_is_refused_at_its_last_line(xgc_refused, with_equilibrium):

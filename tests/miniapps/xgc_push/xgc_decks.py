@@ -1,5 +1,7 @@
 """Small decks, and the files of an analytic tokamak."""
 
+from functools import cache
+
 import numpy as np
 
 R0, MINOR, B0, KAPPA, Q0 = 1.7, 0.5, 2.0, 1.5, 1.5
@@ -27,20 +29,39 @@ def flux(r, z):
     return KAPPA * B0 / (2 * R0**2 * Q0) * ((r * z / KAPPA) ** 2 + (r**2 - R0**2) ** 2 / 4)
 
 
+EDGE = flux(R0 + MINOR, 0)
+
+
+@cache
 def current():
     """Along phi inside the plasma, from mu0 J = -(psi_RR - psi_R / R + psi_ZZ) / R."""
     r, z = np.meshgrid(np.linspace(0.8, 2.4, 801), np.linspace(-1.2, 1.2, 801))
     density = -KAPPA * B0 / (R0**2 * Q0) * (1 + KAPPA**-2) * r / (4e-7 * np.pi)
-    return density[flux(r, z) < flux(R0 + MINOR, 0)].sum() * 0.002 * 0.003
+    return density[flux(r, z) < EDGE].sum() * 0.002 * 0.003
 
 
-def geqdsk(scale=1.0, current_sign=1.0, form="{:16.9E}".format, size=(65, 33)):
-    """The text of a G-EQDSK file of that tokamak, with its flux times `scale`."""
-    r, z = np.meshgrid(np.linspace(0.6, 2.6, size[0]), np.linspace(-1.4, 1.4, size[1]))
-    edge = scale * flux(R0 + MINOR, 0)
-    header = [2.0, 2.8, R0, 0.6, 0, R0, 0, 0, edge, B0, current_sign * current()] + [0] * 9
+def geqdsk(scale=1.0, current_sign=1.0, form="{:16.9E}".format, size=(65, 33), **quirks):
+    """The text of a G-EQDSK file of that tokamak, with its flux times `scale`.
+
+    The `quirks` are the map's `box`, the normalised flux of a `plateau`, the `q` profile, and a
+    `header` that replaces values by their places.
+    """
+    left, right, top = quirks.get("box", (0.6, 2.6, 1.4))
+    r, z = np.meshgrid(np.linspace(left, right, size[0]), np.linspace(-top, top, size[1]))
+    psi = scale * np.minimum(flux(r, z), quirks.get("plateau", np.inf) * EDGE)
+    header = [right - left, 2 * top, R0, left, 0, R0, 0, 0, scale * EDGE, B0]
+    header += [current_sign * current()] + [0] * 9
+    header = [quirks.get("header", {}).get(n, value) for n, value in enumerate(header)]
     profile = np.ones(size[0])
-    blocks = [header, R0 * B0 * profile, profile, -profile, -profile, scale * flux(r, z), profile]
+    blocks = [
+        header,
+        R0 * B0 * profile,
+        profile,
+        -profile,
+        -profile,
+        psi,
+        quirks.get("q", 1) * profile,
+    ]
     lines = [f"{'  EFITD    01/01/2000    #000001  1000ms':48}{3:4}{size[0]:4}{size[1]:4}"]
     for values in map(np.ravel, blocks):
         lines += ["".join(map(form, values[n : n + 5])) for n in range(0, len(values), 5)]

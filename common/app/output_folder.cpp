@@ -1,0 +1,132 @@
+#include "common/app/output_folder.hpp"
+
+#include <fnmatch.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "common/app/checkpoint.hpp"
+#include "common/base/json.hpp"
+#include "common/base/text.hpp"
+#include "common/io/files.hpp"
+
+namespace ridgepoint {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool matches(const std::string& name, const std::string& pattern) {
+  return fnmatch(pattern.c_str(), name.c_str(), FNM_PATHNAME | FNM_EXTMATCH) == 0;
+}
+
+bool is_saved_state(const fs::path& name) {
+  return name.filename() == checkpoint_name || name.filename() == finished_name;
+}
+
+/// Calls `visit(name)` for the files in the folder, and in those subfolders that a run may write.
+template <class Visit>
+void for_each_file(const OutputFolder& folder, Visit visit) {
+  if (!fs::is_directory(folder.path)) return;
+  for (fs::recursive_directory_iterator entry(folder.path), end; entry != end; ++entry) {
+    const std::string name = entry->path().lexically_relative(folder.path);
+    const auto holds = [&](const fs::path& pattern) {
+      return matches(name, pattern.parent_path());
+    };
+    if (std::ranges::none_of(folder.patterns, holds)) entry.disable_recursion_pending();
+    visit(name);
+  }
+}
+
+/// Nothing if the run keeps no list, like those of format 1 from before the lists.
+std::optional<std::set<std::string>> listed_files(const OutputFolder& folder) {
+  std::ifstream stream(folder.path / record_name);
+  const Json record = Json::parse(stream, nullptr, false);
+  const bool record_has_list = record.is_object() && record.contains("files");
+  const bool is_a_run = record.is_object() && record.contains("app");
+  if (!record_has_list && !folder.has_begun() && (is_a_run || folder.has_saved_state()))
+    return std::nullopt;
+
+  std::set<std::string> names;
+  if (is_a_run) names = {record_name, summary_name};
+  for (const Json& name : record_has_list ? record["files"] : Json::array()) {
+    if (name.is_string()) names.insert(name.get<std::string>());
+  }
+  for_each_file(folder, [&](const fs::path& name) {
+    if (name.filename() != journal_name) return;
+    for (const std::string& entry : read_journal(folder.path / name.parent_path()))
+      names.insert(name.parent_path() / entry);
+  });
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> OutputFolder::matching_files() const {
+  std::vector<std::string> names;
+  for_each_file(*this, [&](const std::string& name) {
+    const auto fits = [&](const std::string& pattern) {
+      return matches(name, pattern) || matches(name, pattern + partial_pattern);
+    };
+    if (std::ranges::any_of(patterns, fits)) names.push_back(name);
+  });
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string> OutputFolder::files() const {
+  std::vector<std::string> names = matching_files();
+  if (const auto listed = listed_files(*this)) {
+    std::erase_if(names, [&](const std::string& name) {
+      return !listed->contains(name) && !is_partial(name) && !is_saved_state(name);
+    });
+  }
+  return names;
+}
+
+bool OutputFolder::has_ended() const { return fs::exists(path / record_name); }
+bool OutputFolder::has_begun() const { return fs::exists(path / journal_name); }
+
+bool OutputFolder::has_saved_state() const {
+  return std::ranges::any_of(matching_files(), is_saved_state);
+}
+
+// The order lets a kill at any moment leave a folder that says what it holds. First the list moves
+// to the journals, then the record goes, and then the saved state, which needs the other files.
+void OutputFolder::begin(bool restart) const {
+  std::vector<std::string> names = files();
+  std::map<fs::path, std::vector<std::string>, std::greater<>> by_folder{{"", {}}};
+  for (const fs::path name : names) by_folder[name.parent_path()].push_back(name.filename());
+  for (const auto& [folder, entries] : by_folder) add_to_journal(path / folder, entries);
+
+  const auto turn = [](const std::string& name) {
+    return name == record_name                        ? 0
+           : name == summary_name || is_partial(name) ? 1
+           : is_saved_state(name)                     ? 2
+                                                      : 3;
+  };
+  std::ranges::stable_sort(names, {}, turn);
+  for (const std::string& name : names) {
+    if (!restart || turn(name) < 2) fs::remove(path / name);
+  }
+  if (restart) return;
+  for (const auto& [folder, entries] : by_folder) {
+    std::error_code not_empty;
+    if (folder.empty()) continue;
+    fs::remove(path / folder / journal_name);
+    fs::remove(path / folder, not_empty);
+  }
+  fs::resize_file(path / journal_name, 0);
+}
+
+void OutputFolder::remove_journals() const {
+  std::vector<fs::path> journals;
+  for_each_file(*this, [&](const fs::path& name) {
+    if (name.filename() == journal_name) journals.push_back(path / name);
+  });
+  for (const fs::path& journal : journals) fs::remove(journal);
+}
+
+}  // namespace ridgepoint

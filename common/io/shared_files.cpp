@@ -1,0 +1,43 @@
+#include "common/io/shared_files.hpp"
+
+#include "common/io/files.hpp"
+
+namespace ridgepoint {
+
+void require_shared_file(const Comm& comm, const std::filesystem::path& file) {
+  Index size = 0;
+  comm.on_root([&] { size = input_size(file); });
+  size = comm.max(size);
+  comm.together([&] {
+    std::error_code error;
+    if (static_cast<Index>(std::filesystem::file_size(file, error)) == size) return;
+    throw bad_input(
+        "rank {} does not see the same file '{}' as rank 0; put it on a file system that all "
+        "nodes share",
+        comm.rank(), file.string());
+  });
+}
+
+void write_in_rank_order(const Comm& comm, const std::filesystem::path& file,
+                         std::string_view text) {
+  const auto check = [&](int code) {
+    comm.together([&] {
+      if (code == MPI_SUCCESS) return;
+      discard_partial(file);
+      throw failure("cannot write '{}' through MPI-IO", file.string());
+    });
+  };
+  const Index offset = comm.sum_before(std::ssize(text));
+  const Index size = comm.sum(std::ssize(text));
+  comm.on_root([&] { reserve_space(file, size); });
+  const MpiFileName name(partial_name(file));
+  MPI_File handle = MPI_FILE_NULL;
+  check(MPI_File_open(comm.handle(), name.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle));
+  const int written = MPI_File_write_at_all(
+      handle, offset, text.data(), static_cast<int>(text.size()), MPI_BYTE, MPI_STATUS_IGNORE);
+  const int closed = MPI_File_close(&handle);
+  check(written == MPI_SUCCESS ? closed : written);
+  comm.on_root([&] { publish(file); });
+}
+
+}  // namespace ridgepoint

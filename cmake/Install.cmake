@@ -9,6 +9,8 @@ set(launcher ${PROJECT_BINARY_DIR}/share/ridgepoint/launcher)
 string(JOIN "\n" words ${ridgepoint_launcher})
 file(WRITE ${launcher} "${words}\n")
 install(FILES ${launcher} DESTINATION share/ridgepoint) # where the tool looks, whatever DATADIR is
+configure_file(jobscripts/slurm_mpi.sh share/ridgepoint/slurm_mpi.sh COPYONLY)
+install(FILES jobscripts/slurm_mpi.sh DESTINATION share/ridgepoint)
 
 configure_file(packaging/modulefile.in modulefile @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/modulefile

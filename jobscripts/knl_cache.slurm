@@ -9,9 +9,13 @@
 #SBATCH --ntasks-per-node=4
 #SBATCH --cpus-per-task=64
 #SBATCH --exclusive
+#SBATCH --mem=0
 #SBATCH --time=00:30:00
 set -euo pipefail
+# shellcheck source=slurm_mpi.sh
+source build-knl/share/ridgepoint/slurm_mpi.sh
 
 # Slurm counts a core's four hardware threads.
 export OMP_NUM_THREADS=16 OMP_PLACES=cores OMP_PROC_BIND=spread
-srun --cpus-per-task=64 --cpu-bind=cores "build-knl/bin/${1:?a miniapp}" "${@:2}"
+srun --cpus-per-task=64 --cpu-bind=cores --kill-on-bad-exit=1 --export=ALL \
+  "build-knl/bin/${1:?a miniapp}" "${@:2}"

@@ -5,20 +5,28 @@
 # hybrid keeps the nodes full, and doubles the threads of a rank.
 #SBATCH --job-name=scaling
 #SBATCH --exclusive
+#SBATCH --threads-per-core=1
+#SBATCH --mem=0
 #SBATCH --time=02:00:00
 set -euo pipefail
+# shellcheck source=slurm_mpi.sh
+source build/share/ridgepoint/slurm_mpi.sh
 
 kind=${1:?strong, weak or hybrid} app=${2:?a miniapp} deck=${3:?its deck}
 options=("${@:4}")
 out=runs/${app}_${kind}_$SLURM_JOB_ID
-per_node=${CORES_PER_NODE:-$SLURM_CPUS_ON_NODE} # set it where Slurm counts hardware threads
+# Slurm's CPUs may be hardware threads, so the cores are counted from its description of this node.
+node=$(scontrol --oneliner show node "$SLURMD_NODENAME")
+[[ $node =~ CoresPerSocket=([0-9]+).*\ Sockets=([0-9]+) ]]
+per_node=${CORES_PER_NODE:-$((BASH_REMATCH[1] * BASH_REMATCH[2]))}
 cores=$((SLURM_JOB_NUM_NODES * per_node))
 
 # point RANKS THREADS [OPTION...]
 point() {
   local nodes=$((($1 * $2 + per_node - 1) / per_node))
   OMP_NUM_THREADS=$2 OMP_PROC_BIND=${OMP_PROC_BIND:-true} \
-    srun --nodes="$nodes" --ntasks="$1" --cpus-per-task="$2" --cpu-bind=cores \
+    srun --nodes="$nodes" --ntasks="$1" --cpus-per-task="$2" --threads-per-core=1 \
+    --cpu-bind=cores --kill-on-bad-exit=1 --export=ALL \
     "build/bin/$app" "$deck" --out "$out/$1x$2" "${options[@]}" "${@:3}"
 }
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from signal import SIGKILL
 
 import pytest
-from programs import LAUNCHER, environment
-from ridgepoint.launcher import HYDRA, family_of
+from programs import environment
 
 PROGRAMS = ["slurmctld", "slurmd", "sbatch", "munged", "mungekey", "unshare", "nsenter", "ip"]
 
-# n1 and n2 run jobs. The others get none; they let scripts for large machines be checked.
+# n1 and n2 run jobs, and have two hardware threads on each core. The others get none; they let
+# scripts for large machines be checked.
 CONFIGURATION = """
 ClusterName=private
 SlurmctldHost=localhost(127.0.0.2)
@@ -34,11 +34,12 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 SlurmdTimeout=0
 EnforcePartLimits=ALL
-MpiDefault={mpi}
-NodeName=n[1-2] {here} CPUs=2 Port=17001-17002
+MpiDefault=none
+NodeName=n[1-2] {here} CoresPerSocket=2 ThreadsPerCore=2 Port=17001-17002
 NodeName=p[1-32] {here} CPUs=32 Port=17101-17132
 NodeName=k1 {here} CoresPerSocket=68 ThreadsPerCore=4 Features=knl,quad,cache,flat Port=17201
 PartitionName=pair Nodes=n[1-2] Default=YES
+PartitionName=secret Nodes=n[1-2] Hidden=YES State=DOWN
 PartitionName=paper Nodes=p[1-32],k1
 """
 NODES = ["n1", "n2", "k1", *(f"p{number}" for number in range(1, 33))]
@@ -90,10 +91,10 @@ def private_slurm():
         pytest.skip("a private Slurm needs root, and a network namespace")
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm")))
+        folder.chmod(0o755)  # for a test that asks as another user
         for name in ("state", *(f"{node}/tmp" for node in NODES)):
             (folder / name).mkdir(parents=True)
-        mpi = "pmi2" if family_of(LAUNCHER.words[0]) is HYDRA else "pmix"  # how srun talks to it
-        (folder / "slurm.conf").write_text(CONFIGURATION.format(folder=folder, here=NODE, mpi=mpi))
+        (folder / "slurm.conf").write_text(CONFIGURATION.format(folder=folder, here=NODE))
         log = stack.enter_context((folder / "log").open("w"))
         stack.callback(lambda: print((folder / "log").read_text()[-4000:]))
         variables = environment() | {

@@ -1,5 +1,5 @@
 # Knights Landing with its MCDRAM as a cache.
 scheduler: slurm
 cores_per_node: 64
-directives: ["--constraint=knl,quad,cache", --hint=nomultithread]
+directives: ["--constraint=knl,quad,cache"]
 programs: ../../build-knl/bin

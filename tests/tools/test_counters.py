@@ -7,6 +7,7 @@ from shutil import which
 
 import pytest
 from programs import BIN, ROOT
+from ridgepoint.counting.metrics import Counts, derive, quantities
 from tool import SANDY_BRIDGE, refusal, results
 
 # PVFMM's basic variant, from tables 3 to 7 of the study, for 2.14 million instructions.
@@ -79,6 +80,16 @@ def test_groups_and_the_papers_figures(tmp_path, record):
     assert tables["dispatch"]["micro-operations a cycle"] == pytest.approx(2.4)
     assert list(tables["stalls"].values()) == [None, pytest.approx(20), None, None]
     assert tables["caches"]["L1 miss rate, %"] is None  # loads were not counted
+
+
+def test_a_fused_multiply_add_that_counts_twice_is_not_two_instructions():
+    """Of 100 instructions, 60 are FMAs."""
+    widths, precisions = ("SCALAR", "128B_PACKED", "256B_PACKED"), ("SINGLE", "DOUBLE")
+    events = {f"FP_ARITH_INST_RETIRED:{w}_{p}": 0 for w in widths for p in precisions}
+    events |= {"FP_ARITH_INST_RETIRED:256B_PACKED_DOUBLE": 120, "PAPI_TOT_INS": 100}
+    mix = derive(Counts(quantities(events), 480, None), 0.25)["instruction mix"]
+    assert (mix["floating point, min %"], mix["floating point, max %"]) == (60, 100)
+    assert mix["floating point, %"] is mix["supporting for each floating-point one"] is None
 
 
 @pytest.mark.skipif(not which("valgrind"), reason="valgrind is not installed")

@@ -1,4 +1,6 @@
 import json
+import os
+from shutil import which
 
 import pytest
 from pages import HOSTILE, rows
@@ -43,6 +45,34 @@ def test_a_job_at_its_limit_submits_the_next_one(slurm, iwave, tmp_path):
     record = record_of(out, "tuned_2x1_1")
     assert record["restarted"]
     assert record["results"]["checksum"] == iwave(deck).record["results"]["checksum"]
+
+
+def test_a_job_in_a_hidden_partition_is_never_submitted_twice(slurm, tmp_path):
+    site = {"scheduler": "slurm", "queue": "secret", "cores_per_node": 2}
+    out = tmp_path / "out"
+    study = BIN / "ridgepoint", "study", "run", write_study(tmp_path), "--out", out
+    study += "--site", write(tmp_path / "site.yaml", site)
+    # Slurm hides nothing from root, so the stand-in for squeue asks as another user.
+    (tmp_path / "squeue").write_text(
+        f'#!/bin/sh\nexec setpriv --reuid=65534 --regid=65534 --clear-groups {which("squeue")} "$@"'
+    )
+    (tmp_path / "squeue").chmod(0o755)
+    study = "env", f"PATH={tmp_path}:{os.environ['PATH']}", "SQUEUE_PARTITION=pair", *study
+    assert "1 active" in slurm.run(*study).stdout
+    assert slurm.run(tmp_path / "squeue", "--noheader").stdout == ""
+    assert "1 active" in slurm.run(*study).stdout
+    (out / "points/tuned_1x1_1/job.id").unlink()  # as if the tool had been killed after sbatch
+    assert "1 active" in slurm.run(*study).stdout
+    (job,) = slurm.run("squeue", "--noheader", "--partition=secret", "--format=%A").stdout.split()
+    slurm.run("scancel", job)
+
+
+def test_a_job_ends_when_one_rank_dies(slurm, tmp_path):
+    wrapper = ["sh", "-c", 'test "$SLURM_PROCID" = 1 && exit 9; exec sleep 900', "sh"]
+    site = {"scheduler": "slurm", "cores_per_node": 2, "binding": "none", "wrapper": wrapper}
+    options = "--site", write(tmp_path / "site.yaml", site), "--out", tmp_path / "out", "--wait"
+    run = slurm.run(BIN / "ridgepoint", "study", "run", write_study(tmp_path, ranks=2), *options)
+    assert "1 failed" in run.stdout
 
 
 @needs_threads

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 
+import numpy as np
 import pytest
 from pages import HOSTILE, findings
 from programs import BIN, ROOT, environment, execute, long_unless, needs_threads, small_deck
@@ -132,6 +133,29 @@ def test_results_of_another_problem_are_kept(tmp_path):
     assert record_of(out, "tuned_1x1_1") == before
 
 
+def test_points_from_other_files_or_programs_are_never_mixed(tmp_path):
+    (tmp_path / "vp.rsf").write_text("n1=23 in=vp.bin")
+    np.full(23, 2000, "f4").tofile(tmp_path / "vp.bin")
+    (tmp_path / "bin").mkdir()
+    program = script(tmp_path / "bin/iwave_asg", f'exec {BIN}/iwave_asg "$@"')
+    site = write(tmp_path / "site.yaml", {"launcher": "env", "programs": "bin"})
+    deck, out = small_deck(model={"velocity": {"file": "vp.rsf"}, "density": 1e3}), tmp_path / "out"
+    study("run", write_study(tmp_path, deck), out, site)
+    assert json.loads((out / "deck.yaml").read_text()) == deck
+
+    file = write_study(tmp_path, deck, repeats=2)
+    study("plan", file, out, site)
+    np.full(23, 2100, "f4").tofile(tmp_path / "vp.bin")
+    assert "the file vp.bin has changed" in study("run", file, out, site, 2).stderr
+    assert subprocess.run(["bash", out / "points/tuned_1x1_2/job.sh"]).returncode == 2
+    assert "vp.bin: FAILED" in study("status", file, out, site, 3).stdout
+
+    np.full(23, 2000, "f4").tofile(tmp_path / "vp.bin")
+    assert "2 done" in study("run", file, out, site).stdout
+    program.write_text(program.read_text() + "# rebuilt")
+    assert "the program has changed" in study("run", file, out, site, 2).stderr
+
+
 def test_pbs_scripts_go_on_from_checkpoints_under_a_stand_in(tmp_path, monkeypatch):
     """The stand-in runs a script at once, and from another folder, as PBS would."""
     script(tmp_path / "qsub", 'job=$PWD/$1; (cd / && bash "$job") >>job.log 2>&1; echo $$.server')
@@ -152,7 +176,9 @@ def test_pbs_scripts_go_on_from_checkpoints_under_a_stand_in(tmp_path, monkeypat
     assert (record["restarted"], record["results"]["steps"]) == (True, 12)
     lines = (out / "points/tuned_1x1_1/job.sh").read_text().splitlines()
     chunk = "-l select=1:ncpus=4:mpiprocs=1:ompthreads=1"
-    assert {f"#PBS {d}" for d in (chunk, "-l walltime=01:30:00", "-A geo", "-q q")} <= set(lines)
+    assert {f"#PBS {d}" for d in (chunk, "-l walltime=01:30:00", "-A geo", "-q q", "-V")} <= set(
+        lines
+    )
 
 
 SHIPPED = sorted(file.stem for file in ROOT.glob("jobscripts/studies/*"))

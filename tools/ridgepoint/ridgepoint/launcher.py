@@ -13,6 +13,7 @@ OPEN_MPI = {
     "none": "--bind-to none --oversubscribe",
     "spread cores": "--map-by ppr:{ranks_per_node}:node:PE={threads}",
     "spread none": "--map-by ppr:{ranks_per_node}:node --bind-to none",
+    "export": "-x",  # Hydra passes on every variable by itself
 }
 HYDRA = {
     "cores": "-bind-to core:{threads}",
@@ -42,6 +43,11 @@ class Launcher:
         filled = flags.format(threads=threads, ranks_per_node=ranks_per_node)
         return self.start(ranks) + filled.split()
 
+    def export(self, variables: list[str]) -> list[str]:
+        """The flags that pass those on to other nodes."""
+        flag = family_of(self.words[0]).get("export")
+        return [word for name in variables for word in (flag, name)] if flag else []
+
 
 @cache
 def family_of(program: str) -> dict[str, str]:
@@ -51,9 +57,13 @@ def family_of(program: str) -> dict[str, str]:
     return next((flags for word, flags in FAMILIES.items() if word in version), {})
 
 
+def share_folder(program: Path) -> Path:
+    return program.resolve().parent.parent / "share/ridgepoint"
+
+
 def find_launcher(program: Path) -> Launcher:
     """The one that CMake found for `program`, or on a machine without it, the one on PATH."""
-    file = program.resolve().parent.parent / "share/ridgepoint/launcher"
+    file = share_folder(program) / "launcher"
     words = file.read_text().splitlines() if file.exists() else []
     return Launcher(tuple(words) if words and shutil.which(words[0]) else ("mpiexec", "-n"))
 

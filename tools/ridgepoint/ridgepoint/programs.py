@@ -43,12 +43,10 @@ def dry_run(command: list[str], ranks: int, folder: Path | None = None) -> str:
         cwd=folder,
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        text=True,
-        errors="replace",
     )
     if result.returncode:
-        raise InputError(complaint(result.stderr))
-    return result.stdout
+        raise InputError(complaint(result.stderr.decode(errors="replace")))
+    return os.fsdecode(result.stdout)
 
 
 def complaint(log: str) -> str:

@@ -18,12 +18,16 @@ EVENTS: dict[str, list[list[str]]] = {
     "stores": [["PAPI_SR_INS"], ["perf::L1-DCACHE-STORES"]],
     "branches": [["PAPI_BR_INS"]],
     "floating point": [
+        ["PAPI_FP_INS", "SIMD_FP_256:PACKED_DOUBLE", "FP_COMP_OPS_EXE:SSE_FP_PACKED_DOUBLE"]
+    ],
+    # Intel's later events count a fused multiply-add twice. Only some processors have 512 bits.
+    "floating point, FMA twice": [
         [
             f"FP_ARITH_INST_RETIRED:{width}_{precision}"
-            for width in ("SCALAR", "128B_PACKED", "256B_PACKED", "512B_PACKED")
+            for width in ("SCALAR", "128B_PACKED", "256B_PACKED", "512B_PACKED")[:widths]
             for precision in ("SINGLE", "DOUBLE")
-        ],
-        ["PAPI_FP_INS", "SIMD_FP_256:PACKED_DOUBLE", "FP_COMP_OPS_EXE:SSE_FP_PACKED_DOUBLE"],
+        ]
+        for widths in (4, 3)
     ],
     "L1 misses": [["PAPI_L1_DCM"], ["perf::L1-DCACHE-LOAD-MISSES"]],
     "L2 misses": [["PAPI_L2_DCM"], ["PAPI_L2_TCM"]],
@@ -87,6 +91,17 @@ def cache_table(counts: Counts, ideal_cpi: float) -> dict[str, float | None]:
     return rows
 
 
+def floating_point_bounds(counts: Counts) -> dict[str, float | None]:
+    """No event tells how many were fused, so the instructions are from half the count to all."""
+    twice, instructions = counts.sum("floating point, FMA twice"), counts.sum("instructions")
+    if twice is None or instructions is None:
+        return {}
+    return {
+        "floating point, min %": ratio(twice / 2, instructions, 100),
+        "floating point, max %": ratio(min(twice, instructions), instructions, 100),
+    }
+
+
 def derive(counts: Counts, ideal_cpi: float) -> Tables:
     cycles, instructions = counts.sum("cycles"), counts.sum("instructions")
     floating = counts.sum("floating point")
@@ -103,6 +118,7 @@ def derive(counts: Counts, ideal_cpi: float) -> Tables:
                 f"{kind}, %": ratio(counts.sum(kind), instructions, 100)
                 for kind in ("floating point", "loads", "stores", "branches")
             },
+            **floating_point_bounds(counts),
             "supporting for each floating-point one": ratio(supporting, floating),
             "instructions for each flop": ratio(instructions, counts.flops),
         },

@@ -2,7 +2,6 @@
 
 import argparse
 import fcntl
-import hashlib
 import json
 import sys
 import time
@@ -13,13 +12,20 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ridgepoint.errors import CheckFailed, InputError
-from ridgepoint.files import read_json, write_whole
+from ridgepoint.files import write_whole
 from ridgepoint.programs import dry_run, find_program
 from ridgepoint.reports.answers import dissents
 from ridgepoint.reports.profile import read_profile
 from ridgepoint.studies import jobs
 from ridgepoint.studies.definition import Study, read_study
 from ridgepoint.studies.folder import FORMAT, folder_of, read_plan
+from ridgepoint.studies.inputs import (
+    Input,
+    as_record,
+    find_inputs,
+    keep_inputs,
+    require_same_inputs,
+)
 from ridgepoint.studies.script import job_script
 from ridgepoint.studies.site import Site, read_site
 from ridgepoint.tables import Cell, as_csv, table
@@ -42,20 +48,23 @@ def validate(study: Study, site: Site, program: Path) -> dict[tuple[str, int, in
     return memory
 
 
-def require_same_problem(out: Path, problem: str, scheduler: str) -> None:
+def require_study_folder(out: Path) -> None:
+    if not out.exists() or (out / "study.json").exists():
+        return
+    if not out.is_dir() or any(file.name != "lock" for file in out.iterdir()):
+        raise InputError(
+            f"{out} is neither an empty folder nor a study's folder; choose another --out"
+        )
+
+
+def require_same_problem(out: Path, study: Study, inputs: list[Input], scheduler: str) -> None:
     if not (out / "study.json").exists():
-        if out.exists() and (not out.is_dir() or any(out.iterdir())):
-            raise InputError(
-                f"{out} is neither an empty folder nor a study's folder; choose another --out"
-            )
         return
     old_scheduler, _ = read_plan(out)
     found = {state.name for state in jobs.states(old_scheduler, list(out.glob("points/*/")))}
-    has_results = found & {"done", "active"} or any(out.glob("points/*/run/checkpoint.h5"))
-    if has_results and read_json(out / "study.json")["problem"].text() != problem:
-        raise InputError(
-            f"{out} already holds results of another deck or other settings; choose another --out"
-        )
+    saved = [*out.glob("points/*/run/**/checkpoint.h5"), *out.glob("points/*/run/*/finished.h5")]
+    if found & {"done", "active"} or saved:
+        require_same_inputs(out, study, inputs)
     if "active" in found and scheduler != old_scheduler:
         raise InputError(
             f"{out} still has active jobs under the scheduler '{old_scheduler}'; give the same "
@@ -81,22 +90,22 @@ def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
     """Adds the study's lock to what is `held`, before it changes anything."""
     program = find_program(study.app, site.programs)
     memory = validate(study, site, program)
-    essence = study.app, study.weak, sorted(study.settings.items()), study.deck.read_bytes().hex()
-    verified = ("verify",) if study.verify else ()  # points that ran without it do not count
-    problem = hashlib.sha256(json.dumps(essence + verified).encode()).hexdigest()
-    require_same_problem(out, problem, site.scheduler)
+    inputs = find_inputs(study, program)
+    require_study_folder(out)
     out.mkdir(parents=True, exist_ok=True)
     held.enter_context(locked(out))
+    require_same_problem(out, study, inputs, site.scheduler)
     record = {
         "format": FORMAT,
         "name": study.name,
         "scaling": "weak" if study.weak else "strong",
         "scheduler": site.scheduler,
         "machine": study.machine and str(study.machine),
-        "problem": problem,
+        **as_record(study, inputs),
         "points": [asdict(point) for point in study.points],
     }
     write_whole(out / "study.json", json.dumps(record, indent=1).encode())
+    keep_inputs(out, study, inputs)
     folders = [folder_of(out, point) for point in study.points]
     for point, folder, state in zip(
         study.points, folders, jobs.states(site.scheduler, folders), strict=True

@@ -3,39 +3,27 @@
 Its folder holds all there is to know: `job.id` once it has been started, and `status` at its end.
 """
 
-import getpass
 import os
-import re
 import shutil
+import socket
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import read_json, write_whole
 from ridgepoint.programs import complaint
+from ridgepoint.studies.queue import LISTER, Queue, ask, read_queue
 from ridgepoint.studies.script import SUBMIT
 
-LIST_JOBS = {"slurm": ["squeue", "--noheader", "--format=%A", "--user"], "pbs": ["qselect", "-u"]}
+LONGEST_SILENCE = 20  # seconds, of a run that rewrites the lock of its folder every second
 
 
 @dataclass(frozen=True)
 class State:
     name: str  # new, active, done, stopped, failed; or unfinished, if no scheduler was asked
     reason: str = ""
-
-
-def ask(command: list[str], folder: Path | None = None) -> str:
-    if not shutil.which(command[0]):
-        raise InputError(
-            f"the program {command[0]} is not on PATH; check the key 'scheduler' in the site file"
-        )
-    result = subprocess.run(
-        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
-    if result.returncode:
-        raise InputError(f"{command[0]} failed: {complaint(result.stderr)}")
-    return result.stdout
 
 
 def content(file: Path) -> str:
@@ -45,16 +33,25 @@ def content(file: Path) -> str:
         return ""
 
 
-def job_number(text: str) -> str:
-    """Without the name of a cluster or a server."""
-    return re.split(r"[.;]", text)[0]
-
-
 def is_running_here(process: str, folder: Path) -> bool:
+    place = Path("/proc", process)
     try:
-        return os.fsencode(folder / "job.sh") in Path("/proc", process, "cmdline").read_bytes()
+        return b"job.sh" in (place / "cmdline").read_bytes() and (
+            os.fsencode(folder / "job.sh") in (place / "cmdline").read_bytes()
+            or (place / "cwd").samefile(folder)
+        )
     except OSError:
         return False
+
+
+def is_running_elsewhere(folder: Path) -> bool:
+    """As a local study is, to someone on another login node."""
+    lock = folder / "run/.lock"
+    try:
+        is_fresh = time.time() - lock.stat().st_mtime < LONGEST_SILENCE
+    except OSError:
+        return False
+    return is_fresh and content(lock).split()[:1] != [socket.gethostname()]
 
 
 def finished_state(folder: Path) -> State:
@@ -92,15 +89,28 @@ def recorded_state(folder: Path) -> State:
 
 def states(scheduler: str, folders: list[Path]) -> list[State]:
     """A job may end or hand over while the scheduler is asked, so its files are read twice."""
-    before = [content(folder / "job.id") for folder in folders]
-    active: set[str] = set()
-    if scheduler != "local" and any(recorded_state(f).name == "unfinished" for f in folders):
-        active = set(map(job_number, ask([*LIST_JOBS[scheduler], getpass.getuser()]).split()))
+    before = {folder / "job.id": content(folder / "job.id") for folder in folders}
+    recorded = {recorded_state(folder).name for folder in folders} - {"done"}
+    queue = Queue({})
+    if (
+        scheduler != "local"
+        and recorded
+        and ("unfinished" in recorded or shutil.which(LISTER[scheduler]))
+    ):
+        queue = read_queue(scheduler, before)
     found = []
-    for folder, job in zip(folders, before, strict=True):
-        alive = is_running_here(job, folder) if scheduler == "local" else job_number(job) in active
+    for folder, job in zip(folders, before.values(), strict=True):
+        alive = (
+            job
+            if scheduler == "local" and is_running_here(job, folder)
+            else queue.find(job, folder)
+        )
         state = recorded_state(folder)
-        if state.name == "unfinished" and (alive or content(folder / "job.id") != job):
+        if alive and state.name != "done":  # a requeued job may have left a status
+            state = State("active", f"job {alive}")
+        elif state.name == "unfinished" and (
+            content(folder / "job.id") != job or is_running_elsewhere(folder)
+        ):
             state = State("active", f"job {job}")
         elif state.name == "unfinished":
             log = content(folder / "job.log") or content(folder / "run.log")

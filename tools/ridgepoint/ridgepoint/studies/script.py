@@ -5,28 +5,42 @@ import re
 import shlex
 from pathlib import Path
 
-from ridgepoint.launcher import SHARED_CORES
+from ridgepoint.launcher import SHARED_CORES, share_folder
 from ridgepoint.studies.definition import Point, Study
+from ridgepoint.studies.inputs import CHECKSUMS
 from ridgepoint.studies.site import Placement, Site
 
 DEFAULT_MINUTES = 30
 WITH_CHECKPOINTS = ("iwave_asg", "dg_octree", "pic_deposit", "xgc_push")
 SUBMIT = {"slurm": ["sbatch", "--parsable"], "pbs": ["qsub"]}
+JOB_NUMBER = {"local": "$$", "slurm": "${SLURM_JOB_ID:-}", "pbs": "${PBS_JOBID:-}"}
 
 BODY = """
 point={point}
 cd "$point" || exit 1
 rm -f status
+job={job}
+if [[ $(cut -d ';' -f 1 job.id 2>/dev/null) != "$job" && -n $job ]]; then echo "$job" >job.id; fi
 {environment}
 
 mode=--overwrite
 if [[ -n $(find run -name checkpoint.h5 -o -name finished.h5 2>/dev/null) ]]; then
   mode=--restart
 fi
-(cd {folder} &&
-  {command} \\
-    "--out=$point/run" "$mode") >>run.log 2>&1
-status=$?
+record=$(cksum run/run.json 2>&1)
+if changed=$(sha256sum --check --quiet ../../{checksums} 2>/dev/null); then
+  (cd {folder} &&
+    {command} \\
+      "--out=$point/run" "$mode") >>run.log 2>&1
+  status=$?
+else
+  echo "job.sh: error: an input has changed since the study was planned: $changed" >>run.log
+  status=2
+fi
+# A launcher that ends the other ranks when the first exits may report their signal instead.
+if [[ $(cksum run/run.json 2>&1) != "$record" ]] && grep -qs '^ "status": 75,' run/run.json; then
+  status=75
+fi
 
 # 75 means that it has stopped with a checkpoint, so another job goes on from there.
 {go_on}
@@ -47,14 +61,17 @@ def directives(site: Site, name: str, at: Placement, minutes: int) -> list[str]:
     if site.scheduler == "slurm":
         lines = [f"--job-name={name}", f"--nodes={at.nodes}", f"--ntasks={at.ranks}"]
         lines += [f"--cpus-per-task={at.threads}", "--exclusive", f"--time={time}"]
-        lines += ["--output=job.log", "--open-mode=append"]
+        lines += ["--output=job.log", "--open-mode=append", *site.one_thread_a_core]
+        memory = f"{site.memory_per_node}G" if site.memory_per_node else "0"  # which means all
+        lines += [] if site.sets("--mem", "--mem-per-cpu", "--mem-per-gpu") else [f"--mem={memory}"]
         lines += [f"--account={site.account}"] if site.account else []
         lines += [f"--partition={site.queue}"] if site.queue else []
         return [f"#SBATCH {line}" for line in lines + site.directives]
     if site.scheduler == "pbs":
         chunk = f"ncpus={site.cores_per_node}:mpiprocs={at.ranks_per_node}:ompthreads={at.threads}"
+        chunk += f":mem={site.memory_per_node}gb" if site.memory_per_node else ""
         lines = [f"-N {name}", f"-l select={at.nodes}:{chunk}", "-l place=scatter:excl"]
-        lines += [f"-l walltime={time}", "-j oe", "-o job.log"]
+        lines += [f"-l walltime={time}", "-j oe", "-o job.log", "-V"]
         lines += [f"-A {site.account}"] if site.account else []
         lines += [f"-q {site.queue}"] if site.queue else []
         return [f"#PBS {line}" for line in lines + site.directives]
@@ -79,7 +96,14 @@ def job_script(study: Study, site: Site, point: Point, program: Path, folder: Pa
         f"export {k}={shlex.quote(v)}" for k, v in (variables | site.environment).items()
     ]
     environment += site.setup
-    words = [shlex.join(site.launch(placement, program)), *map(shlex.quote, options)]
+    choose_mpi = share_folder(program) / "slurm_mpi.sh"
+    if site.scheduler == "slurm" and choose_mpi.exists():
+        environment.append(f"source {shlex.quote(str(choose_mpi))}")
+    exported = re.findall(r"\bexport (\w+)", "\n".join(site.setup))
+    exported = list(
+        dict.fromkeys([*variables, *site.environment, *exported, "PATH", "LD_LIBRARY_PATH"])
+    )
+    words = [shlex.join(site.launch(placement, program, exported)), *map(shlex.quote, options)]
     submit = " ".join(SUBMIT.get(site.scheduler, []))
     head = ["#!/bin/bash -l" if site.modules else "#!/bin/bash"]
     head += directives(site, f"{study.app}_{point.name}", placement, math.ceil(minutes))
@@ -87,6 +111,8 @@ def job_script(study: Study, site: Site, point: Point, program: Path, folder: Pa
         point=shlex.quote(str(folder)),
         environment="\n".join(environment),
         folder=shlex.quote(str(study.folder)),
-        command=" \\\n    ".join(words),
+        command=" \\\n      ".join(words),
+        job=JOB_NUMBER[site.scheduler],
+        checksums=CHECKSUMS,
         go_on=GO_ON_IN_QUEUE.format(submit=submit) if submit else GO_ON_HERE,
     )

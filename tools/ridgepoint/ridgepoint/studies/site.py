@@ -12,7 +12,7 @@ from ridgepoint.files import Item, read_yaml
 from ridgepoint.launcher import find_launcher
 
 KEYS = ["scheduler", "account", "queue", "modules", "launcher", "cores_per_node", "binding"]
-KEYS += ["wrapper", "directives", "environment", "setup", "programs"]
+KEYS += ["wrapper", "directives", "environment", "setup", "programs", "memory_per_node"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Placement:
 class Site:
     scheduler: str = "local"
     cores_per_node: int = 0  # 0 for this machine's
+    memory_per_node: int = 0  # GiB; 0 if the site does not say
     binding: str = "cores"
     account: str = ""
     queue: str = ""
@@ -57,19 +58,35 @@ class Site:
         nodes = math.ceil(ranks / (cores // threads))
         return Placement(ranks, threads, nodes, math.ceil(ranks / nodes))
 
-    def launch(self, placement: Placement, program: Path) -> list[str]:
-        return [*self.launcher_words(placement, program), *self.wrapper, str(program)]
+    def sets(self, *options: str) -> bool:
+        """Whether a directive has one of these options, which then replaces ours."""
+        return any(word in options for line in self.directives for word in re.split("[ =]", line))
 
-    def launcher_words(self, placement: Placement, program: Path) -> list[str]:
+    @property
+    def one_thread_a_core(self) -> list[str]:
+        """Without it, Slurm takes a core's hardware threads for so many cores."""
+        is_set = self.sets("--hint", "--threads-per-core", "--ntasks-per-core", "-B")
+        return [] if is_set else ["--threads-per-core=1"]
+
+    def launch(self, placement: Placement, program: Path, variables: list[str]) -> list[str]:
+        """`variables` are those that the ranks on other nodes need."""
+        return [*self.launcher_words(placement, program, variables), *self.wrapper, str(program)]
+
+    def launcher_words(
+        self, placement: Placement, program: Path, variables: list[str]
+    ) -> list[str]:
         if words := self.launcher:
             for name, number in vars(placement).items():
                 words = [word.replace(f"{{{name}}}", str(number)) for word in words]
             return words
         if self.scheduler == "slurm":
-            return ["srun", f"--cpus-per-task={placement.threads}", f"--cpu-bind={self.binding}"]
-        per_node = placement.ranks_per_node if self.scheduler == "pbs" else 0
-        bound = self.binding == "cores"
-        return find_launcher(program).place(placement.ranks, placement.threads, bound, per_node)
+            words = ["srun", f"--cpus-per-task={placement.threads}", *self.one_thread_a_core]
+            return [*words, f"--cpu-bind={self.binding}", "--kill-on-bad-exit=1", "--export=ALL"]
+        launcher, bound = find_launcher(program), self.binding == "cores"
+        if self.scheduler == "local":
+            return launcher.place(placement.ranks, placement.threads, bound)
+        words = launcher.place(placement.ranks, placement.threads, bound, placement.ranks_per_node)
+        return words + launcher.export(variables)
 
 
 def one_of(item: Item, choices: list[str]) -> str:
@@ -113,6 +130,7 @@ def read_site(file: Path | None) -> Site:
         cores_per_node=top["cores_per_node"].integer()
         if top["cores_per_node"] or scheduler != "local"
         else 0,
+        memory_per_node=top["memory_per_node"].integer() if top["memory_per_node"] else 0,
         binding=one_of(top["binding"], ["cores", "none"]),
         account=matching(top["account"], *name),
         queue=matching(top["queue"], *name),
@@ -122,6 +140,7 @@ def read_site(file: Path | None) -> Site:
         directives=[
             matching(d, r"-[^\r\n]*", "one line that starts with -")
             for d in top["directives"].items()
+            if d.value != "--hint=nomultithread"  # srun ignores it; one_thread_a_core replaces it
         ],
         environment={key: value.text() for key, value in top["environment"].entries().items()},
         setup=[line.text() for line in top["setup"].items()],

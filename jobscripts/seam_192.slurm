@@ -16,7 +16,7 @@ source build/share/ridgepoint/slurm_mpi.sh
 
 out=runs/seam_192
 restart=()
-if [[ -e $out/checkpoint.h5 || -e $out/.lock ]]; then restart=(--restart); fi
+if [[ -e $out/checkpoint.h5 || -e $out/.ridgepoint.lock ]]; then restart=(--restart); fi
 
 export OMP_NUM_THREADS=1
 srun --threads-per-core=1 --cpu-bind=cores --kill-on-bad-exit=1 --export=ALL \

@@ -8,8 +8,6 @@
 namespace ridgepoint {
 namespace {
 
-constexpr const char* checkpoint_kind = "ridgepoint checkpoint";
-
 template <class T>
 std::uint64_t table_checksum(const Comm& comm, const TablePart<T>& part) {
   std::uint64_t sum = 0;

@@ -18,6 +18,7 @@
 
 namespace ridgepoint {
 
+inline constexpr const char* checkpoint_kind = "ridgepoint checkpoint";
 inline constexpr const char* checkpoint_name = "checkpoint.h5";
 inline constexpr int checkpoint_format = 1;
 

@@ -49,6 +49,7 @@ Job::Job(std::string app, Comm comm, Options options, deck::Node deck,
       options_(std::move(options)),
       deck_(std::move(deck)),
       folder_{options_.out, std::move(outputs)} {
+  const bool keeps_checkpoints = std::ranges::count(folder_.patterns, checkpoint_name) > 0;
   folder_.patterns.insert(folder_.patterns.end(),
                           {record_name, summary_name, trace_name, checkpoint_name});
   if (options_.action != Options::Action::run || folder().empty()) return;
@@ -62,7 +63,7 @@ Job::Job(std::string app, Comm comm, Options options, deck::Node deck,
     }
   });
   take_folder();
-  comm_.on_root([&] { check_folder(); });
+  comm_.on_root([&] { check_folder(keeps_checkpoints); });
   const bool was_killed_early = lock_ && (folder_.has_begun() || lock_->was_abandoned()) &&
                                 !folder_.has_ended() && !folder_.has_saved_state();
   if (comm_.any(options_.restart && was_killed_early)) {
@@ -98,7 +99,7 @@ void Job::take_folder() {
   require_shared_folder(comm_, folder());
 }
 
-void Job::check_folder() const {
+void Job::check_folder(bool keeps_checkpoints) const {
   const std::vector<std::string> held = folder_.matching_files();
   if (!held.empty() && !options_.overwrite && !options_.restart) {
     const bool has_ended = folder_.has_ended() && std::ranges::none_of(held, [](auto& name) {
@@ -107,9 +108,12 @@ void Job::check_folder() const {
     throw bad_input(
         "--out: '{}' already holds a run ({}); choose another folder, {}or replace the run with "
         "--overwrite",
-        folder().string(), held.front(), has_ended ? "" : "continue the run with --restart, ");
+        folder().string(), held.front(),
+        has_ended || !keeps_checkpoints ? "" : "continue the run with --restart, ");
   }
-  for (const std::string& name : held) refuse_if_input(deck_, folder() / name);
+  for (const auto& names : {held, folder_.files()}) {
+    for (const std::string& name : names) refuse_if_input(deck_, folder() / name);
+  }
 }
 
 void Job::begin_output() {

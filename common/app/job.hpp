@@ -43,16 +43,12 @@ class Job {
   /// Without --out, valid only after begin_output().
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
 
-  /// The files in the folder that the run has written, in order.
-  [[nodiscard]] std::vector<std::string> files() const { return folder_.files(); }
-
-  /// After run.json has been written. Only for the root.
-  void end_output() const { folder_.remove_journals(); }
+  [[nodiscard]] const OutputFolder& output() const { return folder_; }
 
  private:
   void say(const std::string& line);
   void take_folder();
-  void check_folder() const;
+  void check_folder(bool keeps_checkpoints) const;
 
   std::string app_;
   Comm comm_;

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -12,6 +13,7 @@
 #include "common/base/json.hpp"
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
+#include "common/io/hdf5.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -30,7 +32,10 @@ bool is_saved_state(const fs::path& name) {
 template <class Visit>
 void for_each_file(const OutputFolder& folder, Visit visit) {
   if (!fs::is_directory(folder.path)) return;
-  for (fs::recursive_directory_iterator entry(folder.path), end; entry != end; ++entry) {
+  for (fs::recursive_directory_iterator
+           entry(folder.path, fs::directory_options::follow_directory_symlink),
+       end;
+       entry != end; ++entry) {
     const std::string name = entry->path().lexically_relative(folder.path);
     const auto holds = [&](const fs::path& pattern) {
       return matches(name, pattern.parent_path());
@@ -40,13 +45,34 @@ void for_each_file(const OutputFolder& folder, Visit visit) {
   }
 }
 
+bool is_our_checkpoint(const fs::path& file) {
+  try {
+    return hdf5::Reader(Comm::self(), file).text("kind") == checkpoint_kind;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// The order in which the files of a run are removed.
+enum class Turn { record, leftover, saved_state, result };
+
+Turn turn_of(const std::string& name) {
+  if (name == record_name) return Turn::record;
+  if (name == summary_name || is_partial(name)) return Turn::leftover;
+  return is_saved_state(name) ? Turn::saved_state : Turn::result;
+}
+
 /// Nothing if the run keeps no list, like those of format 1 from before the lists.
 std::optional<std::set<std::string>> listed_files(const OutputFolder& folder) {
   std::ifstream stream(folder.path / record_name);
   const Json record = Json::parse(stream, nullptr, false);
   const bool record_has_list = record.is_object() && record.contains("files");
   const bool is_a_run = record.is_object() && record.contains("app");
-  if (!record_has_list && !folder.has_begun() && (is_a_run || folder.has_saved_state()))
+  const auto is_stored_run = [&](const std::string& name) {
+    return is_saved_state(name) && is_our_checkpoint(folder.path / name);
+  };
+  if (!record_has_list && !folder.has_begun() &&
+      (is_a_run || std::ranges::any_of(folder.matching_files(), is_stored_run)))
     return std::nullopt;
 
   std::set<std::string> names;
@@ -78,12 +104,17 @@ std::vector<std::string> OutputFolder::matching_files() const {
 
 std::vector<std::string> OutputFolder::files() const {
   std::vector<std::string> names = matching_files();
-  if (const auto listed = listed_files(*this)) {
-    std::erase_if(names, [&](const std::string& name) {
-      return !listed->contains(name) && !is_partial(name) && !is_saved_state(name);
-    });
+  std::optional<std::set<std::string>> listed = listed_files(*this);
+  if (!listed) return names;
+  // A file is listed only once it is whole.
+  for (const std::string& name : names) {
+    if (is_partial(name) && has_begun()) listed->insert(name);
   }
-  return names;
+  std::erase_if(*listed, [&](const fs::path& name) {
+    return name.is_absolute() || name.string().find("..") != std::string::npos ||
+           !fs::is_regular_file(path / name);
+  });
+  return {listed->begin(), listed->end()};
 }
 
 bool OutputFolder::has_ended() const { return fs::exists(path / record_name); }
@@ -97,28 +128,32 @@ bool OutputFolder::has_saved_state() const {
 // to the journals, then the record goes, and then the saved state, which needs the other files.
 void OutputFolder::begin(bool restart) const {
   std::vector<std::string> names = files();
+  for (const std::string& name : matching_files()) {  // a checkpoint may have come from a backup
+    if (restart && name.ends_with(checkpoint_name)) names.push_back(name);
+  }
   std::map<fs::path, std::vector<std::string>, std::greater<>> by_folder{{"", {}}};
   for (const fs::path name : names) by_folder[name.parent_path()].push_back(name.filename());
   for (const auto& [folder, entries] : by_folder) add_to_journal(path / folder, entries);
 
-  const auto turn = [](const std::string& name) {
-    return name == record_name                        ? 0
-           : name == summary_name || is_partial(name) ? 1
-           : is_saved_state(name)                     ? 2
-                                                      : 3;
-  };
-  std::ranges::stable_sort(names, {}, turn);
+  std::ranges::stable_sort(names, {}, turn_of);
   for (const std::string& name : names) {
-    if (!restart || turn(name) < 2) fs::remove(path / name);
+    if (!restart || turn_of(name) < Turn::saved_state) fs::remove(path / name);
   }
   if (restart) return;
   for (const auto& [folder, entries] : by_folder) {
-    std::error_code not_empty;
     if (folder.empty()) continue;
     fs::remove(path / folder / journal_name);
-    fs::remove(path / folder, not_empty);
+    rmdir((path / folder).c_str());  // unless it is a link, or holds other files
   }
   fs::resize_file(path / journal_name, 0);
+}
+
+void OutputFolder::remove_steps_after(Index step) const {
+  for (const fs::path name : files()) {
+    const std::string stem = name.stem();
+    if (parse_number(stem.substr(stem.rfind('_') + 1)).value_or(0) > static_cast<double>(step))
+      fs::remove(path / name);
+  }
 }
 
 void OutputFolder::remove_journals() const {

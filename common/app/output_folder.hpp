@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "common/base/box.hpp"
+
 namespace ridgepoint {
 
 inline constexpr const char* record_name = "run.json";
@@ -28,7 +30,7 @@ struct OutputFolder {
   /// The files that have such names, whoever wrote them, in order.
   [[nodiscard]] std::vector<std::string> matching_files() const;
 
-  /// Those of them that the run wrote.
+  /// The files that the run wrote, in order. It may have been a run of another miniapp.
   [[nodiscard]] std::vector<std::string> files() const;
 
   [[nodiscard]] bool has_ended() const;
@@ -37,6 +39,9 @@ struct OutputFolder {
 
   /// Removes the earlier run, or for a `restart` only its record, and starts the journals.
   void begin(bool restart) const;
+
+  /// Removes the results that are named after a later step, as in snapshot_000020.h5.
+  void remove_steps_after(Index step) const;
 
   /// Once run.json lists the files.
   void remove_journals() const;

@@ -146,7 +146,9 @@ std::string run_record(const Report& report) {
               {"missing_counters", missing},
               {"regions", regions(report.profile)},
               {"kernels", kernels}};
-  record["files"] = report.job.files();
+  std::vector<std::string> files = report.job.output().files();
+  if (outcome.status() == Status::done) std::erase(files, checkpoint_name);  // which is about to go
+  record["files"] = files;
   return record.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

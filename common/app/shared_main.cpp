@@ -150,9 +150,8 @@ void conclude(const Report& report) {
       throw;
     }
     // Only now, so that a kill at any moment leaves either the checkpoint or the whole run.
-    if (report.outcome.status() == Status::done)
-      std::filesystem::remove(job.folder() / checkpoint_name);
-    job.end_output();
+    if (report.outcome.status() == Status::done) remove_if_listed(job.folder() / checkpoint_name);
+    job.output().remove_journals();
     if (!job.options().quiet) fmt::print("{}", summary);
   });
   job.comm().together([&] {

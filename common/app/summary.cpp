@@ -26,7 +26,7 @@ std::string checks_line(const std::vector<Check>& checks) {
 
 std::string files_line(const Job& job) {
   constexpr std::size_t most_named = 6;
-  std::vector<std::string> files = job.files();
+  std::vector<std::string> files = job.output().files();
   if (files.empty()) return job.folder().string();
   const std::size_t count = files.size();
   files.erase(files.begin(), files.end() - static_cast<Index>(std::min(count, most_named)));

@@ -113,6 +113,11 @@ bool is_partial(const fs::path& file) {
 
 void start_journals() { history().keeps_journals = true; }
 
+void remove_if_listed(const fs::path& file) {
+  if (std::ranges::count(read_journal(file.parent_path()), file.filename().string()) > 0)
+    fs::remove(file);
+}
+
 std::vector<std::string> read_journal(const fs::path& folder) {
   const Stream stream = open_stream(folder / journal_name, "rb");
   if (!stream) return {};

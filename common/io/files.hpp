@@ -41,6 +41,7 @@ inline constexpr const char* journal_name = ".written";
 /// already, but is not in the journal, is someone else's: it is moved aside to NAME.kept.
 void start_journals();
 
+void remove_if_listed(const std::filesystem::path& file);
 std::vector<std::string> read_journal(const std::filesystem::path& folder);
 void add_to_journal(const std::filesystem::path& folder, const std::vector<std::string>& names);
 

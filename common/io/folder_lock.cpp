@@ -7,6 +7,7 @@
 #include <fstream>
 #include <mutex>
 #include <sstream>
+#include <utility>
 
 #include "common/base/text.hpp"
 
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr const char* lock_name = ".lock";
+constexpr const char* lock_name = ".ridgepoint.lock";
 constexpr auto heartbeat_period = 1s;
 
 /// An owner on another machine is dead if its counter stands still for so long.
@@ -94,9 +95,14 @@ bool is_alive(const fs::path& file, const std::string& seen) {
   std::error_code gone;
   const auto written = fs::last_write_time(file, gone);
   if (!gone && fs::file_time_type::clock::now() - written > certainly_dead) return false;
+  bool has_told = false;
   for (const auto end = Clock::now() + longest_silence; Clock::now() < end;) {
     if (const auto now = contents(file); now != seen) return now.has_value();
     std::this_thread::sleep_for(50ms);
+    if (Clock::now() > end - longest_silence + 3 * heartbeat_period &&
+        !std::exchange(has_told, true))
+      fmt::print(stderr, "note: waiting {} s to be sure that the job on {} has left this folder\n",
+                 longest_silence.count(), owner.host);
   }
   return false;
 }
@@ -105,14 +111,14 @@ bool is_alive(const fs::path& file, const std::string& seen) {
 /// and the slower must not remove the faster one's new lock. So the removal has a lock of its own.
 bool acquire(const fs::path& file) {
   for (bool was_abandoned = false;;) {
-    std::error_code ignored;
-    fs::create_directories(file.parent_path(), ignored);
+    std::error_code no_folder;
+    fs::create_directories(file.parent_path(), no_folder);
     int error = write_lock(file, O_CREAT | O_EXCL, 0);
     if (error == 0) return was_abandoned;
-    if (error == ENOENT && !ignored) continue;  // the last owner has just removed the folder
+    if (error == ENOENT && !no_folder) continue;  // the last owner has just removed the folder
     if (error != EEXIST) {
-      if (ignored) error = ignored.value();
-      if (fs::is_empty(file, ignored)) fs::remove(file, ignored);
+      if (no_folder) error = no_folder.value();
+      if (std::error_code ignored; fs::is_empty(file, ignored)) fs::remove(file, ignored);
       throw failure("cannot write to the folder '{}': {}; choose another with --out",
                     file.parent_path().string(), std::generic_category().message(error));
     }

@@ -2,6 +2,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <climits>
 #include <numeric>
 
 #include "common/base/text.hpp"
@@ -109,6 +110,10 @@ std::vector<std::string> Reader::datasets() const {
 Shape Reader::shape(const std::string& name) const {
   const Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), H5Dclose);
   check(dataset.valid(), name);
+  // The dataset may be a link to another file, which is then an input too.
+  std::array<char, PATH_MAX> home{};
+  H5Fget_name(dataset, home.data(), home.size());
+  if (std::string_view(home.data()) != mpi_name_.c_str()) input_size(home.data());
   const Handle space(H5Dget_space(dataset), H5Sclose);
   std::vector<hsize_t> extents(std::max(H5Sget_simple_extent_ndims(space), 0));
   H5Sget_simple_extent_dims(space, extents.data(), nullptr);

@@ -4,13 +4,30 @@
 
 namespace ridgepoint {
 
+namespace {
+
+/// Its size and a few pieces of it, which tell a stale copy from the file in most cases.
+std::string excerpt_of(const std::filesystem::path& file) {
+  constexpr Index pieces = 8;
+  constexpr Index piece_bytes = 1024;
+  const Index size = input_size(file);
+  std::string excerpt = std::to_string(size);
+  for (Index n = 0; n < pieces; ++n)
+    excerpt +=
+        read_bytes(file, std::max<Index>(size - piece_bytes, 0) / (pieces - 1) * n, piece_bytes);
+  return excerpt;
+}
+
+}  // namespace
+
 void require_shared_file(const Comm& comm, const std::filesystem::path& file) {
-  Index size = 0;
-  comm.on_root([&] { size = input_size(file); });
-  size = comm.max(size);
+  std::string excerpt;
+  comm.on_root([&] { excerpt = excerpt_of(file); });
+  comm.broadcast(excerpt);
   comm.together([&] {
-    std::error_code error;
-    if (static_cast<Index>(std::filesystem::file_size(file, error)) == size) return;
+    std::error_code ignored;
+    if (comm.is_root() || (std::filesystem::exists(file, ignored) && excerpt_of(file) == excerpt))
+      return;
     throw bad_input(
         "rank {} does not see the same file '{}' as rank 0; put it on a file system that all "
         "nodes share",

@@ -8,8 +8,8 @@
 
 namespace ridgepoint {
 
-/// Refuses an input file that some rank cannot read, or that has another size there. A parallel
-/// open of such a file would hang.
+/// Refuses an input file that some rank cannot read, where a parallel open would hang, or that
+/// differs there in its size or in a few samples of its contents.
 void require_shared_file(const Comm& comm, const std::filesystem::path& file);
 
 /// Writes the ranks' texts one after the other. It uses MPI-IO, because NFS does not keep the plain

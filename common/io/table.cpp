@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <functional>
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/io/text_lines.hpp"
+#include "common/io/text_pieces.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -55,10 +57,23 @@ Table Table::read(const std::filesystem::path& file, const ColumnNames& known) {
   return {text_lines(read_text(file, largest_table_bytes), file.string()), known, file.string()};
 }
 
+void Table::read(const std::filesystem::path& file, const ColumnNames& known,
+                 const std::function<void(const Table&)>& take) {
+  if (input_size(file) > largest_table_bytes)
+    throw bad_input("'{}' is larger than the {} allowed for a table", file.string(),
+                    with_prefix(largest_table_bytes, "B"));
+  const TextPieces text(Comm::self(), file);
+  const Table head(text.head().lines, known, file.string());
+  text.read([&](const TextPiece& piece) {
+    take(piece.first_line == 1 ? head : head.continued(piece.lines, piece.first_line));
+  });
+}
+
 Table::Table(const std::vector<std::string>& lines, const ColumnNames& known, std::string name)
     : name_(std::move(name)), layout_(find_layout(lines, known, name_)) {
   add_rows(std::span(lines).subspan(layout_.first_line - 1), layout_.first_line);
   refuse_numbered_columns();
+  refuse_unnamed_total();
   refuse_points_for_thousands();
 }
 
@@ -82,12 +97,12 @@ void Table::add_rows(std::span<const std::string> lines, Index first_line) {
 }
 
 void Table::check_row(const std::string& line, const Row& row) const {
-  if (layout_.rows_have_names && line.starts_with('#')) {
+  if (layout_.rows_have_names && line.find_first_of("#%!") == 0) {
     const auto cells = split_cells(line, layout_.separator);
     if (cells.size() == columns() && is_digits(cells[0].substr(1))) {
       throw bad_input(
           "{}:{}: '{}' may be the row's name or start a comment; quote it, or put a space after "
-          "the #",
+          "its first character",
           name_, row.line, cells[0]);
     }
   }
@@ -102,10 +117,9 @@ void Table::check_row(const std::string& line, const Row& row) const {
   }
   for (const std::string& cell : row.cells) {
     if (cell.size() < 3 || std::isalpha(static_cast<unsigned char>(cell[0])) == 0) continue;
-    if (is_among(
-            join(words_of(cell), ""),
-            {"total", "totals", "subtotal", "grandtotal", "sum", "sums", "summe", "gesamt", "mean",
-             "average", "avg", "median", "min", "max", "minimum", "maximum", "count"})) {
+    if (is_among(words_of(cell)[0], {"total", "totals", "subtotal", "grand", "sum", "sums", "summe",
+                                     "gesamt", "mean", "average", "avg", "median"}) ||
+        cell == "All") {
       throw bad_input(
           "{}:{}: the row '{}' seems to summarise the others; remove it, or give it another name",
           name_, row.line, cell);
@@ -115,9 +129,15 @@ void Table::check_row(const std::string& line, const Row& row) const {
 
 /// As pandas writes for columns without names, perhaps after an empty cell for its index.
 void Table::refuse_numbered_columns() const {
-  if (!headings().empty() || layout_.separator != ',' || columns() < 3 || rows_.size() < 2) return;
+  if (!headings().empty() || rows_.size() < 2) return;
   const auto& cells = rows_.front().cells;
+  if (columns() == 1 && rows_.size() > 2 && cells[0] == std::to_string(rows_.size() - 1))
+    throw bad_input(
+        "{}: this row may be data or only count the others; remove it, or write it with a decimal "
+        "point",
+        where(0));
   const std::size_t first = cells[0].empty() ? 1 : 0;
+  if (first == 0 && columns() < 3) return;
   for (std::size_t n = first; n < cells.size(); ++n) {
     if (cells[n] != std::to_string(n - first)) return;
   }
@@ -125,6 +145,19 @@ void Table::refuse_numbered_columns() const {
       "{}: this row may be data or only number the columns, and it is not clear which; add a "
       "header row of column names",
       where(0));
+}
+
+void Table::refuse_unnamed_total() const {
+  if (!layout_.rows_have_names || rows_.size() < 3 || !rows_.back().cells[0].empty()) return;
+  for (std::size_t column = 1; column < columns(); ++column) {
+    double sum = 0;
+    for (const Row& row : rows_) sum += cell_number(row.cells[column], true).value_or(0);
+    const double last = cell_number(rows_.back().cells[column], true).value_or(0);
+    if (last != 0 && std::abs(sum - 2 * last) < 1e-3 * std::abs(last))
+      throw bad_input(
+          "{}: this row seems to be the total of the others; remove it, or give it a name",
+          where(rows_.size() - 1));
+  }
 }
 
 /// Spreadsheets that put semicolons between cells may write 1.250 beside 980.
@@ -176,12 +209,31 @@ std::optional<Table::Column> Table::find(const ColumnNames& names) const {
 }
 
 std::vector<std::string> Table::remarked_units() const {
-  const std::vector<std::string> words = words_of(join(layout_.remarks, " "));
+  const std::vector<std::string>& words = layout_.remarks;
   std::vector<std::string> units;
-  for (std::size_t n = 1; n < words.size(); ++n) {
-    if (is_among(words[n - 1], {"in", "unit", "units"})) units.push_back(words[n]);
+  for (std::size_t n = 0; n < words.size(); ++n) {
+    if (n == 0 || !is_digits(words[n - 1])) units.push_back(words[n]);  // unlike in "12 km long"
+  }
+  if (const auto column = find({"unit", "units"})) {
+    for (const Row& row : rows_) units.push_back(row.cells[column->index]);
   }
   return units;
+}
+
+void Table::require_order(const std::vector<ColumnNames>& order) const {
+  std::vector<std::size_t> mentioned;
+  for (std::string word : layout_.remarks) {
+    word.erase(word.find_last_not_of("0123456789") + 1);
+    for (std::size_t n = 0; n < order.size(); ++n) {
+      if (std::ranges::count(order[n], word) > 0 && std::ranges::count(mentioned, n) == 0)
+        mentioned.push_back(n);
+    }
+  }
+  if (std::ranges::is_sorted(mentioned)) return;
+  throw bad_input(
+      "'{}' has no header, but the remarks above its data suggest another order of the columns; "
+      "add a row with one name for each column",
+      name_);
 }
 
 double Table::number(std::size_t row, std::size_t column) const {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,6 +32,10 @@ class Table {
   Table(const std::vector<std::string>& lines, const ColumnNames& known, std::string name);
   static Table read(const std::filesystem::path& file, const ColumnNames& known);
 
+  /// The same, for a long file: calls `take` with one stretch of its rows after another.
+  static void read(const std::filesystem::path& file, const ColumnNames& known,
+                   const std::function<void(const Table&)>& take);
+
   /// Later lines of the same file, as a table with this one's form.
   [[nodiscard]] Table continued(const std::vector<std::string>& lines, Index first_line) const;
 
@@ -43,8 +48,11 @@ class Table {
   /// an error.
   [[nodiscard]] std::optional<Column> find(const ColumnNames& names) const;
 
-  /// The words that follow "in" or "units" above the data, as in "# all in km".
+  /// The words above the data, and in a column "unit", that may be units which no heading has.
   [[nodiscard]] std::vector<std::string> remarked_units() const;
+
+  /// For columns that go by their places. Refuses a remark that names them in another order.
+  void require_order(const std::vector<ColumnNames>& order) const;
 
   /// Every row must have a number in this column. Other columns may hold anything.
   [[nodiscard]] std::vector<double> numbers(std::size_t column) const;
@@ -65,6 +73,7 @@ class Table {
   void add_rows(std::span<const std::string> lines, Index first_line);
   void check_row(const std::string& line, const Row& row) const;
   void refuse_numbered_columns() const;
+  void refuse_unnamed_total() const;
   void refuse_points_for_thousands() const;
   void settle_decimal_mark();
   [[nodiscard]] double number(std::size_t row, std::size_t column) const;

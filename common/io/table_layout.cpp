@@ -118,14 +118,18 @@ Index header_score(const std::string& line, const ColumnNames& known, const Tabl
   Index names = 0;
   for (const std::string& heading : std::set(headings.begin(), headings.end())) {
     const auto unit = unit_after(known, heading);
-    names += unit ? 1 : 0;
-    if (unit) score += heading.size() <= 2 || !unit->empty() ? 2 : 1;
+    if (!unit || (is_comment(line) && unit->find(' ') != std::string::npos))
+      continue;  // "x is east"
+    ++names;
+    score += heading.size() <= 2 || !unit->empty() ? 2 : 1;
   }
+  if (names >= 2 && fits && !is_comment(line))
+    score += 2 * std::ssize(headings);  // above any comment
   return fits || names >= 2 ? score : 0;
 }
 
 /// Takes the units from the nearest line in a `direction` from the header, if it has them. Returns
-/// the last line that it has used.
+/// that line, or else the header's.
 Index take_units(const Lines& lines, Index header, int direction, Index data,
                  const ColumnNames& known, TableLayout& layout) {
   Index line = header + direction;
@@ -154,16 +158,46 @@ Index take_units(const Lines& lines, Index header, int direction, Index data,
 
 /// In a table without a header, as against a title. It may have been saved with another separator.
 bool may_be_data(const std::string& line, const TableLayout& layout) {
+  const std::string_view text = trim(without_comment(line));
+  if (std::ranges::all_of(text, is_digit))
+    return layout.columns == 1 && !text.empty();  // or a count
+  if (std::ranges::any_of(text, is_digit) &&
+      text.find_first_not_of("0123456789+-.eEdD;\t|, ") == std::string_view::npos)
+    return true;
   return std::ranges::any_of(separators, [&](char separator) {
     const Cells cells = cells_of(line, separator);
-    return (cells.size() == layout.columns && is_value(cells[0])) ||
-           (cells.size() > 1 && count_values(cells) == std::ssize(cells));
+    return cells.size() == layout.columns && is_value(cells[0]);
   });
+}
+
+/// Sets the headings. Returns the lines that hold them and their units.
+std::array<Index, 2> take_header(const Lines& lines, Index header, Index data,
+                                 const ColumnNames& known, TableLayout& layout) {
+  Cells& headings = layout.headings = headings_of(lines[header], layout.separator);
+  if (is_comment(lines[header]) && headings.size() > layout.columns) {  // "# x y z of each station"
+    const auto is_name = [&](const std::string& word) {
+      return unit_after(known, word) && word != "m";
+    };
+    const auto others = std::ranges::stable_partition(headings, is_name);
+    layout.remarks = words_of(join(others, " "));
+    headings.erase(others.begin(), others.end());
+  }
+  // R quotes its row names, but not its numbers, and gives those names no heading.
+  if (headings.size() + 1 == layout.columns && lines[data].starts_with('"') &&
+      std::ranges::count(lines[data], '"') < static_cast<Index>(2 * layout.columns))
+    headings.emplace(headings.begin());
+  layout.columns = headings.size();
+  layout.model_line = header + 1;
+  const Index below = take_units(lines, header, 1, data, known, layout);
+  return {header, below > header ? below : take_units(lines, header, -1, data, known, layout)};
 }
 
 }  // namespace
 
 TableLayout find_layout(const Lines& lines, const ColumnNames& known, const std::string& name) {
+  if (std::ranges::any_of(lines,
+                          [](const std::string& line) { return std::ssize(line) > longest_line; }))
+    throw bad_input("'{}' is not a text file with a row on each line", name);
   TableLayout layout{.separator = find_separator(lines)};
   const Index sure = first_sure_row(lines, layout.separator, name);
   const Cells row = cells_of(lines[sure], layout.separator);
@@ -176,25 +210,14 @@ TableLayout find_layout(const Lines& lines, const ColumnNames& known, const std:
     const Index score = header_score(lines[line], known, layout);
     if (score >= best) header = line, best = score;
   }
-  Index skipped = 0;
-  if (header >= 0) {
-    layout.headings = headings_of(lines[header], layout.separator);
-    if (is_comment(lines[header]) &&
-        layout.headings.size() > row.size())  // "# x y z of each station"
-      std::erase_if(layout.headings, [&](const std::string& word) {
-        return !unit_after(known, word) || word == "m";
-      });
-    // R gives its quoted row names no heading.
-    if (layout.headings.size() + 1 == row.size() && lines[sure].starts_with('"') &&
-        lines[header].starts_with('"'))
-      layout.headings.emplace(layout.headings.begin());
-    layout.columns = layout.headings.size();
-    layout.model_line = header + 1;
-    skipped = take_units(lines, header, 1, sure, known, layout) + 1;
-    if (skipped == header + 1) take_units(lines, header, -1, sure, known, layout);
-  }
+  const auto used =
+      header < 0 ? std::array<Index, 2>{-1, -1} : take_header(lines, header, sure, known, layout);
+  Index skipped = std::ranges::max(used) + 1;
   while (header < 0 && skipped < sure && !may_be_data(lines[skipped], layout)) ++skipped;
-  layout.remarks.assign(lines.begin(), lines.begin() + sure);
+  for (Index line = 0; line < sure; ++line) {
+    if (std::ranges::count(used, line) == 0)
+      std::ranges::move(words_of(lines[line]), std::back_inserter(layout.remarks));
+  }
   layout.first_line = skipped + 1;
   return layout;
 }

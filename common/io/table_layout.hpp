@@ -17,7 +17,7 @@ struct TableLayout {
   char separator = ' ';
   std::size_t columns = 0;
   std::vector<std::string> headings;  ///< with the units of a row next to them; may be empty
-  std::vector<std::string> remarks;   ///< the lines above the data
+  std::vector<std::string> remarks;   ///< the other words above the data, in lower case
   Index first_line = 0;               ///< of the data, counted from 1
   Index model_line = 0;               ///< which gives the number of columns
   bool rows_have_names = false;       ///< the first column holds text

@@ -7,6 +7,8 @@
 
 namespace ridgepoint {
 
+inline constexpr int longest_line = 65536;  ///< of a table, in bytes
+
 inline bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE");
 }

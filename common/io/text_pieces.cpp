@@ -5,11 +5,6 @@
 #include "common/io/text_lines.hpp"
 
 namespace ridgepoint {
-namespace {
-
-constexpr Index longest_line = 65536;
-
-}  // namespace
 
 TextPieces::TextPieces(Comm comm, std::filesystem::path file, Index piece_bytes)
     : comm_(std::move(comm)), file_(std::move(file)), piece_bytes_(round_up(piece_bytes, 2)) {

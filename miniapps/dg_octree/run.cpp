@@ -81,12 +81,13 @@ void time_loop(const Job& job, Simulation& simulation, const SampleCheck& sample
 /// Refuses what cannot fit, before the mesh is built. The sample may be off by a tenth or so. Its
 /// step is never shorter than the mesh's.
 void require_room(const Problem& problem, const Variant& variant) {
+  constexpr double surely_there = 0.85;
   constexpr double quickly_built = 2'000;
   const Comm& comm = problem.comm;
   const double bytes = bytes_an_element(problem, variant);
   const MeshEstimate mesh =
       estimate_mesh(problem, 2 * comm.sum(available_node_memory() / comm.node().size()) / bytes);
-  require_room_for_elements(problem, 0.85 * mesh.elements, bytes);
+  require_room_for_elements(problem, surely_there * mesh.elements, bytes);
   if (mesh.elements < quickly_built) return;
   const double stable_dt = stable_step(problem, mesh.sample);
   const TimeAxis axis = comm.together([&] { return time_axis(problem.config.time, stable_dt); });
@@ -130,6 +131,12 @@ Outcome run(Job& job) {
   check_mesh(job, simulation);
   const SampleCheck sample(variant.name, [&] { return check_sample(problem, variant); });
   job.begin_output();
+  if (job.options().restart) {
+    job.comm().on_root([&] {
+      job.output().remove_steps_after(simulation.step());
+      list_snapshots(job.folder(), axis.dt);
+    });
+  }
   if (sample.passed() && config.snapshot_every > 0 && simulation.step() == 0)
     write_snapshot(job.folder(), simulation.solver(), 0, axis.dt);
 

@@ -6,6 +6,7 @@
 
 #include "common/app/progress.hpp"
 #include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/iwave_asg/kernels/models.hpp"
 #include "miniapps/iwave_asg/output/describe.hpp"
@@ -48,10 +49,21 @@ class Simulation {
       choose_kernels();
       if (!to_run_.empty()) start(to_run_.front());
     });
+    if (!job.comm().any(!to_run_.empty()) && exists(job.comm(), job.folder() / record_name)) {
+      throw job.comm().shared(
+          bad_input("--restart: the survey in '{}' has ended, so there is nothing to continue",
+                    job.folder().string()));
+    }
   }
 
   Outcome run() {
     job_.begin_output();
+    job_.comm().on_root([&] {  // those that a kill has left behind in finished shots
+      for (const fs::path name : job_.output().files()) {
+        if (name.filename() == finished_name)
+          remove_if_listed(job_.folder() / name.parent_path() / checkpoint_name);
+      }
+    });
     const auto begin = std::chrono::steady_clock::now();
     groups_.independently([&] { run_shots(); });
     // A survey's main loop is that over its shots, with their set-up and output.
@@ -118,16 +130,17 @@ class Simulation {
   void check_checkpoint_opens(Index shot) const {
     const fs::path file = folder_of(shot) / checkpoint_name;
     if (!exists(comm(), file)) return;
+    hdf5::require_access(comm(), file);
     try {
-      const CheckpointReader reader(comm(), file,
-                                    identify(problem_of(shot), equipment_.material_checksum));
-    } catch (const Error& error) {
-      if (std::string_view(error.what()).find("is damaged") == std::string_view::npos) throw;
+      stored_identity(comm(), file, "grid");
+    } catch (const Error& error) {  // it is damaged
       throw Error(
           error.status(),
           std::string(error.what()) + ". If you remove that file, only its shot is run again",
           error.ranks_aware());
     }
+    const CheckpointReader reader(comm(), file,
+                                  identify(problem_of(shot), equipment_.material_checksum));
   }
 
   void check_restart_folder() const {
@@ -194,7 +207,7 @@ class Simulation {
       tally_.add(is_survey() ? to_run_[n] + 1 : 0, result);
       if (is_survey() && result.finished()) {
         write_finished(comm(), folder / finished_name, shot_->identity(), result);
-        comm().on_root([&] { fs::remove(folder / checkpoint_name); });
+        comm().on_root([&] { remove_if_listed(folder / checkpoint_name); });
       }
     }
   }

@@ -160,6 +160,7 @@ Outcome run_in(Job& job, Config& config) {
   }
   files.reset();
   job.begin_output();
+  if (checkpoint) job.comm().on_root([&] { job.output().remove_steps_after(simulation.step); });
   if (sample.passed() && !checkpoint && config.output_every > 0 && config.steps > 0)
     write_openpmd(job.folder(), simulation.solver, 0);
 

@@ -31,8 +31,11 @@ Problem read_problem(Job& job) {
                    config.sources.where.text + ": this run");
   };
   require_room(generated(config.sources) + (config.targets ? generated(*config.targets) : 0));
-  problem.sources = load_particles(problem.comm, config.sources);
-  if (config.targets) problem.other_targets = load_particles(problem.comm, *config.targets);
+  constexpr Index many = 1'000'000'000;
+  const double bytes_a_particle = bytes_a_rank(config.method, many, 1) / many;
+  problem.sources = load_particles(problem.comm, config.sources, bytes_a_particle);
+  if (config.targets)
+    problem.other_targets = load_particles(problem.comm, *config.targets, bytes_a_particle);
   if (generated(config.sources) == 0) require_room(problem.sources.total);
   return problem;
 }

@@ -3,6 +3,7 @@
 import fcntl
 import itertools
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -94,7 +95,7 @@ def endless_job(folder, out):
 def lock_of_a_killed_job(folder):
     with endless_job(folder, folder / "killed") as job:
         job.kill()
-    return folder / "killed/.lock"
+    return folder / "killed/.ridgepoint.lock"
 
 
 def test_no_option_takes_a_folder_from_a_living_job(iwave, tmp_path):
@@ -108,19 +109,19 @@ def test_no_option_takes_a_folder_from_a_living_job(iwave, tmp_path):
             job.send_signal(signal.SIGUSR1)
             job.communicate()
     assert job.returncode == 75
-    assert not (out / ".lock").exists()
+    assert not (out / ".ridgepoint.lock").exists()
 
 
 @pytest.mark.parametrize("is_alive", [True, long_case(False)])
 def test_a_job_on_another_node_is_known_by_its_heartbeat(xgc, tmp_path, is_alive):
     def beat():
         for count in itertools.count():
-            (tmp_path / ".lock").write_text(f"node7 41 another-boot 5\n{count}\n")
+            (tmp_path / ".ridgepoint.lock").write_text(f"node7 41 another-boot 5\n{count}\n")
             if not is_alive or done.wait(0.3):
                 return
 
     done = threading.Event()
-    (tmp_path / ".lock").write_text("node7 41 another-boot 5\n0\n")
+    (tmp_path / ".ridgepoint.lock").write_text("node7 41 another-boot 5\n0\n")
     (heart := threading.Thread(target=beat)).start()
     try:
         run = xgc(DECKS["xgc_push"], out=tmp_path, status=2 if is_alive else 0)
@@ -201,3 +202,45 @@ def test_a_job_killed_at_any_stage_is_finished_or_restartable(app, begin, tmp_pa
             miniapp(deck, again, out=out)
         assert results_in(out) == results_in(whole), change
     assert change > 4
+
+
+def test_overwrite_keeps_files_that_only_have_the_names_of_a_run(dg, iwave, tmp_path):
+    out, theirs = tmp_path / "out", ["checkpoint.h5", "snapshot_000777.vtkhdf", "traces.h5.partial"]
+    out.mkdir()
+    for name in theirs:
+        (out / name).write_text("mine")
+    dg(DECKS["dg_octree"], "--overwrite", "--set=snapshots.final=true", out=out)
+    assert [(out / name).read_text() for name in theirs] == 3 * ["mine"]
+    iwave(DECKS["iwave_asg"], "--overwrite", out=out)
+    assert [file.name for file in out.glob("*.vtkhdf*")] == ["snapshot_000777.vtkhdf"]
+    assert (out / "checkpoint.h5").read_text() == "mine"
+
+
+def test_overwrite_clears_a_subfolder_that_is_a_link(pic, tmp_path):
+    for name in ("out", "scratch"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "out/openpmd").symlink_to(tmp_path / "scratch")
+    pic(DECKS["pic_deposit"], "--set=time.steps=6", out=tmp_path / "out")
+    pic(DECKS["pic_deposit"], "--set=time.steps=2", "--overwrite", out=tmp_path / "out")
+    assert sorted(os.listdir(tmp_path / "scratch")) == ["step_000000.h5", "step_000002.h5"]
+
+
+@pytest.mark.parametrize("app", ["dg_octree", "pic_deposit"])
+def test_a_shorter_restart_leaves_no_later_steps(app, tmp_path):
+    miniapp, deck = runner(app, tmp_path), write_deck(app, tmp_path)
+    out = miniapp(deck, "--set=time.steps=9", "--set=checkpoint.wall_limit=1e-6", status=75).folder
+    early = (out / "checkpoint.h5").read_bytes()
+    miniapp(deck, "--set=time.steps=9", "--restart", out=out)
+    (out / "checkpoint.h5").write_bytes(early)
+    miniapp(deck, "--set=time.steps=5", "--restart", out=out)
+    assert results_in(out) == results_in(miniapp(deck, "--set=time.steps=5").folder)
+
+
+def test_ranks_that_see_different_models_are_refused(tmp_path):
+    model = {"velocity": {"file": "vp", "format": "raw", "shape": [1, 1, 23]}, "density": 1000}
+    (tmp_path / "deck.yaml").write_text(json.dumps(DECKS["iwave_asg"]))
+    wrapper = "sh", "-c", 'mkdir $$ && cd $$ && printf "%090dDD" $$ >vp && exec "$@"', "sh"
+    command = [*LAUNCHER.start(2), *wrapper, BIN / "iwave_asg", tmp_path / "deck.yaml"]
+    command += ["--out", tmp_path / "out", f"--set=model={json.dumps(model)}"]
+    run = subprocess.run(command, cwd=tmp_path, env=environment(), capture_output=True, text=True)
+    assert "does not see the same file" in run.stderr

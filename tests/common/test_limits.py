@@ -172,6 +172,11 @@ OVERSIZED = {
         {"mesh": {"forest": "unit", "level": 1, "refine": {"fractal": 17}}},
         "memory",
     ),
+    "trees": (
+        "dg_octree",
+        FINE | {"mesh": {"forest": "brick", "trees": [200] * 3, "level": 1}},
+        "memory",
+    ),
     "dg steps": ("dg_octree", FINE | {"time": {"end": 1e9}}, "too many"),
     "dg traces": (
         "dg_octree",

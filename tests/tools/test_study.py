@@ -1,6 +1,7 @@
 import fcntl
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -154,6 +155,46 @@ def test_points_from_other_files_or_programs_are_never_mixed(tmp_path):
     assert "2 done" in study("run", file, out, site).stdout
     program.write_text(program.read_text() + "# rebuilt")
     assert "the program has changed" in study("run", file, out, site, 2).stderr
+
+
+def test_a_job_that_was_planned_with_other_settings_does_not_run(tmp_path):
+    out = tmp_path / "out"
+    study("plan", write_study(tmp_path, repeats=2, set={"time.steps": 4}), out)
+    study("plan", write_study(tmp_path, set={"time.steps": 8}), out)
+    assert subprocess.run(["bash", out / "points/tuned_1x1_2/job.sh"]).returncode == 2
+    assert "the study's settings" in (out / "points/tuned_1x1_2/run.log").read_text()
+
+
+def test_a_study_on_another_node_keeps_its_folder_without_flock(tmp_path):
+    file, out = write_study(tmp_path), tmp_path / "out"
+    study("plan", file, out)
+    (out / "lock.owner").write_text("login7")
+    assert "is using" in study("plan", file, out, status=2).stderr
+    os.utime(out / "lock.owner", (0, 0))
+    study("plan", file, out)
+
+
+def test_a_survey_that_is_run_again_does_its_work_again(tmp_path):
+    survey = {"shots": {"positions": [[50, 50, 50], [60, 50, 50]]}}
+    deck = small_deck(survey=survey, sources=[{"wavelet": {"ricker": {"frequency": 20}}}])
+    file, out = write_study(tmp_path, deck, ranks=2), tmp_path / "out"
+    study("run", file, out, write(tmp_path / "site.yaml", {"launcher": "env"}), status=3)
+    study("run", file, out)
+    record = record_of(out, "tuned_2x1_1")
+    assert (record["ranks"], record["results"]["shots_run"]) == (2, 2)
+    subprocess.run(["bash", out / "points/tuned_2x1_1/job.sh"], check=True)
+    assert record_of(out, "tuned_2x1_1") == record
+
+
+def test_a_pbs_job_that_was_submitted_by_hand_is_known_by_its_name(tmp_path, monkeypatch):
+    site = write(tmp_path / "site.yaml", {"scheduler": "pbs", "cores_per_node": 4})
+    file, out = write_study(tmp_path, repeats=2), tmp_path / "out"
+    study("plan", file, out, site)
+    name = re.search("-N (.*)", (out / "points/tuned_1x1_2/job.sh").read_text())[1]
+    script(tmp_path / "qselect", "echo 7.server")
+    script(tmp_path / "qstat", f"echo 'Job Id: 7.server\n    Job_Name = {name}'")
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    assert "1 new, 1 active" in study("status", file, out, site).stdout
 
 
 def test_pbs_scripts_go_on_from_checkpoints_under_a_stand_in(tmp_path, monkeypatch):

@@ -31,8 +31,10 @@ struct Keyword {
   std::map<std::string, std::string> parameters;
 };
 
-bool matches(const std::string& name, const char* pattern) {
-  return fnmatch(pattern, name.c_str(), FNM_EXTMATCH) == 0;
+bool matches(const std::string& name, std::initializer_list<const char*> patterns) {
+  return std::ranges::any_of(patterns, [&](const char* pattern) {
+    return fnmatch(pattern, name.c_str(), FNM_EXTMATCH) == 0;
+  });
 }
 
 class Parser {
@@ -55,6 +57,8 @@ class Parser {
         require_no_move(split_cells(text, ','));
       } else if (section_ == Section::system || section_ == Section::system_plane) {
         require_global_system(split_cells(text, ','));
+      } else if (section_ == Section::unknown) {
+        refuse_stray_element(split_cells(text, ','));
       }
     }
   }
@@ -85,7 +89,7 @@ class Parser {
   }
 
  private:
-  enum class Section { other, nodes, hexes, placement, system, system_plane };
+  enum class Section { other, unknown, nodes, hexes, placement, system, system_plane };
   struct Hex {
     Index id;
     Index line;
@@ -119,27 +123,40 @@ class Parser {
   }
 
   void refuse_if_unsupported(const Keyword& keyword) const {
-    const bool is_mesh = keyword.name == "node" || keyword.name == "element";
     const std::string_view line = trim(lines_[line_ - 1]);
-    if (matches(keyword.name,
-                "@(include|import*|n@(gen|fill|copy|map)|el@(gen|copy)|symmetricmodel*)") ||
-        (is_mesh && keyword.parameters.contains("input")))
+    if (matches(keyword.name, {"incl*", "import*", "ngen", "nfill", "ncopy", "nmap", "elgen",
+                               "elcopy", "symmetricmodel*"}))
       throw error("'{}' is not supported; list every node and element in this one file", line);
-    if (matches(keyword.name,
-                "@(tie|equation|mpc|contact?(pair|inclusions)|*coupling|rigidbody|embeddedelement|"
-                "fastener|cyclicsymmetry*)"))
+    for (const auto& [parameter, value] : keyword.parameters) {
+      if (matches(keyword.name, {"node", "element"}) &&
+          !matches(parameter, {"", "nset", "system", "type", "elset"}))
+        throw error(
+            "'{}' is not supported; list every node and element in this one file, in its final "
+            "place",
+            line);
+    }
+    if (matches(keyword.name, {"tie", "equation", "mpc", "contact", "contactpair",
+                               "contactinclusions", "*coupling", "rigidbody", "embeddedelement",
+                               "fastener", "cyclicsymmetry*", "periodic*"}))
       throw error(
           "'{}' is not supported, and no wave would cross that joint; elements are joined only by "
           "sharing their nodes",
           line);
-    if (matches(keyword.name, "@(modelchange|imperfection|adjust|elementprogressiveactivation)"))
+    if (matches(keyword.name, {"modelchange", "imperfection", "adjust",
+                               "elementprogressiveactivation", "refinemesh", "enrichment*"}))
       throw error("'{}' changes the mesh, and is not supported; export the mesh in its final form",
                   line);
   }
 
   void begin(Keyword keyword) {
     refuse_if_unsupported(keyword);
-    section_ = Section::other;
+    const bool lists_labels =
+        matches(keyword.name, {"element", "elset", "nset", "heading", "amplitude", "node"});
+    section_ = lists_labels ? Section::other : Section::unknown;
+    if (keyword.name == "part") part_ = keyword.parameters["name"];
+    if (keyword.name == "instance" && !hexes_.empty() && keyword.parameters.contains("part") &&
+        keyword.parameters["part"] != part_of_hexes_)
+      throw error("this instance is not of the part that has the hexahedra");
     if (keyword.name == "instance" && ++instances_ > 1)
       throw error("this is a second *INSTANCE; merge the instances into one part");
     if (keyword.name == "part") part_has_hexes_ = false;
@@ -158,17 +175,18 @@ class Parser {
       throw error(
           "these hexahedra belong to a second part or to the assembly; merge all into one part");
     part_has_hexes_ = true;
+    part_of_hexes_ = part_;
     section_ = Section::hexes;
   }
 
   /// Lines and surfaces only mark parts of the boundary, and are passed over.
   [[nodiscard]] bool is_hexahedron(const std::string& type) const {
     if (type.empty()) throw error("*ELEMENT has no TYPE; add TYPE=C3D8");
-    if (matches(type, "?(a|d|dc|em|q|f)c3d8*([a-z])")) return true;
-    if (matches(type,
-                "@(t[23]d|b[23]|pipe[23]|cp[se]?(g)|cax|?(d)s|stri|?(sf)m3d|r[23]d|?(a|d)c[12]d)[0-"
-                "9]*"))
-      return false;
+    if (matches(type, {"?(a|d|dc|em|q|f)c3d8*([a-z])"})) return true;
+    const bool is_line = matches(type, {"t[23]d*", "b[23]*", "pipe[23]*", "?(a|d)c1d*"});
+    const bool is_surface = matches(
+        type, {"cp[se]*", "cax*", "?(d)s[0-9]*", "stri*", "?(sf)m3d*", "r[23]d*", "?(a|d)c2d*"});
+    if (is_line || is_surface) return false;
     throw error(
         "elements of type '{}' are not supported; mesh the whole volume with 8-node hexahedra "
         "(C3D8)",
@@ -206,6 +224,16 @@ class Parser {
     hexes_.push_back(hex);
   }
 
+  /// A misspelt keyword, or a comment with only one star, would hide the elements below it.
+  void refuse_stray_element(const std::vector<std::string>& cells) const {
+    const auto is_label = [](const std::string& cell) {
+      return !cell.empty() && cell.find_first_not_of("0123456789") == std::string::npos;
+    };
+    if (cells.size() == 9 && std::ranges::all_of(cells, is_label))
+      throw error(
+          "this looks like a hexahedron, but the keyword above it is not '*ELEMENT, TYPE=C3D8'");
+  }
+
   void require_no_move(const std::vector<std::string>& cells) const {
     const bool is_turn = cells.size() == 7;  // an axis, and the angle about it
     for (const std::string& cell : std::span(cells).subspan(is_turn ? 6 : 0)) {
@@ -237,6 +265,8 @@ class Parser {
   bool in_assembly_ = false;
   bool in_hohqmesh_ = false;
   bool part_has_hexes_ = false;
+  std::string part_;
+  std::string part_of_hexes_;
   int instances_ = 0;
   std::map<Index, Point> nodes_;
   std::vector<Hex> hexes_;

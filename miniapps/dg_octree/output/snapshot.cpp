@@ -109,7 +109,9 @@ class GridWriter {
   Box cells_;
 };
 
-void write_series(const std::filesystem::path& folder, double dt) {
+}  // namespace
+
+void list_snapshots(const std::filesystem::path& folder, double dt) {
   constexpr std::size_t first_digit = std::string_view("snapshot_").size();
   constexpr std::size_t most_digits = 12;
   std::map<Index, std::string> by_step;
@@ -121,10 +123,9 @@ void write_series(const std::filesystem::path& folder, double dt) {
   Json series{{"file-series-version", "1.0"}};
   for (const auto& [step, name] : by_step)
     series["files"].push_back({{"name", name}, {"time", static_cast<double>(step) * dt}});
-  write_text(folder / "snapshots.vtkhdf.series", series.dump(1) + "\n");
+  const std::filesystem::path file = folder / "snapshots.vtkhdf.series";
+  by_step.empty() ? remove_if_listed(file) : write_text(file, series.dump(1) + "\n");
 }
-
-}  // namespace
 
 void write_snapshot(const std::filesystem::path& folder, const Solver& solver, Index step,
                     double dt) {
@@ -141,7 +142,7 @@ void write_snapshot(const std::filesystem::path& folder, const Solver& solver, I
   grid.write_cells();
   grid.write_fields();
   writer.commit();
-  comm.on_root([&] { write_series(folder, dt); });
+  comm.on_root([&] { list_snapshots(folder, dt); });
 }
 
 }  // namespace ridgepoint::dg

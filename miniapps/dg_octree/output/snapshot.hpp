@@ -5,8 +5,10 @@
 
 namespace ridgepoint::dg {
 
-/// Writes snapshot_STEP.vtkhdf, and lists all of the folder's in snapshots.vtkhdf.series.
-/// Collective.
+/// Writes snapshots.vtkhdf.series. Only for the root.
+void list_snapshots(const std::filesystem::path& folder, double dt);
+
+/// Writes snapshot_STEP.vtkhdf, and adds it to that list. Collective.
 void write_snapshot(const std::filesystem::path& folder, const Solver& solver, Index step,
                     double dt);
 

@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
+#include "common/parallel/runtime.hpp"
 #include "miniapps/dg_octree/setup/gridded.hpp"
 
 namespace ridgepoint::dg {
@@ -28,6 +29,20 @@ HexMesh read_hexes(Job& job, const MeshConfig& config) {
   return mesh;
 }
 
+/// A large brick takes long to build. A run needs at least two copies of each element's unknowns.
+void require_room_for_trees(const Job& job, const Config& config) {
+  constexpr double bytes_a_tree = 400;  // on every rank
+  if (config.mesh.shape != Shape::brick) return;
+  const auto trees = static_cast<double>(box_of(config.mesh.trees).size());
+  const double values = std::ldexp(trees, 3 * config.mesh.level) * std::pow(config.degree + 1, 3) *
+                        static_cast<double>(unknown_names(config.equation).size());
+  const double state = job.options().action == Options::Action::run
+                           ? 2 * sizeof(double) * values / job.comm().size()
+                           : 0;
+  require_memory(job.comm(), bytes_a_tree * trees + state,
+                 fmt::format("{}: a brick of {:.0f} trees", config.mesh.where.text, trees));
+}
+
 TreePoint locate(const Trees& trees, const Point& position, const deck::Location& where) {
   if (const auto found = trees.locate(position)) return *found;
   throw where.error("the point {} lies outside the mesh; move it inside", format_point(position));
@@ -52,6 +67,7 @@ void open_files(Problem& problem) {
 Problem read_problem(Job& job) {
   const Comm& comm = job.comm();
   const Config config = comm.together([&] { return read_config(job.deck()); });
+  require_room_for_trees(job, config);
   Problem problem{comm, config, Trees(config.mesh, read_hexes(job, config.mesh))};
   problem.config.identity.emplace_back("coarse mesh's checksum",
                                        format_hash(problem.trees.checksum()));

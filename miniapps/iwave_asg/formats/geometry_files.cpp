@@ -32,9 +32,9 @@ double scale_of(const Table& table, const fs::path& file, const Table::Column& c
     for (const std::string& unit : table.remarked_units()) {
       if (in_si(unit).value_or(1) == 1) continue;
       throw bad_input(
-          "'{}' mentions the unit '{}' above its data, but not for column {}; give the unit in a "
+          "'{}' mentions the unit '{}', but not in the heading of column {}; give each column a "
           "heading "
-          "for each column, as in 'name ({})'",
+          "with its unit, as in 'name ({})'",
           file.string(), unit, column.index + 1, unit);
     }
     return 1;
@@ -45,34 +45,45 @@ double scale_of(const Table& table, const fs::path& file, const Table::Column& c
 }
 
 ColumnNames names_for(Role role, int axis) {
-  return role == Role::source ? coordinate_names(axis, {"s", "src", "sou", "source", "shot"})
-                              : coordinate_names(axis, {"g", "r", "rec", "rcv", "receiver", "group",
-                                                        "sta", "station"});
+  const auto for_sources = {"s", "src", "sou", "source", "shot"};
+  const auto for_receivers = {"g", "r", "rec", "rcv", "receiver", "group", "sta", "station"};
+  ColumnNames names = coordinate_names(axis, role == Role::source ? for_sources : for_receivers);
+  for (const std::string word : role == Role::source ? for_sources : for_receivers)
+    names.push_back(word + std::array{"easting", "northing", "depth"}[axis]);
+  return names;
 }
 
-Table read_position_table(const fs::path& file) {
-  ColumnNames known{"elevation", "lat", "lon", "latitude",
-                    "longitude"};  // so that they are refused
+/// The first few are of no use, but show a header, which is then refused.
+ColumnNames position_names() {
+  ColumnNames known{"elevation", "lat", "lon", "latitude", "longitude"};
   for (int axis = 0; axis < 3; ++axis) {
     for (const ColumnNames& names :
          {coordinate_names(axis), names_for(Role::source, axis), names_for(Role::receiver, axis)})
       known.insert(known.end(), names.begin(), names.end());
   }
-  return Table::read(file, known);
+  return known;
 }
 
 Table::Column coordinate_column(const Table& table, const fs::path& file, Role role, int axis) {
   if (table.headings().empty()) {
+    table.require_order(
+        {{"x", "e", "east", "easting"}, {"y", "n", "north", "northing"}, {"z", "depth"}});
     if (table.columns() == 3) return {static_cast<std::size_t>(axis)};
     throw bad_input("'{}' has {} column(s); give three, or a header that names x, y and z",
                     file.string(), table.columns());
   }
-  for (const ColumnNames& names : {names_for(role, axis), coordinate_names(axis)}) {
-    if (const auto column = table.find(names)) return *column;
-  }
-  throw bad_input("'{}' has no column '{}' or '{}'; its header is: {}", file.string(),
-                  axis_names[axis], std::array{"easting", "northing", "depth"}[axis],
-                  join(table.headings()));
+  if (const auto column = table.find(names_for(role, axis))) return *column;
+  // In a table of both sources and receivers, a plain name may belong to the others.
+  const bool has_both =
+      table.find(names_for(role, 0)) &&
+      (table.find(coordinate_names(0)) ||
+       table.find(names_for(role == Role::source ? Role::receiver : Role::source, 0)));
+  if (const auto column = table.find(coordinate_names(axis)); column && !has_both) return *column;
+  throw bad_input(
+      "'{}' has no column '{}' or '{}'; its header is: {}", file.string(),
+      has_both ? names_for(role, axis)[0] : std::string(1, axis_names[axis]),
+      has_both ? names_for(role, axis).back() : std::array{"easting", "northing", "depth"}[axis],
+      join(table.headings()));
 }
 
 std::array<std::vector<double>, 3> coordinates(const Table& table, const fs::path& file,
@@ -132,7 +143,11 @@ SampledSignal signal_from_table(const fs::path& file) {
   ColumnNames known{"ms", "amplitude", "amp", "value", "wavelet", "index", "sample"};
   known.insert(known.end(), time_names.begin(), time_names.end());
   const Table table = Table::read(file, known);
-  const std::vector<std::size_t> columns = data_columns(table);
+  std::vector<std::size_t> columns = data_columns(table);
+  if (const auto time = table.find(time_names),
+      value = table.find({"amplitude", "amp", "value", "wavelet"});
+      time && value)
+    columns = {time->index, value->index};
   if (columns.size() == 1) return {.values = table.numbers(columns[0])};
   if (columns.size() != 2) {
     throw bad_input("'{}' should have one column of values, or times (in s or ms) and values",
@@ -183,11 +198,11 @@ void read_positions(const fs::path& file, Role role, const PositionSink& take) {
     });
     return;
   }
-  const Table table = read_position_table(file);
-  const auto xyz = coordinates(table, file, role);
-  for (std::size_t row = 0; row < xyz[0].size(); ++row) {
-    take({xyz[0][row], xyz[1][row], xyz[2][row]}, [&] { return table.where(row); });
-  }
+  Table::read(file, position_names(), [&](const Table& table) {
+    const auto xyz = coordinates(table, file, role);
+    for (std::size_t row = 0; row < xyz[0].size(); ++row)
+      take({xyz[0][row], xyz[1][row], xyz[2][row]}, [&] { return table.where(row); });
+  });
 }
 
 SampledSignal read_signal(const fs::path& file, Index trace) {

@@ -102,6 +102,14 @@ GridFile open_model_file(const Comm& comm, ModelFile file, const std::string& na
                                 file.path.string(), format_shape(grid.points),
                                 format_shape(*file.shape)));
   }
+  // Traces without numbers would have filled the grid, but their converted copy is one line.
+  if (!file.shape && expected && (*expected)[1] > 1 && grid.points[1] == 1 &&
+      file.format == FileFormat::hdf5 && grid.points[0] == (*expected)[0] * (*expected)[1]) {
+    throw comm.shared(bad_input(
+        "'{}' is one line of {} columns, but may be a cube of {} x {} whose lines were not known. "
+        "Convert it again with --shape, or give its 'shape' if it is a line",
+        file.path.string(), grid.points[0], (*expected)[0], (*expected)[1]));
+  }
   for (int axis = 0; axis < 3; ++axis) {
     if (file.spacing) grid.spacing[axis] = (*file.spacing)[axis];
     if (file.origin) grid.origin[axis] = (*file.origin)[axis];

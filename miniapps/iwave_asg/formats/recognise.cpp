@@ -33,6 +33,11 @@ struct HeaderFields {
   }
 };
 
+/// In ASCII or EBCDIC.
+bool starts_a_stanza(const fs::path& file, Index offset) {
+  return is_among(read_bytes(file, offset, 2), {"((", "\x4D\x4D"});
+}
+
 /// The offset after a list of extended text headers that ends with the stanza EndText, in ASCII or
 /// EBCDIC. Without that stanza, the list takes up the whole file.
 Index end_of_text(const fs::path& file) {
@@ -70,6 +75,16 @@ void apply_revision_2(const HeaderFields& field, TraceLayout& layout) {
   if (trailers > 0) layout.end -= trailers * segy::text_header_size;
   if (trailers < 0 && layout.stated_traces > 0 && layout.stated_traces <= layout.traces())
     layout.end = layout.first_trace + layout.stated_traces * layout.trace_bytes();
+  if (trailers >= 0 || layout.stated_traces > 0) return;
+  constexpr Index most_trailers = 1000;
+  const Index lowest =
+      std::max(layout.first_trace, layout.end - most_trailers * segy::text_header_size);
+  for (Index start = layout.end - segy::text_header_size; start > lowest;
+       start -= segy::text_header_size) {
+    if ((start - layout.first_trace) % layout.trace_bytes() == 0 &&
+        starts_a_stanza(field.file, start))
+      layout.end = start;
+  }
 }
 
 std::optional<TraceLayout> as_segy(const fs::path& file, bool big_endian) {
@@ -94,7 +109,8 @@ std::optional<TraceLayout> as_segy(const fs::path& file, bool big_endian) {
   // Before revision 1 that field was free, and may hold anything.
   if (layout.revision == 0 && layout.first_trace > layout.end)
     layout.first_trace = segy::file_headers_size;
-  if (layout.revision > 0 && extended == -1) layout.first_trace = end_of_text(file);
+  if (extended == -1 && (layout.revision > 0 || starts_a_stanza(file, layout.first_trace)))
+    layout.first_trace = end_of_text(file);
   if (layout.revision == 2) apply_revision_2(field, layout);
   if (layout.samples == 0) layout.samples = field(layout.first_trace + segy::sample_count);
   return layout.samples > 0 ? std::optional(layout) : std::nullopt;

@@ -6,6 +6,7 @@
 
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
+#include "common/io/table_layout.hpp"
 #include "common/io/text_lines.hpp"
 #include "miniapps/iwave_asg/formats/units.hpp"
 
@@ -30,8 +31,8 @@ class Header {
   Header(const std::string& text, fs::path file) : file_(std::move(file)) {
     for (const std::string& line :
          text_lines(text.substr(0, text.find(end_of_header)), file_.string())) {
-      if (trim(line).starts_with('#')) continue;
       for (const std::string& word : split_cells(line, ' ')) {
+        if (word.starts_with('#')) break;
         const auto equals = word.find('=');
         if (equals == std::string::npos) continue;
         std::string& value = values_[word.substr(0, equals)] = word.substr(equals + 1);
@@ -78,35 +79,48 @@ void read_encoding(const Header& header, RawLayout& layout) {
   }
 }
 
-/// The first word of an axis's label, in lower case. Here and below, `number` counts from 1, as the
-/// keys do.
-std::string label_of(const Header& header, int number) {
-  std::string label = lower_case(header.text(fmt::format("label{}", number)));
-  std::erase_if(label, [](char c) { return c == '-'; });
-  label.resize(std::min(label.find_first_of(" ([_,"), label.size()));
-  return label.ends_with("axis") ? label.substr(0, label.size() - 4) : label;
+/// In lower case: "Two-way time/ms" gives {"twoway", "time", "ms"}. Here and below, `number` counts
+/// from 1, as the keys do.
+std::vector<std::string> label_of(const Header& header, int number) {
+  std::string label = header.text(fmt::format("label{}", number));
+  std::erase(label, '-');
+  return words_of(label);
 }
 
-/// "Depth (km)" gives "km".
-std::string unit_in_label(const std::string& label) {
+bool has_word(const std::vector<std::string>& label,
+              std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(label, [&](const std::string& word) { return is_among(word, words); });
+}
+
+/// Of an axis without the key `unit`.
+std::string unit_in_label(const std::vector<std::string>& label) {
+  for (const std::string& word : label) {
+    if (metres_in(word) || seconds_in(word)) return word;
+  }
+  return has_word(label, {"time", "traveltime", "t", "twt", "twtt", "tau"}) ? "time" : "m";
+}
+
+/// Of the values. "Velocity (ft/s)" gives "ft/s".
+std::string unit_of_values(const Header& header) {
+  const std::string label = header.text("label");
   const std::size_t open = label.find_first_of("([");
-  return open == std::string::npos
-             ? ""
-             : label.substr(open + 1, label.find_first_of(")]", open) - open - 1);
+  const std::string unit = open == std::string::npos
+                               ? ""
+                               : label.substr(open + 1, label.find_first_of(")]", open) - open - 1);
+  return header.text("unit",
+                     unit.find('/') != std::string::npos || unit.ends_with("Pa") ? unit : "");
 }
-
-bool means_time(const std::string& label) { return is_among(label, {"time", "t", "twt", "tau"}); }
 
 /// The direction of an axis, if its label or one of IWAVE's keys names it. They have to agree.
 std::optional<int> stated_direction(const Header& header, int number) {
-  const std::string label = label_of(header, number);
+  const std::vector<std::string> label = label_of(header, number);
   const std::string label_key = fmt::format("label{}", number);
-  if (is_among(label, {"elevation", "height", "altitude"}))
+  if (has_word(label, {"elevation", "elev", "height", "altitude"}))
     throw header.error(label_key, "runs upwards, but z is depth; reverse and relabel that axis");
   std::map<int, std::string> key_by_direction;
-  if (is_among(label, {"x", "east", "easting"})) key_by_direction[0] = label_key;
-  if (is_among(label, {"y", "north", "northing"})) key_by_direction[1] = label_key;
-  if (is_among(label, {"z", "depth"})) key_by_direction[2] = label_key;
+  if (has_word(label, {"x", "xaxis", "east", "easting"})) key_by_direction[0] = label_key;
+  if (has_word(label, {"y", "yaxis", "north", "northing"})) key_by_direction[1] = label_key;
+  if (has_word(label, {"z", "zaxis", "depth", "tvd", "vertical"})) key_by_direction[2] = label_key;
   for (int axis = 0; axis < 3; ++axis) {
     const std::string key = fmt::format("{}_axis", axis_names[axis]);
     const std::string id = fmt::format("id{}", number);  // 0 for z, 1 for x and 2 for y
@@ -139,9 +153,10 @@ AxisOrder axes_of(const Header& header) {
   for (const int direction : {2, 0, 1}) {
     for (const bool heed_labels : {true, false}) {
       for (int n = 0; n < 3 && std::ranges::count(axes, direction) == 0; ++n) {
-        const bool is_lateral = is_among(
-            label_of(header, n + 1), {"distance", "lateral", "horizontal", "position", "offset",
-                                      "midpoint", "cmp", "cdp", "inline", "crossline", "xline"});
+        const bool is_lateral =
+            has_word(label_of(header, n + 1),
+                     {"line", "trace", "distance", "lateral", "horizontal", "position", "offset",
+                      "midpoint", "cmp", "cdp", "inline", "crossline", "xline"});
         if (axes[n] == unknown && !(heed_labels && direction == 2 && is_lateral))
           axes[n] = direction;
       }
@@ -168,8 +183,7 @@ void read_axis(const Header& header, int number, const AxisOrder& axes, GridFile
   if (spacing && *spacing <= 0)
     throw header.error(key("d"), "is not positive; reverse the axis with sfreverse");
   std::string unit = header.text(key("unit"));
-  if (unit.empty()) unit = unit_in_label(header.text(key("label")));
-  if (unit.empty()) unit = means_time(label_of(header, number)) ? "time" : "m";
+  if (unit.empty()) unit = unit_in_label(label_of(header, number));
   const auto metres = metres_in(unit);
   if (!metres) {
     grid.doubts["spacing"] = fmt::format(
@@ -220,9 +234,12 @@ GridFile open_rsf(const Comm& comm, const fs::path& file, const AxisOrder& axes)
     read_encoding(header, layout);
     const AxisOrder order = axes.empty() ? axes_of(header) : axes;
     for (int number = 1; number <= most_axes; ++number) read_axis(header, number, order, grid);
-    grid.unit = header.text("unit");
+    grid.unit = unit_of_values(header);
     if (!grid.unit.empty()) grid.doubts.erase("unit");
-    factor = std::pow(10.0, header.number("scale").value_or(0));  // IWAVE's key
+    const double power = header.number("scale").value_or(0);
+    if (power != std::round(power))
+      throw header.error("scale", "is not a whole number, but IWAVE takes it for a power of ten");
+    factor = std::pow(10.0, power);
     if (!text.ends_with(end_of_header)) return find_samples(header, file);
     layout.header_bytes = std::ssize(text);
     return file;

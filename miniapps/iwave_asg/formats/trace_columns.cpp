@@ -44,7 +44,8 @@ Columns in_lines(const TraceFile& file, Index length, int fast) {
 std::optional<Columns> lines_by_numbers(const TraceFile& file, const Fields& keys,
                                         bool have_other_uses) {
   const Index traces = file.layout().traces();
-  if (traces < 2 || file.layout().is_su) return std::nullopt;
+  // SU has floats in the place of the inline and crossline numbers.
+  if (traces < 2 || (file.layout().is_su && !have_other_uses)) return std::nullopt;
   const TraceHeader first = file.header(0);
   const auto differs = [&](Index trace, int axis) {
     return file.header(trace)[keys[axis]] != first[keys[axis]];

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "common/base/text.hpp"
+#include "common/io/shared_files.hpp"
 #include "miniapps/iwave_asg/formats/trace_columns.hpp"
 #include "miniapps/iwave_asg/formats/units.hpp"
 
@@ -28,10 +29,9 @@ void measure_map(const Columns& columns, GridFile& grid) {
       grid.origin[axis] = columns.origin[axis];
     } else if (!grid.doubts.contains("origin")) {
       grid.doubts["origin"] = fmt::format(
-          "its traces do not run along the map's {}, but at {:.4g} degrees to it, and the grid "
-          "cannot "
-          "be turned. The model's own lines can serve as x and y, if sources and receivers are "
-          "measured along them too",
+          "its traces run at {1:.4g} degrees to the map's {0}, and the grid cannot be turned. The "
+          "model's own lines can serve as x and y, if sources and receivers are measured along "
+          "them",
           axis_names[axis],
           std::atan2(step[1 - axis], step[axis]) * 180 / std::numbers::pi * (axis == 0 ? 1 : -1));
     }
@@ -64,9 +64,17 @@ void measure(const TraceFile& file, const Columns& columns, GridFile& grid) {
   const auto take = [&](int axis, int spacing_field, int origin_field) {
     const double spacing = shortest_decimal(std::bit_cast<float>(first[spacing_field]));
     const double origin = shortest_decimal(std::bit_cast<float>(first[origin_field]));
-    if (!(spacing > 1e-6 && spacing < 1e6 && std::abs(origin) < 1e9)) return;
-    grid.spacing[axis] = spacing;
-    grid.origin[axis] = origin;
+    const auto is_length = [](double value) {
+      return std::abs(value) > 1e-6 && std::abs(value) < 1e9;
+    };
+    if (is_length(spacing) && spacing < 0)
+      throw bad_input("'{}' runs backwards along {}; reverse it with suflip", file.name(),
+                      axis_names[axis]);
+    if (is_length(spacing) && std::abs(origin) < 1e9) {
+      grid.spacing[axis] = spacing;
+      grid.origin[axis] = origin;
+    }
+    if (axis == 2 && spacing == 0 && is_length(origin)) grid.origin[axis] = origin;
   };
   take(2, su_d1, su_f1);
   if (!grid.spacing[0]) take(0, su_d2, su_f2);
@@ -78,10 +86,18 @@ std::vector<double> read_box(const TraceFile& file, const Columns& columns, cons
   if (box.empty()) return values;
   check_places(file, columns, box, evenly);
   values.reserve(box.size());
-  const double top = file.delay(file.header(0));
+  const TraceHeader first = file.header(0);
+  const double top = file.delay(first);
   for_each_point(box.with(2, 0, 1), [&](const Index3& column) {
     const Index number = columns.trace(column[0], column[1]);
-    if (const double delay = file.delay(file.header(number)); delay != top) {
+    const TraceHeader header = file.header(number);
+    if (const int interval = header[segy::sample_interval];
+        interval != 0 && first[segy::sample_interval] != 0 &&
+        interval != first[segy::sample_interval])
+      throw bad_input(
+          "'{}' is not a regular cube: trace {} has another sample interval than the first",
+          file.name(), number + 1);
+    if (const double delay = file.delay(header); delay != top) {
       throw bad_input(
           "'{}' is not a regular cube: trace {} starts at a depth of {:g}, but the first at {:g}",
           file.name(), number + 1, delay, top);
@@ -96,6 +112,7 @@ std::vector<double> read_box(const TraceFile& file, const Columns& columns, cons
 
 GridFile open_trace_cube(const Comm& comm, const ModelFile& file,
                          const std::optional<Index3>& expected) {
+  require_shared_file(comm, file.path);
   return comm.together([&] {
     const auto traces = std::make_shared<TraceFile>(file.path, file.format, file.big_endian);
     const Columns columns = find_columns(*traces, file, expected);

@@ -72,7 +72,8 @@ TraceLayout checked_layout(const fs::path& file, FileFormat only, std::optional<
   }
   if (!layout->is_whole()) {
     throw bad_input(
-        "'{}' is truncated, or its traces differ in length: it ends {} bytes into trace {}, and "
+        "'{}' is truncated, or its traces differ in length or in their headers: it ends {} bytes "
+        "into trace {}, and "
         "a trace of {} samples takes {}",
         name, (layout->end - layout->first_trace) % layout->trace_bytes(), layout->traces() + 1,
         layout->samples, layout->trace_bytes());
@@ -116,7 +117,7 @@ std::string TraceFile::description() const {
       layout_.samples_swapped ? " headers, and samples in the other byte order" : "");
 }
 
-// SU files, and SEG-Y files before revision 1, may have anything in the scalar's place.
+// Only powers of ten count, because older files may have anything in the scalar's place.
 double TraceFile::delay(const TraceHeader& header) const {
   const double delay = static_cast<std::int16_t>(header[segy::recording_delay]);
   const int scalar = static_cast<std::int16_t>(header[segy::time_scalar]);

@@ -57,6 +57,12 @@ Volume open_file(const Comm& comm, const ModelCommand& command) {
   const auto scale = quantity.unit || !command.named
                          ? quantity.unit
                          : si_value(quantity.property, volume.file.unit);
+  if (!scale && command.named && !volume.file.unit.empty()) {
+    throw comm.shared(
+        bad_input("the values of '{}' are in '{:.30}', which is not a unit of {}; if the file is "
+                  "the right one, give --unit",
+                  command.input.string(), volume.file.unit, volume.name));
+  }
   if (!scale) return volume;
   volume.file.unit = units_of(quantity.property)[0];
   volume.file.scale(*scale);

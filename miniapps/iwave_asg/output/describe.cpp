@@ -3,6 +3,7 @@
 #include "common/base/text.hpp"
 #include "miniapps/iwave_asg/output/snapshots.hpp"
 #include "miniapps/iwave_asg/setup/partition.hpp"
+#include "miniapps/iwave_asg/solver/receivers.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -76,11 +77,15 @@ std::string describe_memory(const Problem& problem, int wavefields) {
   const Footprint memory = of_rank(rank);
   const Index points = problem.decomposition.box(rank).size();
   const double sums = snapshot_memory(problem);
+  const double traces = wavefields * mean_receiver_memory(problem);
   return fmt::format(
-      "{} per rank (planned): fields {} ({:.3g} B per point), halos {}, absorbing layers {}{}",
-      with_prefix(memory.total(wavefields) + sums, "B"), with_prefix(memory.fields, "B"),
+      "{} per rank (planned): fields {} ({:.3g} B per point), halos {}, absorbing layers {}{}{}",
+      with_prefix(memory.total(wavefields) + sums + traces, "B"), with_prefix(memory.fields, "B"),
       memory.fields / static_cast<double>(points), with_prefix(memory.halos, "B"),
-      with_prefix(memory.layers, "B"), sums > 0 ? ", snapshots " + with_prefix(sums, "B") : "");
+      with_prefix(memory.layers, "B"), sums > 0 ? ", snapshots " + with_prefix(sums, "B") : "",
+      traces > 0.01 * memory.total(wavefields)
+          ? ", traces " + with_prefix(traces, "B") + " if spread evenly"
+          : "");
 }
 
 }  // namespace ridgepoint::iwave

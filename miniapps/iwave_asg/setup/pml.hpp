@@ -17,7 +17,8 @@ Recursion pml_recursion(const Config& config, int axis, double index, double hig
                         double dt);
 
 /// The share of a wave's amplitude that thin layers send back, as measured along a strip of 50
-/// cells, which is the worst case. It is 0 for layers that reflect under 0.1 %, and for none at all.
+/// cells, which is the worst case. It is 0 for layers that reflect under 0.1 %, and for none at
+/// all.
 double pml_reflection(Index pml_points);
 
 }  // namespace ridgepoint::iwave

@@ -51,7 +51,7 @@ void require_room_for_traces(const Comm& comm, const Config& config, Index sampl
 /// A checkpoint in the job's folder, or the mark of a finished shot; empty if there is none.
 std::filesystem::path any_stored_state(const Job& job) {
   for (const char* name : {finished_name, checkpoint_name}) {
-    for (const std::filesystem::path file : job.files()) {
+    for (const std::filesystem::path file : job.output().matching_files()) {
       if (file.filename() == name) return job.folder() / file;
     }
   }

@@ -38,15 +38,28 @@ OwnedReceivers owned_receivers(const Problem& problem) {
   return owned;
 }
 
-double receiver_memory(const Problem& problem) {
+namespace {
+
+/// The finished traces are made for one component at a time.
+double memory_of_one(const Problem& problem) {
   const double value_bytes = problem.config.double_precision ? 8 : 4;
   const double recorded = value_bytes * static_cast<double>(problem.recorded_samples());
+  return static_cast<double>(problem.config.receivers.components.size()) *
+             (recorded + bytes_of_a_receiver) +
+         value_bytes * static_cast<double>(problem.time.samples);
+}
+
+}  // namespace
+
+double receiver_memory(const Problem& problem) {
   double receivers = 0;
   for_each_receiver_in(problem, problem.subdomain(), [&](Index, const Point&) { ++receivers; });
-  // The finished traces are made for one component at a time.
-  return receivers * (static_cast<double>(problem.config.receivers.components.size()) *
-                          (recorded + bytes_of_a_receiver) +
-                      value_bytes * static_cast<double>(problem.time.samples));
+  return receivers * memory_of_one(problem);
+}
+
+double mean_receiver_memory(const Problem& problem) {
+  return static_cast<double>(problem.config.receivers.count()) / problem.decomposition.ranks() *
+         memory_of_one(problem);
 }
 
 template <class Real>

@@ -23,6 +23,7 @@ inline constexpr double bytes_of_a_receiver = 1000;
 
 /// Bytes that this rank's receivers will need.
 double receiver_memory(const Problem& problem);
+double mean_receiver_memory(const Problem& problem);  ///< over the ranks
 
 /// One component at all of this rank's receivers. A *level* is the field after so many steps.
 template <class Real>

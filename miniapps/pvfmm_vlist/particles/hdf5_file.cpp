@@ -4,6 +4,7 @@
 
 #include "common/base/text.hpp"
 #include "common/io/hdf5.hpp"
+#include "common/parallel/runtime.hpp"
 #include "miniapps/pvfmm_vlist/particles/particles.hpp"
 
 namespace ridgepoint::fmm {
@@ -12,8 +13,12 @@ namespace {
 /// Reads datasets of one row for each particle, of which each rank takes its share.
 class Rows {
  public:
-  Rows(const Comm& comm, const std::filesystem::path& file)
-      : comm_(comm), file_(file.string()), reader_(comm, file), datasets_(reader_.datasets()) {}
+  Rows(const Comm& comm, const std::filesystem::path& file, double bytes_a_row)
+      : comm_(comm),
+        file_(file.string()),
+        reader_(comm, file),
+        datasets_(reader_.datasets()),
+        bytes_a_row_(bytes_a_row) {}
 
   [[nodiscard]] bool has(const std::string& path) const {
     return std::ranges::count(datasets_, path) > 0;
@@ -31,6 +36,10 @@ class Rows {
       throw comm_.shared(bad_input("{} in '{}' has the shape [{}], but [{}{}] is needed", path,
                                    file_, fmt::join(shape, ", "),
                                    rows_ ? std::to_string(*rows_) : "N", width > 1 ? ", 3" : ""));
+    }
+    if (!rows_) {
+      require_memory(comm_, bytes_a_row_ * static_cast<double>(shape[0]) / comm_.size(),
+                     fmt::format("a run with the {} particles of '{}'", shape[0], file_));
     }
     rows_ = shape[0];
     const Index first = part_begin(shape[0], comm_.size(), comm_.rank());
@@ -51,13 +60,15 @@ class Rows {
   std::string file_;
   hdf5::Reader reader_;
   std::vector<std::string> datasets_;
+  double bytes_a_row_;
   std::optional<Index> rows_;
 };
 
 }  // namespace
 
-ParticleSet read_hdf5(const Comm& comm, const ParticleFile& file, int components) {
-  Rows rows(comm, file.path);
+ParticleSet read_hdf5(const Comm& comm, const ParticleFile& file, int components,
+                      double bytes_a_particle) {
+  Rows rows(comm, file.path, bytes_a_particle);
   std::vector<std::string> names = file.datasets;
   if (names.empty()) {
     names = {components == 0 && rows.has("/targets") ? "targets" : "positions",

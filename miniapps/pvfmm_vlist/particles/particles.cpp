@@ -6,7 +6,8 @@
 namespace ridgepoint::fmm {
 namespace {
 
-ParticleSet read_file(const Comm& comm, const ParticleFile& file, int components) {
+ParticleSet read_file(const Comm& comm, const ParticleFile& file, int components,
+                      double bytes_a_particle) {
   bool is_hdf5 = false;
   comm.on_root([&] { is_hdf5 = input_size(file.path) > 0 && hdf5::is_hdf5(file.path); });
   const auto refuse = [&](const char* key, const char* kind) {
@@ -15,7 +16,7 @@ ParticleSet read_file(const Comm& comm, const ParticleFile& file, int components
   };
   if (comm.any(is_hdf5)) {
     if (!file.columns.empty()) throw refuse("columns", "HDF5");
-    return read_hdf5(comm, file, components);
+    return read_hdf5(comm, file, components, bytes_a_particle);
   }
   const TextPieces text(comm, file.path);
   if (!file.datasets.empty()) throw refuse("datasets", "text");
@@ -28,10 +29,11 @@ ParticleSet read_file(const Comm& comm, const ParticleFile& file, int components
 
 }  // namespace
 
-ParticleSet load_particles(const Comm& comm, const ParticleConfig& config) {
+ParticleSet load_particles(const Comm& comm, const ParticleConfig& config,
+                           double bytes_a_particle) {
   ParticleSet set = deck::at_key(config.where, [&] {
     if (const auto* const file = std::get_if<ParticleFile>(&config.origin))
-      return read_file(comm, *file, config.components);
+      return read_file(comm, *file, config.components, bytes_a_particle);
     const auto& generator = std::get<Generator>(config.origin);
     return generate(generator, config.components,
                     part_begin(generator.count, comm.size(), comm.rank()),

@@ -19,14 +19,17 @@ struct ParticleSet {
   [[nodiscard]] Index count() const { return std::ssize(positions); }
 };
 
-/// There is at least one, and all numbers are finite. Collective.
-ParticleSet load_particles(const Comm& comm, const ParticleConfig& config);
+/// There is at least one, and all numbers are finite. An HDF5 file is not read if the run, at
+/// `bytes_a_particle`, could not fit. Collective.
+ParticleSet load_particles(const Comm& comm, const ParticleConfig& config,
+                           double bytes_a_particle = 0);
 
 // The parts of that, which fill in positions and densities only.
 
 /// Particle n depends on the seed and on n alone.
 ParticleSet generate(const Generator& generator, int components, Index begin, Index end);
-ParticleSet read_hdf5(const Comm& comm, const ParticleFile& file, int components);
+ParticleSet read_hdf5(const Comm& comm, const ParticleFile& file, int components,
+                      double bytes_a_particle);
 ParticleSet read_table(const Comm& comm, const TextPieces& text, const ParticleFile& file,
                        int components);
 ParticleSet read_pqr(const TextPieces& text, const ParticleFile& file, int components);

@@ -14,7 +14,8 @@ std::vector<std::vector<ColumnNames>> usual_names(int components) {
   for (int axis = 0; axis < 3; ++axis)
     names.push_back({coordinate_names(axis), coordinate_names(axis, {"r", "p"})});
   if (components == 1)
-    names.push_back({{"q", "charge", "charges"}, {"strength"}, {"mass", "m"}, {"weight"}});
+    names.push_back(
+        {{"q", "charge", "charges", "partialcharge"}, {"strength"}, {"mass", "m"}, {"weight"}});
   for (int axis = 0; axis < 3 && components == 3; ++axis)
     names.push_back({coordinate_names(axis, {"f", "force"})});
   return names;
@@ -34,7 +35,14 @@ ColumnNames known_names(const ParticleFile& file) {
 Table::Column column_by_usual_name(const Table& table, const std::string& file,
                                    const std::vector<ColumnNames>& groups) {
   for (const ColumnNames& names : groups) {
-    if (const auto column = table.find(names)) return *column;
+    const auto column = table.find(names);
+    if (!column) continue;
+    const bool has_brackets =
+        table.headings()[column->index].find_first_of("([/") != std::string::npos;
+    if (has_brackets || column->unit.size() <= 2 ||
+        is_among(column->unit, {"angstrom", "bohr", "kpc", "mpc", "msun", "amu"}))
+      return *column;
+    break;  // such as q_err
   }
   throw bad_input("'{}' has no column '{}' among {}; name the columns to use under 'columns'", file,
                   groups[0][0], join(table.headings()));
@@ -81,6 +89,8 @@ std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& fi
     }
     check_units(table, name, found);
   } else if (table.columns() == wanted) {
+    table.require_order(
+        {{"x", "pos", "position"}, {"y"}, {"z"}, {"q", "charge", "mass", "fx", "force"}});
     for (std::size_t n = 0; n < wanted; ++n) columns.push_back(n);
   } else {
     throw bad_input(

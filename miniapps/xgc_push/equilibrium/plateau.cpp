@@ -22,12 +22,18 @@ Terms terms_at(const Index3& at, const Index3& centre) {
   return {1, x, y, x * x, x * y, y * y};
 }
 
-/// The value that fills more than 2 % of the map, if one does.
-std::optional<double> plateau_of(std::vector<double> psi) {
-  std::ranges::sort(psi);
+/// The value that fills more than 2 % of the map, if one does. Its round-off noise is removed.
+std::optional<double> find_plateau(std::vector<double>& psi) {
+  std::vector<double> sorted = psi;
+  std::ranges::sort(sorted);
+  const double noise = 1e-6 * (sorted.back() - sorted.front());
   const Index least = std::max<Index>(8, std::ssize(psi) / 50);
   for (Index n = least; n < std::ssize(psi); ++n) {
-    if (psi[n] == psi[n - least]) return psi[n];
+    if (sorted[n] - sorted[n - least] > noise) continue;
+    const double plateau = sorted[n];
+    std::ranges::replace_if(
+        psi, [&](double value) { return std::abs(value - plateau) <= noise; }, plateau);
+    return plateau;
   }
   return std::nullopt;
 }
@@ -67,7 +73,7 @@ Fit fit_around(const Index3& centre, const Box& map, const std::vector<double>& 
 }  // namespace
 
 bool continue_over_plateau(FluxTable& table) {
-  const std::optional<double> plateau = plateau_of(table.psi);
+  const std::optional<double> plateau = find_plateau(table.psi);
   if (!plateau) return false;
   const Box map = box_of({table.points_in_r, std::ssize(table.psi) / table.points_in_r, 1});
   const auto is_flat = [&](const Index3& at) {

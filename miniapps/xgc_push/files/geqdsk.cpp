@@ -122,6 +122,13 @@ void choose_fluxes(const TextFile& file, Index title, FluxTable& table,
   const double on_map = flux_at(Equilibrium(table), table.axis).value;
   for (const auto& [axis, edge] : {first, repeats, std::array{first[1], first[0]}}) {
     if (!(std::abs(on_map - axis) < 0.05 * std::abs(edge - axis))) continue;
+    const double range = std::abs(edge - axis);
+    if (repeats[1] != 0 && std::abs(repeats[0] - axis) < 0.01 * range &&
+        std::abs(repeats[1] - edge) > 0.01 * range)
+      throw file.error(title + 2,
+                       "the flux on the boundary is given as {:.6g} here, but as {:.6g} two lines "
+                       "down; correct one",
+                       edge, repeats[1]);
     table.psi_axis = axis;
     table.psi_edge = edge;
     return;
@@ -142,9 +149,10 @@ void check_axis(const TextFile& file, Index title, const FluxTable& table) {
   const double cells =
       std::hypot(psi.r / psi.rr * map.cells_per_r, psi.z / psi.zz * map.cells_per_z);
   if (cells < 1) return;
-  throw file.error(
-      title + 2,
-      "the map's magnetic axis is {:.2g} cells from the stated one; is the map transposed?", cells);
+  throw file.error(title + 2,
+                   "the map's magnetic axis is {:.2g} cells from the stated one; is the map "
+                   "transposed, shifted or noisy?",
+                   cells);
 }
 
 /// 1 or 2 pi, if the `ratio` of a value from the map to the stated one is near either.
@@ -161,17 +169,19 @@ void settle_flux(const TextFile& file, Index title, double current, double state
                  Geqdsk& result) {
   const Equilibrium equilibrium(result.table);
   const Separatrix separatrix(equilibrium);
-  const double implied = separatrix.current(0.96);
+  constexpr double inside_the_edge = 0.96;
+  constexpr double slack_of_current = 0.35;
+  constexpr double slack_of_q = 0.1;
+  const double implied = separatrix.current(inside_the_edge);
   const double q = separatrix.safety_factor(std::sqrt(0.5));
-  std::optional<double> unit = flux_unit(implied / current, 0.35);
+  std::optional<double> unit = flux_unit(implied / current, slack_of_current);
   if (!unit) {
-    unit = flux_unit(stated_q / q, 0.1);
+    unit = flux_unit(stated_q / q, slack_of_q);
     if (!unit) {
       throw file.error(
           title + 3,
           "the file states a current of {:.4g} A and q = {:.3g} at half the flux, but its map "
-          "implies "
-          "{:.4g} A and {:.3g}. Neither fits a flux in Wb or in Wb/rad, so its unit is unknown",
+          "implies {:.4g} A and {:.3g}. Neither fits Wb or Wb/rad, so its unit is unknown",
           current, stated_q, std::abs(implied), q);
     }
     result.warnings.push_back(
@@ -190,7 +200,8 @@ Geqdsk read_geqdsk(const TextFile& file, bool keep_plateau) {
   while (title < file.last_line() && trim(file.lines[title]).empty()) ++title;
   const auto [in_r, in_z] = grid_size(file, title);
   Numbers numbers(file, title);
-  const std::vector<double> grid = numbers.read(5, "the header");  // width, height, -, left, middle
+  const std::vector<double> grid =
+      numbers.read(5, "the header");  // width, height, R0, left, middle
   const std::vector<double> axis = numbers.read(4, "the header");  // R, Z, its flux, the edge's
   const double field = numbers.read_or_nan(1, "the header").front();
   const double current = numbers.read(1, "the header").front();
@@ -213,6 +224,12 @@ Geqdsk read_geqdsk(const TextFile& file, bool keep_plateau) {
   choose_fluxes(file, title, table, {repeats[0], repeats[6]});
   check_axis(file, title, table);
   settle_flux(file, title, current, (q[(in_r - 1) / 2] + q[in_r / 2]) / 2, result);
+  if (const double ratio = std::abs(table.f.back() / (field * grid[2]));
+      field * grid[2] != 0 && (ratio < 0.5 || ratio > 2)) {
+    result.warnings.push_back(fmt::format(
+        "{}: F at the edge is {:.3g} times what the header's field implies; the run follows F",
+        file.name, ratio));
+  }
   // F and the toroidal field have one sign in every convention. A plus may only be a magnitude.
   if (field < 0 && table.f.front() > 0)
     std::ranges::transform(table.f, table.f.begin(), std::negate{});

@@ -91,6 +91,8 @@ def test_forms_of_one_mesh(dg, tmp_path, contents):
         (NODES + HEXES.replace("C3D8", "C3D20R"), ":14: .*c3d20r"),
         (NODES + HEXES + "*Instance\n1, 0, 0\n", ":18: moved parts"),
         (NODES + "*INCLUDE, INPUT=hexes.inp\n", ":14: .*not supported"),
+        (NODES + HEXES.replace("\n2, ", "\n* the second\n2, "), ":17: .*looks like a hexahedron"),
+        (NODES.replace("*NODE", "*NODE, SYS=C") + HEXES, ":1: .*not supported"),
         (NODES + HEXES + "*ELEMENT, TYPE=GK3D8\n", ":17: .*gk3d8"),
         (NODES + HEXES + "*ELEMENT, TYPE=SPRINGA\n", ":17: .*springa"),
         (NODES + HEXES + "*TIE, NAME=T\nA, B\n", ":17: .*no wave would cross"),

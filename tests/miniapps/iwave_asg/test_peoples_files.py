@@ -1,5 +1,6 @@
 """Models, positions and wavelets as other programs and people save them."""
 
+import re
 import struct
 
 import h5py
@@ -71,6 +72,9 @@ THREE_BYTES = [b"".join(v.to_bytes(3, "little") for v in column) for column in C
         pytest.param(
             segy(COLUMNS, REVISION_2 | {3521: ("Q", 3700)}, after_header=bytes(100)), id="offset"
         ),
+        pytest.param(
+            segy(COLUMNS, REVISION_2 | {3529: ("i", -1)}) + END_TEXT[3200:], id="no counts"
+        ),
         pytest.param(segy(COLUMNS, REVISION_2 | {3529: ("i", 1)}) + 3200 * b" ", id="trailer"),
         pytest.param(
             segy(COLUMNS, REVISION_2 | {3529: ("i", -1), 3513: ("Q", 2)}) + END_TEXT, id="trailers"
@@ -118,6 +122,7 @@ def test_traces_that_start_at_different_depths_are_refused(refused, tmp_path):
     [
         "label1=X label2=Y label3=Z",
         'label1=Distance label2=Crossline label3="Depth (m)"',
+        'label1="x/m" label2="Position y" label3="True vertical depth" # d1=7',
         "z_axis=3 x_axis=1 y_axis=2",
         "id1=1 id2=2 id3=0",
     ],
@@ -136,7 +141,7 @@ def test_rsf_keys_that_contradict_each_other_are_refused(refused, tmp_path):
 
 
 def in_time(file):
-    write_rsf(file, VELOCITY, (10, 10, 0.004), extra="unit1=s label1=Time")
+    write_rsf(file, VELOCITY, (10, 10, 0.004), extra='unit1="" label1="Two-way time"')
 
 
 def turned(file):
@@ -185,6 +190,9 @@ def test_a_file_that_does_not_say_where_its_values_lie_is_refused(refused, tmp_p
         "rec_z,rec_x_km,rec_y,src_x\n30,0.01,20,7\n",
         '"x" "y" "z"\n"1" 10 20 30\n',
         "10 20 30 #first\n",
+        "src_x,src_y,depth,rec_x,rec_y,rec_depth\n1,2,3,10,20,30\n",
+        "# x is east, y is north, z is down, on a line 12 km long\n10 20 30\n",
+        "# x, y, z\nnorthing,easting,depth\n20,10,30\n",
         ",km,km,m\nname,x,y,z\nA,0.01,0.02,30\n",
         "# z, x, y in metres\n30 10 20\n",
     ],
@@ -200,13 +208,21 @@ def test_positions_go_by_their_names_and_units(iwave, tmp_path, text):
     [
         ("# units: km\n0.01 0.02 0.03\n", "mentions the unit 'km'"),
         ("# x y z in feet\n10 20 30\n", "mentions the unit 'feet'"),
+        ("Position (km),,\nx,y,z\n0.01,0.02,0.03\n", "mentions the unit 'km'"),
+        ("x,y,z,unit\n0.01,0.02,0.03,km\n", "mentions the unit 'km'"),
+        ("sx,sy,z,gx,gy,gelev\n1,2,3,10,20,-30\n", "no column 'gz'"),
+        ("# Column 1: depth\n# Column 2: x\n# Column 3: y\n30 10 20\n", "another order"),
+        ("-10.000-20.000  3.000\n 10.000 20.000  3.000\n 11.000 20.000  3.000\n", "p.csv:1:"),
+        ("0\t1\t2\n10\t20\t30\n", "only number the columns"),
+        ('"x","y","z"\n"10","20","30","5"\n', "p.csv:2:"),
+        ("name,x,y,z\nA,10,20,30\nB,11,21,31\n,21,41,61\n", "p.csv:4: .*total"),
         ("x y z (km)\n0.01 0.02 0.03\n", "meant for all three"),
         ("# lat lon elevation\n10 20 30\n", "no column 'x'"),
     ],
 )
-def test_positions_in_a_doubtful_unit_are_refused(refused, tmp_path, text, message):
+def test_doubtful_positions_are_refused(refused, tmp_path, text, message):
     (tmp_path / "p.csv").write_text(text)
-    assert message in refused(small_deck(receivers={"file": "p.csv"}))
+    assert re.search(message, refused(small_deck(receivers={"file": "p.csv"})))
 
 
 def test_wavelets_go_by_their_headings(iwave, tmp_path):

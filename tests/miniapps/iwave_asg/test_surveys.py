@@ -165,6 +165,9 @@ def test_finished_shots_are_not_redone(iwave):
     assert (whole.folder / "shot_000002/traces.h5").stat().st_mtime_ns == written
     np.testing.assert_array_equal(shot_traces(again, 3), third)
 
+    assert "has ended" in iwave(survey_deck(), "--restart", out=whole.folder, status=2).errors[0]
+    assert again.record["results"] == results
+
     iwave(small_deck(), "--overwrite", out=whole.folder)
     assert not list(whole.folder.glob("shot_*"))
 

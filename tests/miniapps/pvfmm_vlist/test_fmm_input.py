@@ -87,6 +87,8 @@ def test_results_are_input(fmm):
         ("inf 2 3 4\n1 2 3 4\n", "in.txt:1: .*column 1.*'inf'"),
         ("1 2 3 4\n1 2 3\n", "in.txt:2: .*3 cells, but line 1 has 4"),
         ("n,x,y,z,q\nA,1,2,3,4\nB,2,3,4,5\nTotal,3,5,7,9\n", "in.txt:4: .*'Total'"),
+        ("# mass pos\n4 1 2 3\n", "another order"),
+        ("x,y,z,q_err\n1,2,3,4\n", "no column 'q'"),
         ("# q a b c\n4 1 2 3\n", "no column 'x'"),
         ("1 2 3\n1 2 3 4\n1 2 3 4\n", "in.txt:2: .*4 cells, but line 1 has 3"),
         ("1 2 3\n4 5 6\n", "in.txt:1: .*3 numbers.*4 are needed"),

@@ -1,13 +1,11 @@
 """The command `study`: plan, run, status and collect."""
 
 import argparse
-import fcntl
 import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
@@ -26,6 +24,7 @@ from ridgepoint.studies.inputs import (
     keep_inputs,
     require_same_inputs,
 )
+from ridgepoint.studies.lock import LOCK_NAMES, locked
 from ridgepoint.studies.script import job_script
 from ridgepoint.studies.site import Site, read_site
 from ridgepoint.tables import Cell, as_csv, table
@@ -51,7 +50,7 @@ def validate(study: Study, site: Site, program: Path) -> dict[tuple[str, int, in
 def require_study_folder(out: Path) -> None:
     if not out.exists() or (out / "study.json").exists():
         return
-    if not out.is_dir() or any(file.name != "lock" for file in out.iterdir()):
+    if not out.is_dir() or any(file.name not in LOCK_NAMES for file in out.iterdir()):
         raise InputError(
             f"{out} is neither an empty folder nor a study's folder; choose another --out"
         )
@@ -70,20 +69,6 @@ def require_same_problem(out: Path, study: Study, inputs: list[Input], scheduler
             f"{out} still has active jobs under the scheduler '{old_scheduler}'; give the same "
             "--site as before, or wait until they end"
         )
-
-
-@contextmanager
-def locked(out: Path) -> Iterator[None]:
-    with (out / "lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError as error:
-            raise InputError(
-                f"another 'ridgepoint study' is using {out}; wait for it, or choose another --out"
-            ) from error
-        except OSError:
-            pass  # some cluster file systems have no locks
-        yield
 
 
 def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
@@ -108,11 +93,12 @@ def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
     keep_inputs(out, study, inputs)
     folders = [folder_of(out, point) for point in study.points]
     for point, folder, state in zip(
-        study.points, folders, jobs.states(site.scheduler, folders), strict=True
+        study.points, folders, judged_states(site.scheduler, folders), strict=True
     ):
         if state.name not in ("done", "active"):
             folder.mkdir(parents=True, exist_ok=True)
-            write_whole(folder / "job.sh", job_script(study, site, point, program, folder).encode())
+            script = job_script(study, site, point, program, folder, str(record["problem"]))
+            write_whole(folder / "job.sh", script.encode())
     rows: list[list[Cell]] = [
         [variant, ranks, threads, site.place(ranks, threads).nodes, needed]
         for (variant, ranks, threads), needed in memory.items()
@@ -151,7 +137,7 @@ def run(study: Study, site: Site, out: Path, wait: bool) -> str:
     folders = [folder_of(out, point) for point in study.points]
     with ExitStack() as held:
         plan(study, site, out, held)
-        for folder, state in zip(folders, jobs.states(site.scheduler, folders), strict=True):
+        for folder, state in zip(folders, judged_states(site.scheduler, folders), strict=True):
             if state.name not in ("done", "active"):
                 print(f"starting {folder.name}", file=sys.stderr)
                 jobs.start(site.scheduler, folder)

@@ -38,7 +38,7 @@ def find_inputs(study: Study, program: Path) -> list[Input]:
         hashed("the program", program),
         hashed("the deck", study.deck),
         *(
-            hashed(f"the file {file.name}", file)
+            hashed(f"the file {os.path.relpath(file, study.deck.parent)}", file)
             for file in named
             if file.resolve() not in (study.deck, study.machine)
         ),
@@ -56,6 +56,11 @@ def require_same_inputs(out: Path, study: Study, inputs: list[Input]) -> None:
     stored = read_json(out / "study.json")
     if stored["problem"].text() == as_record(study, inputs)["problem"]:
         return
+    if not stored["inputs"]:
+        raise InputError(
+            f"{out} already holds results of an earlier release, whose program differs from this "
+            "one; choose another --out"
+        )
     known = [item.value for item in stored["inputs"].items()]
     changed = [each.role for each in inputs if [each.role, each.sha256] not in known]
     raise InputError(

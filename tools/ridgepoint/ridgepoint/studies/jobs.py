@@ -7,17 +7,15 @@ import os
 import shutil
 import socket
 import subprocess
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import read_json, write_whole
 from ridgepoint.programs import complaint
+from ridgepoint.studies.lock import is_fresh
 from ridgepoint.studies.queue import LISTER, Queue, ask, read_queue
 from ridgepoint.studies.script import SUBMIT
-
-LONGEST_SILENCE = 20  # seconds, of a run that rewrites the lock of its folder every second
 
 
 @dataclass(frozen=True)
@@ -46,12 +44,8 @@ def is_running_here(process: str, folder: Path) -> bool:
 
 def is_running_elsewhere(folder: Path) -> bool:
     """As a local study is, to someone on another login node."""
-    lock = folder / "run/.lock"
-    try:
-        is_fresh = time.time() - lock.stat().st_mtime < LONGEST_SILENCE
-    except OSError:
-        return False
-    return is_fresh and content(lock).split()[:1] != [socket.gethostname()]
+    lock = folder / "run/.ridgepoint.lock"
+    return is_fresh(lock) and content(lock).split()[:1] != [socket.gethostname()]
 
 
 def finished_state(folder: Path) -> State:
@@ -59,8 +53,11 @@ def finished_state(folder: Path) -> State:
     try:
         record = read_json(folder / "run/run.json")
         layout = f"{record['ranks'].integer()}x{record['threads'].integer()}"
+        has_worked = record["fom"]["value"].number(0) > 0 or not record["restarted"].flag()
     except InputError as error:
         return State("failed", str(error))
+    if not has_worked:
+        return State("failed", "its last job found no work left, so it has no speed; run it again")
     if f"_{layout}_" in folder.name:
         return State("done")
     return State(
@@ -82,6 +79,10 @@ def recorded_state(folder: Path) -> State:
     reason = (
         complaint(content(folder / "run.log")) if status != "0" else "the run wrote no run.json"
     )
+    if "in use by another job" in reason:
+        reason = (
+            f"{reason.partition(';')[0]}; the launcher may not belong to the miniapps' MPI library"
+        )
     if "--overwrite" in reason:
         reason = f"{reason.partition(';')[0]}; delete {folder / 'run'} to start again"
     return State("failed", f"exit status {status}: {reason} (see the point's run.log)")

@@ -1,6 +1,7 @@
 """Asks a scheduler which jobs it still has."""
 
 import getpass
+import hashlib
 import os
 import re
 import shutil
@@ -21,7 +22,7 @@ ENDED = (
 )
 
 
-def ask(command: list[str], folder: Path | None = None) -> str:
+def ask(command: list[str], folder: Path | None = None, may_fail: bool = False) -> str:
     if not shutil.which(command[0]):
         raise InputError(
             f"the program {command[0]} is not on PATH; check the key 'scheduler' in the site file"
@@ -31,7 +32,7 @@ def ask(command: list[str], folder: Path | None = None) -> str:
     result = subprocess.run(
         command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, capture_output=True
     )
-    if result.returncode:
+    if result.returncode and not may_fail:
         raise InputError(f"{command[0]} failed: {complaint(os.fsdecode(result.stderr))}")
     return os.fsdecode(result.stdout)
 
@@ -41,16 +42,21 @@ def job_number(text: str) -> str:
     return re.split(r"[.;]", text)[0]
 
 
+def tag_of(folder: Path) -> str:
+    """Ends the name of a point's PBS job."""
+    return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
+
+
 @dataclass(frozen=True)
 class Queue:
-    folders: dict[str, str]  # that the jobs work in, by their numbers; PBS does not tell them
+    folders: dict[str, str]  # that the jobs work in, or their tags, by the jobs' numbers
 
     def find(self, job: str, folder: Path) -> str:
         """The job of a point, if it has one. The folder shows one whose number was not kept."""
         if job_number(job) in self.folders:
             return job
-        place = str(folder.resolve())
-        return next((number for number, there in self.folders.items() if there == place), "")
+        places = str(folder.resolve()), tag_of(folder)
+        return next((number for number, there in self.folders.items() if there in places), "")
 
 
 def read_queue(scheduler: str, jobs: dict[Path, str]) -> Queue:
@@ -61,7 +67,14 @@ def read_queue(scheduler: str, jobs: dict[Path, str]) -> Queue:
             owners.add(file.owner())
     users = ",".join(sorted(owners))
     if scheduler == "pbs":
-        return Queue({job_number(job): "" for job in ask(["qselect", "-u", users]).split()})
+        listed = ask(["qselect", "-u", users]).split()
+        # qstat fails if one of them has ended meanwhile, but still describes the others.
+        text = (
+            ask(["qstat", "-f", *listed], may_fail=True) if listed and shutil.which("qstat") else ""
+        )
+        names = re.findall(r"^Job Id: (\S+)\s+Job_Name = (\S+)", text, re.MULTILINE)
+        tags = {job_number(job): name[-8:] for job, name in names}
+        return Queue(dict.fromkeys(map(job_number, listed), "") | tags)
     # Without --all, squeue leaves out the jobs in hidden partitions.
     command = [
         "squeue",

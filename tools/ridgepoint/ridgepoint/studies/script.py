@@ -8,6 +8,7 @@ from pathlib import Path
 from ridgepoint.launcher import SHARED_CORES, share_folder
 from ridgepoint.studies.definition import Point, Study
 from ridgepoint.studies.inputs import CHECKSUMS
+from ridgepoint.studies.queue import tag_of
 from ridgepoint.studies.site import Placement, Site
 
 DEFAULT_MINUTES = 30
@@ -18,23 +19,27 @@ JOB_NUMBER = {"local": "$$", "slurm": "${SLURM_JOB_ID:-}", "pbs": "${PBS_JOBID:-
 BODY = """
 point={point}
 cd "$point" || exit 1
+if [[ $(cat status 2>/dev/null) == 0 ]]; then exit 0; fi # it has been submitted twice
 rm -f status
 job={job}
 if [[ $(cut -d ';' -f 1 job.id 2>/dev/null) != "$job" && -n $job ]]; then echo "$job" >job.id; fi
 {environment}
 
 mode=--overwrite
-if [[ -n $(find run -name checkpoint.h5 -o -name finished.h5 2>/dev/null) ]]; then
+if [[ -n $(find run -name checkpoint.h5 -o -name finished.h5 2>/dev/null) ]] &&
+  ! grep -qs '^ "status": 0,' run/run.json; then
   mode=--restart
 fi
 record=$(cksum run/run.json 2>&1)
-if changed=$(sha256sum --check --quiet ../../{checksums} 2>/dev/null); then
+changed="the study's settings"
+if grep -q {problem} ../../study.json &&
+  changed=$(sha256sum --check --quiet ../../{checksums} 2>/dev/null); then
   (cd {folder} &&
     {command} \\
       "--out=$point/run" "$mode") >>run.log 2>&1
   status=$?
 else
-  echo "job.sh: error: an input has changed since the study was planned: $changed" >>run.log
+  echo "job.sh: error: an input has changed since this job was planned: $changed" >>run.log
   status=2
 fi
 # A launcher that ends the other ranks when the first exits may report their signal instead.
@@ -55,8 +60,8 @@ GO_ON_IN_QUEUE = """if ((status == 75)) && {submit} job.sh >job.id.partial; then
 fi"""
 
 
-def directives(site: Site, name: str, at: Placement, minutes: int) -> list[str]:
-    name = re.sub(r"[^A-Za-z0-9_.-]", "_", name)[:60]
+def directives(site: Site, name: str, folder: Path, at: Placement, minutes: int) -> list[str]:
+    name = re.sub(r"[^A-Za-z0-9_.-]", "_", name)[:50]
     time = f"{minutes // 60:02}:{minutes % 60:02}:00"
     if site.scheduler == "slurm":
         lines = [f"--job-name={name}", f"--nodes={at.nodes}", f"--ntasks={at.ranks}"]
@@ -70,7 +75,11 @@ def directives(site: Site, name: str, at: Placement, minutes: int) -> list[str]:
     if site.scheduler == "pbs":
         chunk = f"ncpus={site.cores_per_node}:mpiprocs={at.ranks_per_node}:ompthreads={at.threads}"
         chunk += f":mem={site.memory_per_node}gb" if site.memory_per_node else ""
-        lines = [f"-N {name}", f"-l select={at.nodes}:{chunk}", "-l place=scatter:excl"]
+        lines = [
+            f"-N {name}_{tag_of(folder)}",
+            f"-l select={at.nodes}:{chunk}",
+            "-l place=scatter:excl",
+        ]
         lines += [f"-l walltime={time}", "-j oe", "-o job.log", "-V"]
         lines += [f"-A {site.account}"] if site.account else []
         lines += [f"-q {site.queue}"] if site.queue else []
@@ -78,7 +87,10 @@ def directives(site: Site, name: str, at: Placement, minutes: int) -> list[str]:
     return []
 
 
-def job_script(study: Study, site: Site, point: Point, program: Path, folder: Path) -> str:
+def job_script(
+    study: Study, site: Site, point: Point, program: Path, folder: Path, problem: str
+) -> str:
+    """`problem` is the hash that study.json has."""
     placement = site.place(point.ranks, point.threads)
     minutes = study.minutes or DEFAULT_MINUTES
     options = study.options(point)
@@ -106,7 +118,7 @@ def job_script(study: Study, site: Site, point: Point, program: Path, folder: Pa
     words = [shlex.join(site.launch(placement, program, exported)), *map(shlex.quote, options)]
     submit = " ".join(SUBMIT.get(site.scheduler, []))
     head = ["#!/bin/bash -l" if site.modules else "#!/bin/bash"]
-    head += directives(site, f"{study.app}_{point.name}", placement, math.ceil(minutes))
+    head += directives(site, f"{study.app}_{point.name}", folder, placement, math.ceil(minutes))
     return "\n".join(head) + BODY.format(
         point=shlex.quote(str(folder)),
         environment="\n".join(environment),
@@ -114,5 +126,6 @@ def job_script(study: Study, site: Site, point: Point, program: Path, folder: Pa
         command=" \\\n      ".join(words),
         job=JOB_NUMBER[site.scheduler],
         checksums=CHECKSUMS,
+        problem=problem,
         go_on=GO_ON_IN_QUEUE.format(submit=submit) if submit else GO_ON_HERE,
     )

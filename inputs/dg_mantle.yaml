@@ -21,7 +21,7 @@ boundary: free
 sources:
   - position: [5700e3, 250e3, 250e3]
     force: [1e15, 0, 0]
-    wavelet: {ricker: {frequency: 0.002}}
+    wavelet: {ricker: {frequency: 0.0014}}
 receivers:
   positions: [[5517e3, 3185e3, 0], [3185e3, 5517e3, 0], [0, 6370e3, 0]]
-time: {end: 1600}
+time: {end: 2200}

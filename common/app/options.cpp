@@ -32,6 +32,24 @@ std::string help_footer(const std::string& program) {
       program);
 }
 
+void declare_dry_run(CLI::App& cli, Options& options) {
+  auto* const dry_run = cli.add_flag_callback(
+      "--dry-run", [&options] { options.action = Options::Action::dry_run; },
+      "Check the input and print the decomposition, the time steps and the\n"
+      "memory needed, without running the problem or writing any file");
+  cli.add_option("--ranks", options.ranks,
+                 "Make the dry run plan for N MPI ranks, without starting that many")
+      ->type_name("N")
+      ->check(CLI::Range(1, most_planned_ranks).description(""))
+      ->needs(dry_run);
+  cli.add_flag("--loads", options.loads,
+               "Make the dry run print each rank's work and MPI messages as JSON")
+      ->needs(dry_run);
+  cli.add_flag("--inputs", options.inputs,
+               "Make the dry run list the files that it reads, each ended by a zero byte")
+      ->needs(dry_run);
+}
+
 void declare_options(CLI::App& cli, Options& options) {
   using Action = Options::Action;
   const auto action = [&](const char* flag, Action chosen, const char* help) {
@@ -71,21 +89,7 @@ void declare_options(CLI::App& cli, Options& options) {
   cli.add_flag("--verify", options.verify,
                "Also run the expensive checks, which compare the results with those\n"
                "of the `reference` variant");
-  auto* const dry_run =
-      action("--dry-run", Action::dry_run,
-             "Check the input and print the decomposition, the time steps and the\n"
-             "memory needed, without running the problem or writing any file");
-  cli.add_option("--ranks", options.ranks,
-                 "Make the dry run plan for N MPI ranks, without starting that many")
-      ->type_name("N")
-      ->check(CLI::Range(1, most_planned_ranks).description(""))
-      ->needs(dry_run);
-  cli.add_flag("--loads", options.loads,
-               "Make the dry run print each rank's work and MPI messages as JSON")
-      ->needs(dry_run);
-  cli.add_flag("--inputs", options.inputs,
-               "Make the dry run list the files that it reads, each ended by a zero byte")
-      ->needs(dry_run);
+  declare_dry_run(cli, options);
   cli.add_option("--grow", options.grow,
                  "Make the problem N times as large, for a weak-scaling study")
       ->type_name("N")

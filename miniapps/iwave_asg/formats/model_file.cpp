@@ -122,6 +122,7 @@ GridFile open_model_file(const Comm& comm, ModelFile file, const std::string& na
 
 std::string doubts_about(const GridFile& file) {
   std::vector<std::string> sentences;
+  sentences.reserve(file.doubts.size());
   for (const auto& [key, doubt] : file.doubts)
     sentences.push_back(fmt::format("the file needs the key '{}', because {}", key, doubt));
   return join(sentences, "; and ");

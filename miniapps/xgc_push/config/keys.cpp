@@ -2,8 +2,10 @@
 
 namespace ridgepoint::xgc {
 
-deck::Schema deck_keys() {
-  const deck::Schema keys{
+namespace {
+
+deck::Schema tokamak_keys() {
+  return {
       {"app", "", "xgc_push",
        "The name of the program that this deck is for. Other programs refuse the deck."},
       {"equilibrium.file",
@@ -50,6 +52,13 @@ deck::Schema deck_keys() {
       {"mesh.wall", "", "",
        "The size of a generated mesh's wall, as a multiple of the size of the separatrix, from "
        "1.01 to 1.25. The default is 1.1. The wall never leaves the flux map."},
+  };
+}
+
+}  // namespace
+
+deck::Schema deck_keys() {
+  const deck::Schema keys{
       {"planes", "", "32", "The number of poloidal planes around the torus, at least 8."},
       {"potential.amplitude", "V", "0",
        "The amplitude of the electrostatic potential: the largest value that the sum of its modes "
@@ -103,7 +112,7 @@ deck::Schema deck_keys() {
       {"output.particles", "", "false",
        "Whether to write the final state of every particle that has not been lost to the wall."},
   };
-  return deck::joined({keys, checkpoint_keys()});
+  return deck::joined({tokamak_keys(), keys, checkpoint_keys()});
 }
 
 }  // namespace ridgepoint::xgc

@@ -176,7 +176,9 @@ void settle_flux(const TextFile& file, Index title, double current, double state
   const double q = separatrix.safety_factor(std::sqrt(0.5));
   std::optional<double> unit = flux_unit(implied / current, slack_of_current);
   if (!unit) {
-    unit = flux_unit(stated_q / q, slack_of_q);
+    // On a noisy map the currents inside two close surfaces disagree, and q can fit by chance.
+    const bool is_smooth = std::abs(separatrix.current() / implied - 1) < slack_of_current;
+    if (is_smooth) unit = flux_unit(stated_q / q, slack_of_q);
     if (!unit) {
       throw file.error(
           title + 3,

@@ -253,9 +253,12 @@ def test_what_cannot_give_the_answer_is_refused(refused, changes, words):
 
 
 def reflector_depth(run, density_ratio):
-    """That of the image source which fits the trace best, and the error that is left."""
-    time = run.dataset("time")
-    echo = run.dataset("pressure")[0] - pressure(time, 30, pulse())
+    """That of the image source which fits the trace best, and the error that is left. The direct
+    wave is checked by itself, because it is up to 400 times as strong as the echo."""
+    time, trace = run.dataset("time"), run.dataset("pressure")[0]
+    direct, is_early = pressure(time, 30, pulse()), time < 0.2
+    assert relative_error(trace[is_early], direct[is_early]) < 0.001
+    time, echo = time[~is_early], (trace - direct)[~is_early]
     depths = np.arange(140, 170, 0.02)[:, None]
     factor = (density_ratio - 1) / (density_ratio + 1)
     errors = relative_error(echo, factor * pressure(time, np.hypot(30, 2 * depths), pulse()))

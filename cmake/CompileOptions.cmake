@@ -7,6 +7,9 @@ list(APPEND ridgepoint_flags -ffp-contract=off -fno-math-errno)
 if(NOT OPENMP IN_LIST Kokkos_DEVICES)
   list(APPEND ridgepoint_flags -fopenmp-simd) # `#pragma omp simd` needs no threads
 endif()
+if(ridgepoint_gpu)
+  list(APPEND ridgepoint_flags -DRIDGEPOINT_GPU)
+endif()
 if(RIDGEPOINT_SIMD_BYTES)
   list(APPEND ridgepoint_flags -DRIDGEPOINT_SIMD_BYTES=${RIDGEPOINT_SIMD_BYTES})
 endif()
@@ -27,6 +30,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # GCC 12 reports overlaps inside std::string that do not exist (GCC bug 105329).
   target_compile_options(ridgepoint_options INTERFACE -Wno-restrict)
 endif()
+if(CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # std::array and Box need the relaxed constexpr in kernels, fmt 9 turns its own off under nvcc,
+  # and nvcc writes line markers that GCC calls an extension.
+  target_compile_options(Kokkos::kokkos INTERFACE --expt-relaxed-constexpr --fmad=false)
+  target_compile_definitions(Kokkos::kokkos INTERFACE FMT_USE_CONSTEXPR=1)
+  target_compile_options(ridgepoint_options INTERFACE -Wno-pedantic)
+endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # The stable_sort of libstdc++ 12 calls what it has itself deprecated.
   target_compile_options(ridgepoint_options INTERFACE -Wno-deprecated-declarations)
@@ -40,7 +50,7 @@ if(RIDGEPOINT_SANITIZERS)
 endif()
 
 find_program(CCACHE_PROGRAM ccache)
-if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+if(CCACHE_PROGRAM AND NOT ridgepoint_gpu AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   # ccache cannot tell what -march=native means, and a home folder may serve several processors.
   separate_arguments(arch_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${arch_flags} -dM -E -x c++ /dev/null

@@ -42,7 +42,7 @@ function(ridgepoint_unite target)
 endfunction()
 
 # Only with GCC, which lets units at -O2 and -O3 share one precompiled header.
-if(RIDGEPOINT_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+if(RIDGEPOINT_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT ridgepoint_gpu)
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
   add_library(ridgepoint_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
   target_link_libraries(ridgepoint_precompiled PUBLIC ridgepoint_options fmt::fmt Kokkos::kokkos)

@@ -1,5 +1,12 @@
 # One library for each folder. Each depends only on those above it.
 
+# Kokkos hands a GPU's compiler every source that depends on it. That compiler is slow and misreads
+# some host code, so in a GPU build only the libraries that ask for Kokkos get it.
+set(kokkos PUBLIC Kokkos::kokkos)
+if(ridgepoint_gpu)
+  set(kokkos PRIVATE Kokkos::kokkos)
+endif()
+
 ridgepoint_add_library(ridgepoint_base SOURCES base/text.cpp
   PUBLIC ridgepoint_options fmt::fmt nlohmann_json::nlohmann_json)
 
@@ -8,10 +15,10 @@ ridgepoint_add_library(ridgepoint_deck
   PUBLIC ridgepoint_base PRIVATE yaml-cpp::yaml-cpp external::muparser)
 
 ridgepoint_add_library(ridgepoint_simd SOURCES simd/denormals.cpp
-  PUBLIC ridgepoint_base Kokkos::kokkos)
+  PUBLIC ridgepoint_base ${kokkos})
 
 ridgepoint_add_library(ridgepoint_instrument SOURCES instrument/event_groups.cpp instrument/region.cpp
-  PUBLIC ridgepoint_base Kokkos::kokkos)
+  PUBLIC ridgepoint_base ${kokkos})
 if(TARGET external::papi)
   target_sources(ridgepoint_instrument PRIVATE instrument/counters_papi.cpp)
   target_link_libraries(ridgepoint_instrument PRIVATE external::papi)
@@ -20,10 +27,10 @@ else()
 endif()
 
 ridgepoint_add_library(ridgepoint_parallel SOURCES
-  parallel/buffer.cpp parallel/comm.cpp parallel/decomposition.cpp parallel/field.cpp
+  parallel/buffer.cpp parallel/comm.cpp parallel/decomposition.cpp parallel/device.cpp parallel/field.cpp
   parallel/groups.cpp parallel/halo_exchange.cpp parallel/mail.cpp parallel/node_array.cpp
   parallel/requests.cpp parallel/runtime.cpp parallel/schedules.cpp parallel/threads.cpp parallel/topology.cpp
-  PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc)
+  PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc Kokkos::kokkos)
 
 ridgepoint_add_library(ridgepoint_io SOURCES
   io/field_io.cpp io/files.cpp io/folder_lock.cpp io/shared_files.cpp

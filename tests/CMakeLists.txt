@@ -94,6 +94,7 @@ if(ridgepoint_has_all_miniapps)
   endif()
 endif()
 
+add_library(separate_memory MODULE separate_memory.cpp)
 add_library(planted_fault MODULE planted_fault.cpp)
 target_link_libraries(planted_fault PRIVATE MPI::MPI_CXX)
 

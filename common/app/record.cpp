@@ -5,6 +5,7 @@
 #include "common/app/report.hpp"
 #include "common/base/text.hpp"
 #include "common/io/hdf5.hpp"
+#include "common/parallel/device.hpp"
 #include "common/parallel/topology.hpp"
 
 namespace ridgepoint {
@@ -58,6 +59,7 @@ Json machine(const Placement& placement) {
   return {{"host", host.data()},
           {"nodes", placement.nodes},
           {"processor", text_or_null(node.processor)},
+          {"device", text_or_null(device().name)},
           {"cores", node.cores},
           {"hardware_threads", node.hardware_threads},
           {"numa_domains", node.numa_domains},

@@ -1,18 +1,21 @@
-// A 3-D array with halos, held in a Kokkos view and laid out for streaming kernels.
+// A 3-D array with halos, held in the device's memory and laid out for streaming kernels.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "common/parallel/grid_span.hpp"
-#include "common/parallel/kokkos.hpp"
 #include "common/parallel/layout.hpp"
+#include "common/parallel/views.hpp"
 
 namespace ridgepoint {
+
+enum class Access { read, write };
 
 /// Copies share their values, as views do. Indices are those of a GridSpan.
 template <class T>
 struct Field {
-  Kokkos::View<T*> values;
+  DeviceView<T> values;
   Index origin = 0;
   Index row_pitch = 0;
   Index plane_pitch = 0;
@@ -21,9 +24,12 @@ struct Field {
     return values(origin + i + j * row_pitch + k * plane_pitch);
   }
 
-  [[nodiscard]] GridSpan<T> span() const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION GridSpan<T> span() const {
     return {values.data() + origin, row_pitch, plane_pitch};
   }
+
+  /// Calls `use` with the field's values in a mirror. With Access::write, they go back afterwards.
+  void on_host(Access access, const std::function<void(const GridSpan<T>&)>& use) const;
 };
 
 /// A field of zeros, on huge pages if the system gives them. Each thread touches first the planes

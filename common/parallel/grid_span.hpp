@@ -16,12 +16,12 @@ struct GridSpan {
   Index row_pitch = 0;    ///< items from (i, j, k) to (i, j + 1, k)
   Index plane_pitch = 0;  ///< items from (i, j, k) to (i, j, k + 1)
 
-  T& operator()(Index i, Index j, Index k) const {
+  constexpr T& operator()(Index i, Index j, Index k) const {
     return origin[i + j * row_pitch + k * plane_pitch];
   }
-  T& operator()(const Index3& at) const { return (*this)(at[0], at[1], at[2]); }
+  constexpr T& operator()(const Index3& at) const { return (*this)(at[0], at[1], at[2]); }
 
-  /// Copies `box` into a dense array, x fastest.
+  /// Copies `box` into a dense array, x fastest. Both are in the host's memory.
   void pack(const Box& box, std::span<T> dense) const {
     parallel_rows("pack", box, [&](Index j, Index k) {
       const Index3 first{box.lo[0], j, k};

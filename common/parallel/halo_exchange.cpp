@@ -47,6 +47,34 @@ void for_each_neighbour(const Decomposition& decomposition, int rank, HaloShape 
   });
 }
 
+/// Copies a box of an array to a dense one, or back. A thread of a GPU takes one point, and a
+/// thread of a CPU a whole row.
+template <class T, bool packs>
+struct PackKernel {
+  GridSpan<T> array;
+  Box box;
+  T* dense;
+
+  KOKKOS_FUNCTION void operator()(Index n) const {
+    const Index length = is_gpu_build ? 1 : box.extent(0);
+    T* const run = &array(is_gpu_build ? box.point(n)
+                                       : Index3{box.lo[0], box.lo[1] + n % box.extent(1),
+                                                box.lo[2] + n / box.extent(1)});
+    for (Index i = 0; i < length; ++i) {
+      if constexpr (packs) {
+        dense[n * length + i] = run[i];
+      } else {
+        run[i] = dense[n * length + i];
+      }
+    }
+  }
+
+  void launch() const {
+    Kokkos::parallel_for(packs ? "pack" : "unpack",
+                         DeviceRange(0, box.size() / (is_gpu_build ? 1 : box.extent(0))), *this);
+  }
+};
+
 }  // namespace
 
 std::vector<Index> halo_messages(const Decomposition& decomposition, int rank,
@@ -59,6 +87,17 @@ std::vector<Index> halo_messages(const Decomposition& decomposition, int rank,
     if (points > 0) messages.push_back(points);
   });
   return messages;
+}
+
+template <class T>
+HaloExchange<T>::Message::Message(Index length)
+    : packed(device_view<T>("halo", length)),
+      staged(messages_are_staged() ? mirror_of(packed) : HostView<T>()) {}
+
+template <class T>
+std::span<std::byte> HaloExchange<T>::Message::bytes() const {
+  return std::as_writable_bytes(
+      std::span(messages_are_staged() ? staged.data() : packed.data(), packed.size()));
 }
 
 template <class T>
@@ -79,9 +118,10 @@ HaloExchange<T>::HaloExchange(const Comm& comm, const Decomposition& decompositi
           link.pieces.push_back({array, edge, layers(extents, direction, depth, true), length});
           length += edge.size();
         }
-        link.outgoing.resize(length);
-        link.incoming.resize(length);
-        if (length > 0) links_.push_back(std::move(link));
+        if (length == 0) return;
+        link.outgoing = Message(length);
+        link.incoming = Message(length);
+        links_.push_back(std::move(link));
       });
 }
 
@@ -90,15 +130,15 @@ void HaloExchange<T>::start() {
   if (links_.empty()) return;
   const Region halo("halo");
   const Region send("send");
-  for (Link& link : links_) {
-    requests_.receive(std::as_writable_bytes(std::span(link.incoming)), link.rank,
-                      link.receive_tag);
-  }
-  for (Link& link : links_) {
-    for (const Piece& piece : link.pieces) {
-      piece.array.pack(piece.edge, std::span(link.outgoing).subspan(piece.offset));
-    }
-    requests_.send(std::as_bytes(std::span(link.outgoing)), link.rank, link.send_tag, send);
+  for (const Link& link : links_)
+    requests_.receive(link.incoming.bytes(), link.rank, link.receive_tag);
+  for (const Link& link : links_) {
+    const Message& message = link.outgoing;
+    for (const Piece& piece : link.pieces)
+      PackKernel<T, true>{piece.array, piece.edge, message.packed.data() + piece.offset}.launch();
+    if (messages_are_staged()) Kokkos::deep_copy(message.staged, message.packed);
+    Kokkos::fence();
+    requests_.send(message.bytes(), link.rank, link.send_tag, send);
   }
 }
 
@@ -109,10 +149,12 @@ void HaloExchange<T>::finish() {
   requests_.wait();
   const Region unpack("unpack");
   for (const Link& link : links_) {
-    for (const Piece& piece : link.pieces) {
-      piece.array.unpack(piece.halo, std::span(link.incoming).subspan(piece.offset));
-    }
+    const Message& message = link.incoming;
+    if (messages_are_staged()) Kokkos::deep_copy(message.packed, message.staged);
+    for (const Piece& piece : link.pieces)
+      PackKernel<T, false>{piece.array, piece.halo, message.packed.data() + piece.offset}.launch();
   }
+  Kokkos::fence();
 }
 
 template class HaloExchange<float>;

@@ -3,7 +3,8 @@
 //   halos.start();    // may be followed by work that reads no halo
 //   halos.finish();
 //
-// Halos at the edge of a grid that is not periodic are left as they are.
+// Halos at the edge of a grid that is not periodic are left as they are. The arrays are in the
+// device's memory, and its kernels pack and unpack them.
 #pragma once
 
 #include <vector>
@@ -12,6 +13,7 @@
 #include "common/parallel/decomposition.hpp"
 #include "common/parallel/grid_span.hpp"
 #include "common/parallel/requests.hpp"
+#include "common/parallel/views.hpp"
 
 namespace ridgepoint {
 
@@ -52,13 +54,24 @@ class HaloExchange {
     Index offset;  ///< in both buffers
   };
 
+  struct Message {
+    Message() = default;
+    explicit Message(Index length);
+
+    /// What MPI sends or receives.
+    [[nodiscard]] std::span<std::byte> bytes() const;
+
+    DeviceView<T> packed;
+    HostView<T> staged;  ///< empty unless messages_are_staged()
+  };
+
   struct Link {
     int rank;
     int send_tag;
     int receive_tag;
     std::vector<Piece> pieces;
-    std::vector<T> outgoing;
-    std::vector<T> incoming;
+    Message outgoing;
+    Message incoming;
   };
 
   std::vector<Link> links_;

@@ -67,7 +67,7 @@ Runtime::Runtime(int& argc, char**& argv) {
   const Comm node = world.node();
   const auto cores = cores_of_ranks(node);
   const int fair = world.min(fair_thread_count(cores, node.rank()));
-  initialize_kokkos(requested > 0 ? requested : fair);
+  initialize_kokkos(requested > 0 ? requested : fair, node.rank());
 
   const int threads = thread_count();
   const int per_core = topology().hardware_threads / topology().cores;
@@ -85,6 +85,16 @@ Runtime::Runtime(int& argc, char**& argv) {
 Runtime::~Runtime() {
   Kokkos::finalize();
   MPI_Finalize();
+}
+
+void require_device_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what) {
+  comm.together([&] {
+    const Device own = device();
+    if (own.free_bytes == 0 || bytes_of_this_rank <= own.free_bytes) return;
+    throw bad_input(
+        "{} needs {} of memory on each {}, which has {} free; use more GPUs or a smaller problem",
+        what, with_prefix(bytes_of_this_rank, "B"), own.name, with_prefix(own.free_bytes, "B"));
+  });
 }
 
 void require_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what) {

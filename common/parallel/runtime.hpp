@@ -39,4 +39,7 @@ class Runtime {
 /// starts the message. Collective.
 void require_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what);
 
+/// The same for each rank's GPU, if it has one.
+void require_device_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what);
+
 }  // namespace ridgepoint

@@ -9,7 +9,10 @@ namespace ridgepoint {
 int thread_count() { return HostSpace().concurrency(); }
 
 void parallel_tasks(const char* label, Index count, const std::function<void(Index)>& task) {
-  Kokkos::parallel_for(label, HostRange(0, count).set_chunk_size(1), [&](Index n) { task(n); });
+  // The prefix tells a Kokkos tool that this is no kernel of the device, even in a CPU build.
+  const std::string name =
+      Kokkos::Profiling::profileLibraryLoaded() ? std::string("host: ") + label : "";
+  Kokkos::parallel_for(name, HostRange(0, count).set_chunk_size(1), [&](Index n) { task(n); });
   HostSpace().fence();
 }
 

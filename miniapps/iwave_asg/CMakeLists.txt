@@ -16,7 +16,7 @@ ridgepoint_add_library(iwave
     setup/accuracy.cpp setup/advice.cpp setup/correction.cpp signal/time_dispersion.cpp
     setup/partition.cpp setup/pml.cpp setup/prepare.cpp setup/tiles.cpp
     setup/time_axis.cpp solver/tuning.cpp
-  PUBLIC ridgepoint_app ridgepoint_simd)
+  PUBLIC ridgepoint_app ridgepoint_simd Kokkos::kokkos)
 if(TARGET external::segyio)
   target_sources(iwave PRIVATE formats/segy_segyio.cpp)
   target_link_libraries(iwave PRIVATE external::segyio)
@@ -28,7 +28,8 @@ set_source_files_properties(formats/segy_segyio.cpp formats/segy_none.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 ridgepoint_add_miniapp(iwave_asg LIBRARY iwave EXTRA_VARIANTS ${IWAVE_EXTRA_VARIANTS}
-  VARIANTS kernels/reference.cpp kernels/tiled.cpp kernels/simd.cpp kernels/unrolled.cpp
+  VARIANTS kernels/reference.cpp kernels/portable.cpp
+  CPU_VARIANTS kernels/tiled.cpp kernels/simd.cpp kernels/unrolled.cpp
   kernels/prefetched.cpp kernels/fused.cpp)
 
 add_executable(iwave_model model_tool/command.cpp model_tool/convert.cpp model_tool/main.cpp)

@@ -17,7 +17,7 @@ App app() {
                 "Sample deck: inputs/seam_small.yaml",
             .keys = deck_keys(),
             .variants = summaries(variants()),
-            .tuned = tuned_variant,
+            .tuned = tuned_variant(),
             .dry_run = plan,
             .run = run,
             .grow = grow,

@@ -92,9 +92,10 @@ class Simulation {
     const Config& config = problem_.config;
     const double bytes =
         footprint(config, problem_.decomposition, comm().rank()).total(wavefields(job_));
-    require_memory(
-        job_.comm(), bytes,
-        fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points)));
+    const std::string what =
+        fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points));
+    require_device_memory(job_.comm(), bytes, what);
+    require_memory(job_.comm(), bytes, what);
     refuse_long_runs(job_.comm(), problem_);
     groups_.in_step([&] {
       equipment_.material = make_material<Real>(problem_, load_model(job_, request_, problem_));
@@ -164,7 +165,7 @@ class Simulation {
     equipment_.verify = job_.options().verify;
     equipment_.shows_progress = job_.comm().is_root() && !job_.options().quiet;
     equipment_.tiles = choose_tiles(problem_, *equipment_.variant);
-    if (equipment_.variant->name != "reference" && !to_run_.empty() &&
+    if (!equipment_.variant->on_device && !to_run_.empty() &&
         worth_tuning(problem_, problem_.time.steps * std::ssize(to_run_))) {
       equipment_.tiles =
           tune_tiles(problem_, equipment_.material, *equipment_.variant, equipment_.tiles);
@@ -294,6 +295,9 @@ class Simulation {
 }  // namespace
 
 Outcome run(Job& job) {
+  job.comm().together([&] {
+    require_on_device(find_variant(job.options().variant).on_device, job.options().variant);
+  });
   Request request = read_request(job, job.comm().size());
   if (request.config.double_precision) return Simulation<double>(job, std::move(request)).run();
   return Simulation<float>(job, std::move(request)).run();

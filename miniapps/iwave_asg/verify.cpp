@@ -2,10 +2,8 @@
 
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "common/base/hash.hpp"
-#include "common/parallel/threads.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -13,14 +11,6 @@ namespace {
 /// Pressure and velocity are half a step apart, so their plain energy swings about the conserved
 /// one: by up to (1 + cfl) / (1 - cfl) for the shortest waves. An instability passes any factor.
 constexpr double tolerated_growth = 1e4;
-
-/// The sum of `row(j, k)` over a subdomain, in an order that does not depend on the threads.
-template <class Row>
-double sum_over_rows(const Index3& points, Row row) {
-  std::vector<double> planes(points[2]);
-  parallel_rows("sum", box_of(points), [&](Index j, Index k) { planes[k] += row(j, k); });
-  return std::accumulate(planes.begin(), planes.end(), 0.0);
-}
 
 struct Deviation {
   double difference = 0;
@@ -44,28 +34,33 @@ struct Deviation {
 
 template <class Real>
 double energy(const Problem& problem, const Wavefield<Real>& w) {
-  const double sum = sum_over_rows(w.points, [&](Index j, Index k) {
-    double row = 0;
-#pragma omp simd reduction(+ : row)
-    for (Index i = 0; i < w.points[0]; ++i) {
-      const double p = w.pressure(i, j, k);
-      const double vx = w.velocity[0](i, j, k);
-      const double vy = w.velocity[1](i, j, k);
-      const double vz = w.velocity[2](i, j, k);
-      const double b = w.buoyancy(i, j, k);
-      row += p * p / (2 * w.bulk_modulus(i, j, k)) + vx * vx / (b + w.buoyancy(i + 1, j, k)) +
-             vy * vy / (b + w.buoyancy(i, j + 1, k)) + vz * vz / (b + w.buoyancy(i, j, k + 1));
-    }
-    return row;
-  });
+  const double sum = sum_over_points(
+      "energy", box_of(w.points), KOKKOS_LAMBDA(Index i, Index j, Index k) {
+        const double p = w.pressure(i, j, k);
+        const double vx = w.velocity[0](i, j, k);
+        const double vy = w.velocity[1](i, j, k);
+        const double vz = w.velocity[2](i, j, k);
+        const double b = w.buoyancy(i, j, k);
+        return p * p / (2 * w.bulk_modulus(i, j, k)) + vx * vx / (b + w.buoyancy(i + 1, j, k)) +
+               vy * vy / (b + w.buoyancy(i, j + 1, k)) + vz * vz / (b + w.buoyancy(i, j, k + 1));
+      });
   return problem.comm.sum(sum) * problem.config.grid.cell_volume();
+}
+
+template <class Real>
+std::uint64_t checksum(const Problem& problem, const Field<Real>& field) {
+  std::uint64_t sum = 0;
+  field.on_host(Access::read, [&](const GridSpan<Real>& values) {
+    sum = field_checksum(problem.comm, problem.part(values));
+  });
+  return sum;
 }
 
 template <class Real>
 std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w) {
   std::uint64_t hash = 0;
   for (const Component component : all_components)
-    hash = hash_pair(hash, field_checksum(problem.comm, problem.part(w.span(component))));
+    hash = hash_pair(hash, checksum(problem, w.field(component)));
   return hash;
 }
 
@@ -73,14 +68,11 @@ template <class Real>
 double fingerprint(const Problem& problem, const Wavefield<Real>& w) {
   const Box whole = box_of(problem.decomposition.points);
   const Index3 corner = problem.subdomain().lo;
-  const double sum = sum_over_rows(w.points, [&](Index j, Index k) {
-    const Index first = whole.offset({corner[0], corner[1] + j, corner[2] + k});
-    double row = 0;
-    for (Index i = 0; i < w.points[0]; ++i)
-      row +=
-          fingerprint_term(first + i, w.pressure(i, j, k) / std::sqrt(2 * w.bulk_modulus(i, j, k)));
-    return row;
-  });
+  const double sum = sum_over_points(
+      "fingerprint", box_of(w.points), KOKKOS_LAMBDA(Index i, Index j, Index k) {
+        return fingerprint_term(whole.offset({corner[0] + i, corner[1] + j, corner[2] + k}),
+                                w.pressure(i, j, k) / std::sqrt(2 * w.bulk_modulus(i, j, k)));
+      });
   return problem.comm.sum(sum) * std::sqrt(problem.config.grid.cell_volume());
 }
 
@@ -105,10 +97,13 @@ Check compare(const Problem& problem, const Solver<Real>& solver, const Solver<R
   std::array<Deviation, 2> traces{};
   const auto kind = [](Component component) { return static_cast<int>(half_of(component)); };
   for (const Component component : all_components) {
-    const GridSpan<Real> found = solver.wavefield().span(component);
-    const GridSpan<Real> expected = reference.wavefield().span(component);
-    for_each_point(box_of(solver.wavefield().points), [&](const Index3& at) {
-      fields[kind(component)].include(found(at), expected(at));
+    solver.wavefield().field(component).on_host(Access::read, [&](const GridSpan<Real>& found) {
+      reference.wavefield().field(component).on_host(
+          Access::read, [&](const GridSpan<Real>& expected) {
+            for_each_point(box_of(solver.wavefield().points), [&](const Index3& at) {
+              fields[kind(component)].include(found(at), expected(at));
+            });
+          });
     });
   }
   for (std::size_t r = 0; r < solver.recorders().size(); ++r) {
@@ -127,6 +122,8 @@ Check compare(const Problem& problem, const Solver<Real>& solver, const Solver<R
 
 template double energy(const Problem&, const Wavefield<float>&);
 template double energy(const Problem&, const Wavefield<double>&);
+template std::uint64_t checksum(const Problem&, const Field<float>&);
+template std::uint64_t checksum(const Problem&, const Field<double>&);
 template std::uint64_t checksum(const Problem&, const Wavefield<float>&);
 template std::uint64_t checksum(const Problem&, const Wavefield<double>&);
 template double fingerprint(const Problem&, const Wavefield<float>&);

@@ -18,6 +18,8 @@ double energy(const Problem& problem, const Wavefield<Real>& w);
 /// Identifies the pressure and velocity, bit for bit, however they are decomposed.
 template <class Real>
 std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w);
+template <class Real>
+std::uint64_t checksum(const Problem& problem, const Field<Real>& field);
 
 /// Of the pressure, scaled so that it has the size of the root of the energy.
 template <class Real>

@@ -4,7 +4,8 @@ ridgepoint_add_library(idioms
   COLD
     app.cpp scaling.cpp run.cpp config/config.cpp config/keys.cpp kernels/catalogue.cpp
     output/describe.cpp setup/plan.cpp
-  PUBLIC ridgepoint_app ridgepoint_simd)
+  PUBLIC ridgepoint_app ridgepoint_simd Kokkos::kokkos)
 
 ridgepoint_add_miniapp(stencil_idioms LIBRARY idioms EXTRA_VARIANTS ${IDIOMS_EXTRA_VARIANTS}
-  VARIANTS kernels/reference.cpp kernels/blocked.cpp kernels/simd.cpp kernels/registers.cpp)
+  VARIANTS kernels/reference.cpp kernels/portable.cpp
+  CPU_VARIANTS kernels/blocked.cpp kernels/simd.cpp kernels/registers.cpp)

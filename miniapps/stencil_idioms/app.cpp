@@ -1,5 +1,6 @@
 #include "miniapps/stencil_idioms/app.hpp"
 
+#include "common/parallel/device.hpp"
 #include "miniapps/stencil_idioms/config/config.hpp"
 #include "miniapps/stencil_idioms/kernels/variant.hpp"
 #include "miniapps/stencil_idioms/run.hpp"
@@ -16,7 +17,7 @@ App app() {
               "Sample deck: inputs/idioms_wave25.yaml",
           .keys = deck_keys(),
           .variants = summaries(variants()),
-          .tuned = "time_blocked",
+          .tuned = memory_is_separate() ? "portable" : "time_blocked",
           .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
           .outputs = {"state.h5", "sweep.csv"},
           .dry_run = plan,

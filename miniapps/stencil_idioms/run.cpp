@@ -32,8 +32,11 @@ void write_state(const Job& job, const Solver<Real>& solver) {
   const Idiom& idiom = solver.plan().idiom;
   hdf5::Writer writer(job.comm(), job.folder() / "state.h5", "ridgepoint idiom state", 1);
   writer.attribute("step", static_cast<double>(solver.step()));
-  for (int array = 0; array < idiom.array_count(); ++array)
-    write_field(writer, idiom.array_names[array], "", solver.state().part(solver.step(), array));
+  for (int array = 0; array < idiom.array_count(); ++array) {
+    solver.state().on_host(solver.step(), array, [&](const FieldPart<Real>& part) {
+      write_field(writer, idiom.array_names[array], "", part);
+    });
+  }
   writer.commit();
 }
 
@@ -54,7 +57,9 @@ std::vector<Check> check(const Job& job, const Config& config, const Solver<Real
 template <class Real>
 Outcome run_grid(Job& job, const Config& config, const Plan& plan) {
   const Comm& comm = job.comm();
-  require_memory(comm, plan.bytes() * (job.options().verify ? 2 : 1), "this run");
+  const double bytes = plan.bytes() * (job.options().verify ? 2 : 1);
+  require_device_memory(comm, bytes, "this run");
+  require_memory(comm, is_gpu_build ? plan.bytes() : bytes, "this run");  // the host fills a mirror
   job.begin_output();
   Solver<Real> solver(plan);
   {
@@ -105,7 +110,9 @@ Description plan(Job& job, int ranks) {
   if (config.sweep) return plan_sweep(job, config, *config.sweep);
   const Plan first_rank = plan_for(job, config, ranks, 0);
   Description lines = describe(first_rank, config.steps);
-  lines.emplace_back("memory", with_prefix(first_rank.bytes(), "B") + " per rank (planned)");
+  lines.emplace_back("memory", with_prefix(first_rank.bytes(), "B") +
+                                   (is_gpu_build ? " per rank, on its GPU and on the host (planned)"
+                                                 : " per rank (planned)"));
   return lines;
 }
 

@@ -29,6 +29,11 @@ struct Case {
 std::vector<Case> list_cases(const Job& job, const Config& config, const SweepConfig& sweep) {
   const int ranks_on_a_node = job.comm().max(job.comm().node().size());
   const Variant& variant = find_variant(job.options().variant);
+  if (memory_is_separate() || variant.name == "portable") {
+    throw job.comm().shared(
+        job.deck()["sweep"].error("a sweep times the caches of a CPU, so it needs a CPU build and "
+                                  "another variant than 'portable'"));
+  }
   std::vector<Case> cases;
   for (const int threads : sweep.threads) {
     std::vector<model::LevelSize> sizes;
@@ -60,7 +65,7 @@ template <class Real>
 double time_case(const Comm& comm, Case& timed, double budget) {
   std::deque<Solver<Real>> solvers;
   for (int thread = 0; thread < timed.threads; ++thread) solvers.emplace_back(timed.plan);
-  parallel_tasks("fill", timed.threads, [&](Index n) { solvers[n].state().fill(0, 1); });
+  parallel_tasks("fill", timed.threads, [&](Index n) { solvers[n].state().fill_alone(); });
   const double seconds = model::least_seconds(
       comm, timed.threads, budget,
       [&](int n, Index sweeps) { solvers[n].advance_alone(sweeps * timed.plan.tiles.steps); });

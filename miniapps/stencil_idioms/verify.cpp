@@ -7,16 +7,33 @@
 namespace ridgepoint::idioms {
 namespace {
 
-/// The points of this rank, in all arrays that evolve, where `test(array, at)` holds.
-template <class Test>
-double count_points(const Plan& plan, Test test) {
-  Index count = 0;
-  for (int array = 0; array < plan.idiom.array_count(); ++array) {
-    if (!plan.idiom.evolves(array)) continue;
-    for_each_point(box_of(plan.own.extents()),
-                   [&](const Index3& at) { count += test(array, at) ? 1 : 0; });
+template <class Real>
+struct IsNotFinite {
+  GridSpan<Real> values;
+
+  KOKKOS_FUNCTION double operator()(Index i, Index j, Index k) const {
+    return std::isfinite(values(i, j, k)) ? 0 : 1;
   }
-  return static_cast<double>(count);
+};
+
+template <class Real>
+struct Differs {
+  GridSpan<Real> values, others;
+
+  KOKKOS_FUNCTION double operator()(Index i, Index j, Index k) const {
+    return values(i, j, k) == others(i, j, k) ? 0 : 1;
+  }
+};
+
+/// The points of this rank, in all arrays that evolve, that pass the test from `test_for(array)`.
+template <class TestFor>
+double count_in_arrays(const Plan& plan, TestFor test_for) {
+  double count = 0;
+  for (int array = 0; array < plan.idiom.array_count(); ++array) {
+    if (plan.idiom.evolves(array))
+      count += sum_over_points("check", box_of(plan.own.extents()), test_for(array));
+  }
+  return count;
 }
 
 template <class Real>
@@ -32,16 +49,18 @@ template <class Real>
 std::uint64_t checksum(const Comm& comm, const Solver<Real>& solver) {
   std::uint64_t sum = 0;
   for (int array = 0; array < solver.plan().idiom.array_count(); ++array) {
-    if (solver.plan().idiom.evolves(array))
-      sum = hash_pair(sum, field_checksum(comm, solver.state().part(solver.step(), array)));
+    if (!solver.plan().idiom.evolves(array)) continue;
+    solver.state().on_host(solver.step(), array, [&](const FieldPart<Real>& part) {
+      sum = hash_pair(sum, field_checksum(comm, part));
+    });
   }
   return sum;
 }
 
 template <class Real>
 double count_not_finite(const Solver<Real>& solver) {
-  return count_points(solver.plan(), [&](int array, const Index3& at) {
-    return !std::isfinite(solver.state().span(solver.step(), array)(at));
+  return count_in_arrays(solver.plan(), [&](int array) {
+    return IsNotFinite<Real>{solver.state().span(solver.step(), array)};
   });
 }
 
@@ -53,8 +72,8 @@ double differences(const Comm& comm, const Config& config, const Solver<Real>& s
   const Index step = solver.step();
   Solver<Real> reference(plan);
   run_to(reference, comm, step);
-  return comm.sum(count_points(plan, [&](int array, const Index3& at) {
-    return !(solver.state().span(step, array)(at) == reference.state().span(step, array)(at));
+  return comm.sum(count_in_arrays(plan, [&](int array) {
+    return Differs<Real>{solver.state().span(step, array), reference.state().span(step, array)};
   }));
 }
 

@@ -30,6 +30,14 @@ class OffsetSet {
   std::size_t settled_ = 0;
 };
 
+template <class Real>
+struct Capture {
+  GridSpan<Real> field;
+  Real* values;
+
+  KOKKOS_FUNCTION void operator()(Index n, const Index3& at) const { values[n] = field(at); }
+};
+
 Index place_in(const std::vector<Index>& sorted, Index offset) {
   return std::ranges::lower_bound(sorted, offset) - sorted.begin();
 }
@@ -40,7 +48,7 @@ Index place_in(const std::vector<Index>& sorted, Index offset) {
 // no description.
 template <class Real>
 NodeGather<Real>::NodeGather(const Comm& comm, const Decomposition& decomposition,
-                             std::span<const Patch> patches, Index slots)
+                             std::span<const Patch> patches, Index slots, bool on_device)
     : grid_(box_of(decomposition.points)), rank_(comm.rank()), requests_(comm) {
   const Box subdomain = decomposition.box(rank_);
   std::map<int, OffsetSet> wanted_by;
@@ -55,8 +63,9 @@ NodeGather<Real>::NodeGather(const Comm& comm, const Decomposition& decompositio
   for (auto& [reader, wanted] : wanted_by)
     std::ranges::copy(wanted.sorted(), std::back_inserter(captured));
   sort_unique(captured);
-  captured_nodes_ = NodeList(subdomain, captured);
-  captures_.resize(captured.size() * slots);
+  captured_nodes_ = NodeList(subdomain, captured, on_device);
+  captures_ = device_view<Real>("captures", std::ssize(captured) * slots);
+  captures_on_host_ = mirror_of(captures_);
   for (auto& [reader, wanted] : wanted_by) {
     Route& route = outgoing_.emplace_back(Route{reader, {}, {}});
     for (const Index offset : wanted.sorted()) route.places.push_back(place_in(captured, offset));
@@ -76,15 +85,15 @@ NodeGather<Real>::NodeGather(const Comm& comm, const Decomposition& decompositio
 
 template <class Real>
 void NodeGather<Real>::capture(Index slot, const GridSpan<Real>& field, const Box& block) {
-  const Index first = slot * captured_nodes_.size();
-  captured_nodes_.for_each_in(block,
-                              [&](Index n, const Index3& at) { captures_[first + n] = field(at); });
+  captured_nodes_.for_each_in(
+      block, Capture<Real>{field, captures_.data() + slot * captured_nodes_.size()});
 }
 
 template <class Real>
 std::span<const Real> NodeGather<Real>::deliver(Index slot) {
   if (outgoing_.empty() && incoming_.empty()) return values_;
   const Region region("gather");
+  if (memory_is_separate()) Kokkos::deep_copy(captures_on_host_, captures_);
   for (Route& route : incoming_) {
     if (route.rank == rank_) continue;
     requests_.receive(std::as_writable_bytes(std::span(route.buffer)), route.rank, gather_tag);
@@ -92,7 +101,7 @@ std::span<const Real> NodeGather<Real>::deliver(Index slot) {
   const Index first = slot * captured_nodes_.size();
   for (Route& route : outgoing_) {
     std::ranges::transform(route.places, route.buffer.begin(),
-                           [&](Index place) { return captures_[first + place]; });
+                           [&](Index place) { return captures_on_host_(first + place); });
     if (route.rank == rank_) {
       std::ranges::find(incoming_, rank_, &Route::rank)->buffer.swap(route.buffer);
     } else {

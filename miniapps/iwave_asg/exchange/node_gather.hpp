@@ -26,7 +26,7 @@ class NodeGather {
   /// `patches` must include all that this rank reads, and all that touch its subdomain. Up to
   /// `slots` captures can be held at once. Not collective.
   NodeGather(const Comm& comm, const Decomposition& decomposition, std::span<const Patch> patches,
-             Index slots);
+             Index slots, bool on_device);
 
   /// May run on several threads, for different blocks.
   void capture(Index slot, const GridSpan<Real>& field, const Box& block);
@@ -47,7 +47,8 @@ class NodeGather {
   Box grid_;
   int rank_;
   NodeList captured_nodes_;
-  std::vector<Real> captures_;
+  DeviceView<Real> captures_;
+  HostView<Real> captures_on_host_;
   std::vector<Index> read_nodes_;  ///< sorted offsets in the grid
   std::vector<Real> values_;
   std::vector<Route> outgoing_;

@@ -74,7 +74,7 @@ std::vector<model::Kernel> kernel_models(const Variant& variant, const Tiles& ti
       .working_set = static_cast<double>(box_of(points).size() * arrays * value_bytes),
       .grid = points,
       .block = points};
-  if (variant.name != "reference") all.block[1] = std::min(tiles.rows, points[1]);
+  if (!variant.on_device) all.block[1] = std::min(tiles.rows, points[1]);
   const auto rows = static_cast<double>(all.block[1]);
   const auto row_bytes = static_cast<double>(points[0] * arrays * value_bytes);
   const double pass_bytes = row_bytes * rows * (planes_at_once + radius);

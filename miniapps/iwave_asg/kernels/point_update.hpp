@@ -13,19 +13,25 @@ KOKKOS_FORCEINLINE_FUNCTION Real& along(const Field<Real>& field, Index i, Index
   return field(axis == 0 ? i + steps : i, axis == 1 ? j + steps : j, axis == 2 ? k + steps : k);
 }
 
-/// The difference of `field` between `behind` and `behind` + 1 points along `axis`, stretched if
-/// the point lies in one of that axis' layers.
+/// A difference along `axis`, stretched if the point lies in one of that axis' layers.
+template <int axis, class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real stretched(Real plain, const Damping<Real>& damping, Index i,
+                                           Index j, Index k) {
+  const Index index = axis == 0 ? i : axis == 1 ? j : k;
+  if (!damping.slots.contains(index)) return plain;
+  const Index slot = damping.slots.slot(index);
+  return absorb(plain, along<axis>(damping.memory, i, j, k, slot - index), damping.decay(slot),
+                damping.gain(slot));
+}
+
+/// The stretched difference of `field` between `behind` and `behind` + 1 points along `axis`.
 template <int radius, int axis, class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real difference(const Wavefield<Real>& w, const Field<Real>& field,
                                             int behind, const Damping<Real>& damping, Index i,
                                             Index j, Index k) {
   const Real plain = staggered_difference<radius>(
       w.ratio, [&](int m) { return along<axis>(field, i, j, k, behind + m); });
-  const Index index = axis == 0 ? i : axis == 1 ? j : k;
-  if (!damping.slots.contains(index)) return plain;
-  const Index slot = damping.slots.slot(index);
-  return absorb(plain, along<axis>(damping.memory, i, j, k, slot - index), damping.decay(slot),
-                damping.gain(slot));
+  return stretched<axis>(plain, damping, i, j, k);
 }
 
 /// One axis' part of a half step.

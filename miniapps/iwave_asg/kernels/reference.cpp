@@ -15,7 +15,8 @@ void half_step(const Wavefield<Real>& w, const Box& box) {
 const bool registered = register_variant(
     {.name = "reference",
      .description = "updates all grid points in plain loops; the baseline for the other variants",
-     .rung = 0},
+     .rung = 0,
+     .on_device = true},
     [](const auto& w, const Sweep& sweep) {
       const Box& box = sweep.boxes[0];
       specialise(w.radius, sweep.first,

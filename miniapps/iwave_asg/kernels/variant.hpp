@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "common/base/registry.hpp"
+#include "common/parallel/device.hpp"
 #include "miniapps/iwave_asg/kernels/sweep.hpp"
 
 namespace ridgepoint::iwave {
@@ -42,6 +43,9 @@ struct Variant {
   std::string name;
   std::string description;
   int rung = 100;  ///< its place in the list
+  /// Its kernels run on the device, and it reports each box from the main thread. The others run on
+  /// the host's threads, and need the arrays in the host's memory.
+  bool on_device = false;
   Depth depth = Depth::half_step;
   Tiles tiles{.rows = 16,
               .planes = 64};  ///< for a sweep of half a step, unless the deck gives others
@@ -52,7 +56,7 @@ struct Variant {
 };
 
 /// The variant that `tuned` stands for.
-inline constexpr const char* tuned_variant = "wavefront";
+inline const char* tuned_variant() { return memory_is_separate() ? "portable" : "wavefront"; }
 
 /// From the plainest to the fastest.
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

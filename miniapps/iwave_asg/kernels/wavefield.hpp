@@ -11,9 +11,9 @@ namespace ridgepoint::iwave {
 template <class Real>
 struct Damping {
   LayerSlots slots;
-  Kokkos::View<Real*> decay;  ///< by slot
-  Kokkos::View<Real*> gain;   ///< by slot
-  Field<Real> memory;         ///< psi; indexed by slot along the derivative's axis
+  DeviceView<Real> decay;  ///< by slot
+  DeviceView<Real> gain;   ///< by slot
+  Field<Real> memory;      ///< psi; indexed by slot along the derivative's axis
 };
 
 /// What a half step needs for its derivative along one axis.
@@ -39,10 +39,10 @@ struct Wavefield {
   Kokkos::Array<AxisTerm<Real>, 3> gradient;    ///< for the velocity half step
   Kokkos::Array<AxisTerm<Real>, 3> divergence;  ///< for the pressure half step
 
-  [[nodiscard]] GridSpan<Real> span(Component component) const {
-    return component == Component::pressure ? pressure.span()
-                                            : velocity[static_cast<int>(component)].span();
+  [[nodiscard]] const Field<Real>& field(Component component) const {
+    return component == Component::pressure ? pressure : velocity[static_cast<int>(component)];
   }
+  [[nodiscard]] GridSpan<Real> span(Component component) const { return field(component).span(); }
 };
 
 }  // namespace ridgepoint::iwave

@@ -28,6 +28,16 @@ const TimeDispersion* snapshot_transform(const Problem& problem) {
   return &problem.correction->transform;
 }
 
+/// The sum's point (0, 0, 0) is the first of the field's `box`.
+template <class Real>
+void add_scaled(GridSpan<Real> sum, Real weight, GridSpan<Real> field, Box box) {
+  if (box.empty()) return;
+  parallel_points(
+      "snapshot", box, KOKKOS_LAMBDA(Index i, Index j, Index k) {
+        sum(i - box.lo[0], j - box.lo[1], k - box.lo[2]) += weight * field(i, j, k);
+      });
+}
+
 std::string index_up_to(const std::filesystem::path& folder, const Problem& problem,
                         Index last_step) {
   const Config& config = problem.config;
@@ -84,16 +94,13 @@ template <class Real>
 void Snapshots<Real>::take(const std::filesystem::path& folder, const Wavefield<Real>& w,
                            Index level) {
   const Index last = problem_.time.steps;
-  std::vector<FieldPart<Real>> parts;
   if (transform_ == nullptr) {
     if (level != next_ || level > last) return;
     const Region region("snapshot");
-    const Grid& grid = problem_.config.grid;
-    for (const Component component : problem_.config.snapshots.components) {
-      parts.push_back({grid.points, own_.relative_to(grid.model_box().lo), w.span(component),
-                       problem_.subdomain().relative_to(grid.model_box().lo).lo});
-    }
-    write(folder, std::exchange(next_, next_ + period_), parts);
+    std::vector<Field<Real>> fields;
+    for (const Component component : problem_.config.snapshots.components)
+      fields.push_back(w.field(component));
+    write(folder, std::exchange(next_, next_ + period_), fields, problem_.subdomain().lo);
     return;
   }
   for (; next_ <= last && transform_->first_level_for(next_) <= level; next_ += period_)
@@ -103,9 +110,7 @@ void Snapshots<Real>::take(const std::filesystem::path& folder, const Wavefield<
   for (auto& [step, sum] : sums_) add(sum, step, w, level);
   while (!sums_.empty() && transform_->last_level_for(sums_.begin()->first) == level) {
     auto& [step, sum] = *sums_.begin();
-    parts.clear();
-    for (std::vector<Real>& values : sum.values) parts.push_back(part_of(values));
-    write(folder, step, parts);
+    write(folder, step, sum.values, own_.lo);
     sums_.erase(sums_.begin());
   }
 }
@@ -114,8 +119,12 @@ template <class Real>
 void Snapshots<Real>::save(CheckpointWriter& writer) {
   const std::vector<Component>& components = problem_.config.snapshots.components;
   for (auto& [step, sum] : sums_) {
-    for (std::size_t c = 0; c < components.size(); ++c)
-      writer.field(sum_name(step, components[c]), part_of(sum.values[c]));
+    for (std::size_t c = 0; c < components.size(); ++c) {
+      sum.values[c].on_host(
+          Access::read, [&, name = sum_name(step, components[c])](const GridSpan<Real>& values) {
+            writer.field(name, part_of(values, own_.lo));
+          });
+    }
   }
 }
 
@@ -134,8 +143,11 @@ Index Snapshots<Real>::restore(const CheckpointReader& reader, Index level) {
       continue;
     }
     Sum& sum = sums_[next_] = empty_sum(next_);
-    for (std::size_t c = 0; c < components.size(); ++c)
-      reader.field(sum_name(next_, components[c]), part_of(sum.values[c]));
+    for (std::size_t c = 0; c < components.size(); ++c) {
+      sum.values[c].on_host(Access::write, [&](const GridSpan<Real>& values) {
+        reader.field(sum_name(next_, components[c]), part_of(values, own_.lo));
+      });
+    }
   }
   return missing;
 }
@@ -146,15 +158,17 @@ auto Snapshots<Real>::empty_sum(Index step) const -> Sum {
   for (const Half half : {Half::velocity, Half::pressure})
     sum.weights[static_cast<int>(half)] = transform_->level_weights(step, lag_of(half));
   sum.values.resize(problem_.config.snapshots.components.size());
-  for (std::vector<Real>& values : sum.values) values.resize(own_.size());
+  const Layout dense{0, own_.extent(0), own_.extent(0) * own_.extent(1), own_.size()};
+  for (Field<Real>& values : sum.values) values = make_field<Real>("snapshot", dense, 0);
   return sum;
 }
 
 template <class Real>
-FieldPart<Real> Snapshots<Real>::part_of(std::vector<Real>& values) const {
+FieldPart<Real> Snapshots<Real>::part_of(const GridSpan<Real>& values, const Index3& corner) const {
   const Grid& grid = problem_.config.grid;
-  const Box box = own_.relative_to(grid.model_box().lo);
-  return {grid.points, box, {values.data(), box.extent(0), box.extent(0) * box.extent(1)}, box.lo};
+  const Index3 origin = grid.model_box().lo;
+  return {grid.points, own_.relative_to(origin), values,
+          Box{corner, corner}.relative_to(origin).lo};
 }
 
 template <class Real>
@@ -165,20 +179,13 @@ void Snapshots<Real>::add(Sum& sum, Index step, const Wavefield<Real>& w, Index 
   for (std::size_t c = 0; c < components.size(); ++c) {
     const auto weight =
         static_cast<Real>(sum.weights[static_cast<int>(half_of(components[c]))][term]);
-    const GridSpan<Real> field = w.span(components[c]);
-    parallel_rows("snapshot", box, [&](Index j, Index k) {
-      const Real* const from = &field(box.lo[0], j, k);
-      Real* const to = &sum.values[c][box.offset({box.lo[0], j, k})];
-      const Index count = box.extent(0);
-#pragma omp simd
-      for (Index i = 0; i < count; ++i) to[i] += weight * from[i];
-    });
+    add_scaled(sum.values[c].span(), weight, w.span(components[c]), box);
   }
 }
 
 template <class Real>
 void Snapshots<Real>::write(const std::filesystem::path& folder, Index step,
-                            const std::vector<FieldPart<Real>>& parts) const {
+                            const std::vector<Field<Real>>& fields, const Index3& corner) const {
   const Config& config = problem_.config;
   hdf5::Writer writer(problem_.comm, folder / snapshot_name(step), "iwave_asg snapshot",
                       snapshot_format);
@@ -187,9 +194,11 @@ void Snapshots<Real>::write(const std::filesystem::path& folder, Index step,
                    problem_.time.time(step) - (transform_ == nullptr ? problem_.time.dt / 2 : 0));
   writer.attribute("origin", config.grid.origin);
   writer.attribute("spacing", config.grid.spacing);
-  for (std::size_t c = 0; c < parts.size(); ++c) {
+  for (std::size_t c = 0; c < fields.size(); ++c) {
     const Component component = config.snapshots.components[c];
-    write_field(writer, name_of(component), unit_of(component), parts[c]);
+    fields[c].on_host(Access::read, [&](const GridSpan<Real>& values) {
+      write_field(writer, name_of(component), unit_of(component), part_of(values, corner));
+    });
   }
   writer.commit();
   problem_.comm.on_root(

@@ -41,14 +41,15 @@ class Snapshots {
  private:
   struct Sum {
     std::array<std::vector<double>, 2> weights;  ///< for each half step, and each level
-    std::vector<std::vector<Real>> values;       ///< for each component, and each model node
+    std::vector<Field<Real>> values;             ///< for each component, on this rank's model nodes
   };
 
   [[nodiscard]] Sum empty_sum(Index step) const;
-  [[nodiscard]] FieldPart<Real> part_of(std::vector<Real>& values) const;
+  /// `corner` is the place of the values' point (0, 0, 0) in the padded grid.
+  [[nodiscard]] FieldPart<Real> part_of(const GridSpan<Real>& values, const Index3& corner) const;
   void add(Sum& sum, Index step, const Wavefield<Real>& w, Index level) const;
   void write(const std::filesystem::path& folder, Index step,
-             const std::vector<FieldPart<Real>>& parts) const;
+             const std::vector<Field<Real>>& fields, const Index3& corner) const;
 
   const Problem& problem_;
   const TimeDispersion* transform_;  ///< null if a snapshot is simply one level

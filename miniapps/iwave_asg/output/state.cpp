@@ -4,6 +4,7 @@
 
 #include "common/base/hash.hpp"
 #include "common/base/text.hpp"
+#include "miniapps/iwave_asg/verify.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -40,6 +41,11 @@ std::string describe_sources(const Problem& problem) {
   return print.text(std::ssize(problem.config.sources));
 }
 
+/// A reader changes what it is given.
+template <class Archive>
+constexpr Access access_of =
+    std::is_same_v<Archive, CheckpointWriter> ? Access::read : Access::write;
+
 /// The memory variables of the two layers across an axis. In the file each is a dense array.
 template <class Archive, class Real>
 void transfer_layers(Archive& archive, const Problem& problem, const std::string& name, int axis,
@@ -56,9 +62,10 @@ void transfer_layers(Archive& archive, const Problem& problem, const std::string
     const Index first = mine.lo[axis] - subdomain.lo[axis];
     Index3 corner = subdomain.relative_to(layer.lo).lo;
     corner[axis] += first - damping.slots.slot(first);
-    archive.field(fmt::format("{}_{}_{}", name, axis_names[axis], high ? "high" : "low"),
-                  FieldPart<Real>{layer.extents(), mine.relative_to(layer.lo),
-                                  damping.memory.span(), corner});
+    damping.memory.on_host(access_of<Archive>, [&](const GridSpan<Real>& values) {
+      archive.field(fmt::format("{}_{}_{}", name, axis_names[axis], high ? "high" : "low"),
+                    FieldPart<Real>{layer.extents(), mine.relative_to(layer.lo), values, corner});
+    });
   }
 }
 
@@ -66,8 +73,11 @@ void transfer_layers(Archive& archive, const Problem& problem, const std::string
 template <class Archive, class Real>
 void transfer(Archive& archive, const Problem& problem, Solver<Real>& solver) {
   const Wavefield<Real>& w = solver.wavefield();
-  for (const Component component : all_components)
-    archive.field(name_of(component), problem.part(w.span(component)));
+  for (const Component component : all_components) {
+    w.field(component).on_host(access_of<Archive>, [&](const GridSpan<Real>& values) {
+      archive.field(name_of(component), problem.part(values));
+    });
+  }
   for (int axis = 0; axis < 3; ++axis) {
     transfer_layers(archive, problem, "gradient_memory", axis, w.gradient[axis].damping);
     transfer_layers(archive, problem, "divergence_memory", axis, w.divergence[axis].damping);
@@ -84,8 +94,7 @@ void transfer(Archive& archive, const Problem& problem, Solver<Real>& solver) {
 
 template <class Real>
 std::uint64_t material_checksum(const Problem& problem, const Material<Real>& material) {
-  return hash_pair(field_checksum(problem.comm, problem.part(material.bulk_modulus.span())),
-                   field_checksum(problem.comm, problem.part(material.buoyancy.span())));
+  return hash_pair(checksum(problem, material.bulk_modulus), checksum(problem, material.buoyancy));
 }
 
 Identity identify(const Problem& problem, std::uint64_t material_checksum) {

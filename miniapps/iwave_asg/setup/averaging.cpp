@@ -213,8 +213,10 @@ ModelBlock average_box(const std::array<ModelField, 2>& fields, const std::array
   const FittedFile* file = fields[0].finer_file();
   if (file == nullptr) file = fields[1].finer_file();
   for (const Box& slab : file != nullptr ? file->slabs(box) : std::vector{box}) {
-    const std::array subcells{detailed[0] ? fields[0].subcell(slab) : SubcellField{},
-                              detailed[1] ? fields[1].subcell(slab) : SubcellField{}};
+    std::array<SubcellField, 2> subcells;
+    for (const int n : {0, 1}) {
+      if (detailed[n]) subcells[n] = fields[n].subcell(slab);
+    }
     const Box rows = slab.clipped(0, slab.lo[0], slab.lo[0] + 1);
     parallel_queue("average", rows.size(), [&](Index row, int worker) {
       CellAverager average(fields, subcells, grid, probes, worker);

@@ -28,18 +28,20 @@ AxisTerm<Real> make_term(const Problem& problem, Half half, int axis) {
                        config.grid.spacing[axis] * (staggered ? 0.5 : 1);
 
   const LayerSlots slots = layer_slots(config.grid, subdomain, axis, sizeof(Real));
-  const Damping<Real> damping{
-      slots, Kokkos::View<Real*>("decay", slots.count), Kokkos::View<Real*>("gain", slots.count),
-      make_field<Real>("memory", memory_layout(slots, subdomain, axis, sizeof(Real)), 6 + axis)};
+  std::vector<Real> decays(slots.count);
+  std::vector<Real> gains(slots.count);
   for (Index n = 0; n < subdomain.extent(axis); ++n) {
     if (!slots.contains(n)) continue;
     const double index = static_cast<double>(subdomain.lo[axis] + n) + (staggered ? 0.5 : 0);
     const auto [decay, gain] =
         pml_recursion(config, axis, index, problem.bounds.velocity.max, problem.time.dt);
-    damping.decay(slots.slot(n)) = static_cast<Real>(decay);
-    damping.gain(slots.slot(n)) = static_cast<Real>(gain);
+    decays[slots.slot(n)] = static_cast<Real>(decay);
+    gains[slots.slot(n)] = static_cast<Real>(gain);
   }
-  return {static_cast<Real>(scale), damping};
+  return {
+      static_cast<Real>(scale),
+      {slots, copy_to_device("decay", decays), copy_to_device("gain", gains),
+       make_field<Real>("memory", memory_layout(slots, subdomain, axis, sizeof(Real)), 6 + axis)}};
 }
 
 /// Pressures of up to 1 Pa, and velocities that hold as much energy.
@@ -50,16 +52,17 @@ void fill_with_noise(const Problem& problem, const Wavefield<Real>& w, Component
   const std::uint64_t key = hash_pair(problem.config.seed, 1000 + static_cast<int>(component));
   const bool zero_on_top = problem.config.grid.free_surface && component != Component::vz;
   const GridSpan<Real> field = w.span(component);
-  parallel_rows("noise", box_of(w.points), [&](Index j, Index k) {
-    if (zero_on_top && corner[2] + k == 0) return;
-    const Index first = whole.offset({corner[0], corner[1] + j, corner[2] + k});
-    for (Index i = 0; i < w.points[0]; ++i) {
-      const double size = component == Component::pressure
-                              ? 1
-                              : std::sqrt(double{w.buoyancy(i, j, k)} / w.bulk_modulus(i, j, k));
-      field(i, j, k) = static_cast<Real>(size * uniform_noise(key, first + i));
-    }
-  });
+  const GridSpan<Real> buoyancy = w.buoyancy.span();
+  const GridSpan<Real> modulus = w.bulk_modulus.span();
+  const Box box = box_of(w.points).clipped(2, zero_on_top ? 1 - corner[2] : 0, w.points[2]);
+  parallel_points(
+      "noise", box, KOKKOS_LAMBDA(Index i, Index j, Index k) {
+        const double size = component == Component::pressure
+                                ? 1
+                                : std::sqrt(double{buoyancy(i, j, k)} / modulus(i, j, k));
+        field(i, j, k) = static_cast<Real>(
+            size * uniform_noise(key, whole.offset({corner[0] + i, corner[1] + j, corner[2] + k})));
+      });
 }
 
 }  // namespace
@@ -71,17 +74,19 @@ Material<Real> make_material(const Problem& problem, const ModelBlock& model) {
                                 make_array<Real>(problem, "buoyancy", 5)};
   const Index3 corner = problem.subdomain().lo;
   const Box own = box_of(problem.subdomain().extents());
+  const auto fill = [&](const Field<Real>& field, const Box& box, auto value) {
+    field.on_host(Access::write, [&](const GridSpan<Real>& values) {
+      parallel_rows("material", box, [&](Index j, Index k) {
+        for (Index i = 0; i < box.hi[0]; ++i)
+          values(i, j, k) =
+              static_cast<Real>(value(model.offset({corner[0] + i, corner[1] + j, corner[2] + k})));
+      });
+    });
+  };
+  fill(material.bulk_modulus, own,
+       [&](Index n) { return model.density[n] * model.velocity[n] * model.velocity[n]; });
   // The last velocities lie between the last nodes and the next, whose buoyancy they need.
-  const Box with_next{own.lo, own.grown(1).hi};
-  parallel_rows("material", with_next, [&](Index j, Index k) {
-    for (Index i = 0; i < with_next.hi[0]; ++i) {
-      const Index n = model.offset({corner[0] + i, corner[1] + j, corner[2] + k});
-      material.buoyancy(i, j, k) = static_cast<Real>(1 / model.density[n]);
-      if (!own.contains({i, j, k})) continue;
-      material.bulk_modulus(i, j, k) =
-          static_cast<Real>(model.density[n] * model.velocity[n] * model.velocity[n]);
-    }
-  });
+  fill(material.buoyancy, {own.lo, own.grown(1).hi}, [&](Index n) { return 1 / model.density[n]; });
   return material;
 }
 

@@ -63,11 +63,12 @@ double mean_receiver_memory(const Problem& problem) {
 }
 
 template <class Real>
-Recorder<Real>::Recorder(const Problem& problem, Component component, Index most_levels_a_sweep)
+Recorder<Real>::Recorder(const Problem& problem, Component component, Index most_levels_a_sweep,
+                         bool on_device)
     : component_(component),
       problem_(problem),
       gather_(problem.comm, problem.decomposition, nearby_patches(problem, component),
-              most_levels_a_sweep) {
+              most_levels_a_sweep, on_device) {
   for (const Point& position : owned_receivers(problem).positions) {
     Receiver receiver{point_stencil(problem.config.grid, position, component), {}};
     const Box& box = receiver.stencil.box;

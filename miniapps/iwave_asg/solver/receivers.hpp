@@ -30,7 +30,7 @@ template <class Real>
 class Recorder {
  public:
   /// The problem must outlive it.
-  Recorder(const Problem& problem, Component component, Index most_levels_a_sweep);
+  Recorder(const Problem& problem, Component component, Index most_levels_a_sweep, bool on_device);
 
   [[nodiscard]] Component component() const { return component_; }
 

@@ -25,15 +25,16 @@ Solver<Real>::Solver(const Problem& problem, Wavefield<Real> initial, const Vari
       stages_(variant.depth == Depth::half_step ? 1 : 2 * tiles.steps),
       tiles_(tiles),
       whole_(box_of(wavefield_.points)),
+      on_device_(variant.on_device),
       has_surface_(problem.config.grid.free_surface && problem.subdomain().lo[2] == 0),
       halos_{halos_for(Half::velocity, problem, wavefield_),
              halos_for(Half::pressure, problem, wavefield_)},
-      sources_(problem, wavefield_.bulk_modulus.span()),
+      sources_(problem, wavefield_.bulk_modulus, tiles.steps, on_device_),
       step_(-problem.lead_in()) {
   mirror(Half::pressure, whole_);
   if (problem.config.receivers.count() == 0) return;
   for (const Component component : problem.config.receivers.components) {
-    auto& recorder = recorders_.emplace_back(problem, component, tiles_.steps);
+    auto& recorder = recorders_.emplace_back(problem, component, tiles_.steps, on_device_);
     recorder.prepare(step_, 1);
     recorder.capture(step_, wavefield_.span(component), whole_);
   }
@@ -129,7 +130,7 @@ template <class Real>
 void Solver<Real>::mirror(Half half, const Box& block) {
   if (!has_surface_) return;
   const Component component = half == Half::pressure ? Component::pressure : Component::vz;
-  mirror_in_surface(half, wavefield_.span(component), block, wavefield_.radius);
+  mirror_in_surface(half, wavefield_.span(component), block, wavefield_.radius, on_device_);
 }
 
 template <class Real>

@@ -51,6 +51,7 @@ class Solver {
   Index stages_;
   Tiles tiles_;
   Box whole_;
+  bool on_device_;
   bool has_surface_;
   std::array<HaloExchange<Real>, 2> halos_;
   Sources<Real> sources_;

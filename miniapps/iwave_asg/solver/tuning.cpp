@@ -41,7 +41,7 @@ Tiles tune_tiles(const Problem& problem, const Material<Real>& material, const V
 
   // One size at a time: as it is, smaller and larger, in turn, and each at its best.
   Tiles best = start;
-  for (Index Tiles::* const size : {&Tiles::steps, &Tiles::rows, &Tiles::planes}) {
+  for (const auto size : {&Tiles::steps, &Tiles::rows, &Tiles::planes}) {
     if (problem.config.tiles.*size > 0 ||
         (size == &Tiles::steps && variant.depth != Depth::several_steps))
       continue;

@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/model/sampling.hpp"
+#include "common/parallel/device.hpp"
 #include "common/parallel/threads.hpp"
 
 namespace ridgepoint::idioms {
@@ -91,6 +92,7 @@ SweepConfig read_sweep(const deck::Node& deck) {
 }  // namespace
 
 std::string Config::tuned() const {
+  if (memory_is_separate()) return "portable";
   return !sweep && idioms.front().ladder == Ladder::time_blocked ? "time_blocked" : "simd";
 }
 

@@ -2,6 +2,10 @@
 
 #include <cctype>
 
+#ifdef __NVCC__
+#pragma nv_diag_suppress 20011, 20014  // the formulas are traced on the host alone
+#endif
+
 #include "miniapps/stencil_idioms/kernels/all.hpp"
 
 namespace ridgepoint::idioms {

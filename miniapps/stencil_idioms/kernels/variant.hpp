@@ -11,7 +11,7 @@
 namespace ridgepoint::idioms {
 
 enum class Schedule {
-  whole,      ///< one call for the rank's box, and the kernel brings its own threads
+  whole,      ///< one call for the rank's box, and the kernel runs on the device
   tiles,      ///< threads share independent tiles
   wavefront,  ///< several steps at once, each trailing the one before
 };

@@ -3,12 +3,14 @@
 #include <cmath>
 
 #include "common/base/text.hpp"
+#include "common/parallel/device.hpp"
 #include "common/parallel/topology.hpp"
 
 namespace ridgepoint::idioms {
 namespace {
 
 void require_offer(const Variant& variant, const Idiom& idiom) {
+  require_on_device(variant.schedule == Schedule::whole, variant.name);
   if (variant.offers(idiom.name)) return;
   std::vector<std::string> others;
   for (const Variant& other : variants()) {

@@ -26,8 +26,7 @@ Solver<Real>::Solver(const Plan& plan)
 
 template <class Real>
 void Solver<Real>::start(const Comm& comm) {
-  const int threads = thread_count();
-  parallel_tasks("fill", threads, [&](Index n) { state_.fill(n, threads); });
+  state_.fill();
   for (const Index stage : {0, 1}) {
     halos_.push_back(
         std::make_unique<HaloExchange<Real>>(comm, plan_.ranks, halos_for(stage), HaloShape::full));

@@ -1,10 +1,8 @@
-// One rank's arrays.
+// One rank's arrays, in the device's memory.
 #pragma once
 
-#include <memory>
-
 #include "common/io/field_io.hpp"
-#include "common/parallel/buffer.hpp"
+#include "common/parallel/views.hpp"
 #include "miniapps/stencil_idioms/setup/plan.hpp"
 
 namespace ridgepoint::idioms {
@@ -16,23 +14,30 @@ class State {
   /// Allocates, but leaves the memory untouched until fill().
   explicit State(const Plan& plan);
 
-  /// Gives one of `parts` slabs its first values, halos included, on the calling thread. They
+  /// Gives the arrays their first values, halos included, with all of the host's threads. They
   /// depend only on the seed and on the place in the whole grid.
-  void fill(Index part, Index parts);
+  void fill();
+
+  /// The same on the calling thread, if the memory is not separate.
+  void fill_alone() { fill_slab(mirror_of(values_), mirror_of(index_), 0, 1); }
 
   /// As the given step finds them.
   [[nodiscard]] const Arrays<Real>& arrays(Index step) const { return arrays_[step % 2]; }
   [[nodiscard]] GridSpan<Real> span(Index step, int array) const;
-  [[nodiscard]] FieldPart<Real> part(Index step, int array) const;
+
+  /// Calls `use` with one of them in the host's memory.
+  void on_host(Index step, int array, const std::function<void(const FieldPart<Real>&)>& use) const;
 
  private:
-  void fill_array(int array, Index begin, Index end);
-  void fill_index(Index part, Index parts);
+  void fill_slab(const HostView<Real>& values, const HostView<std::int32_t>& index, Index part,
+                 Index parts) const;
+  void fill_array(Real* first, int array, Index begin, Index end) const;
+  void fill_index(std::int32_t* first, Index part, Index parts) const;
 
   const Plan& plan_;
   Index pitch_;  ///< from one array to the next
-  Buffer<Real> values_;
-  std::unique_ptr<std::int32_t[]> index_;
+  DeviceView<Real> values_;
+  DeviceView<std::int32_t> index_;
   std::array<Arrays<Real>, 2> arrays_;
 };
 

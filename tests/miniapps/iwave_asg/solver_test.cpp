@@ -136,7 +136,7 @@ TEST(Verify, RefusesBrokenKernels) {
   using SlightlyOff = decltype([](auto& p) { p += 1e-3F; });
   using NotANumber = decltype([](auto& p) { p = std::numeric_limits<float>::quiet_NaN(); });
   const auto idle = [](const auto& /*w*/, const Sweep& /*task*/) {};
-  EXPECT_TRUE(passes(find_variant(tuned_variant)));
+  EXPECT_TRUE(passes(find_variant(tuned_variant())));
   EXPECT_FALSE(passes(broken_variant<SlightlyOff>()));
   EXPECT_FALSE(passes(broken_variant<NotANumber>()));
   EXPECT_FALSE(passes({.name = "idle", .sweep = {idle, idle}}));

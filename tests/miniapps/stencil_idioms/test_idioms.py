@@ -135,7 +135,7 @@ def test_same_bits_on_any_ranks(idioms, kernel):
 @pytest.mark.parametrize(("kernel", "points"), [("jacobi2d", (700, 90)), ("wave25", (70, 50, 45))])
 def test_the_ladder_gives_the_same_bits(idioms, kernel, points):
     case = deck(kernel, 11, points, precision="single")
-    runs = [idioms(case, "--variant", variant) for variant in LADDER]
+    runs = [idioms(case, "--variant", variant) for variant in [*LADDER, "portable"]]
     runs += [idioms(case, "--set", "tiles.steps=4", ranks=n, threads=5 - n) for n in (2, 3, 4)]
     assert len({run.record["results"]["checksum"] for run in runs}) == 1
     assert runs[-1].record["variant"] == "time_blocked"
@@ -176,7 +176,7 @@ def test_a_sweep_has_every_case(idioms):
         (deck("wave52"), [], 1, "did you mean 'wave25'"),
         (deck("all"), [], 1, "need a sweep"),
         (deck("streams", streams=33), [], 1, "32"),
-        (deck("heat3d"), ["--variant", "time_blocked"], 1, "it has reference, blocked, simd"),
+        (deck("heat3d"), ["--variant", "time_blocked"], 1, "it has reference, blocked, simd, portable"),
         (deck("heat3d", points=[4, 0, 4]), [], 1, "grid.points"),
         (deck("heat3d", points=[20000] * 3), [], 1, "memory"),
         (deck("wave25", points=[6, 6, 6]), [], 2, "cannot be cut among 2 ranks"),

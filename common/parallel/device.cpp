@@ -1,0 +1,49 @@
+#include "common/parallel/device.hpp"
+
+#include <cstdlib>
+#include <string_view>
+
+#include "common/base/error.hpp"
+#include "common/parallel/kokkos.hpp"
+
+namespace ridgepoint {
+namespace {
+
+bool is_on(const char* variable) {
+  const char* const value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
+  return value != nullptr && std::string_view(value) == "1";
+}
+
+}  // namespace
+
+bool memory_is_separate() {
+  static const bool is_separate = is_gpu_build || is_on("RIDGEPOINT_SEPARATE_MEMORY");
+  return is_separate;
+}
+
+bool messages_are_staged() {
+  static const bool are_staged =
+      memory_is_separate() && !(is_gpu_build && is_on("RIDGEPOINT_GPU_AWARE_MPI"));
+  return are_staged;
+}
+
+void require_on_device(bool on_device, const std::string& variant) {
+  if (on_device || !memory_is_separate()) return;
+  throw bad_input(
+      "the variant '{}' works in the host's memory, but the arrays are in the device's; use "
+      "'portable'",
+      variant);
+}
+
+Device device() {
+#ifdef KOKKOS_ENABLE_CUDA
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cudaMemGetInfo(&free, &total);
+  return {Kokkos::Cuda().cuda_device_prop().name, static_cast<double>(free)};
+#else
+  return {is_gpu_build ? Kokkos::DefaultExecutionSpace::name() : ""};
+#endif
+}
+
+}  // namespace ridgepoint

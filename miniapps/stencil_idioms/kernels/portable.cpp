@@ -1,0 +1,71 @@
+// For a GPU, where a stencil is bound by the traffic to the device's memory. Each value should be
+// fetched from there once. So each thread marches along the slowest axis, and keeps its own column
+// of `now` in a queue of registers.
+#include "common/parallel/marching.hpp"
+#include "miniapps/stencil_idioms/kernels/all.hpp"
+#include "miniapps/stencil_idioms/kernels/point.hpp"
+#include "miniapps/stencil_idioms/kernels/variant.hpp"
+
+namespace ridgepoint::idioms {
+namespace {
+
+/// The accessor of a thread that marches along `axis`. The offsets are constants in every formula,
+/// so the choice between the queue and memory is made when the kernel is compiled.
+template <class Real, int axis, int reach>
+struct AtColumn : AtPoint<Real> {
+  RegisterQueue<Real, 2 * reach + 1>
+      queue{};  ///< `now`, from `reach` points behind to as many ahead
+
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(int array, int dx = 0, int dy = 0, int dz = 0) const {
+    const bool is_queued = reach > 0 && array == now && dx == 0 && (axis == 1 ? dz : dy) == 0;
+    return is_queued ? queue[reach + (axis == 1 ? dy : dz)]
+                     : AtPoint<Real>::operator()(array, dx, dy, dz);
+  }
+
+  /// Loads the value that is so many points ahead.
+  KOKKOS_FORCEINLINE_FUNCTION void push(int ahead) {
+    queue.push(AtPoint<Real>::operator()(now, 0, axis == 1 ? ahead : 0, axis == 2 ? ahead : 0));
+  }
+};
+
+template <class Idiom, int loop, class Real>
+struct Column {
+  static constexpr int axis = Idiom::traits.dimensions - 1;
+
+  /// An idiom that works in place has too many arrays to queue them.
+  static constexpr int reach = axis > 0 && !Idiom::traits.in_place ? Idiom::traits.reach : 0;
+
+  Arrays<Real> arrays;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Index3& first, int points) const {
+    AtColumn<Real, axis, reach> at{
+        {arrays, first[1] * arrays.row_pitch + first[2] * arrays.plane_pitch, first[0]}};
+    for (int ahead = -reach; ahead < reach; ++ahead) at.push(ahead);
+    for (int n = 0; n < points; ++n) {
+      if constexpr (reach > 0) at.push(reach);
+      Idiom::template update<loop>(at);
+      if constexpr (axis == 0) at.i += MarchingTile<axis>::stride;
+      if constexpr (axis > 0) at.row += axis == 1 ? arrays.row_pitch : arrays.plane_pitch;
+    }
+  }
+};
+
+struct Portable {
+  template <class Idiom, int loop, class Real>
+  static void kernel(const Arrays<Real>& arrays, const Box& box) {
+    parallel_marches<Idiom::traits.dimensions - 1>(Idiom::traits.name, box,
+                                                   Column<Idiom, loop, Real>{arrays});
+  }
+};
+
+const bool registered = register_variant(
+    {.name = "portable",
+     .description =
+         "is for a GPU: each thread marches along the slowest axis with a queue of registers",
+     .rung = 90,
+     .schedule = Schedule::whole,
+     .kernels = {look_up<Portable, Ladder::blocked, float>,
+                 look_up<Portable, Ladder::blocked, double>}});
+
+}  // namespace
+}  // namespace ridgepoint::idioms

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "common/parallel/device.hpp"
+
 namespace ridgepoint {
 namespace {
 
@@ -31,6 +33,12 @@ void print_error(const std::string& name, const Error& error, const std::string&
 int run_program(const std::string& name, int argc, char** argv,
                 const std::function<void(const Placement&)>& body) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a write past `ulimit -f` fails with a message
+  try {
+    require_gpu();
+  } catch (const Error& error) {
+    print_error(name, error, "");
+    return static_cast<int>(error.status());
+  }
   const Runtime runtime(argc, argv);
   const Comm world = Comm::world();
   try {

@@ -11,6 +11,7 @@
 #include "common/app/trace.hpp"
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
+#include "common/parallel/device.hpp"
 #include "common/parallel/threads.hpp"
 #include "common/parallel/topology.hpp"
 
@@ -82,11 +83,12 @@ std::optional<model::Machine> load_machine(Job& job) {
   job.comm().on_root([&] { text = read_text(file, most_bytes); });
   job.comm().broadcast(text);
   auto machine = job.comm().together([&] { return model::parse_machine(text, file.string()); });
-  if (!topology().processor.empty() && machine.name != topology().processor) {
+  const std::string processor = is_gpu_build ? device().name : topology().processor;
+  if (!processor.empty() && machine.name != processor) {
     job.warn(
         fmt::format("the machine file {} describes {}, but this processor is {}, so the bounds may "
                     "not apply; run machine_probe here",
-                    file.string(), machine.name, topology().processor));
+                    file.string(), machine.name, processor));
   }
   return machine;
 }

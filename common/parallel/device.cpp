@@ -35,6 +35,16 @@ void require_on_device(bool on_device, const std::string& variant) {
       variant);
 }
 
+void require_gpu() {
+#ifdef KOKKOS_ENABLE_CUDA
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    throw failure("this build needs a GPU, even for --help and --dry-run, but CUDA says: {}",
+                  cudaGetErrorString(status));
+  }
+#endif
+}
+
 Device device() {
 #ifdef KOKKOS_ENABLE_CUDA
   std::size_t free = 0;

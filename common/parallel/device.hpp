@@ -27,7 +27,10 @@ struct Device {
   double free_bytes = 0;  ///< 0 if that is not known
 };
 
-/// This rank's.
+/// Throws if this is a GPU build and the node has no GPU, where Kokkos would abort.
+void require_gpu();
+
+/// The device that this rank uses.
 Device device();
 
 }  // namespace ridgepoint

@@ -11,7 +11,7 @@ template <class T>
 Field<T> make_field(const std::string& label, const Layout& layout, int stagger) {
   constexpr Index item = sizeof(T);
   const Index shift = stagger * stagger_bytes % page_bytes / item;
-  const DeviceView<T> values = device_view<T>(label, layout.size + shift);
+  const DeviceView<T> values = paged_view<T>(label, layout.size + shift);
   Kokkos::parallel_for(
       "first_touch", DeviceRange(0, layout.size + shift),
       KOKKOS_LAMBDA(Index n) { values(n) = 0; });

@@ -36,51 +36,73 @@ inline void initialize_kokkos(int threads, [[maybe_unused]] int rank_in_node) {
 /// On a CPU, one thread does the work of a whole team.
 constexpr int team_size(int on_a_gpu) { return is_gpu_build ? on_a_gpu : 1; }
 
-/// Calls `kernel(i, j, k)` for every point of a box, and waits for it. A team takes a row: on a
-/// CPU that is one thread with a plain loop, and on a GPU a block of threads.
+/// The parts of a box that the teams of a launch take.
+struct TeamParts {
+  Box box;
+  Index3 shape;
+
+  [[nodiscard]] constexpr Box league() const {
+    return box_of({divide_up(box.extent(0), shape[0]), divide_up(box.extent(1), shape[1]),
+                   divide_up(box.extent(2), shape[2])});
+  }
+  [[nodiscard]] constexpr Box operator[](Index team) const {
+    const Index3 place = league().point(team);
+    Box part = box;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Index first = box.lo[axis] + place[axis] * shape[axis];
+      part = part.clipped(axis, first, first + shape[axis]);
+    }
+    return part;
+  }
+};
+
+/// A GPU needs many teams even if the grid is a single row or plane.
+inline Index share_of_team(Index extent, Index on_a_gpu) {
+  return memory_is_separate() ? on_a_gpu : std::max<Index>(extent, 1);
+}
+
+/// Calls `kernel(i, j, k)` for every point of a box, and waits for it. On a CPU a team is one
+/// thread with a plain loop over a row. On a GPU it is a block of threads with part of a row.
 template <class Kernel>
 void parallel_points(const char* label, const Box& box, const Kernel& kernel) {
   using Team = Kokkos::TeamPolicy<>::member_type;
-  const Index i0 = box.lo[0];
-  const Index j0 = box.lo[1];
-  const Index k0 = box.lo[2];
-  const Index length = box.extent(0);
-  const Index rows = box.extent(1);
-  const Kokkos::TeamPolicy<> teams(static_cast<int>(rows * box.extent(2)), Kokkos::AUTO);
+  const TeamParts parts{box, {share_of_team(box.extent(0), 1024), 1, 1}};
+  const Kokkos::TeamPolicy<> teams(static_cast<int>(parts.league().size()), Kokkos::AUTO);
   Kokkos::parallel_for(
       label, teams, KOKKOS_LAMBDA(const Team& team) {
-        const Index j = j0 + team.league_rank() % rows;
-        const Index k = k0 + team.league_rank() / rows;
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, length),
-                             [&](Index i) { kernel(i0 + i, j, k); });
+        const Box row = parts[team.league_rank()];
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, row.extent(0)),
+                             [&](Index i) { kernel(row.lo[0] + i, row.lo[1], row.lo[2]); });
       });
   Kokkos::fence();
 }
 
-/// The sum of `term(i, j, k)` over a box. A team adds up one plane, and the host adds up the
-/// planes. So on a CPU the order does not depend on the number of threads.
+/// The sum of `term(i, j, k)` over a box. A team adds up a plane or part of one, and the host adds
+/// up the teams' sums. So on a CPU the order does not depend on the number of threads.
 template <class Term>
 double sum_over_points(const char* label, const Box& box, const Term& term) {
   using Team = Kokkos::TeamPolicy<>::member_type;
-  const Kokkos::View<double*> planes("planes", box.extent(2));
-  const Kokkos::TeamPolicy<> teams(static_cast<int>(box.extent(2)), team_size(8), team_size(32));
+  const TeamParts parts{box,
+                        {share_of_team(box.extent(0), 1024), share_of_team(box.extent(1), 16), 1}};
+  const Kokkos::View<double*> sums("sums", parts.league().size());
+  const Kokkos::TeamPolicy<> teams(static_cast<int>(sums.size()), team_size(8), team_size(32));
   Kokkos::parallel_for(
       label, teams, KOKKOS_LAMBDA(const Team& team) {
-        const Index k = box.lo[2] + team.league_rank();
-        double plane = 0;
+        const Box part = parts[team.league_rank()];
+        double sum = 0;
         Kokkos::parallel_reduce(
-            Kokkos::TeamThreadRange(team, box.lo[1], box.hi[1]),
+            Kokkos::TeamThreadRange(team, part.lo[1], part.hi[1]),
             [&](Index j, double& rows) {
               double row = 0;
               Kokkos::parallel_reduce(
-                  Kokkos::ThreadVectorRange(team, box.lo[0], box.hi[0]),
-                  [&](Index i, double& part) { part += term(i, j, k); }, row);
+                  Kokkos::ThreadVectorRange(team, part.lo[0], part.hi[0]),
+                  [&](Index i, double& terms) { terms += term(i, j, part.lo[2]); }, row);
               rows += row;
             },
-            plane);
-        Kokkos::single(Kokkos::PerTeam(team), [&] { planes(team.league_rank()) = plane; });
+            sum);
+        Kokkos::single(Kokkos::PerTeam(team), [&] { sums(team.league_rank()) = sum; });
       });
-  const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), planes);
+  const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), sums);
   return std::accumulate(on_host.data(), on_host.data() + on_host.size(), 0.0);
 }
 

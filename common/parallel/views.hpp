@@ -25,11 +25,11 @@ using DeviceView = Kokkos::View<T*, Kokkos::DefaultExecutionSpace::memory_space>
 template <class T>
 using HostView = Kokkos::View<T*, Kokkos::HostSpace>;
 
-/// It has whole pages to itself, and starts on one if its items' size is a power of two. They are
-/// left untouched, so that on a CPU each lands near the thread that fills it. The tests know a
-/// device's array by the start of its label.
+/// An array that has whole pages to itself, and starts on one if its items' size is a power of two.
+/// The pages are left untouched, so that on a CPU each lands near the thread that fills it. The
+/// tests know a device's array by the start of its label.
 template <class T>
-DeviceView<T> device_view(const std::string& label, Index size) {
+DeviceView<T> paged_view(const std::string& label, Index size) {
   constexpr Index item = sizeof(T);
   const DeviceView<T> padded(Kokkos::view_alloc(Kokkos::WithoutInitializing, "device: " + label),
                              size + 3 * page_bytes / item);
@@ -38,7 +38,14 @@ DeviceView<T> device_view(const std::string& label, Index size) {
   return Kokkos::subview(padded, std::pair(first, first + size));
 }
 
-/// It holds nothing of use until it is filled or copied to.
+/// An array that is not initialised. The tests of separate memory can protect only whole pages.
+template <class T>
+DeviceView<T> device_view(const std::string& label, Index size) {
+  if (memory_is_separate()) return paged_view<T>(label, size);
+  return DeviceView<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+}
+
+/// A mirror holds nothing of use until it is filled or copied to.
 template <class T>
 HostView<T> mirror_of(const DeviceView<T>& view) {
   if constexpr (std::is_same_v<HostView<T>, DeviceView<T>>) {

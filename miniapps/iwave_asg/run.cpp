@@ -108,8 +108,10 @@ class Simulation {
         job_.comm(), with_traces,
         fmt::format("{}: a run with {} traces of {} samples", config.receivers.where.text,
                     config.receivers.count(), problem_.time.samples));
-    require_memory(job_.comm(), with_traces + snapshot_memory(problem_),
-                   "snapshots.interval: correcting snapshots that are so close together");
+    const std::string snapshots =
+        "snapshots.interval: correcting snapshots that are so close together";
+    require_device_memory(job_.comm(), bytes - held + snapshot_memory(problem_), snapshots);
+    require_memory(job_.comm(), with_traces + snapshot_memory(problem_), snapshots);
   }
 
   void find_shots_to_run() {
@@ -292,18 +294,22 @@ class Simulation {
   Tally tally_;
 };
 
+void require_usable_variant(const Job& job) {
+  const std::string& name = job.options().variant;
+  job.comm().together([&] { require_on_device(find_variant(name).on_device, name); });
+}
+
 }  // namespace
 
 Outcome run(Job& job) {
-  job.comm().together([&] {
-    require_on_device(find_variant(job.options().variant).on_device, job.options().variant);
-  });
+  require_usable_variant(job);
   Request request = read_request(job, job.comm().size());
   if (request.config.double_precision) return Simulation<double>(job, std::move(request)).run();
   return Simulation<float>(job, std::move(request)).run();
 }
 
 Description plan(Job& job, int ranks) {
+  require_usable_variant(job);
   const Request request = read_request(job, ranks);
   // The smallest group needs the most memory.
   Problem problem = outline(job, request, job.comm(), ranks / request.groups, 0);

@@ -62,8 +62,9 @@ def test_the_idioms_give_the_bits_of_the_tuned_variant(idioms, separate, kernel)
     assert (run.dataset(name, "state.h5") == tuned.dataset(name, "state.h5")).all()
 
 
-def test_what_needs_the_hosts_memory_is_refused(idioms_refused, separate):
+def test_what_needs_the_hosts_memory_is_refused(idioms_refused, refused, separate):
     separate()
+    assert "host's memory" in refused(small_deck(), "--variant=simd", "--dry-run")
     assert "host's memory" in idioms_refused(DECKS["stencil_idioms"], "--variant=simd")
     assert "caches of a CPU" in idioms_refused({"kernel": "stream", "sweep": {"rounds": 1}})
 

@@ -13,8 +13,8 @@ class NodeList {
  public:
   NodeList() = default;
 
-  /// `offsets` are those of the nodes in `subdomain`, in rising order. `on_device` is the
-  /// variant's.
+  /// `offsets` are those of the nodes in `subdomain`, in rising order. `on_device` says
+  /// whether the variant runs on the device.
   NodeList(const Box& subdomain, const std::vector<Index>& offsets, bool on_device)
       : own_(box_of(subdomain.extents())) {
     if (on_device) offsets_ = copy_to_device("nodes", offsets);

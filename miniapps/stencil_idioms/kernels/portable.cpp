@@ -64,6 +64,7 @@ const bool registered = register_variant(
          "is for a GPU: each thread marches along the slowest axis with a queue of registers",
      .rung = 90,
      .schedule = Schedule::whole,
+     .on_device = true,
      .kernels = {look_up<Portable, Ladder::blocked, float>,
                  look_up<Portable, Ladder::blocked, double>}});
 

@@ -23,6 +23,7 @@ const bool registered = register_variant(
      .description = "updates all grid points in a plain loop; the baseline for the other variants",
      .rung = 0,
      .schedule = Schedule::whole,
+     .on_device = true,
      .family = "Reference",
      .kernels = {look_up<Reference, Ladder::blocked, float>,
                  look_up<Reference, Ladder::blocked, double>}});

@@ -11,7 +11,7 @@
 namespace ridgepoint::idioms {
 
 enum class Schedule {
-  whole,      ///< one call for the rank's box, and the kernel runs on the device
+  whole,      ///< one call for the rank's box, and the kernel brings its own threads
   tiles,      ///< threads share independent tiles
   wavefront,  ///< several steps at once, each trailing the one before
 };
@@ -29,6 +29,7 @@ struct Variant {
   std::string description;
   int rung = 100;  ///< its place in the list
   Schedule schedule = Schedule::tiles;
+  bool on_device = false;  ///< whether its kernels are launched on the device
 
   /// Its kernels are given whole vectors only; the rest of a row goes to the plain ones.
   bool vectorised = false;

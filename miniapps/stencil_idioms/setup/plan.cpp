@@ -10,7 +10,7 @@ namespace ridgepoint::idioms {
 namespace {
 
 void require_offer(const Variant& variant, const Idiom& idiom) {
-  require_on_device(variant.schedule == Schedule::whole, variant.name);
+  require_on_device(variant.on_device, variant.name);
   if (variant.offers(idiom.name)) return;
   std::vector<std::string> others;
   for (const Variant& other : variants()) {

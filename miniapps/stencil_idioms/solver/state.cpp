@@ -13,8 +13,8 @@ State<Real>::State(const Plan& plan)
       pitch_((round_up(plan.layout.size * plan.value_bytes, page_bytes) +
               11 * simd::cache_line_bytes) /
              plan.value_bytes),
-      values_(device_view<Real>("arrays", pitch_ * plan.idiom.array_count())),
-      index_(device_view<std::int32_t>("index", plan.idiom.indexed ? plan.layout.size : 0)) {
+      values_(paged_view<Real>("arrays", pitch_ * plan.idiom.array_count())),
+      index_(paged_view<std::int32_t>("index", plan.idiom.indexed ? plan.layout.size : 0)) {
   const Layout& layout = plan.layout;
   Arrays<Real>& even = arrays_[0];
   even = Arrays<Real>{.row_pitch = layout.row_pitch,

@@ -176,7 +176,12 @@ def test_a_sweep_has_every_case(idioms):
         (deck("wave52"), [], 1, "did you mean 'wave25'"),
         (deck("all"), [], 1, "need a sweep"),
         (deck("streams", streams=33), [], 1, "32"),
-        (deck("heat3d"), ["--variant", "time_blocked"], 1, "it has reference, blocked, simd, portable"),
+        (
+            deck("heat3d"),
+            ["--variant", "time_blocked"],
+            1,
+            "it has reference, blocked, simd, portable",
+        ),
         (deck("heat3d", points=[4, 0, 4]), [], 1, "grid.points"),
         (deck("heat3d", points=[20000] * 3), [], 1, "memory"),
         (deck("wave25", points=[6, 6, 6]), [], 2, "cannot be cut among 2 ranks"),

@@ -16,7 +16,7 @@ class Run:
     file: Path
     app: str
     variant: str
-    processor: str
+    processor: str  # the GPU, if it ran on one
     kernels: tuple[Kernel, ...]
     folder: str = ""  # where that is needed to tell it from another run
 
@@ -112,7 +112,7 @@ def read_run(path: Path) -> Run:
         file=record.file,
         app=record["app"].text(),
         variant=record["variant"].text(),
-        processor=record["machine"]["processor"].text(""),
+        processor=record["machine"]["device"].text(record["machine"]["processor"].text("")),
         kernels=tuple(read_kernel(item, record) for item in record["kernels"].items()),
     )
 

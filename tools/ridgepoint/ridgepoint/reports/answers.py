@@ -62,7 +62,7 @@ def tolerances(run: Profile) -> dict[str, float]:
 
 def round_alike(a: Profile, b: Profile, any_commit: bool) -> bool:
     keys = [("build", "compiler"), ("build", "flags"), ("machine", "processor")]
-    keys += [] if any_commit else [("build", "commit")]
+    keys += [("machine", "device")] + ([] if any_commit else [("build", "commit")])
     return all(a.record[part][key].value == b.record[part][key].value for part, key in keys)
 
 

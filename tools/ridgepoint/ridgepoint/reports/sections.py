@@ -251,6 +251,8 @@ def add_provenance(page: Page, runs: list[Profile], focus: Profile) -> None:
     ):
         for key in keys:
             rows |= dict.fromkeys((key, run.record[section][key].text("unknown")) for run in runs)
+    devices = (run.record["machine"]["device"].text("") for run in runs)
+    rows |= dict.fromkeys(("device", device) for device in devices if device)
     page.table("provenance", ["", ""], list(rows), names=2)
     with page.folded("Commands"):
         commands = [

@@ -98,6 +98,7 @@ void Snapshots<Real>::take(const std::filesystem::path& folder, const Wavefield<
     if (level != next_ || level > last) return;
     const Region region("snapshot");
     std::vector<Field<Real>> fields;
+    fields.reserve(problem_.config.snapshots.components.size());
     for (const Component component : problem_.config.snapshots.components)
       fields.push_back(w.field(component));
     write(folder, std::exchange(next_, next_ + period_), fields, problem_.subdomain().lo);

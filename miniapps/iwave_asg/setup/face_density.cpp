@@ -10,8 +10,8 @@ namespace {
 /// Each round reaches one node further. More would gain little, and would ring further.
 constexpr int rounds = 4;
 
-/// A node is adjusted if the density changes by this share within `window` nodes of it.
-constexpr Index window = face_density_reach - rounds + 1;
+/// A node is adjusted if the density changes by `least_contrast` within so many nodes of it.
+constexpr Index contrast_reach = face_density_reach - rounds + 1;
 constexpr double least_contrast = 0.01;
 
 /// One density has to serve all three axes. They count as much as they cross the interface: these
@@ -21,7 +21,7 @@ std::array<float, 3> axis_weights(const ModelBlock& block, const std::vector<Cel
   Point squares{};
   bool near_rough = false;
   for (int axis = 0; axis < 3; ++axis) {
-    for (Index step = -window; step < window; ++step) {
+    for (Index step = -contrast_reach; step < contrast_reach; ++step) {
       const Index low = offset_along(block.nodes, node, axis, step);
       const Index high = offset_along(block.nodes, node, axis, step + 1);
       squares[axis] += std::pow(block.density[high] - block.density[low], 2);

@@ -90,6 +90,8 @@ if(yaml-cpp_FOUND AND NOT TARGET yaml-cpp::yaml-cpp) # its name since 0.8
 endif()
 ridgepoint_find_library(muparser muParser.h)
 ridgepoint_require(muparser_FOUND muParser)
+find_path(Boost_INCLUDE_DIR boost/token_functions.hpp)
+ridgepoint_require(Boost_INCLUDE_DIR "Boost's headers")
 ridgepoint_find_library(hwloc hwloc.h)
 ridgepoint_require(hwloc_FOUND hwloc)
 

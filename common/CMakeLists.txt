@@ -38,6 +38,7 @@ ridgepoint_add_library(ridgepoint_io SOURCES
   io/hdf5_reader.cpp io/hdf5_writer.cpp io/samples.cpp io/table.cpp io/table_layout.cpp
   io/text_lines.cpp io/text_pieces.cpp io/xdmf.cpp
   PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5 Threads::Threads)
+target_include_directories(ridgepoint_io SYSTEM PRIVATE ${Boost_INCLUDE_DIR})
 
 ridgepoint_add_library(ridgepoint_model COLD model/kernel.cpp model/machine.cpp model/sampling.cpp
   PUBLIC ridgepoint_parallel)

@@ -3,14 +3,13 @@
 // between cells. Decimal commas are taken where they cannot be separators of thousands.
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "common/io/table_layout.hpp"
+#include "common/io/text_pieces.hpp"
 
 namespace ridgepoint {
 
@@ -30,14 +29,9 @@ class Table {
   /// `name` stands for the table in messages, and the `known` names tell its header from a remark.
   /// Every problem is bad input, with its line.
   Table(const std::vector<std::string>& lines, const ColumnNames& known, std::string name);
-  static Table read(const std::filesystem::path& file, const ColumnNames& known);
 
-  /// The same, for a long file: calls `take` with one stretch of its rows after another.
-  static void read(const std::filesystem::path& file, const ColumnNames& known,
-                   const std::function<void(const Table&)>& take);
-
-  /// Later lines of the same file, as a table with this one's form.
-  [[nodiscard]] Table continued(const std::vector<std::string>& lines, Index first_line) const;
+  /// For a long file, whose head made this table: any of its pieces, in the same form.
+  [[nodiscard]] Table of_piece(const TextPiece& piece) const;
 
   [[nodiscard]] std::size_t columns() const { return layout_.columns; }
 
@@ -54,33 +48,25 @@ class Table {
   /// For columns that go by their places. Refuses a remark that names them in another order.
   void require_order(const std::vector<ColumnNames>& order) const;
 
-  /// Every row must have a number in this column. Other columns may hold anything.
-  [[nodiscard]] std::vector<double> numbers(std::size_t column) const;
-
-  /// The same for several columns, row after row.
+  /// Row after row. Every row must have numbers in these columns; others may hold anything.
   [[nodiscard]] std::vector<double> numbers(const std::vector<std::size_t>& columns) const;
 
   /// "points.csv:12", for a row counted from 0.
   [[nodiscard]] std::string where(std::size_t row) const;
 
  private:
-  struct Row {
-    Index line;
-    std::vector<std::string> cells;
-  };
-
-  Table() = default;
+  Table(std::string name, TableLayout layout, bool decimal_comma)
+      : name_(std::move(name)), layout_(std::move(layout)), decimal_comma_(decimal_comma) {}
   void add_rows(std::span<const std::string> lines, Index first_line);
-  void check_row(const std::string& line, const Row& row) const;
-  void refuse_numbered_columns() const;
-  void refuse_unnamed_total() const;
-  void refuse_points_for_thousands() const;
-  void settle_decimal_mark();
-  [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+  void refuse_doubtful(char mark, const char* word) const;
+  [[nodiscard]] const std::string& cell(std::size_t row, std::size_t column) const {
+    return cells_[row * columns() + column];
+  }
 
   std::string name_;
   TableLayout layout_;
-  std::vector<Row> rows_;
+  std::vector<std::string> cells_;  ///< row after row
+  std::vector<Index> lines_;        ///< of each row
   bool decimal_comma_ = false;
 };
 

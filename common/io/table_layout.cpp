@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <set>
+#include <ranges>
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
@@ -11,97 +11,44 @@
 namespace ridgepoint {
 namespace {
 
-constexpr std::size_t lines_that_decide_the_separator = 200;
-constexpr std::string_view separators = ";\t|, ";  // a comma comes late: it may be a decimal mark
-
 using Lines = std::vector<std::string>;
 using Cells = std::vector<std::string>;
 
-bool is_digit(unsigned char c) { return std::isdigit(c) != 0; }
-
-bool starts_with_failed_cell(std::string_view text) {  // of a spreadsheet
-  const auto errors = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
-}
-
 /// A number, or what stands where one is missing.
 bool is_value(const std::string& cell) {
-  return cell_number(cell, true) || starts_with_failed_cell(cell) ||
+  return cell_number(cell) || (cell.starts_with('#') && !is_comment(cell)) ||
          is_among(join(words_of(cell), ""), {"nan", "inf", "infinity", "na", "null"});
 }
 
 Index count_values(const Cells& cells) { return std::ranges::count_if(cells, is_value); }
 
-bool is_comment(std::string_view line) {
-  line = trim(line);
-  return !starts_with_failed_cell(line) &&
-         (line.find_first_of("#%!") == 0 || line.starts_with("//"));
-}
-
-bool is_blank_or_rule(std::string_view line) {
-  return line.find_first_not_of("#%!/-=_+:|,; \t") == std::string_view::npos;
-}
-
-/// A '#' within a row starts a comment if it stands alone or after a number, unlike in "Well #3".
-std::string_view without_comment(std::string_view line) {
-  if (is_comment(line)) return {};
-  for (auto at = line.find('#', 1); at != std::string_view::npos; at = line.find('#', at + 1)) {
-    const std::string_view before = trim(line.substr(0, at));
-    if (before.empty() || before.data() + before.size() == &line[at] ||
-        starts_with_failed_cell(line.substr(at)))
-      continue;
-    if (is_digit(before.back()) || line.substr(at).starts_with("# ")) return line.substr(0, at);
-  }
-  return line;
-}
-
-/// Of those that half of the last rows have, the one that leaves the fewest digits outside numbers.
+/// The first that stands in most of the last rows and leaves no two numbers in one cell.
 char find_separator(const Lines& lines) {
-  Lines rows;
-  for (auto line = lines.rbegin();
-       line != lines.rend() && rows.size() < lines_that_decide_the_separator; ++line) {
-    if (std::ranges::any_of(without_comment(*line), is_digit))
-      rows.emplace_back(without_comment(*line));
-  }
-  return std::ranges::min(separators, {}, [&](char separator) {
-    const auto has_it = [&](const std::string& row) {
-      return row.find(separator) != std::string::npos;
-    };
-    const bool is_rare =
-        separator != ' ' && 2 * std::ranges::count_if(rows, has_it) < std::ssize(rows);
-    Index digits = 0;
-    for (const std::string& row : rows) {
-      for (const std::string& cell : split_cells(row, separator))
-        digits += cell_number(cell, true) ? 0 : std::ranges::count_if(cell, is_digit);
+  for (const char separator : {';', '\t', '|', ','}) {
+    Index votes = 0;
+    for (const std::string& line : lines | std::views::reverse | std::views::take(200)) {
+      const Cells cells = cells_of(line, separator);
+      if (cells.empty() || line.find_first_of("0123456789") == std::string::npos) continue;
+      const bool joins_numbers = std::ranges::any_of(cells, [](const std::string& cell) {
+        const Cells words = split_cells(cell, ' ');
+        return words.size() > 1 && count_values(words) == std::ssize(words);
+      });
+      votes += cells.size() > 1 && !joins_numbers ? 2 : -1;
     }
-    return std::pair(is_rare, digits);
-  });
-}
-
-/// The first line with half as many values as the fullest, which is surely data.
-Index first_sure_row(const Lines& lines, char separator, const std::string& name) {
-  std::vector<Index> counts;
-  counts.reserve(lines.size());
-  for (const std::string& line : lines) counts.push_back(count_values(cells_of(line, separator)));
-  const Index enough = counts.empty() ? 0 : divide_up(std::ranges::max(counts), 2);
-  if (enough == 0) throw bad_input("'{}' holds no table of numbers", name);
-  return std::ranges::find_if(counts, [&](Index count) { return count >= enough; }) -
-         counts.begin();
+    if (votes > 0) return separator;
+  }
+  return ' ';
 }
 
 /// The cells of a line that may be a header or a row of units; none if it has values.
 Cells headings_of(std::string line, char separator) {
-  if (is_blank_or_rule(line)) return {};
   if (is_comment(line)) {  // whose separator need not be that of the data
     line.erase(0, line.find_first_not_of("#%!/ \t"));
-    const auto colon = line.find(": ");  // "columns: x y z"
-    if (colon != std::string::npos) line.erase(0, colon + 1);
-    separator = *std::find_if(separators.begin(), separators.end() - 1, [&](char c) {
-      return c != '\t' && line.find(c) != std::string::npos;
-    });
+    if (line.find(": ") != std::string::npos) line.erase(0, line.find(": ") + 1);  // "columns: x y"
+    separator = (line + ' ')[std::min(line.find_first_of(";|,"), line.size())];
   }
   Cells headings;
-  for (const std::string& cell : split_cells(line, separator)) {
+  for (const std::string& cell : cells_of(line, separator)) {
     const bool is_unit = separator == ' ' && cell.find_first_of("([") == 0 && !headings.empty() &&
                          headings.back().find_first_of("([") == std::string::npos;
     (is_unit ? headings.back() : headings.emplace_back()) += cell;  // "x (m)" is one heading
@@ -109,129 +56,119 @@ Cells headings_of(std::string line, char separator) {
   return count_values(headings) == 0 ? headings : Cells{};
 }
 
-/// How much a line looks like the header; under 2 for a remark. A short name or one with a unit
-/// counts twice, because prose has few of those.
-Index header_score(const std::string& line, const ColumnNames& known, const TableLayout& layout) {
-  const Cells headings = headings_of(line, layout.separator);
-  const bool fits = headings.size() == layout.columns;
-  Index score = fits && !is_comment(line) ? 2 : 0;
-  Index names = 0;
-  for (const std::string& heading : std::set(headings.begin(), headings.end())) {
-    const auto unit = unit_after(known, heading);
-    if (!unit || (is_comment(line) && unit->find(' ') != std::string::npos))
-      continue;  // "x is east"
-    ++names;
-    score += heading.size() <= 2 || !unit->empty() ? 2 : 1;
+/// The line above `data` with the most known names, or -1. A plain line qualifies by two names or
+/// by its width. A comment needs the right width and half of its names known, or a symbol such as
+/// q, and ranks lower.
+Index find_header(const Lines& lines, Index data, const ColumnNames& known,
+                  const TableLayout& layout) {
+  std::pair<bool, std::size_t> best;
+  Index header = -1;
+  for (Index line = 0; line < data; ++line) {
+    Cells names = headings_of(lines[line], layout.separator);
+    const bool fits = names.size() == layout.columns;
+    std::erase_if(names, [&](const std::string& name) { return !unit_after(known, name); });
+    names.erase(std::ranges::unique(names).begin(), names.end());
+    const bool plain = !is_comment(lines[line]);
+    const bool qualifies = plain ? fits || names.size() >= 2
+                                 : fits && (2 * names.size() >= layout.columns ||
+                                            (names.size() == 1 && names[0].size() <= 2));
+    const std::pair rank(plain && fits && !names.empty(), names.size());
+    if (qualifies && rank >= best) header = line, best = rank;
   }
-  if (names >= 2 && fits && !is_comment(line))
-    score += 2 * std::ssize(headings);  // above any comment
-  return fits || names >= 2 ? score : 0;
+  return header;
 }
 
-/// Takes the units from the nearest line in a `direction` from the header, if it has them. Returns
-/// that line, or else the header's.
-Index take_units(const Lines& lines, Index header, int direction, Index data,
-                 const ColumnNames& known, TableLayout& layout) {
-  Index line = header + direction;
-  while (line >= 0 && line < data && is_blank_or_rule(lines[line])) line += direction;
-  if (line < 0 || line >= data) return header;
-  Cells units = headings_of(lines[line], layout.separator);
-  if (units.size() > layout.headings.size() ||
-      (layout.separator == ' ' && units.size() < layout.headings.size()))
-    return header;
-  units.resize(layout.headings.size());
-  const auto is_known = [&](const std::string& heading) {
-    return unit_after(known, heading).has_value();
-  };
-  const auto first = std::ranges::find_if(layout.headings, is_known);
-  const std::string& unit =
-      units[first == layout.headings.end() ? 0 : first - layout.headings.begin()];
-  if (unit.empty() || !(unit.find_first_of("([") == 0 || std::ranges::count(units, unit) > 1 ||
-                        is_among(lower_case(unit), {"m", "km", "ft", "kg", "s", "sec", "seconds",
-                                                    "ms", "msec", "us"})))
-    return header;
-  for (std::size_t n = 0; n < units.size(); ++n) {
-    if (!units[n].empty()) layout.headings[n] += " (" + units[n] + ")";
-  }
-  return line;
+/// Appends the line's cells to the headings, if the one under the first known name is a unit.
+bool take_units(const std::string& line, const ColumnNames& known, TableLayout& layout) {
+  Cells& headings = layout.headings;
+  Cells units = headings_of(line, layout.separator);
+  if (layout.separator != ' ' && units.size() < headings.size()) units.resize(headings.size());
+  if (units.size() != headings.size()) return false;
+  const auto first = std::ranges::find_if(
+      headings, [&](const std::string& name) { return unit_after(known, name).has_value(); });
+  const std::string unit = lower_case(units[(first - headings.begin()) % std::ssize(headings)]);
+  if (unit.empty() ||
+      !(unit.find_first_of("([") == 0 || std::ranges::count(units, unit) > 1 ||
+        is_among(unit, {"m", "km", "ft", "kg", "s", "sec", "seconds", "ms", "msec", "us"})))
+    return false;
+  for (std::size_t n = 0; n < units.size(); ++n)
+    headings[n] += units[n].empty() ? "" : " (" + units[n] + ")";
+  return true;
 }
 
-/// In a table without a header, as against a title. It may have been saved with another separator.
-bool may_be_data(const std::string& line, const TableLayout& layout) {
-  const std::string_view text = trim(without_comment(line));
-  if (std::ranges::all_of(text, is_digit))
-    return layout.columns == 1 && !text.empty();  // or a count
-  if (std::ranges::any_of(text, is_digit) &&
-      text.find_first_not_of("0123456789+-.eEdD;\t|, ") == std::string_view::npos)
-    return true;
-  return std::ranges::any_of(separators, [&](char separator) {
-    const Cells cells = cells_of(line, separator);
-    return cells.size() == layout.columns && is_value(cells[0]);
-  });
-}
-
-/// Sets the headings. Returns the lines that hold them and their units.
-std::array<Index, 2> take_header(const Lines& lines, Index header, Index data,
-                                 const ColumnNames& known, TableLayout& layout) {
-  Cells& headings = layout.headings = headings_of(lines[header], layout.separator);
-  if (is_comment(lines[header]) && headings.size() > layout.columns) {  // "# x y z of each station"
-    const auto is_name = [&](const std::string& word) {
-      return unit_after(known, word) && word != "m";
-    };
-    const auto others = std::ranges::stable_partition(headings, is_name);
-    layout.remarks = words_of(join(others, " "));
-    headings.erase(others.begin(), others.end());
-  }
-  // R quotes its row names, but not its numbers, and gives those names no heading.
-  if (headings.size() + 1 == layout.columns && lines[data].starts_with('"') &&
-      std::ranges::count(lines[data], '"') < static_cast<Index>(2 * layout.columns))
-    headings.emplace(headings.begin());
-  layout.columns = headings.size();
-  layout.model_line = header + 1;
-  const Index below = take_units(lines, header, 1, data, known, layout);
-  return {header, below > header ? below : take_units(lines, header, -1, data, known, layout)};
+/// Above a table without a header: words, or a lone count. Anything else may be a broken row.
+bool is_title(const std::string& line, const TableLayout& layout) {
+  const Cells cells = cells_of(line, layout.separator);
+  if (cells.empty()) return true;
+  if (trim(line).find_first_not_of("0123456789") == std::string::npos) return layout.columns > 1;
+  return line.find_first_not_of("0123456789+-.eEdD;\t|, ") != std::string::npos &&
+         !(cells.size() == layout.columns && is_value(cells[0]));
 }
 
 }  // namespace
 
 TableLayout find_layout(const Lines& lines, const ColumnNames& known, const std::string& name) {
-  if (std::ranges::any_of(lines,
-                          [](const std::string& line) { return std::ssize(line) > longest_line; }))
+  if (std::ranges::any_of(lines, [](const auto& line) { return std::ssize(line) > longest_line; }))
     throw bad_input("'{}' is not a text file with a row on each line", name);
   TableLayout layout{.separator = find_separator(lines)};
-  const Index sure = first_sure_row(lines, layout.separator, name);
-  const Cells row = cells_of(lines[sure], layout.separator);
+  // The first line with half as many values as the fullest is surely data.
+  const auto values = [&](const auto& line) {
+    return count_values(cells_of(line, layout.separator));
+  };
+  Index most = 0;
+  for (const std::string& line : lines | std::views::reverse | std::views::take(200))
+    most = std::max(most, values(line));
+  if (most == 0) throw bad_input("'{}' holds no table of numbers", name);
+  Index data = 0;
+  while (2 * values(lines[data]) < most) ++data;
+  const Cells row = cells_of(lines[data], layout.separator);
   layout.columns = row.size();
-  layout.model_line = sure + 1;
   layout.rows_have_names = !is_value(row[0]);
 
-  Index header = -1;
-  for (Index line = 0, best = 2; line < sure; ++line) {
-    const Index score = header_score(lines[line], known, layout);
-    if (score >= best) header = line, best = score;
+  const Index header = find_header(lines, data, known, layout);
+  Index units = header;
+  if (header >= 0) {
+    layout.headings = headings_of(lines[header], layout.separator);
+    // R quotes its row names, but not its numbers, and gives those names no heading.
+    if (layout.headings.size() + 1 == row.size() && lines[data][0] == '"' &&
+        lines[data].back() != '"')
+      layout.headings.emplace(layout.headings.begin());
+    layout.columns = layout.headings.size();
+    Index below = header + 1;
+    while (below < data && words_of(lines[below]).empty()) ++below;
+    for (const Index line : {below, header - 1})
+      if (units == header && line >= 0 && take_units(lines[line], known, layout)) units = line;
   }
-  const auto used =
-      header < 0 ? std::array<Index, 2>{-1, -1} : take_header(lines, header, sure, known, layout);
-  Index skipped = std::ranges::max(used) + 1;
-  while (header < 0 && skipped < sure && !may_be_data(lines[skipped], layout)) ++skipped;
-  for (Index line = 0; line < sure; ++line) {
-    if (std::ranges::count(used, line) == 0)
+  Index skipped = std::max(header, units) + 1;
+  while (header < 0 && skipped < data && is_title(lines[skipped], layout)) ++skipped;
+  for (Index line = 0; line < data; ++line) {
+    if (line != header && line != units)
       std::ranges::move(words_of(lines[line]), std::back_inserter(layout.remarks));
   }
   layout.first_line = skipped + 1;
+  layout.model_line = (header < 0 ? data : header) + 1;
   return layout;
 }
 
 Cells cells_of(std::string_view line, char separator, std::size_t width) {
-  const bool is_rule = is_blank_or_rule(line) && (line.find("--") != std::string_view::npos ||
-                                                  line.find("==") != std::string_view::npos);
-  Cells cells = is_rule ? Cells{} : split_cells(without_comment(line), separator, width);
+  const auto is_dash = [](char a, char b) { return a == b && (a == '-' || a == '='); };
+  const bool is_rule = line.find_first_not_of("-=_+:|,; \t") == std::string_view::npos;
+  if ((is_rule && std::ranges::adjacent_find(line, is_dash) != line.end()) || is_comment(line))
+    return {};
+  // A '#' after a blank starts a comment if it follows a number, unlike in "Well #3".
+  for (auto at = line.find('#', 1); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    const std::string_view before = trim(line.substr(0, at));
+    if (before.empty() || std::isblank(line[at - 1]) == 0 || !is_comment(line.substr(at))) continue;
+    if (std::isdigit(before.back()) != 0 || line.substr(at).starts_with("# "))
+      line = line.substr(0, at);
+  }
+  Cells cells = split_cells(line, separator, width);
   if (std::ranges::all_of(cells, &std::string::empty)) cells.clear();
   return cells;
 }
 
-std::optional<double> cell_number(std::string cell, bool decimal_comma) {
-  if (decimal_comma) std::ranges::replace(cell, ',', '.');
+std::optional<double> cell_number(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
   return parse_fortran_number(std::move(cell));
 }
 

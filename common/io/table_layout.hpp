@@ -1,4 +1,4 @@
-// Tells a table's data from what stands above it: titles, comments, rules, a header and its units.
+// Tells a table's data from what stands above it: titles, comments, a header and its units.
 #pragma once
 
 #include <optional>
@@ -31,13 +31,13 @@ TableLayout find_layout(const std::vector<std::string>& lines, const ColumnNames
 /// None for a comment, a rule or an empty row. `width` is that of split_cells().
 std::vector<std::string> cells_of(std::string_view line, char separator, std::size_t width = 0);
 
-std::optional<double> cell_number(std::string cell, bool decimal_comma);
+/// With a decimal point or comma.
+std::optional<double> cell_number(std::string cell);
 
 /// In lower case: "Rec_X (km)" gives {"rec", "x", "km"}.
 std::vector<std::string> words_of(std::string_view text);
 
-/// If a heading starts with one of the names, what follows that: "Rec_X (km)" gives "km" for
-/// "recx".
+/// What follows one of the names in a heading: "Rec_X (km)" gives "km" for "recx".
 std::optional<std::string> unit_after(const ColumnNames& names, const std::string& heading);
 
 }  // namespace ridgepoint

@@ -1,5 +1,6 @@
 #include "common/io/text_lines.hpp"
 
+#include <boost/token_functions.hpp>
 #include <iconv.h>
 
 #include <array>
@@ -52,21 +53,24 @@ std::vector<std::string> text_lines(const std::string& bytes, const std::string&
   return split(text, '\n');
 }
 
+bool is_comment(std::string_view line) {
+  line = trim(line);
+  const auto failed = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return (line.starts_with('#') || line.starts_with('%') || line.starts_with('!') ||
+          line.starts_with("//")) &&
+         std::ranges::none_of(failed, [&](const char* cell) { return line.starts_with(cell); });
+}
+
 std::vector<std::string> split_cells(std::string_view line, char separator, std::size_t width) {
-  std::vector<std::string> cells(1);
-  bool quoted = false;
-  for (const char c : line) {
-    const bool separates = c == separator || (separator == ' ' && c == '\t');
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (quoted || !separates) {
-      cells.back() += c;
-    } else if (separator != ' ' || !cells.back().empty()) {
-      cells.emplace_back();
-    }
+  // Without an escape character, so that a backslash is text.
+  boost::escaped_list_separator<char> next_cell(
+      "", separator == ' ' ? " \t" : std::string{separator}, "\"");
+  std::vector<std::string> cells;
+  cells.reserve(width);
+  std::string cell;
+  for (const auto* at = line.begin(); next_cell(at, line.end(), cell);) {
+    if (separator != ' ' || !cell.empty()) cells.emplace_back(trim(cell));
   }
-  if (separator == ' ' && cells.back().empty()) cells.pop_back();
-  for (std::string& cell : cells) cell = std::string(trim(cell));
   while (cells.size() > width && cells.back().empty()) cells.pop_back();
   return cells;
 }

@@ -5,7 +5,7 @@
 build_packages=(
   g++ cmake ninja-build ccache pkg-config git python3 python3-venv
   libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libpapi-dev libhwloc-dev
-  libyaml-cpp-dev libmuparser-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+  libyaml-cpp-dev libmuparser-dev libcli11-dev libfmt-dev nlohmann-json3-dev libboost-dev
   libsegyio-dev libfftw3-dev libopenblas-dev libp4est-dev
 )
 # shellcheck disable=SC2034

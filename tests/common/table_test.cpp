@@ -14,7 +14,7 @@ Table table_of(const std::string& text) {
 std::vector<double> column(const std::string& text, const std::string& name,
                            std::size_t otherwise) {
   const Table table = table_of(text);
-  return table.numbers(table.find({name}).value_or(Table::Column{otherwise, ""}).index);
+  return table.numbers({table.find({name}).value_or(Table::Column{otherwise, ""}).index});
 }
 
 std::string as_utf16(const std::string& text) {
@@ -30,6 +30,7 @@ TEST(Table, ReadsTheSameNumbersHoweverTheyWereSaved) {
            "Survey 12, line 7\n\nname;y (m);x;z\n\"a;b\";2,5;1;3\nc;-1250;4;6;\n",
            "# made by hand\n# y x z\n 2.5\t1  3 # first\n\u22121.25D+03 4 6\r",
            "1 2,5 3\n4 -1250 6\n", "1,2.5,3\n4,-1250,6\n",
+           "name\tx\ty\tz\nWell 3\t1\t2.5\t3\nWell 4\t4\t-1250\t6\n",
            "x,y,z\n\"1\",\"2,5\",\"3\"\nx,y,z\n4,-1250,6\n", "1 2.5 3 #first\n4 -1250 6 #second\n",
            "name,x,y,z\nWell #3,1,2.5,3\nWell #4,4,-1250,6\n",
            "\"y\" \"x\" \"z\"\n\"1\" 2.5 1 3\n\"2\" -1250 4 6\n",

@@ -5,7 +5,9 @@
 
 #include "common/base/error.hpp"
 #include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/io/table.hpp"
+#include "common/io/text_lines.hpp"
 #include "miniapps/iwave_asg/formats/trace_file.hpp"
 #include "miniapps/iwave_asg/formats/units.hpp"
 
@@ -13,6 +15,15 @@ namespace ridgepoint::iwave {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr Index largest_table_bytes = 500'000'000;
+
+TextPieces pieces_of(const fs::path& file) {
+  if (input_size(file) > largest_table_bytes)
+    throw bad_input("'{}' is larger than the {} allowed for a table", file.string(),
+                    with_prefix(largest_table_bytes, "B"));
+  return {Comm::self(), file};
+}
 
 bool has_traces(const fs::path& file) {
   const FileFormat format = recognise(file);
@@ -92,7 +103,7 @@ std::array<std::vector<double>, 3> coordinates(const Table& table, const fs::pat
   std::array<std::vector<double>, 3> xyz;
   for (int axis = 0; axis < 3; ++axis) {
     columns[axis] = coordinate_column(table, file, role, axis);
-    xyz[axis] = scaled(table.numbers(columns[axis].index),
+    xyz[axis] = scaled(table.numbers({columns[axis].index}),
                        scale_of(table, file, columns[axis], metres_in, "m, km or ft"));
   }
   std::ranges::sort(columns, {}, &Table::Column::index);
@@ -142,20 +153,21 @@ SampledSignal signal_from_table(const fs::path& file) {
   const ColumnNames time_names{"t", "time", "times", "twt", "tau"};
   ColumnNames known{"ms", "amplitude", "amp", "value", "wavelet", "index", "sample"};
   known.insert(known.end(), time_names.begin(), time_names.end());
-  const Table table = Table::read(file, known);
+  const Table table{text_lines(read_text(file, largest_table_bytes), file.string()), known,
+                    file.string()};
   std::vector<std::size_t> columns = data_columns(table);
   if (const auto time = table.find(time_names),
       value = table.find({"amplitude", "amp", "value", "wavelet"});
       time && value)
     columns = {time->index, value->index};
-  if (columns.size() == 1) return {.values = table.numbers(columns[0])};
+  if (columns.size() == 1) return {.values = table.numbers({columns[0]})};
   if (columns.size() != 2) {
     throw bad_input("'{}' should have one column of values, or times (in s or ms) and values",
                     file.string());
   }
   const Table::Column time = time_column(table, time_names, columns);
   const std::vector<double> times =
-      scaled(table.numbers(time.index), scale_of(table, file, time, seconds_in, "s or ms"));
+      scaled(table.numbers({time.index}), scale_of(table, file, time, seconds_in, "s or ms"));
   const double interval = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
   for (std::size_t n = 0; n < times.size(); ++n) {
     // Times are often printed with few digits.
@@ -165,7 +177,7 @@ SampledSignal signal_from_table(const fs::path& file) {
                       table.where(n), times[n]);
     }
   }
-  return {table.numbers(columns[time.index == columns[0] ? 1 : 0]), interval, times.front()};
+  return {table.numbers({columns[time.index == columns[0] ? 1 : 0]}), interval, times.front()};
 }
 
 }  // namespace
@@ -198,11 +210,28 @@ void read_positions(const fs::path& file, Role role, const PositionSink& take) {
     });
     return;
   }
-  Table::read(file, position_names(), [&](const Table& table) {
+  const TextPieces text = pieces_of(file);
+  const Table head(text.head().lines, position_names(), file.string());
+  text.read([&](const TextPiece& piece) {
+    const Table table = head.of_piece(piece);
     const auto xyz = coordinates(table, file, role);
     for (std::size_t row = 0; row < xyz[0].size(); ++row)
       take({xyz[0][row], xyz[1][row], xyz[2][row]}, [&] { return table.where(row); });
   });
+}
+
+Index count_receivers(const fs::path& file) {
+  if (has_traces(file)) return TraceFile(file).layout().traces();
+  Index rows = 0;
+  pieces_of(file).read([&](const TextPiece& piece) {
+    if (piece.first_line == 1) return;  // which holds the titles
+    for (const std::string& line : piece.lines)
+      rows += !is_comment(line) &&
+                      std::ranges::any_of(line, [](char c) { return c >= '0' && c <= '9'; })
+                  ? 1
+                  : 0;
+  });
+  return rows;
 }
 
 SampledSignal read_signal(const fs::path& file, Index trace) {

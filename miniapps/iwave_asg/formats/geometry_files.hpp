@@ -21,6 +21,9 @@ using PositionSink = std::function<void(const Point&, const std::function<std::s
 /// share one.
 void read_positions(const std::filesystem::path& file, Role role, const PositionSink& take);
 
+/// A quick count of what read_positions() would give, which may be a little too low.
+Index count_receivers(const std::filesystem::path& file);
+
 /// The source and the receiver of each trace in turn.
 void read_trace_geometry(
     const std::filesystem::path& file,

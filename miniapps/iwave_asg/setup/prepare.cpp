@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
+#include "miniapps/iwave_asg/formats/geometry_files.hpp"
 #include "miniapps/iwave_asg/output/segy_traces.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
 #include "miniapps/iwave_asg/setup/advice.hpp"
@@ -48,6 +49,39 @@ void require_room_for_traces(const Comm& comm, const Config& config, Index sampl
                   samples > 0 ? fmt::format(" of {} samples or more", samples) : ""));
 }
 
+/// The whole model can only have a shorter step than one column of it.
+void check_by_one_column(const Comm& comm, Config config) {
+  config.model.broadcast = false;
+  const Index3& points = config.grid.points;
+  TimeAxis axis{.dt = config.time.dt.value_or(0)};
+  if (!config.time.dt) {
+    Box column = comm.is_root() ? box_of(points) : Box{};
+    for (const int across : {0, 1})
+      column = column.clipped(across, points[across] / 2, points[across] / 2 + 1);
+    const double fastest = comm.max(Model(comm, config).load(column).velocities.max);
+    axis.dt = config.time.cfl * courant_limit(fastest, config.grid.spacing, config.radius);
+  }
+  axis = comm.together([&] { return with_counts(axis, config); });
+  require_room_for_traces(comm, config, axis.samples);
+}
+
+/// Counts the receivers of a long file, which is far quicker than reading them.
+void require_room_for_file(const Job& job) {
+  constexpr Index quickly_read = 100'000;
+  const Comm& comm = job.comm();
+  const deck::Node file = job.deck()["receivers"]["file"];
+  if (!file.given()) return;
+  Index count = 0;
+  comm.on_root([&] { at_key(file.location(), [&] { count = count_receivers(file.file()); }); });
+  if ((count = comm.max(count)) < quickly_read) return;
+  deck::Node deck = job.deck();
+  std::erase_if(std::ranges::find(deck.children, "receivers", &deck::Node::name)->children,
+                [](const deck::Node& key) { return key.name == "file"; });
+  Config config = comm.together([&] { return read_config(deck, comm.size()); });
+  config.receivers.points.spreads.push_back({{}, {}, {count, 1, 1}, true});
+  check_by_one_column(comm, config);
+}
+
 /// A checkpoint in the job's folder, or the mark of a finished shot; empty if there is none.
 std::filesystem::path any_stored_state(const Job& job) {
   for (const char* name : {finished_name, checkpoint_name}) {
@@ -88,6 +122,7 @@ void continue_as_begun(Job& job, Request& request) {
 }  // namespace
 
 Request read_request(Job& job, int ranks) {
+  if (job.options().action == Options::Action::run) require_room_for_file(job);
   Request request;
   job.comm().together([&] {
     request.config = read_config(job.deck(), ranks);
@@ -124,23 +159,10 @@ Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, I
   });
 }
 
-// The whole model can only have a shorter step than one column of it.
 void refuse_long_runs(const Comm& comm, const Problem& problem) {
   constexpr Index quickly_loaded = 1'000'000;
-  Config config = problem.config;
-  config.model.broadcast = false;
-  const Index3& points = config.grid.points;
-  if (problem.decomposition.box(0).size() < quickly_loaded) return;
-  TimeAxis axis{.dt = config.time.dt.value_or(0)};
-  if (!config.time.dt) {
-    Box column = comm.is_root() ? box_of(points) : Box{};
-    for (const int across : {0, 1})
-      column = column.clipped(across, points[across] / 2, points[across] / 2 + 1);
-    const double fastest = comm.max(Model(comm, config).load(column).velocities.max);
-    axis.dt = config.time.cfl * courant_limit(fastest, config.grid.spacing, config.radius);
-  }
-  axis = comm.together([&] { return with_counts(axis, config); });
-  require_room_for_traces(comm, config, axis.samples);
+  if (problem.decomposition.box(0).size() >= quickly_loaded)
+    check_by_one_column(comm, problem.config);
 }
 
 ModelBlock load_model(Job& job, const Request& request, Problem& problem) {

@@ -121,10 +121,7 @@ ParticleSet read_table(const Comm& comm, const TextPieces& text, const ParticleF
       [&] { return Table(text.head().lines, known_names(file), file.path.string()); });
   const auto columns = comm.together([&] { return find_columns(head, file, components); });
   ParticleSet set;
-  text.read([&](const TextPiece& piece) {
-    append(piece.first_line == 1 ? head : head.continued(piece.lines, piece.first_line), columns,
-           set);
-  });
+  text.read([&](const TextPiece& piece) { append(head.of_piece(piece), columns, set); });
   return set;
 }
 

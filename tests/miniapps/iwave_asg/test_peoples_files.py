@@ -225,6 +225,12 @@ def test_doubtful_positions_are_refused(refused, tmp_path, text, message):
     assert re.search(message, refused(small_deck(receivers={"file": "p.csv"})))
 
 
+def test_too_many_receivers_are_refused_before_their_file_is_read(refused, tmp_path):
+    (tmp_path / "p.csv").write_text("x,y,z\n" + "10,20,30\n" * 400_000 + "a broken row\n")
+    deck = small_deck(receivers={"file": "p.csv", "sample_interval": 1e-9})
+    assert re.search(r"a run with \d{6} traces of \d+ samples", refused(deck))
+
+
 def test_wavelets_go_by_their_headings(iwave, tmp_path):
     def traces(header, *columns):
         np.savetxt(tmp_path / "w.csv", np.c_[columns], delimiter=",", header=header, comments="")

@@ -31,6 +31,7 @@ class Ridgepoint(CMakePackage):
     depends_on("hdf5@1.10.2: +mpi")
     for library in ("cli11@2:", "fmt@9:", "hwloc", "muparser", "nlohmann-json@3.9:", "yaml-cpp"):
         depends_on(library)
+    depends_on("boost", type="build")
     depends_on("segyio", when="+segyio")
     depends_on("lapack", when="+pvfmm_vlist")
     depends_on("fftw", when="+pvfmm_vlist")

@@ -33,8 +33,8 @@ endif()
 if(CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # std::array and Box need the relaxed constexpr in kernels, fmt 9 turns its own off under nvcc,
   # and nvcc writes line markers that GCC calls an extension.
-  target_compile_options(Kokkos::kokkos INTERFACE --expt-relaxed-constexpr --fmad=false)
-  target_compile_definitions(Kokkos::kokkos INTERFACE FMT_USE_CONSTEXPR=1)
+  set(ridgepoint_nvcc_flags --expt-relaxed-constexpr --fmad=false -DFMT_USE_CONSTEXPR=1)
+  target_compile_options(Kokkos::kokkos INTERFACE ${ridgepoint_nvcc_flags})
   target_compile_options(ridgepoint_options INTERFACE -Wno-pedantic)
 endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)

@@ -60,11 +60,9 @@ ridgepoint_require(Kokkos_FOUND "Kokkos 3.4 or later (set Kokkos_ROOT, or let sc
 set(ridgepoint_gpu OFF)
 if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
   set(ridgepoint_gpu ON)
-  set(cpu_only ${ridgepoint_miniapps})
-  list(REMOVE_ITEM cpu_only iwave_asg stencil_idioms)
-  if(Kokkos_VERSION VERSION_LESS 4.3 OR cpu_only)
-    message(FATAL_ERROR "This Kokkos is for a GPU. That needs version 4.3 or later, and only iwave_asg and "
-      "stencil_idioms run there: use the preset 'cuda', or set Kokkos_ROOT to a Kokkos for CPUs.")
+  if(Kokkos_VERSION VERSION_LESS 4.3)
+    message(FATAL_ERROR "This Kokkos is for a GPU, which needs version 4.3 or later. Set Kokkos_ROOT to a "
+      "newer one, or to one for CPUs.")
   endif()
 elseif(RIDGEPOINT_GPU)
   message(FATAL_ERROR "This Kokkos has no back end for a GPU. Set Kokkos_ROOT to one that has.")

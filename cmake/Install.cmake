@@ -9,6 +9,11 @@ set(launcher ${PROJECT_BINARY_DIR}/share/ridgepoint/launcher)
 string(JOIN "\n" words ${ridgepoint_launcher})
 file(WRITE ${launcher} "${words}\n")
 install(FILES ${launcher} DESTINATION share/ridgepoint) # where the tool looks, whatever DATADIR is
+# How the tool knows the miniapps of this build. It asks each one for the rest, with --describe.
+string(JOIN "\n" names ${ridgepoint_miniapps})
+file(WRITE ${PROJECT_BINARY_DIR}/share/ridgepoint/miniapp_names "${names}\n")
+install(FILES ${PROJECT_BINARY_DIR}/share/ridgepoint/miniapp_names DESTINATION share/ridgepoint)
+
 configure_file(jobscripts/slurm_mpi.sh share/ridgepoint/slurm_mpi.sh COPYONLY)
 install(FILES jobscripts/slurm_mpi.sh DESTINATION share/ridgepoint)
 

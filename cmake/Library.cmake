@@ -1,5 +1,5 @@
-# ridgepoint_add_library(NAME [KERNELS file...] [SOURCES file...] [COLD file...]
-#                        [PUBLIC library...] [PRIVATE library...])
+# ridgepoint_add_library(NAME [KERNELS file...] [CPU_KERNELS file...] [SOURCES file...]
+#                        [COLD file...] [PUBLIC library...] [PRIVATE library...])
 #
 # A static library. Most of a small file's compile time goes to the headers and templates that its
 # neighbours use too, so files are sorted into three kinds:
@@ -8,9 +8,13 @@
 #   SOURCES   have loops over points, particles or bytes, and are compiled as one unit at -O2
 #   COLD      run once or seldom (decks, messages, records), and are one unit at -O1
 #
+# CPU_KERNELS are KERNELS that a GPU build leaves out.
 # The files of a unit share their unnamed namespace, so their private names have to differ.
 function(ridgepoint_add_library name)
-  cmake_parse_arguments(ARG "" "" "KERNELS;SOURCES;COLD;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "KERNELS;CPU_KERNELS;SOURCES;COLD;PUBLIC;PRIVATE" ${ARGN})
+  if(NOT ridgepoint_gpu)
+    list(APPEND ARG_KERNELS ${ARG_CPU_KERNELS})
+  endif()
   add_library(${name} STATIC ${ARG_KERNELS} ${ARG_SOURCES})
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   ridgepoint_unite(${name})

@@ -27,9 +27,10 @@ else()
 endif()
 
 ridgepoint_add_library(ridgepoint_parallel SOURCES
-  parallel/buffer.cpp parallel/comm.cpp parallel/decomposition.cpp parallel/device.cpp parallel/field.cpp
-  parallel/groups.cpp parallel/halo_exchange.cpp parallel/mail.cpp parallel/node_array.cpp
-  parallel/requests.cpp parallel/runtime.cpp parallel/schedules.cpp parallel/threads.cpp parallel/topology.cpp
+  parallel/comm.cpp parallel/counting_sort.cpp parallel/decomposition.cpp parallel/device.cpp
+  parallel/exchange.cpp parallel/field.cpp parallel/groups.cpp parallel/halo_exchange.cpp
+  parallel/node_array.cpp parallel/packing.cpp parallel/requests.cpp parallel/route.cpp parallel/runtime.cpp
+  parallel/schedules.cpp parallel/sparse_exchange.cpp parallel/threads.cpp parallel/topology.cpp parallel/views.cpp
   PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc Kokkos::kokkos)
 
 ridgepoint_add_library(ridgepoint_io SOURCES

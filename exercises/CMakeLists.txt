@@ -12,6 +12,11 @@ if(OPENMP IN_LIST Kokkos_DEVICES)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
   list(APPEND kokkos_flags ${OpenMP_CXX_FLAGS})
 endif()
+set(kit_compiler ${CMAKE_CXX_COMPILER})
+if(CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  set(kit_compiler ${Kokkos_NVCC_WRAPPER})
+  list(APPEND kokkos_flags ${ridgepoint_nvcc_flags} -DKOKKOS_DEPENDENCE) # by which Kokkos knows its sources
+endif()
 target_include_directories(exercise_options SYSTEM INTERFACE ${kokkos_includes})
 target_compile_options(exercise_options INTERFACE ${kokkos_flags})
 
@@ -24,7 +29,7 @@ set(adapter_folder ${CMAKE_INSTALL_LIBDIR}/ridgepoint)
 set(exercises "")
 
 function(ridgepoint_add_exercise name miniapp)
-  if(NOT TARGET ${miniapp})
+  if(NOT TARGET ${miniapp} OR (ridgepoint_gpu AND NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/portable.cpp))
     return()
   endif()
   add_library(exercise_${name} SHARED ${name}/adapter.cpp)
@@ -33,7 +38,8 @@ function(ridgepoint_add_exercise name miniapp)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${adapter_folder})
   install(TARGETS exercise_${name} DESTINATION ${adapter_folder})
   # For editors and the linter.
-  add_library(exercise_${name}_kernels OBJECT EXCLUDE_FROM_ALL ${name}/starter.cpp ${name}/solution.cpp)
+  file(GLOB kernels ${name}/starter.cpp ${name}/solution.cpp ${name}/portable.cpp)
+  add_library(exercise_${name}_kernels OBJECT EXCLUDE_FROM_ALL ${kernels})
   target_link_libraries(exercise_${name}_kernels PRIVATE exercise_options)
   set(exercises ${exercises} ${name} PARENT_SCOPE)
 endfunction()
@@ -58,7 +64,8 @@ function(ridgepoint_write_kit file sources kokkos)
  \"exercises\": \"${exercises}\",
  \"sources\": \"${sources}\",
  \"adapters\": \"${adapter_folder}\",
- \"compiler\": \"${CMAKE_CXX_COMPILER}\",
+ \"compiler\": \"${kit_compiler}\",
+ \"devices\": \"${Kokkos_DEVICES}\",
  \"flags\": \"-std=c++20;${flags};${ridgepoint_flags};${kokkos_flags}\",
  \"includes\": \"${includes}\"
 }
@@ -66,12 +73,10 @@ function(ridgepoint_write_kit file sources kokkos)
 endfunction()
 ridgepoint_write_kit(${PROJECT_BINARY_DIR}/${ridgepoint_data}/kit.json ${PROJECT_SOURCE_DIR} "${kokkos_includes}")
 
-# Kernels need only Kokkos' macros. They are installed too, because Kokkos may lie in a home folder.
+# Kokkos' headers are installed too, because Kokkos may lie in a home folder.
 list(GET kokkos_includes 0 kokkos_headers)
-file(GLOB kokkos_macros ${kokkos_headers}/KokkosCore_*.h* ${kokkos_headers}/Kokkos_Macros.hpp)
-install(FILES ${kokkos_macros} DESTINATION ${ridgepoint_data}/kokkos)
-install(DIRECTORY ${kokkos_headers}/impl DESTINATION ${ridgepoint_data}/kokkos
-  FILES_MATCHING PATTERN Kokkos_NvidiaGpuArchitectures.hpp PATTERN Kokkos_DesulAtomicsConfig.hpp)
+install(DIRECTORY ${kokkos_headers}/ DESTINATION ${ridgepoint_data}/kokkos
+  FILES_MATCHING REGEX "/(Kokkos|desul/|mdspan/|experimental/__p)")
 ridgepoint_write_kit(${CMAKE_CURRENT_BINARY_DIR}/kit.json ${ridgepoint_data} ${ridgepoint_data}/kokkos)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kit.json DESTINATION ${ridgepoint_data})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/common ${PROJECT_SOURCE_DIR}/miniapps ${PROJECT_SOURCE_DIR}/exercises

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from programs import execute
+from programs import SEPARATE, execute
 
 ALL_SKIPPED = 77  # what CTest shows as a skipped test
 
@@ -116,3 +116,9 @@ def xgc(tmp_path):
 @pytest.fixture
 def xgc_refused(xgc):
     return refuser(xgc)
+
+
+@pytest.fixture
+def separate(monkeypatch):
+    """From its call on, programs run with a device's memory that the host cannot touch."""
+    return lambda: [monkeypatch.setenv(name, value) for name, value in SEPARATE.items()]

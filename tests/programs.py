@@ -20,6 +20,12 @@ MPI_SESSIONS = tempfile.TemporaryDirectory()
 atexit.register(MPI_SESSIONS.cleanup)
 SERIAL = "RIDGEPOINT_SERIAL" in os.environ
 needs_threads = pytest.mark.skipif(SERIAL, reason="this build has no threads")
+MEMORY_TOOL = str(BIN.parent / "tests/libseparate_memory.so")
+SEPARATE = {
+    "RIDGEPOINT_SEPARATE_MEMORY": "1",
+    "KOKKOS_PROFILE_LIBRARY": MEMORY_TOOL,  # its name in Kokkos 3
+    "KOKKOS_TOOLS_LIBS": MEMORY_TOOL,
+}
 
 
 def long_case(*values):

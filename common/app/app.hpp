@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -38,6 +39,9 @@ using Figure = std::variant<Index, double, std::string, Index3, bool>;
 /// Lines for a person to read, each a label and a text.
 using Description = std::vector<std::pair<std::string, std::string>>;
 
+/// For --dry-run: a line with what a rank needs on its device, if that has memory of its own.
+void add_device_memory(Description& lines, double bytes);
+
 struct Outcome {
   double figure_of_merit = 0;
   std::string unit;
@@ -71,6 +75,14 @@ std::vector<VariantSummary> summaries(const std::vector<Variant>& variants) {
   return list;
 }
 
+/// A small problem by which `ridgepoint selftest` tries an installation.
+struct SelfTest {
+  std::string deck;
+  std::string result;          ///< of run.json, which has to be the same on any number of ranks
+  double tolerance = 0;        ///< relative
+  std::optional<double> most;  ///< if the result is an error against an exact answer
+};
+
 struct App {
   std::string name;
   std::string description;
@@ -81,6 +93,8 @@ struct App {
   std::function<std::string(const deck::Node&)> tuned_for;  ///< if that depends on the deck
   /// Shell patterns for the files that a run may leave. --restart needs the checkpoint among them.
   std::vector<std::string> outputs;
+  std::string balance;  ///< what to try if some ranks have more work than others
+  SelfTest self_test;
 
   /// Validates all input and describes the run on so many ranks. Collective.
   std::function<Description(Job&, int ranks)> dry_run;
@@ -94,6 +108,8 @@ struct App {
   /// What each of so many ranks would do, from the real partitioner; null if that is not known
   /// without running. Collective, but the result is called on the root alone.
   std::function<Loads(Job&, int ranks)> loads;
+
+  [[nodiscard]] bool keeps_checkpoints() const;
 };
 
 /// The whole of a miniapp's main(). Returns the exit status. The app is made again once

@@ -38,7 +38,7 @@ void write_table(const Comm& comm, CheckpointWriter& writer, const std::string& 
   const Index own = std::ssize(values) / width;
   const Index rows = comm.sum(own);
   writer.number(name + " rows", static_cast<double>(rows));
-  writer.table<T>(name, {rows, width, row_numbers(comm.sum_before(own), own), values});
+  writer.table<T>(name, {rows, width, row_numbers(comm.exscan(own), own), values});
 }
 
 /// One of `parts` even shares of the rows.

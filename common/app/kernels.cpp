@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/parallel/device.hpp"
+
 namespace ridgepoint {
 namespace {
 
@@ -75,7 +77,8 @@ std::vector<KernelReport> report_kernels(const std::vector<model::Kernel>& kerne
     model::Timing& timing = report.timing;
     if (!(timing.seconds > 0 && timing.work.flops + timing.work.bytes > 0)) continue;
     if (timing.updates == 0) timing.updates = updates_of(kernel, timing.work);
-    if (timing.threads == 0) timing.threads = placement.threads;
+    if (timing.threads == 0)
+      timing.threads = is_gpu_build ? 1 : placement.threads;  // a GPU is one worker
     if (kernel.working_set == 0) report.kernel.working_set = timing.work.bytes / calls / ranks;
     report.workers = ranks_on_a_node * timing.threads;
     if (machine) {

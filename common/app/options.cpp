@@ -104,6 +104,8 @@ void declare_options(CLI::App& cli, Options& options) {
   cli.add_flag("--quiet", options.quiet, "Print only warnings and errors");
   action("--list-variants", Action::list_variants,
          "List the variants (implementations of the kernels) and exit");
+  action("--describe", Action::describe,
+         "Print what the 'ridgepoint' tool needs to know, as JSON, and exit");
   action("--help-deck", Action::help_deck,
          "List every deck key with its meaning, unit and default, and exit");
   action("--version", Action::version, "Print the version and the git commit, and exit");

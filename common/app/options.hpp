@@ -14,7 +14,7 @@ struct Shorthand {
 };
 
 struct Options {
-  enum class Action { run, dry_run, help, help_deck, list_variants, version };
+  enum class Action { run, dry_run, help, help_deck, list_variants, describe, version };
 
   Action action = Action::run;
   std::filesystem::path deck;

@@ -54,6 +54,7 @@ RegionProfile reduce(const Comm& comm, const RegionTotals& mine) {
   comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
   const Spread busy = spread(comm, mine.busy_seconds);
   return {.path = mine.path,
+          .kind = RegionKind(comm.max(static_cast<int>(mine.kind))),
           .calls = comm.max(mine.calls),
           .seconds = spread(comm, mine.seconds),
           .wait_seconds = spread(comm, mine.wait_seconds),

@@ -23,6 +23,7 @@ struct Spread {
 
 struct RegionProfile {
   std::string path;
+  RegionKind kind = RegionKind::compute;
   std::int64_t calls = 0;  ///< on the rank that made the most
   Spread seconds;
   Spread wait_seconds;

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "common/app/build_info.hpp"
+#include "common/app/checkpoint.hpp"
 #include "common/app/report.hpp"
 #include "common/base/text.hpp"
 #include "common/io/hdf5.hpp"
@@ -81,6 +82,7 @@ Json complete_deck(const Report& report) {
 }
 
 Json regions(const Profile& profile) {
+  constexpr std::array kinds{"compute", "loop", "communication", "io", "waiting"};
   Json list = Json::array();
   for (const RegionProfile& region : profile.regions) {
     Json counters = Json::object();
@@ -89,6 +91,7 @@ Json regions(const Profile& profile) {
       counters[profile.events[n].name] = count ? Json(*count) : Json();
     }
     list.push_back({{"path", region.path},
+                    {"kind", kinds[static_cast<int>(region.kind)]},
                     {"calls", region.calls},
                     {"seconds", as_json(region.seconds)},
                     {"flops", region.work.flops},
@@ -105,6 +108,24 @@ Json regions(const Profile& profile) {
 }
 
 }  // namespace
+
+bool App::keeps_checkpoints() const { return std::ranges::count(outputs, checkpoint_name) > 0; }
+
+std::string self_description(const App& app) {
+  Json variants = Json::object();
+  for (const auto& [name, description] : app.variants) variants[name] = description;
+  const SelfTest& test = app.self_test;
+  const Json description{{"app", app.name},
+                         {"variants", variants},
+                         {"tuned", app.tuned},
+                         {"checkpoints", app.keeps_checkpoints()},
+                         {"self_test",
+                          {{"deck", test.deck},
+                           {"result", test.result},
+                           {"tolerance", test.tolerance},
+                           {"most", test.most ? Json(*test.most) : Json()}}}};
+  return description.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 std::string run_record(const Report& report) {
   const Outcome& outcome = report.outcome;
@@ -141,6 +162,7 @@ std::string run_record(const Report& report) {
               {"results", results},
               {"answer", outcome.answer},
               {"checks", checks},
+              {"balance", report.app.balance},
               {"warnings", report.job.warnings()},
               {"memory",
                {{"peak_rank_bytes", report.peak_rank_bytes},

@@ -30,6 +30,9 @@ struct Report {
 /// The text of run.json.
 std::string run_record(const Report& report);
 
+/// The text that --describe prints.
+std::string self_description(const App& app);
+
 std::string run_summary(const Report& report);
 
 /// Labelled lines, laid out as in the summary.

@@ -20,10 +20,6 @@ namespace {
 
 using Action = Options::Action;
 
-bool keeps_checkpoints(const App& app) {
-  return std::ranges::count(app.outputs, checkpoint_name) > 0;
-}
-
 std::string variant_list(const App& app) {
   std::string text;
   for (const auto& [name, description] : app.variants) {
@@ -42,6 +38,8 @@ std::string information(const App& app, const Options& options) {
       return deck::describe(app.keys);
     case Action::list_variants:
       return variant_list(app);
+    case Action::describe:
+      return self_description(app);
     case Action::version:
       return fmt::format("{} {} (commit {})\n", app.name, build_info.version, build_info.commit);
     default:
@@ -211,14 +209,14 @@ int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
       if (comm.is_root()) fmt::print("{}", answer);
       return;
     }
-    if (options.restart && !keeps_checkpoints(app))
+    if (options.restart && !app.keeps_checkpoints())
       throw comm.shared(bad_input("--restart: {} keeps no checkpoints; use --overwrite", app.name));
     const std::string requested = options.variant;
     options.variant = comm.together([&] { return resolve_variant(app, requested); });
     const deck::Node deck = load_grown_deck(app, comm, options);
     if (app.tuned_for && lower_case(requested) == "tuned")
       options.variant = comm.together([&] { return app.tuned_for(deck); });
-    if (options.action == Action::run && keeps_checkpoints(app)) catch_stop_signal(SIGTERM);
+    if (options.action == Action::run && app.keeps_checkpoints()) catch_stop_signal(SIGTERM);
     Job job(app.name, comm, options, deck, app.outputs);
     const std::optional<model::Machine> machine = load_machine(job);
     if (options.action == Action::dry_run) {

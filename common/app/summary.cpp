@@ -2,6 +2,7 @@
 
 #include "common/app/report.hpp"
 #include "common/base/text.hpp"
+#include "common/parallel/device.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -100,6 +101,12 @@ std::string kernel_table(const Report& report) {
 }
 
 }  // namespace
+
+void add_device_memory(Description& lines, double bytes) {
+  if (memory_is_separate())
+    lines.emplace_back("device memory",
+                       fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B")));
+}
 
 std::string tabulate(const Description& lines) {
   std::string text;

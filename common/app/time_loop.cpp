@@ -6,34 +6,38 @@
 
 namespace ridgepoint {
 
-LoopEnd run_time_loop(const Job& job, const TimeLoop& loop) {
+LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop) {
   using Due = CheckpointClock::Due;
-  const Comm& comm = job.comm();
-  CheckpointClock clock(comm, loop.checkpoint);
-  Progress progress("step", loop.first, loop.last, comm.is_root() && !job.options().quiet);
   LoopEnd end;
-  comm.barrier();
   bool going = true;
-  for (Index step = loop.first + 1; going && step <= loop.last; ++step) {
-    const Region region("step");
-    loop.advance();
-    const Due due = step < loop.last ? clock.poll(step) : Due::nothing;
-    going = step == loop.last || loop.attend(due != Due::nothing);
+  for (Index step = loop.first; going && step < loop.last;) {
+    if (step == loop.first || loop.in_lockstep) setting.comm.barrier();
+    const Region region(loop.region, Region::Kind::loop);
+    step = loop.advance(step);
+    const Due due = step < loop.last && loop.save ? setting.clock.poll(step) : Due::nothing;
+    going = step == loop.last || !loop.attend || loop.attend(due != Due::nothing);
     if (going && due != Due::nothing) {
-      loop.save(job.folder() / checkpoint_name);
-      clock.saved();
+      loop.save(setting.folder / checkpoint_name);
+      setting.clock.saved();
     }
     if (going && due == Due::save_and_stop) {
-      end.stopped = clock.stop_message(step, loop.last);
+      end.stopped = setting.clock.stop_message(step, loop.last);
       going = false;
     }
-    progress.update(step);
+    setting.report(step);
     const double seconds = region.elapsed();
     end.seconds += seconds;
     if (loop.timed) loop.timed(seconds);
   }
-  end.seconds = comm.max(end.seconds);
+  end.seconds = setting.comm.max(end.seconds);
   return end;
+}
+
+LoopEnd run_time_loop(const Job& job, const TimeLoop& loop) {
+  CheckpointClock clock(job.comm(), loop.checkpoint);
+  Progress progress(loop.item, loop.first, loop.last, job.comm().is_root() && !job.options().quiet);
+  return run_time_loop(
+      {job.comm(), job.folder(), clock, [&](Index step) { progress.update(step); }}, loop);
 }
 
 }  // namespace ridgepoint

@@ -1,4 +1,4 @@
-// The main loop of a miniapp that takes one step at a time: its timing, progress and checkpoints.
+// The main loop of every miniapp: its timing, progress and checkpoints.
 #pragma once
 
 #include <filesystem>
@@ -9,19 +9,24 @@
 
 namespace ridgepoint {
 
-/// All its functions are collective.
+/// All its functions are collective, and only `advance` is needed.
 struct TimeLoop {
-  Index first = 0;  ///< the steps that have been taken already
+  const char* region = "step";  ///< each turn is a region of this name
+  const char* item = "step";    ///< what the progress counts
+  Index first = 0;              ///< the steps that have been taken already
   Index last = 0;
-  CheckpointConfig checkpoint;
-  std::function<void()> advance;
+  bool in_lockstep = false;  ///< the ranks wait for each other before each turn, outside the timing
 
-  /// What is due after a step that is not the last; returns whether to go on. If `saving`, it has
+  /// Takes one step or more from the given one, but none past `last`. Returns the step reached.
+  std::function<Index(Index step)> advance;
+
+  /// What is due after a turn that is not the last; returns whether to go on. If `saving`, it has
   /// to check the state, because one that has blown up would only replace a good checkpoint.
   std::function<bool(bool saving)> attend;
 
+  CheckpointConfig checkpoint;
   std::function<void(const std::filesystem::path&)> save;
-  std::function<void(double seconds)> timed;  ///< optional: told each step's time on this rank
+  std::function<void(double seconds)> timed;  ///< told each turn's time on this rank
 };
 
 struct LoopEnd {
@@ -29,7 +34,17 @@ struct LoopEnd {
   std::string stopped;  ///< for Outcome::stopped
 };
 
-/// Each step, with what is due after it, is a region named "step".
+/// Where a loop runs. The shots of a survey have folders of their own, but share a clock.
+struct LoopSetting {
+  const Comm& comm;
+  std::filesystem::path folder;
+  CheckpointClock& clock;
+  std::function<void(Index step)> report;  ///< the progress
+};
+
+LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop);
+
+/// On all the job's ranks, and in its folder.
 LoopEnd run_time_loop(const Job& job, const TimeLoop& loop);
 
 }  // namespace ridgepoint

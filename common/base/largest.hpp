@@ -1,14 +1,14 @@
 // For checks, which a NaN must not slip through.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <limits>
 
 namespace ridgepoint {
 
 /// The larger of `most` and the size of `value`. A NaN counts as infinite.
-inline double at_least(double most, double value) {
-  return std::isnan(value) ? INFINITY : std::max(most, std::abs(value));
+constexpr double at_least(double most, double value) {
+  const double size = value < 0 ? -value : value;
+  return size <= most ? most : size > most ? size : std::numeric_limits<double>::infinity();
 }
 
 }  // namespace ridgepoint

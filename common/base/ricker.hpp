@@ -1,13 +1,15 @@
 // The Ricker wavelet.
 #pragma once
 
+#include <Kokkos_Macros.hpp>
+
 #include <cmath>
 #include <numbers>
 
 namespace ridgepoint {
 
 /// It is 1 at time zero, and its spectrum peaks at `frequency`.
-inline double ricker(double frequency, double time) {
+KOKKOS_INLINE_FUNCTION double ricker(double frequency, double time) {
   const double root = std::numbers::pi * frequency * time;
   return (1 - 2 * root * root) * std::exp(-root * root);
 }

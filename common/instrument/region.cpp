@@ -21,12 +21,14 @@ struct Tree {
   Counters* counters = nullptr;
   int waiting = 0;  // open regions of that kind
 
-  std::size_t enter(std::string_view name) {
+  std::size_t enter(std::string_view name, RegionKind kind) {
     for (const std::size_t child : nodes[current].children) {
       if (nodes[child].name == name) return current = child;
     }
     TreeNode node{.name = std::string(name), .parent = current};
     node.totals.path = current == 0 ? node.name : nodes[current].totals.path + "/" + node.name;
+    const RegionKind outer = nodes[current].totals.kind;
+    node.totals.kind = outer == RegionKind::loop ? kind : std::max(kind, outer);
     if (counters != nullptr) node.totals.counts.resize(counters->running().size());
     nodes[current].children.push_back(nodes.size());
     nodes.push_back(std::move(node));
@@ -63,7 +65,7 @@ Tree& tree() {
 
 }  // namespace
 
-Region::Region(std::string_view name, Kind kind) : node_(tree().enter(name)), kind_(kind) {
+Region::Region(std::string_view name, Kind kind) : node_(tree().enter(name, kind)), kind_(kind) {
   Kokkos::Profiling::pushRegion(tree().nodes[node_].name);
   tree().add_reading(node_, -1);
   if (kind_ == Kind::waiting) ++tree().waiting;

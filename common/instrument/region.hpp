@@ -26,9 +26,15 @@ constexpr Work operator*(const Work& work, double times) {
   return {work.flops * times, work.bytes * times};
 }
 
+/// What a region's time is spent on. A region inside one of communication or I/O has that kind too,
+/// unless its own comes later in this list. All the time in a `waiting` region counts as waiting
+/// for other ranks.
+enum class RegionKind { compute, loop, communication, io, waiting };
+
 /// One rank's totals for one path. Every figure includes the regions inside it.
 struct RegionTotals {
   std::string path;
+  RegionKind kind = RegionKind::compute;
   std::int64_t calls = 0;
   double seconds = 0;
   double wait_seconds = 0;
@@ -41,10 +47,9 @@ struct RegionTotals {
 
 class Region {
  public:
-  /// All the time in a `waiting` region counts as waiting for other ranks.
-  enum class Kind { working, waiting };
+  using Kind = RegionKind;
 
-  explicit Region(std::string_view name, Kind kind = Kind::working);
+  explicit Region(std::string_view name, Kind kind = Kind::compute);
   ~Region();
   Region(const Region&) = delete;
   Region& operator=(const Region&) = delete;

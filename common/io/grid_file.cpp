@@ -39,10 +39,10 @@ std::vector<double> read_and_broadcast(const Comm& comm, const GridFile& file, c
   for (Index first = 0; first < file.points[slowest]; first += thickness) {
     const Box slab = whole.clipped(slowest, first, first + thickness);
     {
-      const Region region("root_read");
+      const Region region("root_read", Region::Kind::io);
       comm.on_root([&] { values = file.read(slab); });
     }
-    const Region region("broadcast");
+    const Region region("broadcast", Region::Kind::communication);
     comm.broadcast(values);
     if (comm.is_root()) region.declare_message(static_cast<double>(values.size() * sizeof(double)));
     for_each_point(intersect(slab, wanted),

@@ -44,7 +44,7 @@ void write_in_rank_order(const Comm& comm, const std::filesystem::path& file,
       throw failure("cannot write '{}' through MPI-IO", file.string());
     });
   };
-  const Index offset = comm.sum_before(std::ssize(text));
+  const Index offset = comm.exscan(std::ssize(text));
   const Index size = comm.sum(std::ssize(text));
   comm.on_root([&] { reserve_space(file, size); });
   const MpiFileName name(partial_name(file));

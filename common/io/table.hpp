@@ -42,7 +42,7 @@ class Table {
   /// an error.
   [[nodiscard]] std::optional<Column> find(const ColumnNames& names) const;
 
-  /// The words above the data, and in a column "unit", that may be units which no heading has.
+  /// The words of remarks, and of columns such as "unit", that may be units which no heading has.
   [[nodiscard]] std::vector<std::string> remarked_units() const;
 
   /// For columns that go by their places. Refuses a remark that names them in another order.
@@ -55,10 +55,10 @@ class Table {
   [[nodiscard]] std::string where(std::size_t row) const;
 
  private:
-  Table(std::string name, TableLayout layout, bool decimal_comma)
-      : name_(std::move(name)), layout_(std::move(layout)), decimal_comma_(decimal_comma) {}
+  Table(std::string name, TableLayout layout)
+      : name_(std::move(name)), layout_(std::move(layout)) {}
   void add_rows(std::span<const std::string> lines, Index first_line);
-  void refuse_doubtful(char mark, const char* word) const;
+  [[nodiscard]] std::size_t rows() const { return lines_.size(); }
   [[nodiscard]] const std::string& cell(std::size_t row, std::size_t column) const {
     return cells_[row * columns() + column];
   }
@@ -67,7 +67,6 @@ class Table {
   TableLayout layout_;
   std::vector<std::string> cells_;  ///< row after row
   std::vector<Index> lines_;        ///< of each row
-  bool decimal_comma_ = false;
 };
 
 }  // namespace ridgepoint

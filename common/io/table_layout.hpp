@@ -17,9 +17,9 @@ struct TableLayout {
   char separator = ' ';
   std::size_t columns = 0;
   std::vector<std::string> headings;  ///< with the units of a row next to them; may be empty
-  std::vector<std::string> remarks;   ///< the other words above the data, in lower case
+  std::vector<std::string> remarks;   ///< the words of titles and comments, in lower case
   Index first_line = 0;               ///< of the data, counted from 1
-  Index model_line = 0;               ///< which gives the number of columns
+  Index widths_line = 0;              ///< which gives the number of columns
   bool rows_have_names = false;       ///< the first column holds text
 };
 
@@ -27,6 +27,12 @@ struct TableLayout {
 /// it is refused and not lost.
 TableLayout find_layout(const std::vector<std::string>& lines, const ColumnNames& known,
                         const std::string& name);
+
+/// Leaves out a word that follows a number.
+void add_remark(std::string_view text, TableLayout& layout);
+
+/// For a comment that may be a row whose first cell is a name such as #1, or an error such as #N/A.
+bool may_be_a_row(std::string_view line, const TableLayout& layout);
 
 /// None for a comment, a rule or an empty row. `width` is that of split_cells().
 std::vector<std::string> cells_of(std::string_view line, char separator, std::size_t width = 0);

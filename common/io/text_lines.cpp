@@ -55,10 +55,8 @@ std::vector<std::string> text_lines(const std::string& bytes, const std::string&
 
 bool is_comment(std::string_view line) {
   line = trim(line);
-  const auto failed = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-  return (line.starts_with('#') || line.starts_with('%') || line.starts_with('!') ||
-          line.starts_with("//")) &&
-         std::ranges::none_of(failed, [&](const char* cell) { return line.starts_with(cell); });
+  return line.starts_with('#') || line.starts_with('%') || line.starts_with('!') ||
+         line.starts_with("//");
 }
 
 std::vector<std::string> split_cells(std::string_view line, char separator, std::size_t width) {

@@ -17,7 +17,6 @@ inline bool is_utf16(std::string_view bytes) {
 /// minus signs and no-break spaces become plain ones. `name` is for the refusal of a binary file.
 std::vector<std::string> text_lines(const std::string& bytes, const std::string& name);
 
-/// Whether it starts with '#', '%', '!' or "//", and not with a spreadsheet's error such as #N/A.
 bool is_comment(std::string_view line);
 
 /// Trimmed and unquoted, without the empty cells at the end that lie beyond `width`. A `separator`

@@ -58,7 +58,7 @@ void TextPieces::read(const std::function<void(const TextPiece&)>& take) const {
     for (Index n = begin; n < end && end < pieces; ++n) count += std::ssize(lines_of(n));
     return count;
   });
-  TextPiece piece{.first_line = 1 + comm_.sum_before(lines)};
+  TextPiece piece{.first_line = 1 + comm_.exscan(lines)};
   comm_.together([&] {
     for (Index n = begin; n < end; ++n) {
       piece.lines = lines_of(n);

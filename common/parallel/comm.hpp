@@ -81,7 +81,7 @@ class Comm {
 
   /// The sum over the ranks below this one.
   template <class T>
-  [[nodiscard]] T sum_before(T value) const {
+  [[nodiscard]] T exscan(T value) const {
     T sum{};
     const Waiting waiting;
     MPI_Exscan(&value, &sum, 1, mpi_type<T>(), MPI_SUM, handle());
@@ -91,7 +91,7 @@ class Comm {
   /// Every rank's value, by rank.
   template <class T>
     requires std::is_trivially_copyable_v<T>
-  [[nodiscard]] std::vector<T> from_each(const T& value) const {
+  [[nodiscard]] std::vector<T> allgather(const T& value) const {
     std::vector<T> values(size_);
     const Waiting waiting;
     MPI_Allgather(&value, sizeof(T), MPI_BYTE, values.data(), sizeof(T), MPI_BYTE, handle());

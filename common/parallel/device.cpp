@@ -50,7 +50,8 @@ Device device() {
   std::size_t free = 0;
   std::size_t total = 0;
   cudaMemGetInfo(&free, &total);
-  return {Kokkos::Cuda().cuda_device_prop().name, static_cast<double>(free)};
+  const cudaDeviceProp& gpu = Kokkos::Cuda().cuda_device_prop();
+  return {gpu.name, static_cast<double>(free), static_cast<double>(gpu.l2CacheSize)};
 #else
   return {is_gpu_build ? Kokkos::DefaultExecutionSpace::name() : ""};
 #endif

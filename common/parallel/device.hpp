@@ -23,8 +23,9 @@ bool messages_are_staged();
 void require_on_device(bool on_device, const std::string& variant);
 
 struct Device {
-  std::string name;       ///< empty in a CPU build
-  double free_bytes = 0;  ///< 0 if that is not known
+  std::string name;        ///< empty in a CPU build
+  double free_bytes = 0;   ///< 0 if that is not known
+  double cache_bytes = 0;  ///< of its last level; likewise
 };
 
 /// Throws if this is a GPU build and the node has no GPU, where Kokkos would abort.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/instrument/region.hpp"
+#include "common/parallel/packing.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -47,34 +48,6 @@ void for_each_neighbour(const Decomposition& decomposition, int rank, HaloShape 
   });
 }
 
-/// Copies a box of an array to a dense one, or back. A thread of a GPU takes one point, and a
-/// thread of a CPU a whole row.
-template <class T, bool packs>
-struct PackKernel {
-  GridSpan<T> array;
-  Box box;
-  T* dense;
-
-  KOKKOS_FUNCTION void operator()(Index n) const {
-    const Index length = is_gpu_build ? 1 : box.extent(0);
-    T* const run = &array(is_gpu_build ? box.point(n)
-                                       : Index3{box.lo[0], box.lo[1] + n % box.extent(1),
-                                                box.lo[2] + n / box.extent(1)});
-    for (Index i = 0; i < length; ++i) {
-      if constexpr (packs) {
-        dense[n * length + i] = run[i];
-      } else {
-        run[i] = dense[n * length + i];
-      }
-    }
-  }
-
-  void launch() const {
-    Kokkos::parallel_for(packs ? "pack" : "unpack",
-                         DeviceRange(0, box.size() / (is_gpu_build ? 1 : box.extent(0))), *this);
-  }
-};
-
 }  // namespace
 
 std::vector<Index> halo_messages(const Decomposition& decomposition, int rank,
@@ -90,71 +63,51 @@ std::vector<Index> halo_messages(const Decomposition& decomposition, int rank,
 }
 
 template <class T>
-HaloExchange<T>::Message::Message(Index length)
-    : packed(device_view<T>("halo", length)),
-      staged(messages_are_staged() ? mirror_of(packed) : HostView<T>()) {}
-
-template <class T>
-std::span<std::byte> HaloExchange<T>::Message::bytes() const {
-  return std::as_writable_bytes(
-      std::span(messages_are_staged() ? staged.data() : packed.data(), packed.size()));
-}
-
-template <class T>
 HaloExchange<T>::HaloExchange(const Comm& comm, const Decomposition& decomposition,
                               const std::vector<HaloField<T>>& fields, HaloShape shape)
-    : requests_(comm) {
+    : exchange_(comm, sizeof(T)) {
   for (const auto& field : fields) check_depth(decomposition, field.depth);
   const Index3 extents = decomposition.box(comm.rank()).extents();
+  std::vector<Exchange::Link> links;
   for_each_neighbour(
       decomposition, comm.rank(), shape, [&](const Index3& direction, int neighbour) {
-        // The tag is the direction of travel: on a periodic grid one rank may lie on several sides.
-        const auto tag = static_cast<int>(directions.offset(direction));
-        Link link{neighbour, tag, static_cast<int>(directions.size()) - 1 - tag, {}, {}, {}};
         Index length = 0;
         for (const auto& [array, depth] : fields) {
           const Box edge = layers(extents, direction, depth, false);
           if (edge.empty()) continue;
-          link.pieces.push_back({array, edge, layers(extents, direction, depth, true), length});
+          pieces_.push_back(
+              {array, edge, layers(extents, direction, depth, true), links.size(), length});
           length += edge.size();
         }
-        if (length == 0) return;
-        link.outgoing = Message(length);
-        link.incoming = Message(length);
-        links_.push_back(std::move(link));
+        // The tag is the direction of travel: on a periodic grid one rank may lie on several sides.
+        const auto there = static_cast<int>(directions.offset(direction));
+        const auto back = static_cast<int>(directions.size()) - 1 - there;
+        if (length > 0)
+          links.push_back(
+              {neighbour, tags::first_halo + there, tags::first_halo + back, length, length});
       });
+  exchange_.plan(std::move(links));
 }
 
 template <class T>
 void HaloExchange<T>::start() {
-  if (links_.empty()) return;
-  const Region halo("halo");
+  if (pieces_.empty()) return;
+  const Region halo("halo", Region::Kind::communication);
   const Region send("send");
-  for (const Link& link : links_)
-    requests_.receive(link.incoming.bytes(), link.rank, link.receive_tag);
-  for (const Link& link : links_) {
-    const Message& message = link.outgoing;
-    for (const Piece& piece : link.pieces)
-      PackKernel<T, true>{piece.array, piece.edge, message.packed.data() + piece.offset}.launch();
-    if (messages_are_staged()) Kokkos::deep_copy(message.staged, message.packed);
-    Kokkos::fence();
-    requests_.send(message.bytes(), link.rank, link.send_tag, send);
-  }
+  exchange_.start(send, [&] {
+    for (const Piece& piece : pieces_)
+      pack_box(piece.array, piece.edge, exchange_.outgoing<T>(piece.link) + piece.offset);
+  });
 }
 
 template <class T>
 void HaloExchange<T>::finish() {
-  if (links_.empty()) return;
-  const Region halo("halo");
-  requests_.wait();
+  if (pieces_.empty()) return;
+  const Region halo("halo", Region::Kind::communication);
+  exchange_.finish();
   const Region unpack("unpack");
-  for (const Link& link : links_) {
-    const Message& message = link.incoming;
-    if (messages_are_staged()) Kokkos::deep_copy(message.packed, message.staged);
-    for (const Piece& piece : link.pieces)
-      PackKernel<T, false>{piece.array, piece.halo, message.packed.data() + piece.offset}.launch();
-  }
-  Kokkos::fence();
+  for (const Piece& piece : pieces_)
+    unpack_box(piece.array, piece.halo, exchange_.incoming<T>(piece.link) + piece.offset);
 }
 
 template class HaloExchange<float>;

@@ -11,9 +11,8 @@
 
 #include "common/parallel/comm.hpp"
 #include "common/parallel/decomposition.hpp"
+#include "common/parallel/exchange.hpp"
 #include "common/parallel/grid_span.hpp"
-#include "common/parallel/requests.hpp"
-#include "common/parallel/views.hpp"
 
 namespace ridgepoint {
 
@@ -43,39 +42,20 @@ class HaloExchange {
 
   /// Copies what the neighbours need, so the arrays may be written as soon as this returns.
   void start();
-  void progress() { requests_.progress(); }
+  void progress() { exchange_.progress(); }
   void finish();
 
  private:
   struct Piece {
     GridSpan<T> array;
-    Box edge;      ///< owned points that the neighbour needs
-    Box halo;      ///< where the neighbour's points go
-    Index offset;  ///< in both buffers
+    Box edge;  ///< owned points that the neighbour needs
+    Box halo;  ///< where the neighbour's points go
+    std::size_t link;
+    Index offset;  ///< in both of its messages
   };
 
-  struct Message {
-    Message() = default;
-    explicit Message(Index length);
-
-    /// What MPI sends or receives.
-    [[nodiscard]] std::span<std::byte> bytes() const;
-
-    DeviceView<T> packed;
-    HostView<T> staged;  ///< empty unless messages_are_staged()
-  };
-
-  struct Link {
-    int rank;
-    int send_tag;
-    int receive_tag;
-    std::vector<Piece> pieces;
-    Message outgoing;
-    Message incoming;
-  };
-
-  std::vector<Link> links_;
-  Requests requests_;
+  std::vector<Piece> pieces_;
+  Exchange exchange_;
 };
 
 }  // namespace ridgepoint

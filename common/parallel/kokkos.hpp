@@ -33,6 +33,15 @@ inline void initialize_kokkos(int threads, [[maybe_unused]] int rank_in_node) {
 #endif
 }
 
+/// A CPU's atomic addition of floating-point numbers is a loop, which is kept out of line.
+template <class T>
+#ifndef RIDGEPOINT_GPU
+[[gnu::noinline]]
+#endif
+KOKKOS_FUNCTION void add_atomically(T* sum, T value) {
+  Kokkos::atomic_add(sum, value);
+}
+
 /// On a CPU, one thread does the work of a whole team.
 constexpr int team_size(int on_a_gpu) { return is_gpu_build ? on_a_gpu : 1; }
 

@@ -26,7 +26,7 @@ double* NodeArray::share(const Comm& node, Index count) {
 NodeArray::NodeArray(const Comm& comm, Index rows, Index width,
                      const std::function<void(Index, std::span<double>)>& fill) {
   const Comm node = comm.node();
-  if (node.size() == 1) own_ = Buffer<double>::untouched("node array", rows * width);
+  if (node.size() == 1) own_ = paged_view<double, HostMemory>("node array", rows * width);
   data_ = node.size() == 1 ? own_.data() : share(node, rows * width);
   const Index first = part_begin(rows, node.size(), node.rank());
   parallel_tasks("fill", part_begin(rows, node.size(), node.rank() + 1) - first,

@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "common/parallel/buffer.hpp"
 #include "common/parallel/comm.hpp"
+#include "common/parallel/views.hpp"
 
 namespace ridgepoint {
 
@@ -25,7 +25,7 @@ class NodeArray {
  private:
   double* share(const Comm& node, Index count);
 
-  Buffer<double> own_;  ///< for a rank that is alone on its node, which can have huge pages
+  HostView<double> own_;  ///< for a rank that is alone on its node, which can have huge pages
   MPI_Win window_ = MPI_WIN_NULL;
   double* data_ = nullptr;
 };

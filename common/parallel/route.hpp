@@ -1,97 +1,87 @@
-// A pattern of messages that is worked out once and used many times: each rank's copies of items
-// that live on other ranks, or in another order on its own.
+// A pattern of messages that is worked out once and used many times: each rank's *copies* of items
+// whose *originals* live on other ranks, or in another order on its own.
 #pragma once
 
 #include <algorithm>
 #include <span>
 #include <vector>
 
-#include "common/base/box.hpp"
-#include "common/parallel/mail.hpp"
-#include "common/parallel/requests.hpp"
+#include "common/parallel/exchange.hpp"
+#include "common/parallel/sparse_exchange.hpp"
 
 namespace ridgepoint {
 
-/// Items are known by their numbers on each side. `from(item)` and `to(item)` give an item's
-/// values as a span of doubles, of the same length on both sides.
-class Route {
- public:
+/// Items are known by their numbers on each side, which both sides list in the same order.
+struct Route {
+  Comm comm;
+  Messages<Index> originals;
+  Messages<Index> copies;
+
   /// This rank wants the items `names` of each other rank, and knows them as `copies`.
   /// `find(name)` is the number of one of its own that is wanted. Collective.
   template <class Name, class Find>
-  Route(const Comm& comm, const Mail<Name>& names, Mail<Index> copies, Find find)
-      : own_rank_(comm.rank()), copies_(std::move(copies)), requests_(comm) {
-    for (const auto& [rank, wanted] : deliver(comm, names)) {
-      originals_[rank].resize(wanted.size());
-      std::ranges::transform(wanted, originals_[rank].begin(), find);
+  static Route asking_for(const Comm& comm, const Messages<Name>& names, Messages<Index> copies,
+                          Find find) {
+    Route route{comm, {}, std::move(copies)};
+    for (const auto& [rank, wanted] : sparse_exchange(comm, names)) {
+      route.originals[rank].resize(wanted.size());
+      std::ranges::transform(wanted, route.originals[rank].begin(), find);
     }
+    return route;
   }
 
   /// From the copies to the originals.
-  [[nodiscard]] Route reversed() const {
-    Route back = *this;
-    std::swap(back.originals_, back.copies_);
-    return back;
-  }
+  [[nodiscard]] Route reversed() && { return {comm, std::move(copies), std::move(originals)}; }
 
-  /// All ranks must start their routes in the same order.
-  template <class From, class To>
-  void start(From from, To to) {
-    const Region region("send");
-    for (const auto& [rank, items] : copies_) {
-      if (rank == own_rank_) continue;
-      incoming_[rank].resize(length(items, to));
-      requests_.receive(std::as_writable_bytes(std::span(incoming_[rank])), rank, tag);
-    }
-    for (const auto& [rank, items] : originals_) {
-      std::vector<double>& buffer = rank == own_rank_ ? incoming_[rank] : outgoing_[rank];
-      buffer.resize(length(items, from));
-      double* next = buffer.data();
-      for (const Index item : items) {
-        for (const double value : from(item)) *next++ = value;
-      }
-      if (rank != own_rank_) requests_.send(std::as_bytes(std::span(buffer)), rank, tag, region);
-    }
-  }
+  /// For set-up. `values(item)` is a span of doubles in the host's memory. Collective.
+  void copy_on_host(const std::function<std::span<double>(Index item)>& values) const;
+};
 
-  void progress() { requests_.progress(); }
+/// An item's values in an array: so many, from `first` on.
+struct Run {
+  Index first;
+  Index count;
+};
 
-  template <class To>
-  void finish(To to) {
-    requests_.wait();
-    for (const auto& [rank, items] : copies_) {
-      const double* next = incoming_[rank].data();
-      for (const Index item : items) {
-        for (double& value : to(item)) value = *next++;
-      }
-    }
-  }
+/// Carries values along a route, between arrays on the device. Defined for float and double.
+template <class T>
+class Transfer {
+ public:
+  /// The items are the rows of a dense table. The route's lists must outlive it.
+  Transfer(const Route& route, Index width);
 
-  template <class From, class To>
-  void copy(From from, To to) {
-    start(from, to);
+  /// The items lie anywhere, with their values `stride` apart.
+  Transfer(const Route& route, const std::function<Run(Index item)>& run_of, Index stride = 1);
+
+  /// All ranks must start their transfers in the same order.
+  void start(const T* from);
+  void progress() { exchange_.progress(); }
+  void finish(T* to);
+
+  void copy(const T* from, T* to) {
+    start(from);
     finish(to);
   }
 
+  /// The items of one message.
+  struct Items {
+    DeviceView<const Index> places;  ///< the number of a row, or else the first value of a run
+    DeviceView<const Index> starts;  ///< of each run in the message, and their end; empty for rows
+    Index width = 0;                 ///< of a row, or of the longest run
+    Index stride = 1;
+    Index values = 0;
+  };
+
  private:
-  static constexpr int tag = 32001;
+  void plan(const Route& route, const std::function<Items(const std::vector<Index>&)>& describe);
 
-  template <class Values>
-  static std::size_t length(const std::vector<Index>& items, Values values) {
-    std::size_t sum = 0;
-    for (const Index item : items) sum += values(item).size();
-    return sum;
-  }
-
-  int own_rank_;
-  Mail<Index> originals_;
-  Mail<Index> copies_;
-  Mail<double> outgoing_;
-  Mail<double> incoming_;
-  Requests requests_;
+  // By link.
+  std::vector<Items> originals_;
+  std::vector<Items> copies_;
+  Exchange exchange_;
 };
 
-/// For a Route: the rows of a dense table.
+/// The rows of a dense table.
 template <class Values>
 auto rows_of(Values&& values, Index width) {
   return [all = std::span(values), width](Index row) { return all.subspan(row * width, width); };

@@ -76,7 +76,7 @@ void run_visit(const Visit& visit) {
     refuse("scheme.shape: 1 and scheme.deposit: esirkepov");
   auto* const handover = reinterpret_cast<pic::Handover<double>*>(visit.scratch);
   if (visit.stages.push) {
-    pic::gather_pass<ThreadedLoop>(visit, handover);
+    pic::gather_pass<ThreadedLoop, 1>(visit, handover);
     pic::push_pass<ThreadedLoop>(visit, handover);
   }
   (checked ? check_deposit : run_deposit)(visit);

@@ -21,8 +21,8 @@ Matrix matrix;
 dg::Derivative plain;
 
 void run_pencils(const double* /*matrix*/, const Values& values, const Slopes& slopes, Index count,
-                 dg::Errand errand) {
-  for (Index pencil = 0; pencil < count; ++pencil) errand.turn();
+                 dg::PrefetchStream prefetches) {
+  for (Index pencil = 0; pencil < count; ++pencil) prefetches.turn();
   differentiate(matrix, {values.first, values.next_node, values.next_pencil},
                 {slopes.first, slopes.next_node, slopes.next_pencil}, count);
 }
@@ -36,7 +36,7 @@ void for_each_number(const dg::Pencils<Number>& pencils, Index count, Visit visi
 }
 
 void check_pencils(const double* /*matrix*/, const Values& values, const Slopes& slopes,
-                   Index count, dg::Errand /*errand*/) {
+                   Index count, dg::PrefetchStream /*prefetches*/) {
   watch();
   double scale = std::numeric_limits<double>::min();
   for_each_number(values, count, [&](double value) { scale = std::max(scale, std::abs(value)); });

@@ -13,7 +13,13 @@ using xgc::Particle;
 constexpr double tolerance = 1e-10;
 
 void run_push(const xgc::Push& push, std::span<Particle> particles) {
+  if (xgc::push_particles == nullptr)
+    reject("the kernel defines neither push_particles() nor launch_push()");
   xgc::push_particles(push.fields, particles, push.dt, push.subcycles);
+}
+
+void run_launch(const xgc::DevicePush& push, const DeviceView<Particle>& particles) {
+  xgc::launch_push(push.fields, particles, push.dt, push.subcycles);
 }
 
 constexpr std::array members{"state.r", "state.turn", "state.z", "state.v"};
@@ -28,13 +34,9 @@ std::vector<double> states_of(std::span<const Particle> particles, double planes
   return states;
 }
 
-void check_push(const xgc::Push& push, std::span<Particle> particles) {
-  watch();
-  const std::vector before(particles.begin(), particles.end());
-  std::vector expected = before;
-  xgc::find_variant("reference").push(push, expected);
-  run_push(push, particles);
-
+template <class Push>
+void compare(const Push& push, std::span<const Particle> before,
+             std::span<const Particle> particles, std::span<const Particle> expected) {
   const double speed = std::sqrt(std::abs(2 * xgc::charge_over_mass * before.front().energy));
   const auto states = [&](std::span<const Particle> some) {
     return states_of(some, push.fields.planes, speed);
@@ -57,12 +59,36 @@ void check_push(const xgc::Push& push, std::span<Particle> particles) {
   }
 }
 
+void check_push(const xgc::Push& push, std::span<Particle> particles) {
+  watch();
+  const std::vector before(particles.begin(), particles.end());
+  std::vector expected = before;
+  xgc::find_variant("reference").push(push, expected);
+  run_push(push, particles);
+  compare(push, before, particles, expected);
+}
+
+void check_launch(const xgc::DevicePush& push, const DeviceView<Particle>& particles) {
+  if (particles.size() == 0) return;
+  watch_all_threads();
+  const std::vector<Particle> before = copy_to_vector(particles);
+  const DeviceView<Particle> expected = copy_to_device("expected", before);
+  xgc::find_variant("reference").launch(push, expected);
+  run_launch(push, particles);
+  compare(push, before, copy_to_vector(particles), copy_to_vector(expected));
+}
+
 template <bool checked>
 bool add_variant() {
-  return xgc::register_variant({.name = variant_name<checked>,
-                                .description = variant_description<checked>,
-                                .sorted = xgc::wants_sorted_particles,
-                                .push = checked ? check_push : run_push});
+  xgc::Variant variant{.name = variant_name<checked>,
+                       .description = variant_description<checked>,
+                       .sorted = xgc::wants_sorted_particles};
+  if (xgc::launch_push != nullptr) {
+    variant.launch = checked ? check_launch : run_launch;
+  } else {
+    variant.push = checked ? check_push : run_push;
+  }
+  return xgc::register_variant(variant);
 }
 
 const std::array registered{add_variant<false>(), add_variant<true>()};

@@ -18,7 +18,12 @@ extern const bool wants_sorted_particles;
 /// Takes `subcycles` Runge-Kutta steps of each particle. One that a step takes out of the mesh
 /// keeps that state, is marked with lose(), and moves no further. Other threads may be in here
 /// too, with other particles.
-void push_particles(const Fields& fields, std::span<Particle> particles, double dt,
-                    Index subcycles);
+[[gnu::weak]] void push_particles(const Fields& fields, std::span<Particle> particles, double dt,
+                                  Index subcycles);
+
+/// For a GPU, define this in its place. It gets all the rank's particles in the device's memory,
+/// and has to launch Kokkos kernels and wait for them.
+[[gnu::weak]] void launch_push(const DeviceFields& fields, const DeviceView<Particle>& particles,
+                               double dt, Index subcycles);
 
 }  // namespace ridgepoint::xgc

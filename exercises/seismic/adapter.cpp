@@ -14,6 +14,8 @@ using Wavefield = iwave::Wavefield<float>;
 /// Sums in any order stay below it, and half precision does not.
 constexpr double tolerance = 3e-6;
 
+bool is_on_device() { return &runs_on_device != nullptr && runs_on_device; }
+
 Wave wave_of(const Wavefield& w) {
   Wave wave{.pressure = w.pressure.span().origin,
             .bulk_modulus = w.bulk_modulus.span().origin,
@@ -34,11 +36,10 @@ Wave wave_of(const Wavefield& w) {
 void half_step(const Wavefield& w, const Sweep& sweep) {
   const Wave wave = wave_of(w);
   const Box& box = sweep.boxes[0];
+  const auto update = sweep.first == iwave::Half::velocity ? update_velocity : update_pressure;
+  if (is_on_device()) return update(wave, box);
   const Index slabs = std::min<Index>(thread_count(), box.extent(2));
-  parallel_tasks("half_step", slabs, [&](Index n) {
-    (sweep.first == iwave::Half::velocity ? update_velocity : update_pressure)(
-        wave, box.part(2, slabs, n));
-  });
+  parallel_tasks("half_step", slabs, [&](Index n) { update(wave, box.part(2, slabs, n)); });
 }
 
 /// Item n of an array, with its halos.
@@ -55,14 +56,21 @@ void check_half_step(const Wavefield& w, const Sweep& sweep) {
                           &w.pressure,    &w.buoyancy,    &w.bulk_modulus};
   const std::array names{"velocity[0]", "velocity[1]", "velocity[2]",
                          "pressure",    "buoyancy",    "bulk_modulus"};
+  std::vector<Mirrored<float>> arrays;
   std::vector<Trial<float>> trials;
-  trials.reserve(fields.size());
-  for (const auto* field : fields)
-    trials.emplace_back(std::span(field->values.data(), field->values.size()));
+  for (const auto* field : fields) {
+    arrays.emplace_back(field->values).to_host();
+    trials.emplace_back(span_of(arrays.back().host));
+  }
   std::get<iwave::SweepFunction<float>>(iwave::find_variant("reference").sweep)(
       w, {sweep.first, sweep.boxes, sweep.tiles, [](Index /*stage*/, const Box& /*block*/) {}});
-  for (auto& trial : trials) trial.expect();
+  for (std::size_t f = 0; f < fields.size(); ++f) {
+    arrays[f].to_host();
+    trials[f].expect();
+    arrays[f].to_device();
+  }
   half_step(w, sweep);
+  for (const auto& array : arrays) array.to_host();
   const Box& box = sweep.boxes[0];
   for (std::size_t f = 0; f < fields.size(); ++f) {
     trials[f].judge(tolerance, [&](Index n) {
@@ -79,6 +87,7 @@ bool add_variant() {
   return iwave::register_variant(
       {.name = variant_name<checked>,
        .description = variant_description<checked>,
+       .on_device = is_on_device(),
        .loops = iwave::Loops::rows},
       []<class Real>(const iwave::Wavefield<Real>& w, const Sweep& sweep) {
         if constexpr (std::is_same_v<Real, float>) {

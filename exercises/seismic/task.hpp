@@ -29,4 +29,8 @@ struct Wave {
 void update_velocity(const Wave& wave, const Box& box);
 void update_pressure(const Wave& wave, const Box& box);
 
+/// If your file defines this as true, the arrays are in the device's memory. Each function is then
+/// called on one thread with the whole box, and has to launch Kokkos kernels and wait for them.
+[[gnu::weak]] extern const bool runs_on_device;
+
 }  // namespace ridgepoint::exercise

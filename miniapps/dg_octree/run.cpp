@@ -1,7 +1,6 @@
 #include "miniapps/dg_octree/run.hpp"
 
-#include "common/app/sample_check.hpp"
-#include "common/app/time_loop.hpp"
+#include "common/app/driver.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "common/parallel/topology.hpp"
@@ -55,27 +54,54 @@ void check_mesh(Job& job, const Simulation& simulation) {
 bool attend(const Job& job, Simulation& simulation, bool saving) {
   const Config& config = simulation.solver().problem().config;
   const Index step = simulation.step();
-  if ((saving || step % config.time.check_every == 0) && !all_passed(simulation.look()))
+  if ((saving || step % config.time.check_every == 0) && !all_passed(simulation.check_health()))
     return false;
   if (config.snapshot_every > 0 && step % config.snapshot_every == 0)
     write_snapshot(job.folder(), simulation.solver(), step, simulation.axis().dt);
   return true;
 }
 
-void time_loop(const Job& job, Simulation& simulation, const SampleCheck& sample,
-               Outcome& outcome) {
-  const simd::FlushDenormals flush(thread_count());
-  const auto [seconds, stopped] =
-      run_time_loop(job, {.first = simulation.step(),
-                          .last = sample.last_step(simulation.step(), simulation.axis().steps),
-                          .checkpoint = simulation.solver().problem().config.checkpoint,
-                          .advance = [&] { simulation.advance(); },
-                          .attend = [&](bool saving) { return attend(job, simulation, saving); },
-                          .save = [&](const auto& file) { simulation.save(file); }});
-  outcome.stopped = stopped;
-  outcome.figure_of_merit = seconds > 0 ? simulation.node_stages() / seconds : 0;
-  outcome.results = {{"loop_seconds", seconds},
-                     {"mesh_seconds", job.comm().max(simulation.mesh_seconds())}};
+TimeLoop time_loop(const Job& job, Simulation& simulation) {
+  return {.first = simulation.step(),
+          .last = simulation.axis().steps,
+          .advance =
+              [&](Index /*step*/) {
+                simulation.advance();
+                return simulation.step();
+              },
+          .attend = [&](bool saving) { return attend(job, simulation, saving); },
+          .checkpoint = simulation.solver().problem().config.checkpoint,
+          .save = [&](const auto& file) { simulation.save(file); }};
+}
+
+Outcome assess(const Comm& comm, Simulation& simulation, double seconds) {
+  const TimeAxis& axis = simulation.axis();
+  Outcome outcome{
+      .figure_of_merit = seconds > 0 ? simulation.node_stages() / seconds : 0,
+      .unit = "nodes/s",
+      .results = {{"loop_seconds", seconds}, {"mesh_seconds", comm.max(simulation.mesh_seconds())}},
+      .chosen = {{"time.dt", axis.dt}},
+      .checks = simulation.check_health(),
+      .failure = fmt::format("the solution became invalid by step {} of {}; lower time.dt or "
+                             "time.cfl (dt is {:.4g} s)",
+                             simulation.step(), axis.steps, axis.dt),
+      .kernels = {simulation.solver().kernel_model()}};
+  add_mesh(simulation, outcome);
+  add_state(simulation, outcome);
+  return outcome;
+}
+
+void write_results(const Job& job, const Simulation& simulation) {
+  const Problem& problem = simulation.solver().problem();
+  if (problem.config.final_snapshot)
+    write_snapshot(job.folder(), simulation.solver(), simulation.step(), simulation.axis().dt);
+  if (!problem.receivers.empty()) write_traces(job.folder(), simulation);
+}
+
+const Variant& usable_variant(const Job& job) {
+  const Variant& variant = find_variant(job.options().variant);
+  job.comm().together([&] { require_on_device(variant.on_device, variant.name); });
+  return variant;
 }
 
 /// Refuses what cannot fit, before the mesh is built. The sample may be off by a tenth or so. Its
@@ -107,7 +133,6 @@ void require_room_to_verify(const Simulation& simulation) {
 Check against_reference(const Simulation& simulation) {
   const Region region("verify");
   Simulation reference(simulation.solver().problem(), find_variant("reference"));
-  const simd::FlushDenormals flush(thread_count());
   double most_energy = reference.budget().initial;
   while (reference.step() < simulation.step()) {
     reference.advance();
@@ -122,7 +147,7 @@ Check against_reference(const Simulation& simulation) {
 Outcome run(Job& job) {
   const Problem problem = read_problem(job);
   const Config& config = problem.config;
-  const Variant& variant = find_variant(job.options().variant);
+  const Variant& variant = usable_variant(job);
   if (!job.options().restart) require_room(problem, variant);
   Simulation simulation(problem, variant, checkpoint_to_restore(job));
   const TimeAxis& axis = simulation.axis();
@@ -140,24 +165,15 @@ Outcome run(Job& job) {
   if (sample.passed() && config.snapshot_every > 0 && simulation.step() == 0)
     write_snapshot(job.folder(), simulation.solver(), 0, axis.dt);
 
-  Outcome outcome{.unit = "nodes/s", .chosen = {{"time.dt", axis.dt}}};
-  time_loop(job, simulation, sample, outcome);
-  outcome.checks = simulation.look();
-  add_mesh(simulation, outcome);
-  add_state(simulation, outcome);
-  outcome.kernels = {simulation.solver().kernel_model()};
-  outcome.failure = fmt::format(
-      "the solution became invalid by step {} of {}; lower time.dt or time.cfl (dt is {:.4g} s)",
-      simulation.step(), axis.steps, axis.dt);
-  sample.add_to(outcome);
-  if (outcome.status() != Status::done) return outcome;
-
-  if (config.final_snapshot)
-    write_snapshot(job.folder(), simulation.solver(), simulation.step(), axis.dt);
-  if (!problem.receivers.empty()) write_traces(job.folder(), simulation);
-  if (job.options().verify) outcome.checks.push_back(against_reference(simulation));
-  outcome.failure = differs_from_reference;
-  return outcome;
+  const simd::FlushDenormals flush(thread_count());
+  return Driver<>{
+      .sample = sample,
+      .loop = time_loop(job, simulation),
+      .assess = [&](const LoopEnd& end) { return assess(job.comm(), simulation, end.seconds); },
+      .write = [&] { write_results(job, simulation); },
+      .verify = job.options().verify,
+      .against_reference = [&] { return against_reference(simulation); }}
+      .run(job);
 }
 
 Description plan(Job& job, int ranks) {
@@ -167,16 +183,18 @@ Description plan(Job& job, int ranks) {
   const auto [elements, stable_dt, method] = foresee_mesh(problem, ranks);
   const TimeAxis axis = comm.together([&] { return time_axis(config.time, stable_dt); });
   advise(job, axis);
-  const double bytes =
-      std::ceil(elements / ranks) * bytes_an_element(problem, find_variant(job.options().variant));
-  return {{"problem", describe_problem(problem)},
-          {"elements", fmt::format("{:.0f}{}{}", elements, method,
-                                   config.adapt.every > 0 ? ", before adaptation" : "")},
-          {"partition",
-           fmt::format("{} with equal work along the Morton curve; about {:.0f} elements per rank",
-                       format_count(ranks, "rank"), std::ceil(elements / ranks))},
-          {"time", describe_time(axis)},
-          {"memory", fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B"))}};
+  const double bytes = std::ceil(elements / ranks) * bytes_an_element(problem, usable_variant(job));
+  Description lines{
+      {"problem", describe_problem(problem)},
+      {"elements", fmt::format("{:.0f}{}{}", elements, method,
+                               config.adapt.every > 0 ? ", before adaptation" : "")},
+      {"partition",
+       fmt::format("{} with equal work along the Morton curve; about {:.0f} elements per rank",
+                   format_count(ranks, "rank"), std::ceil(elements / ranks))},
+      {"time", describe_time(axis)},
+      {"memory", fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B"))}};
+  add_device_memory(lines, bytes);
+  return lines;
 }
 
 }  // namespace ridgepoint::dg

@@ -84,7 +84,7 @@ void Simulation::advance() {
 void Simulation::adapt() {
   const Region region("adapt");
   if (adapt_forest(*solver_, *forest_, true)) {
-    budget_.look(*solver_);
+    budget_.check_health(*solver_);
     make_solver(problem_.comm.together([&] { return transfer(*solver_, forest_->elements()); }));
     receivers_->attach(solver_->mesh());
     budget_.rebase(*solver_);
@@ -92,10 +92,10 @@ void Simulation::adapt() {
   mesh_seconds_ += region.elapsed();
 }
 
-std::vector<Check> Simulation::look() {
+std::vector<Check> Simulation::check_health() {
   const Region region("health");
   receivers_->flush();
-  budget_.look(*solver_);
+  budget_.check_health(*solver_);
   return budget_.checks(*solver_);
 }
 

@@ -28,7 +28,7 @@ class Simulation {
   void advance();
 
   /// Measures the energy, and returns the checks on it.
-  std::vector<Check> look();
+  std::vector<Check> check_health();
 
   void save(const std::filesystem::path& checkpoint);
 

@@ -45,7 +45,7 @@ struct EnergyBudget {
   double supplied =
       0;  ///< by this rank's sources since the last look, to the root of twice the energy
 
-  void look(const Solver& solver);
+  void check_health(const Solver& solver);
   void rebase(const Solver& solver) { last = integrals(solver).energy; }
   [[nodiscard]] std::vector<Check> checks(const Solver& solver) const;
 };

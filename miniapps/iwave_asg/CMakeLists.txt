@@ -5,7 +5,7 @@ ridgepoint_add_library(iwave
     setup/coefficients.cpp setup/fit_to_grid.cpp setup/interpolation.cpp setup/make_wavefield.cpp
     setup/averaging.cpp setup/face_density.cpp setup/model.cpp setup/model_field.cpp setup/seam.cpp
     setup/stability.cpp setup/thin_layers.cpp signal/frequency_warp.cpp output/snapshots.cpp
-    solver/receivers.cpp solver/resampling.cpp solver/solver.cpp solver/sources.cpp
+    solver/receivers.cpp solver/resampling.cpp solver/schedule.cpp solver/solver.cpp solver/sources.cpp
   COLD
     app.cpp run.cpp scaling.cpp shot.cpp
     config/config.cpp config/geometry_config.cpp config/keys.cpp config/model_config.cpp

@@ -316,6 +316,9 @@ Description plan(Job& job, int ranks) {
   scan_model(job, request, problem);
   Description lines = describe(request, problem);
   lines.emplace_back("memory", describe_memory(problem, wavefields(job)));
+  add_device_memory(lines,
+                    footprint(problem.config, problem.decomposition, 0).total(wavefields(job)) +
+                        snapshot_memory(problem));
   return lines;
 }
 

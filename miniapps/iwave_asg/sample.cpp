@@ -63,15 +63,16 @@ Check check_sample(const Problem& problem, const Variant& variant, const Tiles& 
   const Problem sample = sample_of(problem, tiles.steps + 1);
   const Material<Real> material = make_material<Real>(sample, random_model(sample));
   const auto solved = [&](const Variant& kernels, const Tiles& sizes) {
-    Solver<Real> solver(sample, make_wavefield(sample, material), kernels, sizes);
-    while (solver.step() < sample.time.steps) solver.advance(sample.time.steps);
+    auto solver =
+        std::make_unique<Solver<Real>>(sample, make_wavefield(sample, material), kernels, sizes);
+    while (solver->step() < sample.time.steps) solver->advance(sample.time.steps);
     return solver;
   };
   const Variant& reference = find_variant("reference");
   const Tiles small{std::min<Index>(tiles.rows, 12), std::min<Index>(tiles.planes, 12),
                     tiles.steps};
-  return compare(sample, solved(variant, small),
-                 solved(reference, choose_tiles(sample, reference)));
+  return compare(sample, *solved(variant, small),
+                 *solved(reference, choose_tiles(sample, reference)));
 }
 
 template Check check_sample<float>(const Problem&, const Variant&, const Tiles&);

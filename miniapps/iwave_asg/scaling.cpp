@@ -1,6 +1,7 @@
 #include "miniapps/iwave_asg/scaling.hpp"
 
-#include "miniapps/iwave_asg/exchange/halos.hpp"
+#include "common/parallel/halo_exchange.hpp"
+#include "miniapps/iwave_asg/kernels/equation.hpp"
 #include "miniapps/iwave_asg/setup/prepare.hpp"
 
 namespace ridgepoint::iwave {
@@ -24,7 +25,7 @@ Loads loads(Job& job, int ranks) {
   return [cut = problem.decomposition, radius = problem.config.radius, value_bytes](int rank) {
     RankLoad load{.work = static_cast<double>(cut.box(rank).size())};
     for (const Half half : {Half::velocity, Half::pressure}) {
-      for (const Index points : halo_messages(cut, rank, halo_depths(half, radius))) {
+      for (const Index points : halo_messages(cut, rank, acoustics().halo_depths(half, radius))) {
         load.messages += 1;
         load.bytes += points * value_bytes;
       }

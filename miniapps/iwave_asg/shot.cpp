@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/app/driver.hpp"
 #include "common/app/progress.hpp"
 #include "common/base/text.hpp"
 #include "common/simd/denormals.hpp"
@@ -12,7 +13,7 @@
 namespace ridgepoint::iwave {
 namespace {
 
-/// Steps between looks at the energy. A look costs a few steps.
+/// Steps between checks of the energy. One costs a few steps.
 constexpr Index health_period = 600;
 
 /// The first multiple of `period` after `step`; never, if the period is 0.
@@ -41,55 +42,51 @@ Index Shot<Real>::restore(const std::filesystem::path& checkpoint) {
 template <class Real>
 ShotResult Shot<Real>::run(const std::filesystem::path& folder, CheckpointClock& clock,
                            const std::function<void(Index)>& report) {
-  ShotResult result;
   advance_untimed(folder, "lead_in", 0);
-  const Index first_step = step();
-  problem_.comm.barrier();
-  {
-    const simd::FlushDenormals flush(thread_count());
-    for (bool going = true; going && step() < problem_.time.steps;) {
-      const Region region("step");
-      going = advance(folder, clock, result);
-      report(step());
-      result.seconds += region.elapsed();
-    }
-  }
-  result.steps_taken = step() - first_step;
-  assess(result);
-  if (!result.finished()) return result;
+  const Index first = step();
+  std::optional<simd::FlushDenormals> flush(std::in_place, thread_count());
+  const auto assess_loop = [&](const LoopEnd& end) {
+    flush.reset();
+    return assess(step() - first, end.seconds);
+  };
+  const auto write = [&] {
+    advance_untimed(folder, "run_out", problem_.last_step());
+    if (!solver_.recorders().empty()) write_traces(folder, problem_, solver_.recorders());
+  };
+  const TimeLoop loop{
+      .first = first,
+      .last = problem_.time.steps,
+      .advance = [&](Index /*step*/) { return advance(folder); },
+      .attend = [&](bool saving) { return attend(folder, saving); },
+      .save =
+          [&](const auto& file) { save_state(file, identity_, problem_, solver_, snapshots_); }};
+  return Driver<ShotResult>{equipment_.sample, loop,
+                            assess_loop,       write,
+                            equipment_.verify, [&] { return compare_with_reference(); }}
+      .run(LoopSetting{problem_.comm, folder, clock, report});
+}
 
-  advance_untimed(folder, "run_out", problem_.last_step());
-  if (!solver_.recorders().empty()) write_traces(folder, problem_, solver_.recorders());
-  if (equipment_.verify) result.checks.push_back(compare_with_reference());
-  if (!all_passed(result.checks)) result.failure = differs_from_reference;
-  return result;
+/// One sweep, which stops wherever something is due. A kernel that is known to be wrong takes one
+/// step, and must not write anything.
+template <class Real>
+Index Shot<Real>::advance(const std::filesystem::path& folder) {
+  const Index last = equipment_.sample.last_step(step(), problem_.time.steps);
+  solver_.advance(
+      std::min({last, snapshots_.next_level(step()), next_multiple(step(), health_period),
+                next_multiple(step(), problem_.config.checkpoint.every)}));
+  if (step() == last && equipment_.sample.passed())
+    snapshots_.take(folder, solver_.wavefield(), step());
+  return step();
 }
 
 template <class Real>
-bool Shot<Real>::advance(const std::filesystem::path& folder, CheckpointClock& clock,
-                         ShotResult& result) {
-  using Due = CheckpointClock::Due;
-  const Index last = problem_.time.steps;
-  const Index snapshot = snapshots_.next_level(step());
-  const Index look = next_multiple(step(), health_period);
-  solver_.advance(
-      std::min({last, snapshot, look, next_multiple(step(), problem_.config.checkpoint.every)}));
-  // A kernel that is known to be wrong must not write anything.
-  if (!equipment_.sample.passed()) return false;
-
-  const Due due = step() < last ? clock.poll(step()) : Due::nothing;
-  // A checkpoint of a solution that has blown up would only replace a good one.
-  if (step() < last && (step() == look || due != Due::nothing)) {
+bool Shot<Real>::attend(const std::filesystem::path& folder, bool saving) {
+  if (saving || step() % health_period == 0) {
     const Region region("health");
     if (!all_passed(budget_.check(step(), energy(problem_, solver_.wavefield())))) return false;
   }
   snapshots_.take(folder, solver_.wavefield(), step());
-  if (due != Due::nothing) {
-    save_state(folder / checkpoint_name, identity_, problem_, solver_, snapshots_);
-    clock.saved();
-  }
-  if (due == Due::save_and_stop) result.stopped = clock.stop_message(step(), last);
-  return due != Due::save_and_stop;
+  return true;
 }
 
 template <class Real>
@@ -105,9 +102,9 @@ void Shot<Real>::advance_untimed(const std::filesystem::path& folder, const char
 }
 
 template <class Real>
-void Shot<Real>::assess(ShotResult& result) {
+ShotResult Shot<Real>::assess(Index steps_taken, double seconds) {
   const Region region("checks");
-  result.step = step();
+  ShotResult result{step(), steps_taken, seconds};
   result.energy = energy(problem_, solver_.wavefield());
   result.checksum = checksum(problem_, solver_.wavefield());
   result.checks = budget_.check(step(), result.energy);
@@ -120,7 +117,7 @@ void Shot<Real>::assess(ShotResult& result) {
         "the sources' amplitude if it overflows",
         step(), problem_.time.steps, round_down_digits(problem_.time.limits.safe, 4));
   }
-  equipment_.sample.add_to(result);
+  return result;
 }
 
 template <class Real>

@@ -28,7 +28,7 @@ struct Equipment {
 struct ShotResult {
   Index step = 0;         ///< that it has reached
   Index steps_taken = 0;  ///< since the start or the restart
-  double seconds = 0;     ///< that those took on this rank
+  double seconds = 0;     ///< that those took on the slowest rank
   double energy = 0;
   std::uint64_t checksum = 0;
   double fingerprint = 0;
@@ -60,11 +60,13 @@ class Shot {
                  const std::function<void(Index)>& report);
 
  private:
-  /// Returns false if the loop has to end.
-  bool advance(const std::filesystem::path& folder, CheckpointClock& clock, ShotResult& result);
+  // For the TimeLoop.
+  Index advance(const std::filesystem::path& folder);
+  bool attend(const std::filesystem::path& folder, bool saving);
+
   /// Takes steps outside the timed loop, as a region of this name.
   void advance_untimed(const std::filesystem::path& folder, const char* name, Index stop);
-  void assess(ShotResult& result);
+  ShotResult assess(Index steps_taken, double seconds);
   Check compare_with_reference() const;
 
   Problem problem_;

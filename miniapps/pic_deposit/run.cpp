@@ -2,8 +2,7 @@
 
 #include <limits>
 
-#include "common/app/sample_check.hpp"
-#include "common/app/time_loop.hpp"
+#include "common/app/driver.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "common/simd/denormals.hpp"
@@ -39,41 +38,49 @@ bool attend(const Job& job, Simulation<T>& simulation, bool saving) {
   return true;
 }
 
+/// The last steps of a run, on this rank.
+struct FinalSteps {
+  Index steps = 0;
+  double seconds = 0;
+};
+
 template <class T>
-void time_loop(const Job& job, Simulation<T>& simulation, const SampleCheck& sample,
-               Outcome& outcome) {
-  const Comm& comm = job.comm();
+TimeLoop time_loop(const Job& job, Simulation<T>& simulation, FinalSteps& last) {
   const Config& config = simulation.solver.problem().config;
-  const Index first = simulation.step;
-  double last_seconds = 0;
-  Index last_steps = 0;
-  const auto time_last_steps = [&](double elapsed) {
-    if (simulation.step <= config.steps - final_steps) return;
-    last_seconds += elapsed;
-    ++last_steps;
+  return {.first = simulation.step,
+          .last = config.steps,
+          .advance =
+              [&](Index step) {
+                simulation.solver.step(simulation.step = step + 1);
+                return simulation.step;
+              },
+          .attend = [&](bool saving) { return attend(job, simulation, saving); },
+          .checkpoint = config.checkpoint,
+          .save = [&](const auto& file) { save(simulation, file); },
+          .timed =
+              [&](double seconds) {
+                if (simulation.step > config.steps - final_steps)
+                  last = {last.steps + 1, last.seconds + seconds};
+              }};
+}
+
+Outcome rates(const Comm& comm, Index particles, Index steps, double seconds,
+              const FinalSteps& last) {
+  const auto rate = [&](Index count, double time) {
+    return time > 0 ? static_cast<double>(particles) * count / time : 0;
   };
-  const auto [seconds, stopped] =
-      run_time_loop(job, {.first = first,
-                          .last = sample.last_step(first, config.steps),
-                          .checkpoint = config.checkpoint,
-                          .advance = [&] { simulation.solver.step(++simulation.step); },
-                          .attend = [&](bool saving) { return attend(job, simulation, saving); },
-                          .save = [&](const auto& file) { save(simulation, file); },
-                          .timed = time_last_steps});
-  outcome.stopped = stopped;
-  const auto rate = [&](Index steps, double time) {
-    return time > 0 ? static_cast<double>(simulation.baseline.particles) * steps / time : 0;
-  };
-  outcome.figure_of_merit = rate(simulation.step - first, seconds);
-  outcome.results = {{"loop_seconds", seconds}};
-  if (last_steps > 0)
-    outcome.results.emplace_back("final_rate", rate(last_steps, comm.max(last_seconds)));
+  Outcome outcome{.figure_of_merit = rate(steps, seconds),
+                  .unit = "particles/s",
+                  .results = {{"loop_seconds", seconds}}};
+  if (last.steps > 0)
+    outcome.results.emplace_back("final_rate", rate(last.steps, comm.max(last.seconds)));
+  return outcome;
 }
 
 template <class T>
 void add_results(const Simulation<T>& simulation, Outcome& outcome) {
   const Problem& problem = simulation.solver.problem();
-  const Index own = simulation.solver.plasma().size();
+  const Index own = simulation.solver.particle_count();
   const Index particles = problem.comm.sum(own);
   outcome.description = describe(problem.config, problem.partition, std::to_string(particles));
   outcome.results.insert(outcome.results.end(),
@@ -119,6 +126,7 @@ std::vector<Extremes> look_ahead(Job& job, Config& config, const Problem& proble
   double bytes = modelled_bytes(config, problem.partition, problem.variant, particles);
   if (job.options().verify)
     bytes += modelled_bytes(config, problem.partition, find_variant("reference"), particles);
+  require_device_memory(comm, bytes, "this run");
   require_memory(comm, bytes, "this run");
 
   std::vector<Extremes> species =
@@ -143,9 +151,15 @@ std::string failure_of(const Outcome& outcome, Index step, Index steps) {
   return fmt::format("the solution became invalid by step {} of {}; lower time.dt", step, steps);
 }
 
+const Variant& usable_variant(const Job& job) {
+  const Variant& variant = find_variant(job.options().variant);
+  job.comm().together([&] { require_on_device(variant.place != Place::host, variant.name); });
+  return variant;
+}
+
 template <class T>
 Outcome run_in(Job& job, Config& config) {
-  const Problem problem(job.comm(), config, find_variant(job.options().variant));
+  const Problem problem(job.comm(), config, usable_variant(job));
   const auto checkpoint = checkpoint_to_restore(job);
   std::optional<FileValues> files(std::in_place, job.comm(), config, problem.partition.own);
   const std::vector<Extremes> species = look_ahead(job, config, problem, *files);
@@ -164,22 +178,33 @@ Outcome run_in(Job& job, Config& config) {
   if (sample.passed() && !checkpoint && config.output_every > 0 && config.steps > 0)
     write_openpmd(job.folder(), simulation.solver, 0);
 
-  Outcome outcome{.unit = "particles/s"};
-  time_loop(job, simulation, sample, outcome);
-  if (outcome.stopped.empty()) simulation.log_energies();
-  if (sample.passed()) job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
-  outcome.checks = check_state(simulation);
-  add_results(simulation, outcome);
-  add_answer(simulation, outcome);
-  outcome.failure = failure_of(outcome, simulation.step, config.steps);
-  sample.add_to(outcome);
-  if (outcome.status() != Status::done) return outcome;
-
-  advise_on_gauss(job, config, outcome.checks);
-  if (config.output_at_end) write_openpmd(job.folder(), simulation.solver, simulation.step);
-  if (job.options().verify)
-    outcome.checks.push_back(against_reference(simulation.solver, simulation.baseline));
-  return outcome;
+  FinalSteps last;
+  const Index first = simulation.step;
+  const auto assess = [&](const LoopEnd& end) {
+    Outcome outcome = rates(job.comm(), simulation.baseline.particles, simulation.step - first,
+                            end.seconds, last);
+    if (end.stopped.empty()) simulation.log_energies();
+    if (sample.passed()) job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
+    outcome.checks = check_state(simulation);
+    add_results(simulation, outcome);
+    add_answer(simulation, outcome);
+    outcome.failure = failure_of(outcome, simulation.step, config.steps);
+    if (end.stopped.empty() && sample.passed() && all_passed(outcome.checks))
+      advise_on_gauss(job, config, outcome.checks);
+    return outcome;
+  };
+  return Driver<>{.sample = sample,
+                  .loop = time_loop(job, simulation, last),
+                  .assess = assess,
+                  .write =
+                      [&] {
+                        if (config.output_at_end)
+                          write_openpmd(job.folder(), simulation.solver, simulation.step);
+                      },
+                  .verify = job.options().verify,
+                  .against_reference =
+                      [&] { return against_reference(simulation.solver, simulation.baseline); }}
+      .run(job);
 }
 
 }  // namespace
@@ -193,7 +218,7 @@ Outcome run(Job& job) {
 Description plan(Job& job, int ranks) {
   const Comm& comm = job.comm();
   Config config = comm.together([&] { return read_config(job.deck()); });
-  const Variant& variant = find_variant(job.options().variant);
+  const Variant& variant = usable_variant(job);
   const Partition partition =
       comm.together([&] { return make_partition(config, variant.tiled, this_hardware(ranks), 0); });
   const Box share = box_of(config.cells).part(2, comm.size(), comm.rank());
@@ -204,10 +229,11 @@ Description plan(Job& job, int ranks) {
   advise(job, config, species);
   const double particles = comm.sum(found.particles);
   Description description = describe(config, partition, fmt::format("about {:.0f}", particles));
+  const double bytes = modelled_bytes(config, partition, variant, particles / ranks);
   description.emplace_back(
-      "memory",
-      fmt::format("about {} per rank if the particles are shared evenly (estimated)",
-                  with_prefix(modelled_bytes(config, partition, variant, particles / ranks), "B")));
+      "memory", fmt::format("about {} per rank if the particles are shared evenly (estimated)",
+                            with_prefix(bytes, "B")));
+  add_device_memory(description, bytes);
   return description;
 }
 

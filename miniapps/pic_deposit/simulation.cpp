@@ -10,7 +10,7 @@ template <class T>
 std::vector<std::string> Simulation<T>::start(const FileValues& files) {
   const Region region("load");
   baseline.density = load(solver, files);
-  baseline.particles = solver.problem().comm.sum(solver.plasma().size());
+  baseline.particles = solver.problem().comm.sum(solver.particle_count());
   InitialFields fields = add_self_fields(solver, baseline.density);
   rewind(solver);
   baseline.background = std::move(fields.background);

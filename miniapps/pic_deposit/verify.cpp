@@ -30,18 +30,18 @@ double gauss_limit(const Simulation<T>& simulation) {
 /// What the round-off of E is in proportion to. Yee's solver sees only the differences of B.
 template <class T>
 double largest_field(const Solver<T>& solver) {
-  const Grid<T>& fields = solver.fields();
+  const Grid<T> fields = solver.fields();
   const bool spectral = solver.problem().config.spectral.has_value();
-  double most = largest(solver, fields, spectral ? field_components : 3);
-  for_each_point(solver.nodes(), [&](const Index3& at) {
-    for (int axis = 0; axis < 3; ++axis) {
-      Index3 behind = at;
-      --behind[axis];
-      for (int c = 3; c < field_components; ++c)
-        most = at_least(most, double{fields[at][c]} - fields[behind][c]);
-    }
-  });
-  return most;
+  const Partials<1> step = largest_over<1>(
+      "differences", solver.nodes(), KOKKOS_LAMBDA(const Index3& at, Partials<1>& most) {
+        for (int axis = 0; axis < 3; ++axis) {
+          Index3 behind = at;
+          --behind[axis];
+          for (int c = 3; c < field_components; ++c)
+            most[0] = at_least(most[0], double{fields[at][c]} - fields[behind][c]);
+        }
+      });
+  return std::max(step[0], largest(solver, fields, spectral ? field_components : 3));
 }
 
 /// Sums over the particles that change if one of them is misplaced or mispushed, but do not depend
@@ -85,16 +85,17 @@ double largest_difference(const Solver<T>& solver, const Grid<T>& a, const Grid<
 template <class T>
 double gauss_imbalance(Solver<T>& solver, Baseline& baseline) {
   const Comm& comm = solver.problem().comm;
-  const std::vector<double> divergence = solver.divergence();
-  const std::vector<double> density = solver.charge_density();
-  double term = field_term(solver);
-  double most = 0;
-  for (std::size_t n = 0; n < density.size(); ++n) {
-    term = std::max(term, std::abs(density[n]));
-    most = at_least(most, divergence[n] - density[n] - baseline.background[n]);
-  }
-  baseline.largest_term = std::max(baseline.largest_term, comm.max(term));
-  return comm.max(most);
+  const DeviceView<double> divergence = solver.divergence();
+  const DeviceView<double> density = solver.charge_density();
+  const DeviceView<const double> background =
+      on_device("background", std::span(baseline.background));
+  const Partials<2> found = largest_over<2>(
+      "gauss", std::ssize(density), KOKKOS_LAMBDA(Index n, Partials<2> & most) {
+        most[0] = at_least(most[0], density(n));
+        most[1] = at_least(most[1], divergence(n) - density(n) - background(n));
+      });
+  baseline.largest_term = std::max({baseline.largest_term, field_term(solver), comm.max(found[0])});
+  return comm.max(found[1]);
 }
 
 /// Yee's solver conserves the product of B half a step before and after, and not the square of
@@ -105,33 +106,61 @@ double leapfrog_excess(const Solver<T>& solver) {
   if (config.spectral) return 0;
   const Point courant = config.courant();
   const Grid<T> fields = solver.fields();
-  double sum = 0;
-  for_each_point(solver.nodes(), [&](const Index3& at) {
-    const auto slope = [&](int component, int axis) {
-      Index3 next = at;
-      ++next[axis];
-      return courant[axis] * (double{fields[next][component]} - fields[at][component]);
-    };
-    for (int a = 0; a < 3; ++a) {
-      const double half_step =
-          (slope((a + 2) % 3, (a + 1) % 3) - slope((a + 1) % 3, (a + 2) % 3)) / 2;
-      sum += half_step * half_step;
-    }
-  });
-  return permittivity * config.cell_volume() / 2 * solver.problem().comm.sum(sum);
+  const Partials<1> total = sums_over<1>(
+      "excess", solver.nodes(), KOKKOS_LAMBDA(const Index3& at, Partials<1>& sum) {
+        const auto slope = [&](int component, int axis) {
+          Index3 next = at;
+          ++next[axis];
+          return courant[axis] * (double{fields[next][component]} - fields[at][component]);
+        };
+        for (int a = 0; a < 3; ++a) {
+          const double half_step =
+              (slope((a + 2) % 3, (a + 1) % 3) - slope((a + 1) % 3, (a + 2) % 3)) / 2;
+          sum[0] += half_step * half_step;
+        }
+      });
+  return permittivity * config.cell_volume() / 2 * solver.problem().comm.sum(total[0]);
 }
 
 /// J, in the mean of B, which never changes.
 template <class T>
 double uniform_field_energy(const Solver<T>& solver) {
   const Config& config = solver.problem().config;
-  Point sum{};
-  for_each_point(solver.nodes(), [&](const Index3& at) {
-    for (int a = 0; a < 3; ++a) sum[a] += solver.fields()[at][3 + a];
-  });
+  const Grid<T> fields = solver.fields();
+  Point sum = sums_over<3>(
+      "mean_field", solver.nodes(), KOKKOS_LAMBDA(const Index3& at, Partials<3>& sums) {
+        for (int a = 0; a < 3; ++a) sums[a] += fields[at][3 + a];
+      });
   solver.problem().comm.reduce_in_place(std::span<double>(sum), MPI_SUM);
   return permittivity * config.cell_volume() / 2 * std::pow(std::hypot(sum[0], sum[1], sum[2]), 2) /
          static_cast<double>(box_of(config.cells).size());
+}
+
+/// To the sums of m u, and of m.
+template <class T>
+KOKKOS_INLINE_FUNCTION void add_momentum(const Particle<T>& particle, double mass_per_charge,
+                                         Partials<4>& sums) {
+  const double mass = particle.charge * mass_per_charge;
+  for (int a = 0; a < 3; ++a) sums[a] += mass * particle.momentum[a];
+  sums[3] += mass;
+}
+
+template <class T>
+Partials<4> total_momentum(const Solver<T>& solver, const std::vector<double>& mass_per_charge) {
+  if (solver.particles_on_device() != nullptr) {
+    const Particles<T> store = *solver.particles_on_device();
+    const DeviceView<double> ratios = copy_to_device("masses", mass_per_charge);
+    return sums_over<4>(
+        "momentum", store.count, KOKKOS_LAMBDA(Index n, Partials<4> & sums) {
+          add_momentum(store.particles(n), ratios(store.species(n)), sums);
+        });
+  }
+  Partials<4> sums{};
+  for (const Tile<T>& tile : solver.plasma().tiles()) {
+    for (Index n = 0; n < tile.size(); ++n)
+      add_momentum(tile.particles[n], mass_per_charge[tile.species[n]], sums);
+  }
+  return sums;
 }
 
 /// J, in the motion of the particles' centre of mass.
@@ -142,14 +171,7 @@ double drift_energy(const Solver<T>& solver) {
   mass_per_charge.reserve(config.species.size());
   for (const Species& kind : config.species)
     mass_per_charge.push_back(kind.immobile ? 0 : kind.mass / config.unit_charge(kind));
-  std::array<double, 4> sums{};  // of m u, and of m
-  for (const Tile<T>& tile : solver.plasma().tiles()) {
-    for (Index n = 0; n < tile.size(); ++n) {
-      const double mass = tile.particles[n].charge * mass_per_charge[tile.species[n]];
-      for (int a = 0; a < 3; ++a) sums[a] += mass * tile.particles[n].momentum[a];
-      sums[3] += mass;
-    }
-  }
+  Partials<4> sums = total_momentum(solver, mass_per_charge);
   solver.problem().comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
   if (sums[3] == 0) return 0;
   const double u = std::hypot(sums[0], sums[1], sums[2]) / sums[3];
@@ -199,7 +221,7 @@ std::vector<Check> check_state(Simulation<T>& simulation) {
   const Comm& comm = solver.problem().comm;
   const double energy = energies(solver).total();
   const bool finite = std::isfinite(energy);
-  const Index lost = std::abs(baseline.particles - comm.sum(solver.plasma().size()));
+  const Index lost = std::abs(baseline.particles - comm.sum(solver.particle_count()));
   std::vector<Check> checks{{"finite", finite ? 0.0 : 1.0, 0},
                             {"particle_count", static_cast<double>(lost), 0}};
   if (!finite) return checks;
@@ -217,8 +239,9 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
   const Region region("verify");
   const Problem problem(solver.problem().comm, solver.problem().config, find_variant("reference"));
   Solver<T> reference(problem);
-  std::copy_n(solver.fields().values, problem.partition.lattice.size * field_width,
-              reference.fields().values);
+  std::copy_n(solver.fields_on_host().values, problem.partition.lattice.size * field_width,
+              reference.fields_on_host().values);
+  reference.put_fields();
   for (const Tile<T>& tile : solver.plasma().tiles()) {
     std::vector<Migrant<T>> copies(tile.size());
     for (Index n = 0; n < tile.size(); ++n) copies[n] = solver.plasma().as_migrant(tile, n);
@@ -226,8 +249,8 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
   }
   double density = baseline.density;
   double charge_error = 0;
-  const std::vector<double> charge = solver.charge_density();
-  const std::vector<double> expected_charge = reference.charge_density();
+  const std::vector<double> charge = copy_to_vector(solver.charge_density());
+  const std::vector<double> expected_charge = copy_to_vector(reference.charge_density());
   for (std::size_t n = 0; n < charge.size(); ++n) {
     density = at_least(density, expected_charge[n]);
     charge_error = at_least(charge_error, charge[n] - expected_charge[n]);
@@ -238,9 +261,10 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
 
   // A flow is a difference of positions, which are rounded to a share of a cell however slow they
   // are.
-  double error = std::max(problem.comm.max(charge_error),
-                          largest_difference(solver, solver.sources(), reference.sources())) /
-                 density;
+  double error =
+      std::max(problem.comm.max(charge_error),
+               largest_difference(solver, solver.sources_on_host(), reference.sources_on_host())) /
+      density;
   const std::vector<double> found = moments(solver);
   const std::vector<double> expected = moments(reference);
   for (std::size_t n = 0; n < found.size(); n += 2) {

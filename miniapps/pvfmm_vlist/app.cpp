@@ -1,11 +1,21 @@
 #include "miniapps/pvfmm_vlist/app.hpp"
 
+#include "common/parallel/device.hpp"
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 #include "miniapps/pvfmm_vlist/output/results_file.hpp"
 #include "miniapps/pvfmm_vlist/run.hpp"
 #include "miniapps/pvfmm_vlist/scaling.hpp"
 
 namespace ridgepoint::fmm {
+namespace {
+
+constexpr const char* self_test_deck = R"yaml(
+particles: {distribution: uniform, count: 10000}
+order: 6
+max_per_leaf: 50
+)yaml";
+
+}  // namespace
 
 App app() {
   return {.name = "pvfmm_vlist",
@@ -17,8 +27,10 @@ App app() {
               "Sample deck: inputs/fmm_uniform.yaml",
           .keys = deck_keys(),
           .variants = summaries(variants()),
-          .tuned = tuned_variant,
+          .tuned = memory_is_separate() ? "portable" : tuned_variant,
           .outputs = {results_name},
+          .balance = "a smaller max_per_leaf or fewer ranks",
+          .self_test = {self_test_deck, "relative_error", 1e-06, 1e-05},
           .dry_run = plan,
           .run = run,
           .grow = grow};

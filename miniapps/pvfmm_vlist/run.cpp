@@ -4,7 +4,7 @@
 
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
-#include "miniapps/pvfmm_vlist/attempt.hpp"
+#include "miniapps/pvfmm_vlist/fmm_run.hpp"
 #include "miniapps/pvfmm_vlist/memory.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
@@ -13,7 +13,11 @@ namespace ridgepoint::fmm {
 namespace {
 
 Config read_deck(const Job& job) {
-  return job.comm().together([&] { return read_config(job.deck()); });
+  return job.comm().together([&] {
+    const Variant& variant = find_variant(job.options().variant);
+    require_on_device(variant.on_device || variant.name == "reference", variant.name);
+    return read_config(job.deck());
+  });
 }
 
 /// Known beforehand only for a generator.
@@ -23,12 +27,13 @@ Index generated(const ParticleConfig& set) {
 }
 
 Problem read_problem(Job& job) {
-  const Region region("input");
+  const Region region("input", Region::Kind::io);
   Problem problem{job.comm(), read_deck(job)};
   const Config& config = problem.config;
   const auto require_room = [&](Index particles) {
-    require_memory(problem.comm, bytes_a_rank(config.method, particles, problem.comm.size()),
-                   config.sources.where.text + ": this run");
+    const double bytes = bytes_a_rank(config.method, particles, problem.comm.size());
+    require_device_memory(problem.comm, bytes, config.sources.where.text + ": this run");
+    require_memory(problem.comm, bytes, config.sources.where.text + ": this run");
   };
   require_room(generated(config.sources) + (config.targets ? generated(*config.targets) : 0));
   constexpr Index many = 1'000'000'000;
@@ -46,18 +51,18 @@ Outcome run(Job& job) {
   const Problem problem = read_problem(job);
   job.begin_output();
   const Config& config = problem.config;
-  if (config.mode == Mode::vlist) return Attempt(job, problem, config.method).run_vlist();
+  if (config.mode == Mode::vlist) return FmmRun(job, problem, config.method).run_vlist();
   const Variant& variant = find_variant(job.options().variant);
   const SampleCheck sample(variant.name,
                            [&] { return check_sample(job.comm(), config.method, variant); });
   for (Method method = config.method;; ++method.order) {
-    Attempt attempt(job, problem, method);
-    attempt.run_fmm();
-    const bool too_large = job.comm().any(attempt.error() > config.accuracy.value_or(INFINITY));
+    FmmRun trial(job, problem, method);
+    trial.run_fmm();
+    const bool too_large = job.comm().any(trial.error() > config.accuracy.value_or(INFINITY));
     if (!too_large || method.order == highest_order || !sample.passed())
-      return attempt.conclude_fmm(sample);
+      return trial.conclude_fmm(sample);
     job.note(fmt::format("order {} has an error of {:.2g}; trying the next order", method.order,
-                         attempt.error()));
+                         trial.error()));
   }
 }
 
@@ -74,10 +79,10 @@ Description plan(Job& job, int ranks) {
       fmt::format("{} with equal work along the Morton curve; about {} particles per rank",
                   format_count(ranks, "rank"), divide_up(sources + targets, ranks)));
   lines.emplace_back("evaluations", std::to_string(config.evaluations));
-  lines.emplace_back(
-      "memory",
-      fmt::format("about {} per rank (estimated)",
-                  with_prefix(bytes_a_rank(config.method, sources + targets, ranks), "B")));
+  const double bytes = bytes_a_rank(config.method, sources + targets, ranks);
+  lines.emplace_back("memory",
+                     fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B")));
+  add_device_memory(lines, bytes);
   return lines;
 }
 

@@ -189,12 +189,14 @@ void set_random_multipoles(const Fmm& fmm) {
     const Node& node = tree.nodes()[id];
     if (node.owned)
       std::ranges::copy(random_multipole(node.octant, size),
-                        fmm.state().multipoles.data() + id * size);
+                        fmm.state().multipoles.host.data() + id * size);
   });
+  fmm.state().multipoles.to_device();
 }
 
 std::uint64_t locals_checksum(const Fmm& fmm) {
-  const auto locals = rows_of(fmm.state().locals.span(), fmm.state().expansion_size);
+  fmm.state().locals.to_host();
+  const auto locals = rows_of(span_of(fmm.state().locals.host), fmm.state().expansion_size);
   const Octree& tree = fmm.domain().tree;
   std::uint64_t sum = 0;
   for (NodeId id = 0; id < tree.size(); ++id) {
@@ -215,12 +217,13 @@ double vlist_error(const Fmm& fmm, const Method& method, Index samples) {
 
   const Index count = std::min(std::ssize(boxes), divide_up(samples, domain.comm.size()));
   const Index size = fmm.state().expansion_size;
+  fmm.state().locals.to_host();
   std::vector<double> found(count * size);
   std::vector<double> expected(count * size);
   parallel_queue("dense_m2l", count, [&](Index n, int /*worker*/) {
     const auto [family, child] = boxes[random_member(std::ssize(boxes), count, n)];
     const NodeId target = tree[family->parent].children[child];
-    std::copy_n(fmm.state().locals.data() + target * size, size, &found[n * size]);
+    std::copy_n(fmm.state().locals.host.data() + target * size, size, &found[n * size]);
     for (const NodeId source : v_list(tree, *family, child))
       add_dense_m2l(tree[target].octant, tree[source].octant, method, rows_of(expected, size)(n));
   });

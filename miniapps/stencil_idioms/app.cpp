@@ -7,6 +7,15 @@
 #include "miniapps/stencil_idioms/scaling.hpp"
 
 namespace ridgepoint::idioms {
+namespace {
+
+constexpr const char* self_test_deck = R"yaml(
+kernel: heat3d
+grid: {points: [40, 30, 24]}
+time: {steps: 5}
+)yaml";
+
+}  // namespace
 
 App app() {
   return {.name = "stencil_idioms",
@@ -20,6 +29,8 @@ App app() {
           .tuned = memory_is_separate() ? "portable" : "time_blocked",
           .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
           .outputs = {"state.h5", "sweep.csv"},
+          .balance = "a grid that the ranks divide evenly",
+          .self_test = {self_test_deck, "checksum", 0},
           .dry_run = plan,
           .run = run,
           .grow = grow};

@@ -1,6 +1,6 @@
 #include "miniapps/stencil_idioms/run.hpp"
 
-#include "common/app/progress.hpp"
+#include "common/app/driver.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "common/simd/denormals.hpp"
@@ -11,24 +11,17 @@
 namespace ridgepoint::idioms {
 namespace {
 
-/// Returns the seconds of the slowest rank.
 template <class Real>
-double time_loop(const Job& job, Solver<Real>& solver, Index steps) {
-  Progress progress("step", 0, steps, job.comm().is_root() && !job.options().quiet);
-  double seconds = 0;
-  job.comm().barrier();
-  while (solver.step() < steps) {
-    const Region region("step");
-    solver.advance(std::min(solver.plan().tiles.steps, steps - solver.step()));
-    progress.update(solver.step());
-    seconds += region.elapsed();
-  }
-  return job.comm().max(seconds);
+TimeLoop time_loop(Solver<Real>& solver, Index steps) {
+  return {.last = steps, .advance = [&solver, steps](Index step) {
+            solver.advance(std::min(solver.plan().tiles.steps, steps - step));
+            return solver.step();
+          }};
 }
 
 template <class Real>
 void write_state(const Job& job, const Solver<Real>& solver) {
-  const Region region("output");
+  const Region region("output", Region::Kind::io);
   const Idiom& idiom = solver.plan().idiom;
   hdf5::Writer writer(job.comm(), job.folder() / "state.h5", "ridgepoint idiom state", 1);
   writer.attribute("step", static_cast<double>(solver.step()));
@@ -45,13 +38,30 @@ std::vector<Check> check(const Job& job, const Config& config, const Solver<Real
   const Region region("check");
   const Comm& comm = job.comm();
   const Plan& plan = solver.plan();
-  std::vector<Check> checks{
-      {"finite", comm.sum(count_not_finite(solver)), 0},
-      {"small_grid", comm.max(differences_on_a_small_grid<Real>(config, plan.idiom, plan.variant)),
-       0}};
-  if (job.options().verify)
-    checks.push_back({"matches_reference", differences(comm, config, solver), 0});
-  return checks;
+  return {{"finite", comm.sum(count_not_finite(solver)), 0},
+          {"small_grid",
+           comm.max(differences_on_a_small_grid<Real>(config, plan.idiom, plan.variant)), 0}};
+}
+
+template <class Real>
+Outcome assess(const Job& job, const Config& config, const Solver<Real>& solver, double seconds) {
+  const Plan& plan = solver.plan();
+  const Index points = box_of(config.points).size();
+  const double updates = static_cast<double>(points) * static_cast<double>(config.steps);
+  return {.figure_of_merit = seconds > 0 ? updates / seconds : 0,
+          .unit = "updates/s",
+          .description = describe(plan, config.steps),
+          .results = {{"steps", config.steps},
+                      {"points", points},
+                      {"loop_seconds", seconds},
+                      {"checksum", format_hash(checksum(job.comm(), solver))}},
+          .answer = {{"checksum", 0}},
+          .chosen = {{"grid.points", config.points},
+                     {"tiles.points", plan.tiles.points},
+                     {"tiles.steps", plan.tiles.steps}},
+          .checks = check(job, config, solver),
+          .failure = differs_from_reference,
+          .kernels = {kernel_model(plan)}};
 }
 
 template <class Real>
@@ -66,25 +76,20 @@ Outcome run_grid(Job& job, const Config& config, const Plan& plan) {
     const Region region("setup");
     solver.start(comm);
   }
-  const double seconds = time_loop(job, solver, config.steps);
-  const Index points = box_of(config.points).size();
-  const double updates = static_cast<double>(points) * static_cast<double>(config.steps);
-  Outcome outcome{.figure_of_merit = seconds > 0 ? updates / seconds : 0,
-                  .unit = "updates/s",
-                  .description = describe(plan, config.steps),
-                  .results = {{"steps", config.steps},
-                              {"points", points},
-                              {"loop_seconds", seconds},
-                              {"checksum", format_hash(checksum(comm, solver))}},
-                  .answer = {{"checksum", 0}},
-                  .chosen = {{"grid.points", config.points},
-                             {"tiles.points", plan.tiles.points},
-                             {"tiles.steps", plan.tiles.steps}},
-                  .checks = check(job, config, solver),
-                  .failure = differs_from_reference,
-                  .kernels = {kernel_model(plan)}};
-  if (config.write_state && outcome.status() == Status::done) write_state(job, solver);
-  return outcome;
+  const auto against_reference = [&] {
+    const Region region("check");
+    return Check{"matches_reference", differences(comm, config, solver), 0};
+  };
+  return Driver<>{
+      .loop = time_loop(solver, config.steps),
+      .assess = [&](const LoopEnd& end) { return assess(job, config, solver, end.seconds); },
+      .write =
+          [&] {
+            if (config.write_state) write_state(job, solver);
+          },
+      .verify = job.options().verify,
+      .against_reference = against_reference}
+      .run(job);
 }
 
 Plan plan_for(const Job& job, const Config& config, int ranks, int rank) {
@@ -110,9 +115,8 @@ Description plan(Job& job, int ranks) {
   if (config.sweep) return plan_sweep(job, config, *config.sweep);
   const Plan first_rank = plan_for(job, config, ranks, 0);
   Description lines = describe(first_rank, config.steps);
-  lines.emplace_back("memory", with_prefix(first_rank.bytes(), "B") +
-                                   (is_gpu_build ? " per rank, on its GPU and on the host (planned)"
-                                                 : " per rank (planned)"));
+  lines.emplace_back("memory", with_prefix(first_rank.bytes(), "B") + " per rank (planned)");
+  add_device_memory(lines, first_rank.bytes());
   return lines;
 }
 

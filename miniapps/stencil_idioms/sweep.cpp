@@ -118,7 +118,7 @@ Outcome sweep_in(Job& job, const Config& config, const SweepConfig& sweep) {
   double not_finite = 0;
   double wrong = 0;
   {
-    const Region region("sweep");
+    const Region region("sweep", Region::Kind::loop);
     const Index count = std::ssize(cases);
     Progress progress("case", 0, count * sweep.rounds, comm.is_root() && !job.options().quiet);
     for (Index n = 0; n < count * sweep.rounds; ++n) {

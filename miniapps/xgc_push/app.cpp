@@ -1,5 +1,6 @@
 #include "miniapps/xgc_push/app.hpp"
 
+#include "common/parallel/device.hpp"
 #include "miniapps/xgc_push/config/config.hpp"
 #include "miniapps/xgc_push/kernels/variant.hpp"
 #include "miniapps/xgc_push/output/results.hpp"
@@ -7,6 +8,16 @@
 #include "miniapps/xgc_push/scaling.hpp"
 
 namespace ridgepoint::xgc {
+namespace {
+
+constexpr const char* self_test_deck = R"yaml(
+equilibrium: {solovev: {major_radius: 2, minor_radius: 0.5, field: 1}}
+mesh: {cells: 2000}
+particles: {count: 1000}
+time: {dt: 1e-9, steps: 3}
+)yaml";
+
+}  // namespace
 
 App app() {
   return {
@@ -17,8 +28,10 @@ App app() {
           "Sample deck: inputs/xgc_small.yaml",
       .keys = deck_keys(),
       .variants = summaries(variants()),
-      .tuned = tuned_variant,
+      .tuned = memory_is_separate() ? "portable" : tuned_variant,
       .outputs = {results_name, checkpoint_name},
+      .balance = "a parallel.domains that divides the number of planes",
+      .self_test = {self_test_deck, "energy_error", 1e-09},
       .dry_run = plan,
       .run = run,
       .grow = grow};

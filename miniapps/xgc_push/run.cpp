@@ -1,7 +1,6 @@
 #include "miniapps/xgc_push/run.hpp"
 
-#include "common/app/sample_check.hpp"
-#include "common/app/time_loop.hpp"
+#include "common/app/driver.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/xgc_push/output/describe.hpp"
@@ -20,11 +19,13 @@ struct Problem {
   std::unique_ptr<Tokamak> tokamak;
 };
 
+const Variant& variant_of(const Job& job) { return find_variant(job.options().variant); }
+
 /// Before the mesh is built, by the little that is known of its size.
 void require_room(const Job& job, const Config& config, int ranks) {
   const Comm& comm = job.comm();
   const double triangles = config.rings ? 0.99 * static_cast<double>(config.rings->cells) : 0;
-  const Memory memory = modelled_bytes(config, triangles / 2, triangles, ranks);
+  const Memory memory = modelled_bytes(config, variant_of(job), triangles / 2, triangles, ranks);
   const bool is_run = job.options().action == Options::Action::run;
   if (is_run || config.dt == 0) {  // the choice of a step needs the potential
     require_memory(comm, (is_run ? memory.rank : 0) + memory.node / comm.node().size(), "this run");
@@ -33,6 +34,8 @@ void require_room(const Job& job, const Config& config, int ranks) {
 }
 
 Problem read_problem(Job& job, int ranks) {
+  job.comm().together(
+      [&] { require_on_device(variant_of(job).launch != nullptr, variant_of(job).name); });
   Problem problem{job.comm().together([&] { return read_config(job.deck(), ranks); })};
   require_room(job, problem.config, ranks);
   problem.tokamak = build_tokamak(job, problem.config);
@@ -40,7 +43,7 @@ Problem read_problem(Job& job, int ranks) {
     check_loading(*problem.tokamak, problem.config.particles);
     if (!job.options().restart) check_physics(job, problem.config, *problem.tokamak);
   });
-  const Memory memory = modelled_bytes(problem.config, *problem.tokamak, ranks);
+  const Memory memory = modelled_bytes(problem.config, variant_of(job), *problem.tokamak, ranks);
   if (problem.config.dt == 0)
     require_memory(job.comm(), memory.node / job.comm().node().size(), "the potential");
   settle_time(job, problem.config, *problem.tokamak);
@@ -48,28 +51,26 @@ Problem read_problem(Job& job, int ranks) {
   return problem;
 }
 
-void time_loop(const Job& job, Solver& solver, const SampleCheck& sample, Outcome& outcome) {
-  const Comm& comm = job.comm();
-  const Config& config = solver.config;
-  const auto is_sound = [&] { return all_passed(check_state(solver, drift_of(solver))); };
-  const auto [seconds, stopped] =
-      run_time_loop(job, {.first = solver.step,
-                          .last = sample.last_step(solver.step, config.steps),
-                          .checkpoint = config.checkpoint,
-                          .advance = [&] { solver.take_step(); },
-                          .attend = [&](bool saving) { return !saving || is_sound(); },
-                          .save = [&](const auto& file) { save(solver, file); }});
-  outcome.stopped = stopped;
-  const double pushes = comm.sum(static_cast<double>(solver.pushed) * config.subcycles);
-  outcome.figure_of_merit = seconds > 0 ? pushes / seconds : 0;
-  outcome.results = {{"loop_seconds", seconds}};
+TimeLoop time_loop(Solver& solver) {
+  return {
+      .first = solver.step,
+      .last = solver.config.steps,
+      .advance = [&](Index /*step*/) { return solver.take_step(); },
+      .attend =
+          [&](bool saving) { return !saving || all_passed(check_state(solver, drift_of(solver))); },
+      .checkpoint = solver.config.checkpoint,
+      .save = [&](const auto& file) { save(solver, file); }};
 }
 
-void add_results(Job& job, const Solver& solver, Outcome& outcome) {
+Outcome assess(Job& job, const Solver& solver, const SampleCheck& sample, double seconds) {
   const Comm& comm = solver.comm;
   const Config& config = solver.config;
+  const double pushes = comm.sum(static_cast<double>(solver.pushed) * config.subcycles);
+  Outcome outcome{.figure_of_merit = seconds > 0 ? pushes / seconds : 0,
+                  .unit = "particle-steps/s",
+                  .results = {{"loop_seconds", seconds}}};
   const Drift drift = drift_of(solver);
-  const Index own = std::ssize(solver.particles);
+  const Index own = solver.particles.count;
   const Index lost = comm.sum(solver.lost);
   outcome.description = describe(config, solver.tokamak, comm.size());
   outcome.description.emplace_back("wall", format_count(lost, "particle") + " lost to the wall");
@@ -93,6 +94,10 @@ void add_results(Job& job, const Solver& solver, Outcome& outcome) {
     job.warn(
         "most of the particles have been lost to the wall, and the checks cover only those that "
         "remain");
+  // In a potential, orbits that differ by round-off drift apart, and only their statistics agree.
+  outcome.answer["mean_flux"] = 0.1 / std::sqrt(static_cast<double>(config.particles.count));
+  if (sample.is_exact()) outcome.answer["checksum"] = 0;
+  return outcome;
 }
 
 }  // namespace
@@ -101,34 +106,31 @@ Outcome run(Job& job) {
   const Comm& comm = job.comm();
   const auto [config, tokamak] = read_problem(job, comm.size());
   const auto checkpoint = checkpoint_to_restore(job);
-  const Memory memory = modelled_bytes(config, *tokamak, comm.size());
+  const Memory memory = modelled_bytes(config, variant_of(job), *tokamak, comm.size());
   require_memory(comm, memory.rank + memory.node / comm.node().size(), "this run");
-  Solver solver(comm, config, *tokamak, find_variant(job.options().variant));
+  require_device_memory(comm, memory.rank + memory.node, "this run");
+  Solver solver(comm, config, *tokamak, variant_of(job));
   checkpoint ? restore(solver, *checkpoint) : solver.load();
   const SampleCheck sample(solver.variant.name, [&] { return check_sample(solver); });
   job.begin_output();
-
-  Outcome outcome{.unit = "particle-steps/s"};
-  time_loop(job, solver, sample, outcome);
-  add_results(job, solver, outcome);
-  sample.add_to(outcome);
-  // In a potential, orbits that differ by round-off drift apart, and only their statistics agree.
-  outcome.answer["mean_flux"] = 0.1 / std::sqrt(static_cast<double>(config.particles.count));
-  if (sample.is_exact()) outcome.answer["checksum"] = 0;
-  if (outcome.status() != Status::done) return outcome;
-  write_results(solver, job.folder() / results_name);
-  if (job.options().verify) outcome.checks.push_back(against_reference(solver));
-  outcome.failure = differs_from_reference;
-  return outcome;
+  return Driver<>{
+      .sample = sample,
+      .loop = time_loop(solver),
+      .assess = [&](const LoopEnd& end) { return assess(job, solver, sample, end.seconds); },
+      .write = [&] { write_results(solver, job.folder() / results_name); },
+      .verify = job.options().verify,
+      .against_reference = [&] { return against_reference(solver); }}
+      .run(job);
 }
 
 Description plan(Job& job, int ranks) {
   const auto [config, tokamak] = read_problem(job, ranks);
-  const Memory memory = modelled_bytes(config, *tokamak, ranks);
+  const Memory memory = modelled_bytes(config, variant_of(job), *tokamak, ranks);
   Description description = describe(config, *tokamak, ranks);
   description.emplace_back(
       "memory", fmt::format("about {} per rank, plus {} shared on each node (estimated)",
                             with_prefix(memory.rank, "B"), with_prefix(memory.node, "B")));
+  add_device_memory(description, memory.rank + memory.node);
   return description;
 }
 

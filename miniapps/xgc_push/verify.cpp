@@ -1,40 +1,11 @@
 #include "miniapps/xgc_push/verify.hpp"
 
-#include <numeric>
-
 #include "common/base/hash.hpp"
 #include "common/base/largest.hpp"
-#include "common/parallel/threads.hpp"
-#include "miniapps/xgc_push/solver/invariants.hpp"
+#include "miniapps/xgc_push/kernels/invariants.hpp"
 
 namespace ridgepoint::xgc {
 namespace {
-
-constexpr Index checked_per_task = 100;
-
-/// `error(particles)` is for a few particles, and runs on any thread.
-template <class Error>
-double largest(const Solver& solver, Error error) {
-  const std::span all(solver.particles);
-  std::vector<double> most(thread_count());
-  parallel_queue(
-      "check", divide_up(std::ssize(all), checked_per_task), [&](Index task, int worker) {
-        const auto rest = all.subspan(task * checked_per_task);
-        most[worker] =
-            at_least(most[worker], error(rest.first(std::min(checked_per_task, std::ssize(rest)))));
-      });
-  return solver.comm.max(std::ranges::max(most));
-}
-
-double largest_change(const Solver& solver, double (*now)(const Fields&, const Particle&),
-                      double Particle::* start) {
-  return largest(solver, [&](std::span<const Particle> particles) {
-    double most = 0;
-    for (const Particle& particle : particles)
-      most = at_least(most, now(solver.fields, particle) - particle.*start);
-    return most;
-  });
-}
 
 /// In R and Z over R, in radians, and in v_parallel over the speed at the start.
 double distance(const Solver& solver, const Particle& a, const Particle& b) {
@@ -46,37 +17,57 @@ double distance(const Solver& solver, const Particle& a, const Particle& b) {
          std::abs(a.state.v - b.state.v) / speed;
 }
 
-/// Between a push with the solver's variant and one with `reference`.
-double difference(const Solver& solver, const Push& push, std::vector<Particle> found) {
-  std::vector<Particle> expected = found;
-  solver.variant.push(push, found);
-  find_variant("reference").push(push, expected);
+/// Between a push with the solver's variant and one with `reference` on the host.
+double difference(const Solver& solver, std::span<const Particle> particles, double dt,
+                  Index subcycles) {
+  const DeviceView<Particle> pushed = copy_to_device("sample", particles);
+  solver.push(pushed, dt, subcycles);
+  const HostView<Particle> found = copy_to_host(pushed);
+  std::vector expected(particles.begin(), particles.end());
+  push_on_host(find_variant("reference"), {solver.fields, dt, subcycles}, expected);
   double most = 0;
-  for (std::size_t n = 0; n < found.size(); ++n)
+  for (std::size_t n = 0; n < expected.size(); ++n)
     most = at_least(most, distance(solver, found[n], expected[n]));
   return most;
 }
 
 /// It leaves room for a variant that orders its arithmetic differently. Ours do not.
-double limit_of(const Push& push) { return 1e-10 * static_cast<double>(push.subcycles); }
+double limit_of(Index subcycles) { return 1e-10 * static_cast<double>(subcycles); }
+
+/// No double could hold it, so it is summed in its upper and lower bits.
+Index total_of(const DeviceView<Index>& charge) {
+  const auto [units, rest] = sums_over<2>(
+      "charge", std::ssize(charge), KOKKOS_LAMBDA(Index n, Partials<2> & sums) {
+        const Index whole = charge(n) / charge_unit;
+        sums[0] += static_cast<double>(whole);
+        sums[1] += static_cast<double>(charge(n) - whole * charge_unit);
+      });
+  return static_cast<Index>(units) * charge_unit + static_cast<Index>(rest);
+}
 
 }  // namespace
 
 Drift drift_of(const Solver& solver) {
   const Region region("check");
-  const Equilibrium& map = solver.tokamak.equilibrium;
-  return {largest_change(solver, energy_of, &Particle::energy) / solver.config.particles.energy,
-          largest_change(solver, momentum_of, &Particle::momentum) /
-              std::abs(map.psi_edge - map.psi_axis)};
+  const DeviceFields fields = solver.device_fields;
+  const DeviceView<Particle> particles = solver.particles.all();
+  const Partials<2> most = largest_over<2>(
+      "drift", std::ssize(particles), KOKKOS_LAMBDA(Index n, Partials<2> & change) {
+        const Particle particle = particles(n);
+        change[0] = at_least(change[0], energy_of(fields, particle) - particle.energy);
+        change[1] = at_least(change[1], momentum_of(fields, particle) - particle.momentum);
+      });
+  const FluxGrid& map = fields.equilibrium;
+  return {solver.comm.max(most[0]) / solver.config.particles.energy,
+          solver.comm.max(most[1]) / std::abs(map.psi_edge - map.psi_axis)};
 }
 
 std::vector<Check> check_state(const Solver& solver, const Drift& drift) {
   const Region region("check");
   const Comm& comm = solver.comm;
   const Config& config = solver.config;
-  const Index confined = comm.sum(std::ssize(solver.particles));
-  const std::span<const Index> charge = solver.charge.values();
-  const Index deposited = solver.domains.round.sum(std::reduce(charge.begin(), charge.end()));
+  const Index confined = comm.sum(solver.particles.count);
+  const Index deposited = solver.domains.round.sum(total_of(solver.charge.values()));
   const auto miss = [](Index difference) { return static_cast<double>(std::abs(difference)); };
   std::vector<Check> checks{
       {"finite", miss(comm.sum(solver.not_finite)), 0},
@@ -92,42 +83,48 @@ std::vector<Check> check_state(const Solver& solver, const Drift& drift) {
 
 Check against_reference(const Solver& solver) {
   const Region region("verify");
-  const double error = largest(solver, [&](std::span<const Particle> particles) {
-    return difference(solver, solver.push(), {particles.begin(), particles.end()});
-  });
-  return {"matches_reference", error, limit_of(solver.push())};
+  constexpr Index at_once = 1 << 16;
+  const Config& config = solver.config;
+  const HostView<Particle> all = copy_to_host(solver.particles.all());
+  double error = 0;
+  for (Index first = 0; first < std::ssize(all); first += at_once) {
+    const auto some = span_of(all).subspan(first, std::min(at_once, std::ssize(all) - first));
+    error = std::max(error, difference(solver, some, config.dt, config.subcycles));
+  }
+  return {"matches_reference", solver.comm.max(error), limit_of(config.subcycles)};
 }
 
 Check check_sample(const Solver& solver) {
   constexpr Index most_particles_sampled = 203;  // several blocks, and a part of one
   constexpr Index subcycles = 20;
-  const Index own = std::ssize(solver.particles);
+  const HostView<Particle> all = copy_to_host(solver.particles.all());
+  const Index own = std::ssize(all);
   std::vector<Particle> sample(std::min(own, most_particles_sampled));
   // The deck's own particles may hardly move in its own step, which would hide an error.
   const double speed = std::sqrt(-2 * charge_over_mass * solver.config.particles.energy);
   for (Index n = 0; n < std::ssize(sample); ++n) {
-    sample[n] = solver.particles[part_begin(own, std::ssize(sample), n)];
+    sample[n] = all[part_begin(own, std::ssize(sample), n)];
     if (n % 2 == 0) sample[n].state.v = speed / 2;
   }
   const double least_angle = std::min(0.01, solver.fields.spacing / 4);
-  const Push push{
-      solver.fields,
-      std::max(solver.config.dt, least_angle * solver.tokamak.equilibrium.axis.r / speed),
-      subcycles};
-  const double error = sample.empty() ? 0 : difference(solver, push, std::move(sample));
-  return {.value = solver.comm.max(error), .limit = limit_of(push)};
+  const double dt =
+      std::max(solver.config.dt, least_angle * solver.tokamak.equilibrium.axis.r / speed);
+  return {.value = solver.comm.max(difference(solver, sample, dt, subcycles)),
+          .limit = limit_of(subcycles)};
 }
 
 double mean_flux(const Solver& solver) {
   auto sum = static_cast<double>(solver.lost);
-  for (const Particle& particle : solver.particles)
+  const HostView<Particle> all = copy_to_host(solver.particles.all());
+  for (const Particle& particle : span_of(all))
     sum += solver.tokamak.equilibrium.normalised_flux({particle.state.r, particle.state.z});
   return solver.comm.sum(sum) / static_cast<double>(solver.config.particles.count);
 }
 
 std::uint64_t checksum(const Solver& solver) {
   std::uint64_t sum = 0;
-  for (const Particle& particle : solver.particles) {
+  const HostView<Particle> all = copy_to_host(solver.particles.all());
+  for (const Particle& particle : span_of(all)) {
     const auto [r, turn, z, v] = particle.state;
     auto hash = static_cast<std::uint64_t>(particle.id);
     for (const double value : {r, turn, z, v}) hash = checksum_term(hash, value);
@@ -135,7 +132,8 @@ std::uint64_t checksum(const Solver& solver) {
   }
   if (solver.domains.within.is_root()) {
     std::uint64_t place = solver.domains.first_plane * solver.tokamak.mesh.nodes.size();
-    for (const Index value : solver.charge.values()) sum += hash_pair(value, place++);
+    const HostView<Index> charge = copy_to_host(solver.charge.values());
+    for (const Index value : span_of(charge)) sum += hash_pair(value, place++);
   }
   return solver.comm.sum(sum);
 }

@@ -80,9 +80,40 @@ TEST(Table, LosesNoLeadingRow) {
   EXPECT_THAT(message("1,2,3\n4 5 6\n7 8 9\n"), HasSubstr("t.csv:1: this row has 1 cell"));
   EXPECT_THAT(message("n/a\n1\n2\n"), HasSubstr("t.csv:1: expected a number"));
   EXPECT_THAT(message("y x z\nall in m\n1 2 3\n"), HasSubstr("t.csv:2: expected a number"));
-  EXPECT_THAT(message("name,x,y\n#1,1,2\nA2,3,4\n"), HasSubstr("t.csv:2: '#1' may be"));
-  EXPECT_THAT(column("name,x,y\n\"#1\",1,2\n#A2,3,4\n", "x", 0), ElementsAre(1));
+  EXPECT_THAT(message("name,x,y\n#1,1,2\nA2,3,4\n"), HasSubstr("t.csv:2: '#1,1,2' may be"));
+  EXPECT_THAT(column("name,x,y\n\"#1\",1,2\n# A2,3,4\n", "x", 0), ElementsAre(1));
   EXPECT_THAT(column("x,y\n#1,2\n3,4\n", "x", 0), ElementsAre(3));
+}
+
+TEST(Table, DropsNoRowThatLooksLikeACommentOrABlank) {
+  const auto message = [](const std::string& text) {
+    return refusal([&] { column(text, "x", 0); });
+  };
+  EXPECT_THAT(message("x;y;z\n10;20;30\n#NV;21;31\n"),
+              HasSubstr("t.csv:3: '#NV;21;31' may be a row"));
+  EXPECT_THAT(message("#N/A 2 3\n4 5 6\n"), HasSubstr("t.csv:1:"));
+  EXPECT_THAT(message("x\n0\n\"\"\n1\n"), HasSubstr("t.csv:3: expected a number"));
+  EXPECT_THAT(message("id,x\n1,10\n2,11\n,21\n"), HasSubstr("t.csv:4: this row may be the total"));
+  EXPECT_THAT(message("x;y\n980;1\n1.250;2\n"),
+              AllOf(HasSubstr("t.csv:3"), HasSubstr("thousands")));
+}
+
+TEST(Table, TextInOtherCellsDoesNoHarm) {
+  for (const std::string text :
+       {"x,y,note\n1,2,moved; wet\n3,4,ok\n", "line,x,y,z\n1 101,1,0,0\n1 102,3,0,0\n",
+        "x,y,method\n1,2,Total station\n3,4,GPS\n", "name,x\nLine 1 #3,1\nLine 1 #4,3\n",
+        "x,cost\n1,\"1,250\"\n3,4\n", "Exported 30 Dec 2026\nx y z\n1 0 0\n3 0 0\n",
+        "\"x\"\n\"1\" 1\n\"2\" 3\n"})
+    EXPECT_THAT(column(text, "x", 0), ElementsAre(1, 3)) << text;
+}
+
+TEST(Table, NoticesAUnitInAnyRemark) {
+  for (const std::string text :
+       {"x y # km\n1 2\n", "1 2 # km\n", "1 2\n# all in km\n", "# Line 12 (km)\nx,y\n1,2\n",
+        "# Survey 2024\n# km\n1 2\n", "x,y,xy_units\n1,2,km\n"})
+    EXPECT_THAT(table_of(text).remarked_units(), testing::Contains("km")) << text;
+  EXPECT_THAT(table_of("# 12 km long\n1 2\n").remarked_units(),
+              testing::Not(testing::Contains("km")));
 }
 
 TEST(Table, RefusesARowThatDoesNotFit) {
@@ -95,7 +126,7 @@ TEST(Table, RefusesARowThatDoesNotFit) {
               HasSubstr("t.csv:3: this row has 5"));
   EXPECT_THAT(message("x,y,z\n10,20,30\nEnd of file\n"), HasSubstr("t.csv:3: this row has 1 cell"));
   EXPECT_THAT(message("name,x,y\nA,1,2\nB,3,4\nTotal:,4,6\n"),
-              HasSubstr("t.csv:4: the row 'Total:'"));
+              HasSubstr("t.csv:4: this row's name"));
 }
 
 TEST(Table, RefusesWhatIsDoubtfulWithItsLine) {
@@ -104,7 +135,8 @@ TEST(Table, RefusesWhatIsDoubtfulWithItsLine) {
   };
   EXPECT_THAT(message("x\ty\n1\t1,250\n"), AllOf(HasSubstr("t.csv:2"), HasSubstr("thousands")));
   EXPECT_THAT(message("x;y\n1;2,5\n1;1.250\n"), AllOf(HasSubstr("t.csv:3"), HasSubstr("one mark")));
-  EXPECT_THAT(message("x;y;z\n1;1.250;300\n"), AllOf(HasSubstr("t.csv:2"), HasSubstr("thousands")));
+  EXPECT_THAT(refusal([] { return table_of("x;y;z\n1;1.250;300\n").numbers({0, 1, 2}); }),
+              AllOf(HasSubstr("t.csv:2"), HasSubstr("thousands")));
   EXPECT_THAT(column("n;y;z\n1;1.250;300.000\n", "y", 1), ElementsAre(1.25));
   EXPECT_THAT(message("0,1,2\n4,5,6\n"), HasSubstr("t.csv:1: this row may be data or only number"));
   EXPECT_THAT(message("x,y,z\n1,2,3\n4,,6\n"), HasSubstr("t.csv:3: expected a number in column 2"));

@@ -5,22 +5,11 @@ import subprocess
 import numpy as np
 import pytest
 from decks import DECKS
-from programs import BIN, environment, long_case, long_unless, shot, small_deck
+from programs import BIN, ROOT, SEPARATE, environment, long_case, long_unless, shot, small_deck
 
-TOOL = str(BIN.parent / "tests/libseparate_memory.so")
-SEPARATE = {
-    "RIDGEPOINT_SEPARATE_MEMORY": "1",
-    "KOKKOS_PROFILE_LIBRARY": TOOL,  # its name in Kokkos 3
-    "KOKKOS_TOOLS_LIBS": TOOL,
-}
 KERNELS = (
     "stream streams gather scatter point3 point5 point9 point7 point27 heat3d poisson jacobi2d"
 )
-
-
-@pytest.fixture
-def separate(monkeypatch):
-    return lambda: [monkeypatch.setenv(name, value) for name, value in SEPARATE.items()]
 
 
 @pytest.mark.parametrize(
@@ -110,3 +99,111 @@ def test_a_checkpoint_moves_between_the_kinds_of_memory(iwave, separate, monkeyp
     iwave(SHOT, stop, "--restart", out=out, status=75, ranks=2)
     monkeypatch.undo()
     assert_same_shot(iwave(SHOT, "--restart", out=out), tuned)
+
+
+PLASMA = {
+    "grid": {"cells": [18, 10, 7], "size": [1.8e-6, 1e-6, 7e-7]},
+    "fields": {"magnetic": [1e3, {"formula": "1e9 * x"}, 0]},
+    "species": [
+        {"name": "e", "charge": -1, "mass": 1, "density": 1e25, "per_cell": 20, "thermal": 0.5},
+        {
+            "name": "p",
+            "charge": 1,
+            "mass": 9,
+            "density": 1e25,
+            "per_cell": 1,
+            "momentum": [0.3, 0, 0],
+        },
+    ],
+    "time": {"steps": 8},
+    "parallel": {"sort_every": 5},
+    "diagnostics": {"energy_every": 3, "check_every": 4},
+    "output": {"every": 4},
+}
+WAVES = {
+    "mesh": {
+        "forest": "rotcubes",
+        "level": 1,
+        "refine": {"level": {"formula": "x < 0.5 && y < 0.5 ? 2 : 1"}},
+    },
+    "degree": 3,
+    "equation": "elastic",
+    "sources": [
+        {
+            "position": [0.4, 0.4, 0.4],
+            "wavelet": {"ricker": {"frequency": 0.1, "delay": 0}},
+            "force": [1, 2, 3],
+        }
+    ],
+    "receivers": {"positions": [[0.45, 0.4, 0.3]]},
+    "time": {"steps": 4},
+}
+CLOUD = {"particles": {"distribution": "plummer", "count": 2500}, "max_per_leaf": 25, "order": 4}
+TOKAMAK = {
+    "equilibrium": {"solovev": {"major_radius": 1.7, "minor_radius": 0.5, "field": 0.02}},
+    "mesh": {"cells": 900, "wall": 1.01},
+    "potential": {"amplitude": 20},
+    "particles": {"count": 400},
+    "time": {"dt": 5e-9, "subcycles": 20, "steps": 4},
+}
+CASES = {
+    "plasma": ("pic", PLASMA),
+    "waves": ("dg", WAVES),
+    "cloud": ("fmm", CLOUD),
+    "tokamak": ("xgc", TOKAMAK),
+    "spectral": ("pic", PLASMA | {"scheme": {"solver": "psatd", "shape": 2}}),
+    "single": (
+        "pic",
+        PLASMA | {"scheme": {"shape": 3, "deposit": "direct", "precision": "single"}},
+    ),
+    "adapted": ("dg", ROOT / "inputs/dg_fronts.yaml", "--set=time={steps: 12}"),
+    "exact": (
+        "dg",
+        DECKS["dg_octree"]
+        | {"mesh": {"forest": "brick", "level": 1}, "boundary": "exact", "degree": 9},
+    ),
+    "stokes": ("fmm", CLOUD | {"kernel": "stokes"}),
+    "gradient": ("fmm", CLOUD | {"gradient": True, "vlist": {"precision": "single", "block": 3}}),
+    "vlist": ("fmm", {"mode": "vlist", "tree": {"depth": 3}, "order": 5}),
+}
+ON_ALL_RANKS = list(CASES)[:4]
+
+
+def assert_same_answer(run, expected):
+    assert run.record["variant"] == "portable"
+    for name, tolerance in expected.record["answer"].items():
+        found, right = (each.record["results"][name] for each in (run, expected))
+        assert found == right or abs(found - right) <= tolerance, name
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_other_four_give_the_answer_of_the_tuned_variant(name, separate, request):
+    app, *case = CASES[name]
+    miniapp = request.getfixturevalue(app)
+    tuned = miniapp(*case)
+    separate()
+    for ranks in (1, 2, 3, 4) if name in ON_ALL_RANKS else (2,):
+        run = miniapp(*case, "--verify", ranks=ranks, threads=2 if ranks == 1 else 1)
+        assert_same_answer(run, tuned)
+    if name == "waves":
+        expected = tuned.dataset("vx", "traces.h5")
+        assert np.any(expected)
+        assert run.dataset("vx", "traces.h5") == pytest.approx(expected, rel=1e-10, abs=1e-15)
+    if name in ON_ALL_RANKS:
+        assert "device memory" in miniapp(*case, "--dry-run").stdout
+        assert "host's memory" in request.getfixturevalue(f"{app}_refused")(
+            *case, "--variant", tuned.record["variant"]
+        )
+
+
+@pytest.mark.parametrize("name", ["plasma", "waves", "tokamak"])
+def test_their_checkpoints_move_too(name, separate, monkeypatch, request):
+    app, deck = CASES[name]
+    miniapp, stop = request.getfixturevalue(app), "--set=checkpoint.wall_limit=1e-6"
+    deck = deck | {"time": deck["time"] | {"steps": 8}}
+    tuned = miniapp(deck)
+    out = miniapp(deck, stop, status=75).folder
+    separate()
+    miniapp(deck, stop, "--restart", out=out, status=75, ranks=2)
+    monkeypatch.undo()
+    assert_same_answer(miniapp(deck, "--restart", "--variant=portable", out=out), tuned)

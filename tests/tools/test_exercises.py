@@ -29,6 +29,21 @@ def test_starters_and_solutions_are_right(name, kernel, tmp_path):
     assert run.stdout.startswith("The kernel's results are right in all")
 
 
+@pytest.mark.parametrize("name", long_unless(["seismic"], ["seismic", "push"]))
+def test_a_portable_kernel_is_checked_in_a_devices_memory(name, tmp_path, separate):
+    folder = tmp_path / "work"
+    exercise("start", name, folder, "--portable")
+    separate()
+    assert check(folder).stdout.startswith("The kernel's results are right in all")
+    old, new = (
+        ("+ box.hi[0]", "+ box.hi[0] - 1") if name == "seismic" else ("cycle = 0", "cycle = 1")
+    )
+    kernel = folder / "kernel.cpp"
+    kernel.write_text(kernel.read_text().replace(old, new))
+    assert check(folder).status == 3
+    assert "seismic, push" in refusal("exercise", "start", "jacobi", tmp_path / "no", "--portable")
+
+
 def test_start_overwrites_nothing_and_stays_out_of_the_checkout(tmp_path):
     folder = started("jacobi", tmp_path / "work")
     (folder / "kernel.cpp").write_text("mine")

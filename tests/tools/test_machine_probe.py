@@ -5,7 +5,7 @@ import os
 
 import pytest
 from programs import ROOT, SERIAL, execute
-from tool import results
+from tool import refusal, results
 
 
 @pytest.mark.parametrize(("ranks", "threads"), [(1, 1 if SERIAL else 2), (3, 1)])
@@ -58,3 +58,14 @@ def test_bad_input_changes_nothing(tmp_path):
         assert (run.status, len(run.errors)) == (2, 1)
         assert message in run.errors[0]
     assert [file.read_text() for file in tmp_path.iterdir()] == ["precious"]
+
+
+def test_the_probe_gives_a_devices_roofs_to_runs_and_to_the_roofline(idioms, separate, tmp_path):
+    separate()
+    file = tmp_path / "machine.json"
+    assert execute("machine_probe", "--seconds=0.1", "--out", file).status == 0
+    assert json.loads(file.read_text())["device"] is True
+    run = idioms({"kernel": "point5", "grid": {"points": [64, 64]}}, "--machine", file)
+    (point,) = results("roofline", "--machine", file, run.folder, "--out", tmp_path / "r.png")
+    assert point["fraction"] == pytest.approx(run.record["kernels"][0]["bound"]["fraction"])
+    assert "only the roofs of a GPU" in refusal("ecm", "--machine", file, run.folder)

@@ -15,6 +15,7 @@ def tree(tmp_path):
         (tmp_path / folder).mkdir(parents=True)
     shutil.copy(BIN / "dg_octree", tmp_path / "bin")
     (tmp_path / "share/ridgepoint/launcher").write_text("\n".join(LAUNCHER.words))
+    shutil.copy(BIN.parent / "share/ridgepoint/miniapp_names", tmp_path / "share/ridgepoint")
     return tmp_path
 
 

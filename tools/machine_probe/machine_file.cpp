@@ -8,6 +8,7 @@
 #include "common/base/text.hpp"
 #include "common/model/machine.hpp"
 #include "common/model/sampling.hpp"
+#include "common/parallel/device.hpp"
 #include "common/parallel/topology.hpp"
 #include "common/simd/width.hpp"
 
@@ -74,26 +75,36 @@ Json mpi(const std::optional<MessageRates>& messages, int nodes) {
           {"between", nodes > 1 ? "two nodes" : "two ranks of one node"}};
 }
 
+Json file_heading(const std::string& name) {
+  return {{"format", model::machine_format},
+          {"kind", model::machine_kind},
+          {"name", name.empty() ? "unknown processor" : name},
+          {"source", "measured"},
+          {"date", utc_now("%FT%TZ")},
+          {"build", {{"commit", build_info.commit}, {"flags", build_info.flags}}},
+          {"summary", nullptr}};
+}
+
 }  // namespace
+
+Json device_file(const Json& found, const std::optional<MessageRates>& messages, int nodes) {
+  Json file = file_heading(is_gpu_build ? device().name : topology().processor);
+  file["device"] = true;
+  file.update(found);
+  file["mpi"] = mpi(messages, nodes);
+  return file;
+}
 
 Json machine_file(const Measurements& found, const std::optional<MessageRates>& messages,
                   int nodes) {
   const Topology& node = topology();
-  Json file{
-      {"format", model::machine_format},
-      {"kind", model::machine_kind},
-      {"name", node.processor.empty() ? "unknown processor" : node.processor},
-      {"source", "measured"},
-      {"date", utc_now("%FT%TZ")},
-      {"build", {{"commit", build_info.commit}, {"flags", build_info.flags}}},
-      {"summary", nullptr},
-      {"topology",
-       {{"cores", node.cores},
-        {"hardware_threads", node.hardware_threads},
-        {"numa_domains", node.numa_domains}}},
-      {"clock_ghz", four_digits(found.clock * 1e-9)},
-      {"core",
-       {core(found.scalar, found.clock, 8), core(found.vector, found.clock, simd::native_bytes)}}};
+  Json file = file_heading(node.processor);
+  file["topology"] = {{"cores", node.cores},
+                      {"hardware_threads", node.hardware_threads},
+                      {"numa_domains", node.numa_domains}};
+  file["clock_ghz"] = four_digits(found.clock * 1e-9);
+  file["core"] = {core(found.scalar, found.clock, 8),
+                  core(found.vector, found.clock, simd::native_bytes)};
   for (const auto& [workers, team] : found.teams) {
     file["compute"].push_back({{"workers", workers},
                                {"double", scaled(team.in_double, 1e-9)},

@@ -14,4 +14,7 @@ Json machine_file(const Measurements& found, const std::optional<MessageRates>& 
 
 std::string summary(const Json& machine);
 
+/// From what measure_device() has found.
+Json device_file(const Json& found, const std::optional<MessageRates>& messages, int nodes);
+
 }  // namespace ridgepoint::probe

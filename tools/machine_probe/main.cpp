@@ -5,8 +5,10 @@
 #include "common/app/tool_options.hpp"
 #include "common/io/files.hpp"
 #include "common/model/sampling.hpp"
+#include "common/parallel/device.hpp"
 #include "common/parallel/threads.hpp"
 #include "common/parallel/topology.hpp"
+#include "tools/machine_probe/device.hpp"
 #include "tools/machine_probe/machine_file.hpp"
 
 namespace ridgepoint::probe {
@@ -29,7 +31,8 @@ Request parse(int argc, char** argv) {
           "Measures this node's peak flop rates and its cache and memory bandwidths (the roofs of "
           "the\n"
           "roofline model), and writes them to a machine file for the miniapps' --machine option.\n"
-          "Run it on an idle node, with one MPI rank for each core.",
+          "Run it on an idle node, with one MPI rank for each core, or in a GPU build for each "
+          "GPU.",
       .footer =
           "Example, for a node with 8 cores:\n"
           "  mpirun -n 8 machine_probe --out machine.json\n\n"
@@ -84,26 +87,46 @@ void warn_if_disturbed(const Json& file) {
              "other programs were running; run it again on an idle node, or with more --seconds\n");
 }
 
-void run(const Request& request, const Placement& placement) {
+std::optional<MessageRates> probe_messages(const Request& request) {
+  if (Comm::world().size() == 1) return std::nullopt;
+  return measure_messages(Comm::world(), request.seconds / 50);
+}
+
+void write_file(const Request& request, const Json& file, const std::string& text) {
+  write_text(request.out, file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+  if (!request.quiet) fmt::print("{}\n  written to {}\n", text, request.out.string());
+}
+
+void probe_device(const Request& request, const Placement& placement) {
+  const Json found = measure_device(Comm::world().node(), request.seconds);
+  const Json file = device_file(found, probe_messages(request), placement.nodes);
+  Comm::world().on_root([&] { write_file(request, file, device_summary(file)); });
+}
+
+void probe_cores(const Request& request, const Placement& placement) {
   const Comm world = Comm::world();
   const Comm node = world.node();
   const int workers = node.sum(thread_count());
-  world.on_root([&] { check_destination(request); });
   const auto memory = static_cast<double>(workers * model::level_sizes(workers).back().bytes);
   require_memory(world, node.is_root() ? 1.1 * memory : 0, "the probe");
   if (world.is_root()) advise(workers, placement);
 
   Measurements found;
-  if (node.any(world.is_root()))
-    found = measure(node, request.seconds, world.is_root() && !request.quiet);
-  std::optional<MessageRates> messages;
-  if (world.size() > 1) messages = measure_messages(world, request.seconds / 50);
+  if constexpr (!is_gpu_build) {
+    if (node.any(world.is_root()))
+      found = measure(node, request.seconds, world.is_root() && !request.quiet);
+  }
+  const std::optional<MessageRates> messages = probe_messages(request);
   world.on_root([&] {
     const Json file = machine_file(found, messages, placement.nodes);
-    write_text(request.out, file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
     warn_if_disturbed(file);
-    if (!request.quiet) fmt::print("{}\n  written to {}\n", summary(file), request.out.string());
+    write_file(request, file, summary(file));
   });
+}
+
+void run(const Request& request, const Placement& placement) {
+  Comm::world().on_root([&] { check_destination(request); });
+  (memory_is_separate() ? probe_device : probe_cores)(request, placement);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include "common/app/progress.hpp"
 #include "common/base/hash.hpp"
 #include "common/model/sampling.hpp"
-#include "common/parallel/buffer.hpp"
 #include "common/parallel/threads.hpp"
+#include "common/parallel/views.hpp"
 #include "common/simd/width.hpp"
 #include "tools/machine_probe/loops.hpp"
 
@@ -21,7 +21,7 @@ class Team {
   Team(const Comm& node, int workers, double budget)
       : node_(node),
         workers_(workers),
-        threads_(std::clamp(workers - node.sum_before(thread_count()), 0, thread_count())),
+        threads_(std::clamp(workers - node.exscan(thread_count()), 0, thread_count())),
         budget_(budget),
         sizes_(model::level_sizes(workers)) {
     for (const model::LevelSize& level : sizes_) {
@@ -29,15 +29,15 @@ class Team {
       items_ += round_up(level.bytes / 8, touch_items);
     }
     for (int n = 0; n < threads_; ++n)
-      memory_.push_back(Buffer<double>::untouched("probe", items_));
+      memory_.push_back(paged_view<double, HostMemory>("probe", items_));
     parallel_tasks("first_touch", threads_,
-                   [&](Index n) { std::ranges::fill(memory_[n].span(), 1); });
+                   [&](Index n) { std::ranges::fill(span_of(memory_[n]), 1); });
   }
 
   [[nodiscard]] const std::vector<model::LevelSize>& levels() const { return sizes_; }
 
   [[nodiscard]] std::span<double> data(int thread, std::size_t level) const {
-    return memory_[thread].span().subspan(starts_[level], sizes_[level].bytes / 8);
+    return span_of(memory_[thread]).subspan(starts_[level], sizes_[level].bytes / 8);
   }
 
   /// `task(thread, repeats)` returns the amount of one repeat. The rate is that of all workers.
@@ -59,7 +59,7 @@ class Team {
   std::vector<model::LevelSize> sizes_;
   std::vector<Index> starts_;
   Index items_ = 0;
-  std::vector<Buffer<double>> memory_;
+  std::vector<HostView<double>> memory_;
 };
 
 template <class Real>

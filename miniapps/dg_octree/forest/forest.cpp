@@ -21,7 +21,7 @@ bool holds(p8est_t* forest, p4est_topidx_t tree, const p8est_quadrant_t* box) {
 }
 
 p8est_t* inflate(const Comm& comm, const Trees& trees, std::span<const Octant> elements) {
-  std::vector<Index> of_rank = comm.from_each(Index{std::ssize(elements)});
+  std::vector<Index> of_rank = comm.allgather(Index{std::ssize(elements)});
   of_rank.insert(of_rank.begin(), 0);
   std::partial_sum(of_rank.begin(), of_rank.end(), of_rank.begin());
   std::vector<Index> of_tree(trees.count() + 1);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/parallel/mail.hpp"
+#include "common/parallel/sparse_exchange.hpp"
 #include "miniapps/dg_octree/forest/octant.hpp"
 
 namespace ridgepoint::dg {
@@ -38,8 +38,8 @@ struct Mesh {
   std::vector<Mortar> mortars;
 
   Index all_faces = 0;
-  Mail<Index> ghost_names;  ///< the numbers that other ranks' faces have there
-  Mail<Index> ghost_faces;  ///< and here
+  Messages<Index> ghost_names;  ///< the numbers that other ranks' faces have there
+  Messages<Index> ghost_faces;  ///< and here
 
   [[nodiscard]] Index size() const { return std::ssize(elements); }
   [[nodiscard]] bool is_ghost(Index face) const { return face >= std::ssize(across); }

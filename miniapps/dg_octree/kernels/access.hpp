@@ -69,8 +69,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto full_normal(const Batch& batch, int axis, Index
                                              Index lane = 0, Index lanes = 1) {
   const double* const stored = batch.normals[axis].at(node) + lane;
   if (!batch.cartesian) return load<double, Eq::sizes.normal>(stored, lanes);
-  auto normal = zeros<double, Eq::sizes.normal>();
-  normal[axis % Eq::sizes.normal] = *stored;
+  Values<double, Eq::sizes.normal> normal;
+  for (int c = 0; c < Eq::sizes.normal; ++c) normal[c] = c == axis % Eq::sizes.normal ? *stored : 0;
   return normal;
 }
 

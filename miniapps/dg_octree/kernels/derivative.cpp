@@ -50,11 +50,11 @@ RIDGEPOINT_INLINE void even_odd(const double* matrix, const double* from, Index 
 
 template <class V, int n, Form form>
 void differentiate(const double* matrix, const Pencils<const double>& values,
-                   const Pencils<double>& slopes, Index count, Errand errand) {
+                   const Pencils<double>& slopes, Index count, PrefetchStream prefetches) {
   const auto [first_from, from_step, from_pencil] = values;
   const auto [first_to, to_step, to_pencil] = slopes;
   for (Index pencil = 0; pencil < count; ++pencil) {
-    errand.turn();
+    prefetches.turn();
     const double* const from = simd::opaque(first_from + pencil * from_pencil);
     double* const to = simd::opaque(first_to + pencil * to_pencil);
     if constexpr (form == Form::plain) {

@@ -22,12 +22,12 @@ enum class Form { plain, even_odd };
 
 struct Derivative {
   void (*function)(const double*, const Pencils<const double>&, const Pencils<double>&, Index,
-                   Errand);
+                   PrefetchStream);
   const double* matrix;
 
   void operator()(const Pencils<const double>& values, const Pencils<double>& slopes, Index count,
-                  Errand errand = {}) const {
-    function(matrix, values, slopes, count, errand);
+                  PrefetchStream prefetches = {}) const {
+    function(matrix, values, slopes, count, prefetches);
   }
 };
 

@@ -8,7 +8,7 @@
 namespace ridgepoint::dg {
 namespace {
 
-/// Short ranges go first, when the errands are short too. A large batch's `change` is asked for
+/// Short ranges go first, when the prefetches are short too. A large batch's `change` is asked for
 /// during its own visit, or it would leave L2 before its use. Of the neighbours, the first and the
 /// last lane's are enough: asking for all of them makes a mesh with hanging faces slower.
 void plan_lookahead(const Stage& stage, Index number, Index next, Lookahead& ahead) {

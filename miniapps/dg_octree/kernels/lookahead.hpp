@@ -13,7 +13,7 @@
 namespace ridgepoint::dg {
 
 /// Cache lines to ask for, a few in each turn of a loop.
-struct Errand {
+struct PrefetchStream {
   static constexpr Index line = simd::cache_line_bytes / sizeof(double);
 
   const double* next = nullptr;
@@ -47,17 +47,19 @@ class Lookahead {
   void clear() { next_ = end_ = numbers_ = 0; }
 
   /// So many turns are to ask for everything.
-  void spread_over(Index turns) { lines_a_turn_ = divide_up(numbers_, turns * Errand::line); }
+  void spread_over(Index turns) {
+    lines_a_turn_ = divide_up(numbers_, turns * PrefetchStream::line);
+  }
 
   /// For a loop of so many turns. It may run on a little past a range's end, which is harmless.
-  RIDGEPOINT_INLINE Errand errand(Index turns) {
+  RIDGEPOINT_INLINE PrefetchStream stream(Index turns) {
     if (next_ == end_) return {};
     Range& range = ranges_[next_];
-    Errand result{range.first, lines_a_turn_};
-    if (range.first + turns * lines_a_turn_ * Errand::line > range.end) {
-      result.lines_a_turn = divide_up(range.end - range.first, turns * Errand::line);
+    PrefetchStream result{range.first, lines_a_turn_};
+    if (range.first + turns * lines_a_turn_ * PrefetchStream::line > range.end) {
+      result.lines_a_turn = divide_up(range.end - range.first, turns * PrefetchStream::line);
     }
-    range.first += turns * result.lines_a_turn * Errand::line;
+    range.first += turns * result.lines_a_turn * PrefetchStream::line;
     next_ += range.first >= range.end ? 1 : 0;
     return result;
   }

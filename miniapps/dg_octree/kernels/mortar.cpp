@@ -1,17 +1,10 @@
-// The coarse face is interpolated to the four small ones, and the flux is found there. The small
-// faces take it as from any neighbour. It returns to the coarse face by the interpolation's
-// adjoint, so that what leaves one side enters the other, and energy can only be lost.
-//
-// On a curved face the projected normals differ from the coarse ones by a small defect R, which
-// would stir a constant state. Two terms cancel it: flux(mean q, R) is taken from each node, and
-// mean gradient(R, u) is added. They are transposes again, and R has a mean of zero, so energy and
-// conservation are untouched.
+// The mortars on the host, with a hanging face in each lane.
 #include "miniapps/dg_octree/kernels/mortar.hpp"
 
 #include "common/parallel/threads.hpp"
 #include "common/simd/pack.hpp"
-#include "miniapps/dg_octree/kernels/access.hpp"
 #include "miniapps/dg_octree/kernels/derivative.hpp"
+#include "miniapps/dg_octree/kernels/mortar_terms.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -21,7 +14,7 @@ class Mortars {
   static constexpr Sizes sizes = Eq::sizes;
   static constexpr Index lanes = lanes_of<V>;
   static constexpr Index pitch = sizes.unknowns * lanes;
-  using Unknowns = Values<V, sizes.unknowns>;
+  using Terms = MortarTerms<Eq, V>;
 
  public:
   Mortars(const Operator& op, double* traces, double* scratch)
@@ -74,7 +67,7 @@ class Mortars {
     const Index across = (step == 1 ? n_ : 1) * pitch;
     for (Index c = 0; c < pitch; c += lanes)
       product({from + c, step * pitch, across}, {result + c, step * pitch, across}, n_,
-              ahead_.errand(n_));
+              ahead_.stream(n_));
     for (Index a = 0, end = n_ * n_ * pitch; add && a < end; a += lanes)
       store(load<V>(to + a) + load<V>(result + a), to + a);
   }
@@ -82,50 +75,16 @@ class Mortars {
   /// Replaces the states on one part by their rates.
   void exchange_waves(const MortarBatch& batch, int p, const double* incoming, double* part) const {
     for (Index a = 0; a < n_ * n_; ++a, part += pitch) {
-      const Index wave = a * sizes.waves * lanes;
-      const auto q = load<V, sizes.unknowns>(part);
-      const auto normal = load<V, sizes.normal>(batch.normals[p].at(a));
-      const auto coupling = load<V, sizes.couplings>(batch.couplings[p].at(a));
-      store(Eq::outgoing(q, normal, coupling), traces_ + batch.outgoing[p] + wave);
-      store(face_rate(q, normal,
-                      Eq::jump(q, normal, coupling, load<V, sizes.waves>(incoming + wave))),
+      store(Terms::exchange_waves(batch, p, a, load<V, sizes.unknowns>(part),
+                                  incoming + a * sizes.waves * lanes, traces_),
             part);
     }
   }
 
-  template <class Normal>
-  RIDGEPOINT_INLINE static Unknowns face_rate(const Unknowns& q, const Normal& normal,
-                                              const Jump<V, sizes.waves>& jump) {
-    Unknowns rate = zeros<V, sizes.unknowns>();
-    const auto flux = Eq::flux(q, normal);
-    for (int c = 0; c < sizes.waves; ++c) rate[c] = flux[c] + jump.flux[c];
-    Eq::add_gradient(normal, jump.u, rate);
-    return rate;
-  }
-
-  /// Takes away what the coarse element does on that face with couplings of zero, and the defect.
   void start_rates(const MortarBatch& batch) const {
-    const double* const state = traces_ + batch.state;
-    Unknowns mean = zeros<V, sizes.unknowns>();
-    Unknowns mean_gradient = mean;
-    for (Index b = 0, a = 0; b < n_; ++b) {
-      for (Index i = 0; i < n_; ++i, ++a) {
-        const double weight = op_.weights[i] * op_.weights[b] / 4;
-        add_multiple(weight, load<V, sizes.unknowns>(state + a * pitch), mean.data());
-        auto u = zeros<V, sizes.waves>();
-        add_multiple(weight, load<V, sizes.waves>(state + a * pitch), u.data());
-        Eq::add_gradient(load<V, sizes.normal>(batch.defects.at(a)), u, mean_gradient);
-      }
-    }
-    for (Index a = 0; a < n_ * n_; ++a) {
-      const auto q = load<V, sizes.unknowns>(state + a * pitch);
-      const auto normal = load<V, sizes.normal>(batch.coarse_normals.at(a));
-      const auto idle = Eq::jump(q, normal, zeros<V, sizes.couplings>(), zeros<V, sizes.waves>());
-      Unknowns rate = mean_gradient;
-      add_multiple(-1, face_rate(q, normal, idle), rate.data());
-      add_multiple(-1, Eq::flux(mean, load<V, sizes.normal>(batch.defects.at(a))), rate.data());
-      store(rate, traces_ + batch.rates + a * pitch);
-    }
+    const auto means = Terms::means(op_, batch, traces_);
+    for (Index a = 0; a < n_ * n_; ++a)
+      store(Terms::coarse_rate(batch, traces_, means, a), traces_ + batch.rates + a * pitch);
   }
 
   const Operator& op_;

@@ -10,6 +10,9 @@ namespace ridgepoint::dg {
 void run_mortars(const Operator& op, std::span<const Index> mortar_batches, double* traces,
                  double* scratch);
 
+/// The same with a kernel on the device, for one lane.
+void launch_mortars(const Operator& op, std::span<const Index> mortar_batches, double* traces);
+
 /// In doubles, for each thread.
 constexpr Index mortar_scratch(const Operator& op) {
   return round_up(4 * op.face_size() * sizes_of(op.equation).unknowns * op.lanes, 8);

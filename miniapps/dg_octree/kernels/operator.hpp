@@ -3,7 +3,7 @@
 // Elements lie in *batches* of `lanes`, whose values are interleaved so that each element is a SIMD
 // lane. Every array is [node][component][lane] within a batch. With n points on an edge, node
 // (i, j, k) is number i + n (j + n k). Faces are -x, +x, -y, +y, -z, +z, and their nodes are
-// numbered by the two other axes in the same way.
+// numbered by the two other axes in the same way. All arrays are in the device's memory.
 #pragma once
 
 #include <array>
@@ -84,12 +84,23 @@ struct Operator {
   const Link* mortar_links = nullptr;  ///< [mortar batch][part][lane]
 
   [[nodiscard]] constexpr Index nodes() const { return n * n * n; }
+  /// For a node (i, j, k) of a face across this axis, its number on that face.
+  [[nodiscard]] constexpr Index on_face(int axis, Index i, Index j, Index k) const {
+    return (axis == 0 ? j : i) + n * (axis == 2 ? j : k);
+  }
   [[nodiscard]] constexpr Index face_size() const { return n * n; }
   [[nodiscard]] constexpr Index batch_size() const {
     return nodes() * sizes_of(equation).unknowns * lanes;
   }
   [[nodiscard]] constexpr Index trace_size() const {
     return face_size() * sizes_of(equation).waves * lanes;
+  }
+
+  [[nodiscard]] constexpr Point inverse_masses(Index element, Index node) const {
+    const double* const first = batches[element / lanes].masses.at(node) + element % lanes;
+    Point masses{};
+    for (int c = 0; c < sizes_of(equation).masses; ++c) masses[c] = first[c * lanes];
+    return masses;
   }
 
   /// Where a face's outgoing waves lie in the traces.

@@ -2,8 +2,7 @@
 // share them, and differ only in the pass that differentiates.
 #pragma once
 
-#include <Kokkos_Core.hpp>
-
+#include "common/parallel/loops.hpp"
 #include "miniapps/dg_octree/kernels/access.hpp"
 #include "miniapps/dg_octree/kernels/variant.hpp"
 
@@ -38,7 +37,7 @@ inline Index scratch_for_passes(const Operator& op, Index batches) {
 template <class Pass>
 void for_each_element(const char* name, const Stage& stage, Pass pass) {
   const Index* const elements = stage.batches.data();
-  Kokkos::parallel_for(name, stage.batches.size(), KOKKOS_LAMBDA(Index e) { pass(elements[e]); });
+  parallel_range(name, std::ssize(stage.batches), KOKKOS_LAMBDA(Index e) { pass(elements[e]); });
 }
 
 template <class Eq>

@@ -3,19 +3,16 @@
 #include "miniapps/dg_octree/kernels/passes.hpp"
 
 namespace ridgepoint::dg {
-
-void run_passes(const Stage& stage, void (*derivatives)(const Stage&)) {
-  specialise(stage.op.equation, [&]<class Eq> {
-    for_each_element("fluxes", stage, KOKKOS_LAMBDA(Index e) { find_fluxes<Eq>(stage, e); });
-    derivatives(stage);
-    for_each_element("jumps", stage, KOKKOS_LAMBDA(Index e) { add_jumps<Eq>(stage, e); });
-    for_each_element("update", stage, KOKKOS_LAMBDA(Index e) { update_element<Eq>(stage, e); });
-    for_each_element("traces", stage, KOKKOS_LAMBDA(Index e) { put_traces<Eq>(stage, e); });
-  });
-  Kokkos::fence();
-}
-
 namespace {
+
+template <class Eq>
+void passes_of(const Stage& stage, void (*derivatives)(const Stage&)) {
+  for_each_element("fluxes", stage, KOKKOS_LAMBDA(Index e) { find_fluxes<Eq>(stage, e); });
+  derivatives(stage);
+  for_each_element("jumps", stage, KOKKOS_LAMBDA(Index e) { add_jumps<Eq>(stage, e); });
+  for_each_element("update", stage, KOKKOS_LAMBDA(Index e) { update_element<Eq>(stage, e); });
+  for_each_element("traces", stage, KOKKOS_LAMBDA(Index e) { put_traces<Eq>(stage, e); });
+}
 
 void plain_derivatives(const Stage& stage) {
   const Index n = stage.op.n;
@@ -40,8 +37,14 @@ const bool registered = register_variant(
     {.name = "reference",
      .description = "plain loops: run-time degree, separate passes, and index arrays for the faces",
      .rung = 0,
+     .on_device = true,
      .scratch = scratch_for_passes,
      .run = [](const Stage& stage) { run_passes(stage, plain_derivatives); }});
 
 }  // namespace
+
+void run_passes(const Stage& stage, void (*derivatives)(const Stage&)) {
+  specialise(stage.op.equation, [&]<class Eq> { passes_of<Eq>(stage, derivatives); });
+}
+
 }  // namespace ridgepoint::dg

@@ -11,13 +11,15 @@ namespace ridgepoint::dg {
 struct Variant {
   std::string name;
   std::string description;
-  int rung = 100;                                                 ///< its place in the list
+  int rung = 100;  ///< its place in the list
+  /// Its kernels run on the device, with one lane. The others need the arrays in the host's memory.
+  bool on_device = false;
   Index lanes = 1;                                                ///< or simd::native_lanes<double>
   Index (*scratch)(const Operator& op, Index batches) = nullptr;  ///< in doubles
   void (*run)(const Stage& stage) = nullptr;
 };
 
-/// The variant that `tuned` stands for.
+/// The variant that `tuned` stands for on a CPU.
 inline constexpr const char* tuned_variant = "prefetched";
 
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

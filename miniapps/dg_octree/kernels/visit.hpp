@@ -21,7 +21,7 @@ inline Index scratch_of_a_visit(const Operator& op) {
 /// A row's update takes about as long as so many pencils' derivatives.
 inline constexpr Index turns_in_an_update = 4;
 
-/// The turns of Errands that a visit makes.
+/// The turns of PrefetchStreams that a visit makes.
 inline Index turns_of_a_visit(const Operator& op, const Batch& batch) {
   return op.face_size() *
          (6 * sizes_of(op.equation).waves + (batch.cartesian ? 0 : 3) + turns_in_an_update);
@@ -133,9 +133,9 @@ class Visit {
     const Coefficients normals = batch_.normals[axis];
     const double* const state = state_;
     double* flux = fluxes_;
-    Errand errand = ahead_.errand(at.pencils);
+    PrefetchStream prefetches = ahead_.stream(at.pencils);
     for (Index pencil = 0; pencil < at.pencils; ++pencil) {
-      errand.turn();
+      prefetches.turn();
       Index node = at.first_node + pencil * at.next_pencil;
       for (Index i = 0; i < n; ++i, node += at.next_node, flux += wave_pitch)
         store(Eq::flux(load<V, sizes.unknowns>(state + node * state_pitch),
@@ -156,13 +156,13 @@ class Visit {
     for (int c = 0; c < sizes.waves; ++c) {
       Pencils<double> to{slopes + c * lanes, at.next_node * slope_pitch,
                          at.next_pencil * slope_pitch};
-      derivative_(unknown(c), to, at.pencils, ahead_.errand(at.pencils));
+      derivative_(unknown(c), to, at.pencils, ahead_.stream(at.pencils));
       to.first += wave_pitch;
       if constexpr (cartesian) {
-        derivative_(unknown(Eq::flux_unknown(axis, c)), to, at.pencils, ahead_.errand(at.pencils));
+        derivative_(unknown(Eq::flux_unknown(axis, c)), to, at.pencils, ahead_.stream(at.pencils));
       } else {
         derivative_({fluxes_ + c * lanes, wave_pitch, n_ * wave_pitch}, to, at.pencils,
-                    ahead_.errand(at.pencils));
+                    ahead_.stream(at.pencils));
       }
     }
     add_jumps<axis>(at, slopes);
@@ -208,9 +208,9 @@ class Visit {
                                               along_z_ + rows.first_node * slope_pitch};
     double* const state = state_;
     double* const change = stage_.change + number_ * stage_.op.batch_size();
-    Errand errand = ahead_.errand(turns_in_an_update * rows.pencils);
+    PrefetchStream prefetches = ahead_.stream(turns_in_an_update * rows.pencils);
     for (Index a = 0, due = 0; a < rows.pencils * n; ++a) {
-      for (due += turns_in_an_update; due >= n; due -= n) errand.turn();
+      for (due += turns_in_an_update; due >= n; due -= n) prefetches.turn();
       const Index node = rows.first_node + a;
       auto rate = zeros<V, sizes.unknowns>();
       add_axis(normal<0>(normals[0], node), flux_factors[0], slopes[0] + a * slope_pitch, rate);

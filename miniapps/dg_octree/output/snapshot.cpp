@@ -60,10 +60,11 @@ class GridWriter {
   void write_fields() const {
     const Problem& problem = solver_.problem();
     const Equation equation = problem.config.equation;
+    const ElementValues on_host = solver_.state_on_host();
     for (int c = 0; c < problem.sizes.unknowns; ++c) {
       write<double>("PointData/" + unknown_names(equation)[c], unit_of_unknown(equation, c),
                     n_ * n_ * n_, 1, [&](Index e, auto& values) {
-                      const Lane state = solver_.state(e);
+                      const Lane state = on_host[e];
                       for (Index place = c; place < state.count; place += problem.sizes.unknowns)
                         values.push_back(state[place]);
                     });
@@ -129,7 +130,7 @@ void list_snapshots(const std::filesystem::path& folder, double dt) {
 
 void write_snapshot(const std::filesystem::path& folder, const Solver& solver, Index step,
                     double dt) {
-  const Region region("output");
+  const Region region("output", Region::Kind::io);
   const Comm& comm = solver.problem().comm;
   hdf5::Writer writer(comm, folder / fmt::format("snapshot_{:06}.vtkhdf", step),
                       "dg_octree snapshot", snapshot_format);

@@ -15,7 +15,7 @@ std::string medium_identity(const Solver& solver) {
 }  // namespace
 
 void Simulation::save(const std::filesystem::path& checkpoint) {
-  const Region region("checkpoint");
+  const Region region("checkpoint", Region::Kind::io);
   const Mesh& mesh = solver_->mesh();
   receivers_->flush();
   CheckpointWriter writer(problem_.comm, checkpoint, problem_.config.identity);

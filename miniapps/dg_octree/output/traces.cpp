@@ -4,7 +4,7 @@ namespace ridgepoint::dg {
 
 void write_traces(const std::filesystem::path& folder, const Simulation& simulation) {
   constexpr int traces_format = 1;
-  const Region region("output");
+  const Region region("output", Region::Kind::io);
   const Problem& problem = simulation.solver().problem();
   const Index count = std::ssize(problem.receivers);
   const Index samples = simulation.step() + 1;

@@ -57,7 +57,7 @@ Discretisation::Discretisation(const Problem& problem, const Mesh& mesh, Index l
           .face_nodes = problem.basis.face_nodes.data(),
           .turned = problem.basis.turned.data()},
       layout_(op_, mesh),
-      route_(problem.comm, mesh.ghost_names, mesh.ghost_faces, std::identity()) {
+      route_(Route::asking_for(problem.comm, mesh.ghost_names, mesh.ghost_faces, std::identity())) {
   FaceTable table(problem, mesh);
   problem.comm.together([&] { add_volumes(table); });
   table.fill_ghosts(route_);
@@ -70,6 +70,47 @@ Discretisation::Discretisation(const Problem& problem, const Mesh& mesh, Index l
   op_.coarse_faces = coarse_faces_.data();
   op_.mortars = mortars_.data();
   op_.mortar_links = mortar_links_.data();
+  device_op_ = op_;
+  if (memory_is_separate()) copy_to_device();
+}
+
+void Discretisation::copy_to_device() {
+  const auto copy = [&]<class T>(const std::vector<T>& items) {
+    const std::span bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
+    return reinterpret_cast<const T*>(
+        device_arrays_.emplace_back(ridgepoint::copy_to_device("operator", bytes)).data());
+  };
+  const auto move = [&](Coefficients& values) { values = pool_.on_device(values); };
+  pool_.to_device();
+  std::vector<Batch> batches = batches_;
+  for (Batch& batch : batches) {
+    std::ranges::for_each(batch.normals, move);
+    std::ranges::for_each(batch.couplings, move);
+    move(batch.masses);
+  }
+  std::vector<MortarBatch> mortars = mortars_;
+  for (MortarBatch& batch : mortars) {
+    std::ranges::for_each(batch.normals, move);
+    std::ranges::for_each(batch.couplings, move);
+    move(batch.coarse_normals);
+    move(batch.defects);
+  }
+  const Basis& basis = problem_.basis;
+  device_op_ = {op_.equation,
+                op_.n,
+                op_.lanes,
+                copy(basis.weights),
+                copy(basis.derivative),
+                copy(basis.folded),
+                copy(basis.to_halves),
+                copy(basis.from_halves),
+                copy(basis.face_nodes),
+                copy(basis.turned),
+                copy(batches),
+                copy(links_),
+                copy(coarse_faces_),
+                copy(mortars),
+                copy(mortar_links_)};
 }
 
 void Discretisation::add_volumes(FaceTable& table) {
@@ -129,7 +170,7 @@ void Discretisation::add_mortars(const FaceTable& table) {
         const Mortar sides = m < count ? mesh_.mortars[m] : Mortar{};
         const Index face = sides.parts[part];
         mortar_links_.push_back(
-            {face == no_face ? layout_.zeros() : layout_.of_face(face).offset, sides.orientation});
+            {face == no_face ? layout_.zeros() : layout_.of_face(face).first, sides.orientation});
         waits = waits || mesh_.is_ghost(face) || mesh_.is_ghost(sides.coarse);
       }
     }
@@ -143,7 +184,7 @@ Link Discretisation::link_for(Index face, Boundary boundary, bool& waits) {
   const Across& across = mesh_.across[face];
   if (across.kind == Kind::same) {
     waits = waits || mesh_.is_ghost(across.number);
-    return {layout_.of_face(across.number).offset, across.orientation};
+    return {layout_.of_face(across.number).first, across.orientation};
   }
   if (across.kind != Kind::boundary)
     waits = waits || std::ranges::binary_search(mortar_phases_.outer, across.number / op_.lanes);
@@ -189,13 +230,6 @@ void Discretisation::add_faces(const FaceTable& table) {
     batch.end_coarse = std::ssize(coarse_faces_);
     (waits ? element_phases_.outer : element_phases_.inner).push_back(first / lanes);
   });
-}
-
-Point Discretisation::inverse_masses(Index element, Index node) const {
-  const double* const first = batches_[element / op_.lanes].masses.at(node) + element % op_.lanes;
-  Point masses{};
-  for (int c = 0; c < problem_.sizes.masses; ++c) masses[c] = first[c * op_.lanes];
-  return masses;
 }
 
 }  // namespace ridgepoint::dg

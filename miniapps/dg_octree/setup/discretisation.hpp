@@ -40,27 +40,29 @@ class Discretisation {
   Discretisation(const Discretisation&) = delete;
   Discretisation& operator=(const Discretisation&) = delete;
 
+  /// With its arrays in the host's memory.
   [[nodiscard]] const Operator& op() const { return op_; }
+  [[nodiscard]] const Operator& device_op() const { return device_op_; }
   [[nodiscard]] Index batches() const { return std::ssize(batches_); }
   [[nodiscard]] const TraceLayout& layout() const { return layout_; }
-  [[nodiscard]] Route& ghost_route() { return route_; }
+  [[nodiscard]] const Route& ghost_route() const { return route_; }
   [[nodiscard]] const Phases& element_phases() const { return element_phases_; }
   [[nodiscard]] const Phases& mortar_phases() const { return mortar_phases_; }
   [[nodiscard]] std::span<const ExactFace> exact_faces() const { return exact_faces_; }
   [[nodiscard]] const Extent& extent() const { return extent_; }
 
-  /// Those of one node of one element.
-  [[nodiscard]] Point inverse_masses(Index element, Index node) const;
-
  private:
   void add_volumes(FaceTable& table);
   void add_mortars(const FaceTable& table);
   void add_faces(const FaceTable& table);
+  void copy_to_device();
   Link link_for(Index face, Boundary boundary, bool& waits);
 
   const Problem& problem_;
   const Mesh& mesh_;
   Operator op_;
+  Operator device_op_;
+  std::vector<DeviceView<char>> device_arrays_;  ///< that it points to
   TraceLayout layout_;
   Route route_;
   Pool pool_;

@@ -36,9 +36,8 @@ void FaceTable::set(Index element, const std::array<Nodal, 3>& normals,
   }
 }
 
-void FaceTable::fill_ghosts(Route& route) {
-  const auto of_face = rows_of(values_, size_ * width_);
-  route.copy(of_face, of_face);
+void FaceTable::fill_ghosts(const Route& route) {
+  route.copy_on_host(rows_of(values_, size_ * width_));
 }
 
 Admittance FaceTable::admittance_at(Index face, Index a) const {

@@ -27,7 +27,7 @@ class FaceTable {
   void set(Index element, const std::array<Nodal, 3>& normals, std::span<const Material> materials);
 
   /// Collective.
-  void fill_ghosts(Route& route);
+  void fill_ghosts(const Route& route);
 
   /// `boundary` counts if the face is on one.
   [[nodiscard]] Nodal couplings(Index face, Boundary boundary) const;

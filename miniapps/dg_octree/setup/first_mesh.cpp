@@ -7,14 +7,16 @@
 #include "common/parallel/runtime.hpp"
 #include "miniapps/dg_octree/setup/gridded.hpp"
 #include "miniapps/dg_octree/setup/mesh_estimate.hpp"
-#include "miniapps/dg_octree/setup/ruler.hpp"
+#include "miniapps/dg_octree/setup/refinement_criterion.hpp"
 
 namespace ridgepoint::dg {
 
 void require_room_for_elements(const Problem& problem, double elements, double bytes_an_element) {
-  require_memory(problem.comm, elements / problem.comm.size() * bytes_an_element,
-                 fmt::format("{}: a mesh of {:.3g} elements or more",
-                             problem.config.mesh.where.text, elements));
+  const double bytes = elements / problem.comm.size() * bytes_an_element;
+  const std::string what = fmt::format("{}: a mesh of {:.3g} elements or more",
+                                       problem.config.mesh.where.text, elements);
+  require_device_memory(problem.comm, bytes, what);
+  require_memory(problem.comm, bytes, what);
 }
 
 Forest first_forest(const Problem& problem, int level, double bytes_an_element) {
@@ -30,9 +32,10 @@ Forest first_forest(const Problem& problem, int level, double bytes_an_element) 
     cover_elements(problem, elements);
     std::vector<int> marks(elements.size());
     comm.together([&] {
-      for_each_with<Ruler>(problem, std::ssize(elements), [&](Index e, const Ruler& ruler) {
-        marks[e] = ruler.is_too_coarse(elements[e], level) ? 1 : 0;
-      });
+      for_each_with<RefinementCriterion>(
+          problem, std::ssize(elements), [&](Index e, const RefinementCriterion& criterion) {
+            marks[e] = criterion.is_too_coarse(elements[e], level) ? 1 : 0;
+          });
     });
     const Index splits = comm.sum(std::ranges::count(marks, 1));
     if (splits == 0) break;

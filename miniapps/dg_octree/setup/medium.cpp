@@ -87,18 +87,4 @@ void couple(Equation equation, const double* outward_normal, const Admittance& o
   }
 }
 
-double energy_norm(Equation equation, const double* q, const double* inverse_masses) {
-  const auto square = [&](int first) {
-    return q[first] * q[first] + q[first + 1] * q[first + 1] + q[first + 2] * q[first + 2];
-  };
-  if (equation == Equation::advection) return q[0] * q[0] / inverse_masses[0];
-  if (equation == Equation::acoustic)
-    return q[0] * q[0] / inverse_masses[0] + square(1) / inverse_masses[1];
-  const double mu = inverse_masses[1];
-  const double lambda = inverse_masses[2];
-  const double trace = q[3] + q[4] + q[5];
-  return square(0) / inverse_masses[0] +
-         (square(3) + 2 * square(6) - lambda / (3 * lambda + 2 * mu) * trace * trace) / (2 * mu);
-}
-
 }  // namespace ridgepoint::dg

@@ -60,9 +60,6 @@ Admittance admittance(Equation equation, const Material& material);
 void couple(Equation equation, const double* outward_normal, const Admittance& own,
             const Admittance& other, std::vector<double>& couplings);
 
-/// Twice the energy for each unit of quadrature weight.
-double energy_norm(Equation equation, const double* q, const double* inverse_masses);
-
 /// Calls `task(n, tool)` for 0 <= n < count in parallel, with a `Tool(problem)` for each thread.
 /// The error with the lowest n is thrown afterwards.
 template <class Tool, class Task>

@@ -5,7 +5,7 @@
 #include "common/base/hash.hpp"
 #include "miniapps/dg_octree/setup/element.hpp"
 #include "miniapps/dg_octree/setup/gridded.hpp"
-#include "miniapps/dg_octree/setup/ruler.hpp"
+#include "miniapps/dg_octree/setup/refinement_criterion.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -57,9 +57,10 @@ MeshEstimate estimate_mesh(const Problem& problem, double most) {
   while (estimate.elements <= most && comm.any(!sample.boxes.empty())) {
     std::vector<int> marks(sample.boxes.size());
     comm.together([&] {
-      for_each_with<Ruler>(problem, std::ssize(marks), [&](Index e, const Ruler& ruler) {
-        marks[e] = ruler.is_too_coarse(sample.boxes[e], problem.config.mesh.level) ? 1 : 0;
-      });
+      for_each_with<RefinementCriterion>(
+          problem, std::ssize(marks), [&](Index e, const RefinementCriterion& criterion) {
+            marks[e] = criterion.is_too_coarse(sample.boxes[e], problem.config.mesh.level) ? 1 : 0;
+          });
     });
     std::array<std::vector<Octant>, 2> sorted;
     for (std::size_t e = 0; e < marks.size(); ++e) sorted[marks[e]].push_back(sample.boxes[e]);

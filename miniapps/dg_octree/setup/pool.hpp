@@ -1,9 +1,10 @@
-// Coefficients from elements' own arrays into interleaved ones, on huge pages.
+// Coefficients from elements' own arrays into interleaved ones, on huge pages. The host fills them,
+// and then they are copied to the device.
 #pragma once
 
-#include <vector>
+#include <map>
 
-#include "common/parallel/buffer.hpp"
+#include "common/parallel/views.hpp"
 #include "miniapps/dg_octree/kernels/operator.hpp"
 #include "miniapps/dg_octree/setup/geometry.hpp"
 
@@ -29,19 +30,31 @@ class Pool {
     return {first, uniform ? 0 : width * lanes};
   }
 
+  void to_device() const {
+    for (const auto& [end, chunk] : chunks_) chunk.to_device();
+  }
+
+  /// The copy there of some that interleave() has returned.
+  [[nodiscard]] Coefficients on_device(const Coefficients& on_host) const {
+    const Mirrored<double>& chunk = chunks_.upper_bound(on_host.first)->second;
+    return {chunk.device.data() + (on_host.first - chunk.host.data()), on_host.pitch};
+  }
+
  private:
   double* take(Index count) {
     constexpr Index smallest = 1 << 14;
     constexpr Index largest = 1 << 21;
     if (count > std::ssize(free_)) {
-      chunks_.emplace_back("coefficients", std::max(count, std::clamp(taken_, smallest, largest)));
-      free_ = chunks_.back().span();
+      const Mirrored chunk(zeroed_view<double>(
+          "coefficients", std::max(count, std::clamp(taken_, smallest, largest))));
+      free_ = span_of(chunk.host);
+      chunks_.emplace(free_.data() + free_.size(), chunk);
     }
     taken_ += count;
     return std::exchange(free_, free_.subspan(count)).data();
   }
 
-  std::vector<Buffer<double>> chunks_;
+  std::map<const double*, Mirrored<double>> chunks_;  ///< by their ends on the host
   std::span<double> free_;
   Index taken_ = 0;
 };

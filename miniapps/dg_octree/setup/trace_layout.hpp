@@ -4,16 +4,11 @@
 
 #include <vector>
 
+#include "common/parallel/route.hpp"
 #include "miniapps/dg_octree/forest/mesh.hpp"
 #include "miniapps/dg_octree/kernels/operator.hpp"
 
 namespace ridgepoint::dg {
-
-/// So many numbers, `lanes` apart.
-struct Place {
-  Index offset = 0;
-  Index count = 0;
-};
 
 /// It holds the elements' outgoing waves, zeros, each mortar batch's data, and single faces.
 class TraceLayout {
@@ -42,7 +37,8 @@ class TraceLayout {
   [[nodiscard]] Index zeros() const { return zeros_; }
 
   /// What a face hands on: its outgoing waves, or all its unknowns if it is a mortar's coarse face.
-  [[nodiscard]] const Place& of_face(Index face) const { return places_[face]; }
+  /// The numbers are `lanes` apart.
+  [[nodiscard]] const Run& of_face(Index face) const { return places_[face]; }
 
   [[nodiscard]] Index mortar_state(Index mortar) const {
     const Index batch_size = 2 * state_size_ + 4 * shape_.trace_size();
@@ -69,7 +65,7 @@ class TraceLayout {
   Index state_size_;
   Index size_;
   Index singles_ = 0;
-  std::vector<Place> places_;
+  std::vector<Run> places_;
 };
 
 }  // namespace ridgepoint::dg

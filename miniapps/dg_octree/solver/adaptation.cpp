@@ -1,6 +1,6 @@
 #include "miniapps/dg_octree/solver/adaptation.hpp"
 
-#include "miniapps/dg_octree/setup/ruler.hpp"
+#include "miniapps/dg_octree/setup/refinement_criterion.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -24,9 +24,10 @@ double indicator(const Lane& state, const Sizes& sizes) {
 /// place.
 class Family {
  public:
-  Family(const Solver& solver, const Medium& medium, Index first_old, std::span<const Octant> fresh,
-         std::span<double> values)
+  Family(const Solver& solver, const ElementValues& state, const Medium& medium, Index first_old,
+         std::span<const Octant> fresh, std::span<double> values)
       : solver_(solver),
+        state_(state),
         problem_(solver.problem()),
         basis_(problem_.basis),
         first_old_(first_old),
@@ -51,10 +52,10 @@ class Family {
       const Index old = first_old_ + (refines ? 0 : child);
       std::vector<double> field(basis_.nodes());
       for (Index node = 0; node < basis_.nodes(); ++node) {
-        field[node] = solver_.state(old)[node * unknowns + c];
+        field[node] = state_[old][node * unknowns + c];
         if (child == 0 || !refines)
           missing += field[node] * basis_.weight(node) /
-                     solver_.discretisation().inverse_masses(old, node)[mass];
+                     solver_.discretisation().op().inverse_masses(old, node)[mass];
       }
       const std::vector<double>& matrices = refines ? basis_.to_halves : basis_.from_halves;
       for (int axis = 0; axis < 3; ++axis)
@@ -75,6 +76,7 @@ class Family {
 
  private:
   const Solver& solver_;
+  ElementValues state_;
   const Problem& problem_;
   const Basis& basis_;
   Index first_old_;
@@ -90,22 +92,25 @@ bool adapt_forest(const Solver& solver, Forest& forest, bool may_coarsen) {
   const Problem& problem = solver.problem();
   const AdaptConfig& config = problem.config.adapt;
   const std::vector<Octant>& elements = solver.mesh().elements;
+  const ElementValues state = solver.state_on_host();
   std::vector<int> moves(elements.size());  // of each element's level
   problem.comm.together([&] {
-    for_each_with<Ruler>(problem, std::ssize(elements), [&](Index e, const Ruler& ruler) {
-      const double range = indicator(solver.state(e), problem.sizes);
-      const Octant& box = elements[e];
-      if (box.level < config.max_level &&
-          (range > config.refine_above || ruler.misses_material(box))) {
-        moves[e] = 1;
-      } else if (range < config.coarsen_below && may_coarsen && box.level > 0) {
-        // One veto is enough, so only the first of a family looks at the parent.
-        const bool is_needed = box.child_number() == 0 &&
-                               (ruler.is_too_coarse(box.parent(), problem.config.mesh.level) ||
-                                ruler.misses_material(box.parent()));
-        moves[e] = is_needed ? 0 : -1;
-      }
-    });
+    for_each_with<RefinementCriterion>(
+        problem, std::ssize(elements), [&](Index e, const RefinementCriterion& criterion) {
+          const double range = indicator(state[e], problem.sizes);
+          const Octant& box = elements[e];
+          if (box.level < config.max_level &&
+              (range > config.refine_above || criterion.misses_material(box))) {
+            moves[e] = 1;
+          } else if (range < config.coarsen_below && may_coarsen && box.level > 0) {
+            // One veto is enough, so only the first of a family looks at the parent.
+            const bool is_needed =
+                box.child_number() == 0 &&
+                (criterion.is_too_coarse(box.parent(), problem.config.mesh.level) ||
+                 criterion.misses_material(box.parent()));
+            moves[e] = is_needed ? 0 : -1;
+          }
+        });
   });
   const auto has_move = [&](int move) {
     return [&, move](const Octant& box) {
@@ -131,16 +136,17 @@ std::vector<double> transfer(const Solver& solver, std::span<const Octant> eleme
     after += deeper > 0 ? 8 : 1;
   }
   const Index size = problem.element_size();
+  const ElementValues state = solver.state_on_host();
   std::vector<double> values(elements.size() * size);
   for_each_with<Medium>(problem, std::ssize(starts), [&](Index n, const Medium& medium) {
     const auto [before, after] = starts[n];
     double* next = &values[after * size];
     if (elements[after] == old[before]) {
-      for (const double value : solver.state(before)) *next++ = value;
+      for (const double value : state[before]) *next++ = value;
       return;
     }
     const Index count = elements[after].level > old[before].level ? 8 : 1;
-    const Family family(solver, medium, before, elements.subspan(after, count),
+    const Family family(solver, state, medium, before, elements.subspan(after, count),
                         std::span(next, count * size));
     for (int c = 0; c < problem.sizes.unknowns; ++c) family.carry(c);
   });

@@ -1,6 +1,8 @@
 #include "miniapps/dg_octree/solver/receivers.hpp"
 
+#include "common/parallel/loops.hpp"
 #include "common/parallel/runtime.hpp"
+#include "miniapps/dg_octree/solver/probe.hpp"
 
 namespace ridgepoint::dg {
 
@@ -21,27 +23,49 @@ Receivers::Receivers(const Problem& problem, Index samples)
 }
 
 void Receivers::attach(const Mesh& mesh) {
-  probes_ = own_probes(problem_.basis, mesh, problem_.receivers);
+  std::vector<Index> elements;
+  std::vector<double> weights;
+  numbers_.clear();
+  for (const Probe& probe : own_probes(problem_.basis, mesh, problem_.receivers)) {
+    numbers_.push_back(probe.number);
+    elements.push_back(probe.element);
+    weights.insert(weights.end(), probe.weights.begin(), probe.weights.end());
+  }
+  elements_ = copy_to_device("receivers", elements);
+  weights_ = copy_to_device("weights", weights);
+  readings_ =
+      Mirrored(device_view<double>("readings", std::ssize(elements) * problem_.sizes.unknowns));
 }
 
 void Receivers::record(const Solver& solver, Index sample) {
   const Index unknowns = problem_.sizes.unknowns;
+  const Index nodes = problem_.basis.nodes();
+  const ElementValues state = solver.state();
+  const DeviceView<Index> elements = elements_;
+  const DeviceView<double> weights = weights_;
+  const DeviceView<double> readings = readings_.device;
+  parallel_range(
+      "receivers", std::ssize(readings), KOKKOS_LAMBDA(Index n) {
+        const Index receiver = n / unknowns;
+        const Lane values = state[elements(receiver)];
+        double sum = 0;
+        for (Index node = 0; node < nodes; ++node)
+          sum += weights(receiver * nodes + node) * values[node * unknowns + n % unknowns];
+        readings(n) = sum;
+      });
+  readings_.to_host();
   const int ranks = problem_.comm.size();
-  for (const Probe& probe : probes_) {
-    const Lane state = solver.state(probe.element);
-    for (Index c = 0; c < unknowns; ++c) {
-      double sum = 0;
-      for (Index node = 0; node < std::ssize(probe.weights); ++node)
-        sum += probe.weights[node] * state[node * unknowns + c];
-      unsent_[static_cast<int>(probe.number % ranks)].push_back(
-          {probe.number / ranks * width_ + sample * unknowns + c, sum});
-    }
+  for (Index n = 0; n < readings_.size(); ++n) {
+    const Index number = numbers_[n / unknowns];
+    unsent_[static_cast<int>(number % ranks)].push_back(
+        {number / ranks * width_ + sample * unknowns + n % unknowns, readings_.host(n)});
   }
 }
 
 void Receivers::flush() {
   if (problem_.receivers.empty()) return;
-  for (const auto& [place, value] : joined(deliver(problem_.comm, std::exchange(unsent_, {}))))
+  for (const auto& [place, value] :
+       joined(sparse_exchange(problem_.comm, std::exchange(unsent_, {}))))
     traces_[place] = value;
 }
 

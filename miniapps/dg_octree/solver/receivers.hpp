@@ -34,9 +34,12 @@ class Receivers {
   };
 
   const Problem& problem_;
-  Index width_;  ///< of a row
-  std::vector<Probe> probes_;
-  Mail<Reading> unsent_;
+  Index width_;                 ///< of a row
+  std::vector<Index> numbers_;  ///< of the receivers in this rank's elements
+  DeviceView<Index> elements_;
+  DeviceView<double> weights_;  ///< [receiver][node]
+  Mirrored<double> readings_;   ///< [receiver][unknown]
+  Messages<Reading> unsent_;
   std::vector<Index> rows_;
   std::vector<double> traces_;
 };

@@ -1,7 +1,6 @@
 #include "miniapps/dg_octree/solver/solver.hpp"
 
-#include "common/base/ricker.hpp"
-#include "miniapps/dg_octree/exchange/ghosts.hpp"
+#include "common/parallel/loops.hpp"
 #include "miniapps/dg_octree/kernels/access.hpp"
 #include "miniapps/dg_octree/kernels/mortar.hpp"
 #include "miniapps/dg_octree/kernels/work.hpp"
@@ -9,6 +8,18 @@
 #include "miniapps/dg_octree/solver/runge_kutta.hpp"
 
 namespace ridgepoint::dg {
+namespace {
+
+DeviceView<const Index> list_on_device(const std::vector<Index>& batches) {
+  return on_device("batches", std::span(batches));
+}
+
+template <class Eq>
+void put_all_traces(const Stage& stage, Index batches) {
+  parallel_range("traces", batches, KOKKOS_LAMBDA(Index batch) { put_traces<Eq>(stage, batch); });
+}
+
+}  // namespace
 
 Solver::Solver(const Problem& problem, Mesh mesh, const Variant& variant,
                std::optional<std::span<const double>> values)
@@ -16,20 +27,28 @@ Solver::Solver(const Problem& problem, Mesh mesh, const Variant& variant,
       mesh_(std::move(mesh)),
       variant_(variant),
       discretisation_(problem, mesh_, variant.lanes),
-      op_(discretisation_.op()),
-      state_("state", discretisation_.batches() * op_.batch_size()),
-      change_("change", discretisation_.batches() * op_.batch_size()),
-      traces_("traces", discretisation_.layout().size()),
-      next_traces_("traces", discretisation_.layout().size()),
-      scratch_("scratch", std::max(variant.scratch(op_, discretisation_.batches()),
-                                   thread_count() * mortar_scratch(op_))) {
+      op_(discretisation_.device_op()),
+      elements_{list_on_device(discretisation_.element_phases().inner),
+                list_on_device(discretisation_.element_phases().outer)},
+      mortars_{list_on_device(discretisation_.mortar_phases().inner),
+               list_on_device(discretisation_.mortar_phases().outer)},
+      state_(zeroed_view<double>("state", discretisation_.batches() * op_.batch_size())),
+      change_(zeroed_view<double>("change", state_.size())),
+      traces_(zeroed_view<double>("traces", discretisation_.layout().size())),
+      next_traces_(zeroed_view<double>("traces", discretisation_.layout().size())),
+      scratch_(
+          zeroed_view<double>("scratch", std::max(variant.scratch(op_, discretisation_.batches()),
+                                                  thread_count() * mortar_scratch(op_)))),
+      ghosts_(
+          discretisation_.ghost_route(),
+          [&](Index face) { return discretisation_.layout().of_face(face); }, op_.lanes),
+      sources_(problem, mesh_, discretisation_),
+      boundary_(problem, discretisation_) {
   problem.comm.together([&] { set_state(values); });
-  for (const Probe& probe : own_probes(problem.basis, mesh_, problem.sources))
-    forcings_.push_back(forcing(probe));
   work_ = mortar_work(op_) *
           static_cast<double>(std::ranges::count(mesh_.across, Across::Kind::finer, &Across::kind));
   for (Index element = 0; element < mesh_.size(); ++element) {
-    const Work work = element_work(op_, op_.batches[element / op_.lanes]);
+    const Work work = element_work(op_, discretisation_.op().batches[element / op_.lanes]);
     work_ = {work_.flops + work.flops, work_.bytes + work.bytes};
   }
 }
@@ -47,35 +66,41 @@ void Solver::step(double time, double dt) {
 model::Kernel Solver::kernel_model() const {
   const double state = 8.0 * static_cast<double>(mesh_.size() * op_.batch_size()) / op_.lanes;
   return {.name = "stage",
-          .vectorised = op_.lanes > 1,
+          .vectorised = op_.lanes > 1 || is_gpu_build,
           .working_set = work_.bytes - 2 * state,
           .idioms = {{"stream", 1}},
           .streams = 4 + faces};
 }
 
 void Solver::run_stage(double time, Stage stage) {
-  GhostExchange ghosts(discretisation_.ghost_route(), discretisation_.layout(), op_.lanes,
-                       traces_.data());
-  add_sources(time, stage.dt);
-  set_exact_faces(time);
-  run_mortars(discretisation_.mortar_phases().inner);
-  const std::span inner(discretisation_.element_phases().inner);
+  {
+    const Region region("ghosts", Region::Kind::communication);
+    ghosts_.start(traces_.data());
+  }
+  sources_.add(time, stage.dt, elements_of(change_.data()));
+  boundary_.put_waves(time, traces_.data());
+  run_mortars(span_of(mortars_.inner));
+  const std::span inner = span_of(elements_.inner);
   const Index slices = problem_.comm.size() > 1 ? 4 : 1;
   for (Index slice = 0; slice < slices; ++slice) {
     run_elements(stage, {inner.begin() + part_begin(std::ssize(inner), slices, slice),
                          inner.begin() + part_begin(std::ssize(inner), slices, slice + 1)});
-    ghosts.progress();
+    ghosts_.progress();
   }
-  ghosts.finish();
-  run_mortars(discretisation_.mortar_phases().outer);
-  run_elements(stage, discretisation_.element_phases().outer);
+  {
+    const Region region("ghosts", Region::Kind::communication);
+    ghosts_.finish(traces_.data());
+  }
+  run_mortars(span_of(mortars_.outer));
+  run_elements(stage, span_of(elements_.outer));
   std::swap(traces_, next_traces_);
 }
 
 void Solver::run_mortars(std::span<const Index> batches) const {
   if (batches.empty()) return;
   const Region region("mortars");
-  dg::run_mortars(op_, batches, traces_.data(), scratch_.data());
+  if (variant_.on_device) return launch_mortars(op_, batches, traces_.data());
+  if constexpr (!is_gpu_build) dg::run_mortars(op_, batches, traces_.data(), scratch_.data());
 }
 
 void Solver::run_elements(Stage stage, std::span<const Index> batches) const {
@@ -85,59 +110,17 @@ void Solver::run_elements(Stage stage, std::span<const Index> batches) const {
   variant_.run(stage);
 }
 
-void Solver::add_sources(double time, double dt) const {
-  for (const Forcing& forcing : forcings_) {
-    const double amount = dt * ricker(forcing.source->frequency, time - forcing.source->delay);
-    const Lane change = lane_of(change_, forcing.element);
-    for (Index n = 0; n < change.count; ++n) change[n] += amount * forcing.slopes[n];
-  }
-}
-
-double Solver::source_supply(double time, double dt) const {
-  double sum = 0;
-  for (const Forcing& forcing : forcings_) {
-    double most = 0;
-    for (const RungeKuttaStage& each : runge_kutta)
-      most = std::max(most, std::abs(ricker(forcing.source->frequency,
-                                            time + each.c * dt - forcing.source->delay)));
-    sum += dt * most * forcing.norm;
-  }
-  return sum;
-}
-
-void Solver::set_exact_faces(double time) const {
-  const std::span exact = discretisation_.exact_faces();
-  if (exact.empty()) return;
-  const Region region("boundary");
-  const Index lanes = op_.lanes;
-  specialise(op_.equation, [&]<class Eq> {
-    for_each_with<Solution>(problem_, std::ssize(exact), [&](Index n, const Solution& solution) {
-      const Index element = exact[n].face / faces;
-      const auto face = static_cast<int>(exact[n].face % faces);
-      const Batch& batch = op_.batches[element / lanes];
-      for (Index a = 0; a < op_.face_size(); ++a) {
-        const Index node = op_.face_nodes[face * op_.face_size() + a];
-        const auto wave = Eq::outgoing(
-            load<double, Eq::sizes.unknowns>(solution.at(exact[n].positions[a], time).data()),
-            negated(outward_normal<Eq>(batch, face, node, element % lanes, lanes)),
-            load<double, Eq::sizes.couplings>(batch.couplings[face].at(a) + element % lanes,
-                                              lanes));
-        store(wave, traces_.data() + exact[n].offset + a * Eq::sizes.waves * lanes, lanes);
-      }
-    });
-  });
-}
-
-Lane Solver::lane_of(const Buffer<double>& array, Index element) const {
-  return {array.data() + element / op_.lanes * op_.batch_size() + element % op_.lanes, op_.lanes,
-          problem_.element_size()};
+ElementValues Solver::state_on_host() const {
+  state_.to_host();
+  return elements_of(state_.host.data());
 }
 
 std::vector<double> Solver::values() const {
+  const ElementValues on_host = state_on_host();
   std::vector<double> all;
   all.reserve(mesh_.size() * problem_.element_size());
   for (Index element = 0; element < mesh_.size(); ++element) {
-    for (const double value : state(element)) all.push_back(value);
+    for (const double value : on_host[element]) all.push_back(value);
   }
   return all;
 }
@@ -148,29 +131,11 @@ Stage Solver::stage(double dt, double advance, double keep) const {
           dt,
           advance,
           keep,
-          state_.data(),
+          state_.device.data(),
           change_.data(),
           traces_.data(),
           next_traces_.data(),
           scratch_.data()};
-}
-
-/// A point source acts on the first unknowns, whose inverse mass is the first.
-Solver::Forcing Solver::forcing(const Probe& probe) const {
-  const Sizes& sizes = problem_.sizes;
-  Forcing result{&problem_.config.sources[probe.number], probe.element,
-                 std::vector<double>(problem_.element_size()), 0};
-  for (Index node = 0; node < op_.nodes(); ++node) {
-    const double inverse_mass =
-        discretisation_.inverse_masses(probe.element, node)[0] / problem_.basis.weight(node);
-    for (int c = 0; c < sizes.waves; ++c) {
-      const double share = probe.weights[node] * result.source->strength[c];
-      result.slopes[node * sizes.unknowns + c] = share * inverse_mass;
-      result.norm += share * share * inverse_mass;
-    }
-  }
-  result.norm = std::sqrt(result.norm);
-  return result;
 }
 
 void Solver::set_state(std::optional<std::span<const double>> values) {
@@ -179,13 +144,11 @@ void Solver::set_state(std::optional<std::span<const double>> values) {
     std::vector<double> initial(values ? 0 : size);
     if (!values) solution.in(mesh_.elements[element], 0, initial);
     const double* next = values ? &(*values)[element * size] : initial.data();
-    for (double& value : state(element)) value = *next++;
+    for (double& value : elements_of(state_.host.data())[element]) value = *next++;
   });
-  const Stage no_change = stage(0, 0, 0);
-  specialise(op_.equation, [&]<class Eq> {
-    parallel_tasks("traces", discretisation_.batches(),
-                   [&](Index batch) { put_traces<Eq>(no_change, batch); });
-  });
+  state_.to_device();
+  specialise(op_.equation,
+             [&]<class Eq> { put_all_traces<Eq>(stage(0, 0, 0), discretisation_.batches()); });
   std::swap(traces_, next_traces_);
 }
 

@@ -4,10 +4,11 @@
 #include <functional>
 
 #include "common/model/kernel.hpp"
-#include "miniapps/dg_octree/exchange/lane.hpp"
 #include "miniapps/dg_octree/kernels/variant.hpp"
 #include "miniapps/dg_octree/setup/discretisation.hpp"
-#include "miniapps/dg_octree/solver/probe.hpp"
+#include "miniapps/dg_octree/solver/exact_boundary.hpp"
+#include "miniapps/dg_octree/solver/lane.hpp"
+#include "miniapps/dg_octree/solver/sources.hpp"
 
 namespace ridgepoint::dg {
 
@@ -21,8 +22,10 @@ class Solver {
   /// Collective.
   void step(double time, double dt);
 
-  /// As [node][unknown].
-  [[nodiscard]] Lane state(Index element) const { return lane_of(state_, element); }
+  [[nodiscard]] ElementValues state() const { return elements_of(state_.device.data()); }
+
+  /// Each call makes a fresh copy.
+  [[nodiscard]] ElementValues state_on_host() const;
 
   /// All elements' states, one after another.
   [[nodiscard]] std::vector<double> values() const;
@@ -35,24 +38,23 @@ class Solver {
   [[nodiscard]] model::Kernel kernel_model() const;
 
   /// The most that this rank's sources can add to the root of twice the energy, in a step.
-  [[nodiscard]] double source_supply(double time, double dt) const;
+  [[nodiscard]] double source_supply(double time, double dt) const {
+    return sources_.supply(time, dt);
+  }
 
  private:
-  /// dq/dt for a wavelet of 1.
-  struct Forcing {
-    const Source* source;
-    Index element;
-    std::vector<double> slopes;
-    double norm;
+  /// Numbers of batches on the device, as in Phases.
+  struct DevicePhases {
+    DeviceView<const Index> inner;
+    DeviceView<const Index> outer;
   };
 
-  [[nodiscard]] Lane lane_of(const Buffer<double>& array, Index element) const;
+  [[nodiscard]] ElementValues elements_of(double* array) const {
+    return {array, op_.lanes, problem_.element_size()};
+  }
   [[nodiscard]] Stage stage(double dt, double advance, double keep) const;
-  [[nodiscard]] Forcing forcing(const Probe& probe) const;
   void set_state(std::optional<std::span<const double>> values);
   void run_stage(double time, Stage stage);
-  void add_sources(double time, double dt) const;
-  void set_exact_faces(double time) const;
   void run_mortars(std::span<const Index> batches) const;
   void run_elements(Stage stage, std::span<const Index> batches) const;
 
@@ -60,13 +62,17 @@ class Solver {
   Mesh mesh_;
   const Variant& variant_;
   Discretisation discretisation_;
-  const Operator& op_;
-  Buffer<double> state_;
-  Buffer<double> change_;  ///< zero between steps
-  Buffer<double> traces_;
-  Buffer<double> next_traces_;
-  Buffer<double> scratch_;
-  std::vector<Forcing> forcings_;
+  const Operator& op_;  ///< on the device
+  DevicePhases elements_;
+  DevicePhases mortars_;
+  Mirrored<double> state_;
+  DeviceView<double> change_;  ///< zero between steps
+  DeviceView<double> traces_;
+  DeviceView<double> next_traces_;
+  DeviceView<double> scratch_;
+  Transfer<double> ghosts_;
+  Sources sources_;
+  ExactBoundary boundary_;
   Work work_;  ///< of a stage
 };
 

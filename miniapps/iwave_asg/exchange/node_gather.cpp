@@ -5,8 +5,6 @@
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr int gather_tag = 100;  // above those of the halo exchange
-
 void sort_unique(std::vector<Index>& offsets) {
   std::ranges::sort(offsets);
   offsets.erase(std::ranges::unique(offsets).begin(), offsets.end());
@@ -49,14 +47,14 @@ Index place_in(const std::vector<Index>& sorted, Index offset) {
 template <class Real>
 NodeGather<Real>::NodeGather(const Comm& comm, const Decomposition& decomposition,
                              std::span<const Patch> patches, Index slots, bool on_device)
-    : grid_(box_of(decomposition.points)), rank_(comm.rank()), requests_(comm) {
-  const Box subdomain = decomposition.box(rank_);
+    : grid_(box_of(decomposition.points)), route_(std::make_unique<Route>(Route{comm})) {
+  const Box subdomain = decomposition.box(comm.rank());
   std::map<int, OffsetSet> wanted_by;
   OffsetSet read;
   for (const auto& [box, reader] : patches) {
     if (const Box mine = intersect(box, subdomain); !mine.empty())
       wanted_by[reader].add(mine, subdomain);
-    if (reader == rank_) read.add(box, grid_);
+    if (reader == comm.rank()) read.add(box, grid_);
   }
 
   std::vector<Index> captured;
@@ -65,22 +63,16 @@ NodeGather<Real>::NodeGather(const Comm& comm, const Decomposition& decompositio
   sort_unique(captured);
   captured_nodes_ = NodeList(subdomain, captured, on_device);
   captures_ = device_view<Real>("captures", std::ssize(captured) * slots);
-  captures_on_host_ = mirror_of(captures_);
   for (auto& [reader, wanted] : wanted_by) {
-    Route& route = outgoing_.emplace_back(Route{reader, {}, {}});
-    for (const Index offset : wanted.sorted()) route.places.push_back(place_in(captured, offset));
-    route.buffer.resize(route.places.size());
+    for (const Index offset : wanted.sorted())
+      route_->originals[reader].push_back(place_in(captured, offset));
   }
 
   read_nodes_ = read.sorted();
-  values_.resize(read_nodes_.size());
-  std::map<int, std::vector<Index>> held_by;
-  for (Index n = 0; n < std::ssize(read_nodes_); ++n) {
-    held_by[decomposition.owner(grid_.point(read_nodes_[n]))].push_back(n);
-  }
-  for (const auto& [owner, places] : held_by) {
-    incoming_.push_back({owner, places, std::vector<Real>(places.size())});
-  }
+  values_ = Mirrored(device_view<Real>("read values", std::ssize(read_nodes_)));
+  for (Index n = 0; n < std::ssize(read_nodes_); ++n)
+    route_->copies[decomposition.owner(grid_.point(read_nodes_[n]))].push_back(n);
+  if (!captured.empty() || !read_nodes_.empty()) transfer_.emplace(*route_, 1);
 }
 
 template <class Real>
@@ -91,29 +83,11 @@ void NodeGather<Real>::capture(Index slot, const GridSpan<Real>& field, const Bo
 
 template <class Real>
 std::span<const Real> NodeGather<Real>::deliver(Index slot) {
-  if (outgoing_.empty() && incoming_.empty()) return values_;
+  if (!transfer_) return {};
   const Region region("gather");
-  if (memory_is_separate()) Kokkos::deep_copy(captures_on_host_, captures_);
-  for (Route& route : incoming_) {
-    if (route.rank == rank_) continue;
-    requests_.receive(std::as_writable_bytes(std::span(route.buffer)), route.rank, gather_tag);
-  }
-  const Index first = slot * captured_nodes_.size();
-  for (Route& route : outgoing_) {
-    std::ranges::transform(route.places, route.buffer.begin(),
-                           [&](Index place) { return captures_on_host_(first + place); });
-    if (route.rank == rank_) {
-      std::ranges::find(incoming_, rank_, &Route::rank)->buffer.swap(route.buffer);
-    } else {
-      requests_.send(std::as_bytes(std::span(route.buffer)), route.rank, gather_tag, region);
-    }
-  }
-  requests_.wait();
-  for (const Route& route : incoming_) {
-    for (std::size_t n = 0; n < route.places.size(); ++n)
-      values_[route.places[n]] = route.buffer[n];
-  }
-  return values_;
+  transfer_->copy(captures_.data() + slot * captured_nodes_.size(), values_.device.data());
+  values_.to_host();
+  return span_of(values_.host);
 }
 
 template <class Real>

@@ -10,7 +10,7 @@
 
 #include "common/parallel/decomposition.hpp"
 #include "common/parallel/grid_span.hpp"
-#include "common/parallel/requests.hpp"
+#include "common/parallel/route.hpp"
 #include "miniapps/iwave_asg/exchange/node_list.hpp"
 
 namespace ridgepoint::iwave {
@@ -38,22 +38,13 @@ class NodeGather {
   [[nodiscard]] Index place(const Index3& node) const;
 
  private:
-  struct Route {
-    int rank;
-    std::vector<Index> places;  ///< in the capture when sending, in the values when receiving
-    std::vector<Real> buffer;
-  };
-
   Box grid_;
-  int rank_;
   NodeList captured_nodes_;
   DeviceView<Real> captures_;
-  HostView<Real> captures_on_host_;
   std::vector<Index> read_nodes_;  ///< sorted offsets in the grid
-  std::vector<Real> values_;
-  std::vector<Route> outgoing_;
-  std::vector<Route> incoming_;
-  Requests requests_;
+  Mirrored<Real> values_;
+  std::unique_ptr<Route> route_;            ///< from places in a capture to places among the values
+  std::optional<Transfer<Real>> transfer_;  ///< if there is anything to carry
 };
 
 }  // namespace ridgepoint::iwave

@@ -3,7 +3,9 @@
 
 #include <functional>
 
-#include "miniapps/iwave_asg/exchange/halos.hpp"
+#include "common/parallel/halo_exchange.hpp"
+#include "miniapps/iwave_asg/kernels/wavefield.hpp"
+#include "miniapps/iwave_asg/setup/problem.hpp"
 
 namespace ridgepoint::iwave {
 

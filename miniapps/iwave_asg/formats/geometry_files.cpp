@@ -30,11 +30,6 @@ bool has_traces(const fs::path& file) {
   return format == FileFormat::segy || format == FileFormat::su;
 }
 
-std::vector<double> scaled(std::vector<double> values, double factor) {
-  for (double& value : values) value *= factor;
-  return values;
-}
-
 /// A column's unit in SI, by `in_si`. One that has no unit is in SI, unless a remark says
 /// otherwise.
 double scale_of(const Table& table, const fs::path& file, const Table::Column& column,
@@ -77,8 +72,12 @@ ColumnNames position_names() {
 
 Table::Column coordinate_column(const Table& table, const fs::path& file, Role role, int axis) {
   if (table.headings().empty()) {
-    table.require_order(
-        {{"x", "e", "east", "easting"}, {"y", "n", "north", "northing"}, {"z", "depth"}});
+    std::vector<ColumnNames> order{{"e", "elevation"}, {"n"}, {}};  // no elevation may follow y
+    for (int a = 0; a < 3; ++a) {
+      for (const ColumnNames& names : {coordinate_names(a), names_for(role, a)})
+        order[a].insert(order[a].end(), names.begin(), names.end());
+    }
+    table.require_order(order);
     if (table.columns() == 3) return {static_cast<std::size_t>(axis)};
     throw bad_input("'{}' has {} column(s); give three, or a header that names x, y and z",
                     file.string(), table.columns());
@@ -97,14 +96,14 @@ Table::Column coordinate_column(const Table& table, const fs::path& file, Role r
       join(table.headings()));
 }
 
-std::array<std::vector<double>, 3> coordinates(const Table& table, const fs::path& file,
-                                               Role role) {
+/// Row after row.
+std::vector<double> coordinates(const Table& table, const fs::path& file, Role role) {
   std::array<Table::Column, 3> columns;
-  std::array<std::vector<double>, 3> xyz;
-  for (int axis = 0; axis < 3; ++axis) {
-    columns[axis] = coordinate_column(table, file, role, axis);
-    xyz[axis] = scaled(table.numbers({columns[axis].index}),
-                       scale_of(table, file, columns[axis], metres_in, "m, km or ft"));
+  for (int axis = 0; axis < 3; ++axis) columns[axis] = coordinate_column(table, file, role, axis);
+  std::vector<double> xyz = table.numbers({columns[0].index, columns[1].index, columns[2].index});
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double scale = scale_of(table, file, columns[axis], metres_in, "m, km or ft");
+    for (std::size_t n = axis; n < xyz.size(); n += 3) xyz[n] *= scale;
   }
   std::ranges::sort(columns, {}, &Table::Column::index);
   if (columns[0].unit.empty() && columns[1].unit.empty() &&
@@ -166,8 +165,15 @@ SampledSignal signal_from_table(const fs::path& file) {
                     file.string());
   }
   const Table::Column time = time_column(table, time_names, columns);
-  const std::vector<double> times =
-      scaled(table.numbers({time.index}), scale_of(table, file, time, seconds_in, "s or ms"));
+  const double seconds = scale_of(table, file, time, seconds_in, "s or ms");
+  const std::vector<double> both =
+      table.numbers({time.index, columns[time.index == columns[0] ? 1 : 0]});
+  std::vector<double> times;
+  std::vector<double> values;
+  for (std::size_t n = 0; n < both.size(); n += 2) {
+    times.push_back(both[n] * seconds);
+    values.push_back(both[n + 1]);
+  }
   const double interval = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
   for (std::size_t n = 0; n < times.size(); ++n) {
     // Times are often printed with few digits.
@@ -177,7 +183,7 @@ SampledSignal signal_from_table(const fs::path& file) {
                       table.where(n), times[n]);
     }
   }
-  return {table.numbers({columns[time.index == columns[0] ? 1 : 0]}), interval, times.front()};
+  return {values, interval, times.front()};
 }
 
 }  // namespace
@@ -215,8 +221,8 @@ void read_positions(const fs::path& file, Role role, const PositionSink& take) {
   text.read([&](const TextPiece& piece) {
     const Table table = head.of_piece(piece);
     const auto xyz = coordinates(table, file, role);
-    for (std::size_t row = 0; row < xyz[0].size(); ++row)
-      take({xyz[0][row], xyz[1][row], xyz[2][row]}, [&] { return table.where(row); });
+    for (std::size_t row = 0; row < xyz.size() / 3; ++row)
+      take({xyz[3 * row], xyz[3 * row + 1], xyz[3 * row + 2]}, [&] { return table.where(row); });
   });
 }
 

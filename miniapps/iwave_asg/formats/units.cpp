@@ -45,12 +45,27 @@ std::optional<double> si_value(Property property, const std::string& unit) {
 }
 
 std::optional<double> metres_in(const std::string& unit) {
-  static const Units lengths{
-      {"m", 1},         {"meter", 1},        {"meters", 1},       {"metre", 1},
-      {"metres", 1},    {"km", 1e3},         {"kilometers", 1e3}, {"kilometres", 1e3},
-      {"ft", 0.3048},   {"feet", 0.3048},    {"kft", 304.8},      {"cm", 1e-2},
-      {"mm", 1e-3},     {"kilometer", 1e3},  {"kilometre", 1e3},  {"foot", 0.3048},
-      {"mi", 1609.344}, {"miles", 1609.344}, {"yd", 0.9144},      {"yards", 0.9144}};
+  static const Units lengths{{"m", 1},
+                             {"meter", 1},
+                             {"meters", 1},
+                             {"metre", 1},
+                             {"metres", 1},
+                             {"km", 1e3},
+                             {"kilometers", 1e3},
+                             {"kilometres", 1e3},
+                             {"ft", 0.3048},
+                             {"ftus", 1200.0 / 3937},
+                             {"feet", 0.3048},
+                             {"kft", 304.8},
+                             {"cm", 1e-2},
+                             {"mm", 1e-3},
+                             {"kilometer", 1e3},
+                             {"kilometre", 1e3},
+                             {"foot", 0.3048},
+                             {"mi", 1609.344},
+                             {"miles", 1609.344},
+                             {"yd", 0.9144},
+                             {"yards", 0.9144}};
   return look_up(lengths, unit);
 }
 

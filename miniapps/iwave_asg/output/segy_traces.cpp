@@ -6,7 +6,7 @@
 #include <map>
 
 #include "common/io/files.hpp"
-#include "common/parallel/mail.hpp"
+#include "common/parallel/sparse_exchange.hpp"
 #include "miniapps/iwave_asg/formats/segy.hpp"
 
 namespace ridgepoint::iwave {
@@ -109,14 +109,14 @@ std::map<Index, std::vector<float>> gather_traces(const Problem& problem,
   const Index samples = problem.time.samples;
   const Index low = std::ranges::lower_bound(numbers, first) - numbers.begin();
   const Index high = std::ranges::lower_bound(numbers, end) - numbers.begin();
-  Mail<Index> own_numbers;
-  Mail<float> own_values;
+  Messages<Index> own_numbers;
+  Messages<float> own_values;
   if (high > low) {
     own_numbers[0].assign(numbers.begin() + low, numbers.begin() + high);
     own_values[0].assign(traces.begin() + low * samples, traces.begin() + high * samples);
   }
-  const std::vector<Index> all_numbers = joined(deliver(problem.comm, own_numbers));
-  const std::vector<float> values = joined(deliver(problem.comm, own_values));
+  const std::vector<Index> all_numbers = joined(sparse_exchange(problem.comm, own_numbers));
+  const std::vector<float> values = joined(sparse_exchange(problem.comm, own_values));
   std::map<Index, std::vector<float>> gathered;
   for (auto trace = values.begin(); const Index number : all_numbers) {
     gathered[number].assign(trace, trace + samples);

@@ -96,7 +96,7 @@ void Snapshots<Real>::take(const std::filesystem::path& folder, const Wavefield<
   const Index last = problem_.time.steps;
   if (transform_ == nullptr) {
     if (level != next_ || level > last) return;
-    const Region region("snapshot");
+    const Region region("snapshot", Region::Kind::io);
     std::vector<Field<Real>> fields;
     fields.reserve(problem_.config.snapshots.components.size());
     for (const Component component : problem_.config.snapshots.components)
@@ -107,7 +107,7 @@ void Snapshots<Real>::take(const std::filesystem::path& folder, const Wavefield<
   for (; next_ <= last && transform_->first_level_for(next_) <= level; next_ += period_)
     sums_.emplace(next_, empty_sum(next_));
   if (sums_.empty() || level % transform_->stride != 0) return;
-  const Region region("snapshot");
+  const Region region("snapshot", Region::Kind::io);
   for (auto& [step, sum] : sums_) add(sum, step, w, level);
   while (!sums_.empty() && transform_->last_level_for(sums_.begin()->first) == level) {
     auto& [step, sum] = *sums_.begin();

@@ -138,7 +138,7 @@ Identity identify(const Problem& problem, std::uint64_t material_checksum) {
 template <class Real>
 void save_state(const std::filesystem::path& file, const Identity& identity, const Problem& problem,
                 Solver<Real>& solver, Snapshots<Real>& snapshots) {
-  const Region region("checkpoint");
+  const Region region("checkpoint", Region::Kind::io);
   CheckpointWriter writer(problem.comm, file, identity);
   writer.number("step", static_cast<double>(solver.step()));
   transfer(writer, problem, solver);
@@ -149,7 +149,7 @@ void save_state(const std::filesystem::path& file, const Identity& identity, con
 template <class Real>
 Index restore_state(const std::filesystem::path& file, const Identity& identity,
                     const Problem& problem, Solver<Real>& solver, Snapshots<Real>& snapshots) {
-  const Region region("restart");
+  const Region region("restart", Region::Kind::io);
   const CheckpointReader reader(problem.comm, file, identity);
   double step = 0;
   reader.number("step", step);

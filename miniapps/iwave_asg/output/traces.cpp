@@ -38,7 +38,7 @@ void write_geometry(hdf5::Writer& writer, const Problem& problem, const OwnedRec
 template <class Real>
 void write_traces(const std::filesystem::path& folder, const Problem& problem,
                   const std::vector<Recorder<Real>>& recorders) {
-  const Region region("output");
+  const Region region("output", Region::Kind::io);
   const OwnedReceivers owned = owned_receivers(problem);
   const Index samples = problem.time.samples;
   hdf5::Writer writer(problem.comm, folder / "traces.h5", "iwave_asg traces", traces_format);

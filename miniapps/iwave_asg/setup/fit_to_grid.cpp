@@ -113,7 +113,7 @@ std::vector<Box> FittedFile::slabs(const Box& nodes) const {
 }
 
 std::vector<double> FittedFile::at_nodes(const Box& nodes) const {
-  const Region region("read");
+  const Region region("read", Region::Kind::io);
   std::vector<double> result = huge_vector<double>(nodes.size());
   for (const Box& slab : slabs(nodes)) {
     const Box stored = stored_box(slab);
@@ -128,7 +128,7 @@ std::vector<double> FittedFile::at_nodes(const Box& nodes) const {
 }
 
 std::function<double(const Index3&, const Point&)> FittedFile::in_cells(const Box& nodes) const {
-  const Region region("read");
+  const Region region("read", Region::Kind::io);
   const Box stored =
       nodes.empty() ? Box{} : stored_box(intersect(nodes.grown(1), box_of(grid_.points)));
   return [this, stored, values = file_.read(stored)](const Index3& node, const Point& at) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "miniapps/iwave_asg/kernels/equation.hpp"
+
 namespace ridgepoint::iwave {
 namespace {
 
@@ -34,8 +36,10 @@ void fill_axis(PointStencil& stencil, const Grid& grid, int axis, double positio
 
 PointStencil point_stencil(const Grid& grid, const Point& position, Component component) {
   PointStencil stencil;
+  static const Equation equation = acoustics();
+  const Index3& staggered = equation.fields[static_cast<int>(component)].staggered;
   for (int axis = 0; axis < 3; ++axis) {
-    fill_axis(stencil, grid, axis, position[axis], static_cast<int>(component) == axis);
+    fill_axis(stencil, grid, axis, position[axis], staggered[axis] == 1);
   }
   return stencil;
 }

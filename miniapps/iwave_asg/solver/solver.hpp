@@ -1,13 +1,12 @@
 // Advances one wavefield with one variant, and records its traces.
 #pragma once
 
-#include <thread>
 #include <vector>
 
-#include "common/parallel/halo_exchange.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 #include "miniapps/iwave_asg/kernels/wavefield.hpp"
 #include "miniapps/iwave_asg/solver/receivers.hpp"
+#include "miniapps/iwave_asg/solver/schedule.hpp"
 #include "miniapps/iwave_asg/solver/sources.hpp"
 
 namespace ridgepoint::iwave {
@@ -19,6 +18,8 @@ class Solver {
   /// The problem must outlive the solver.
   Solver(const Problem& problem, Wavefield<Real> initial, const Variant& variant,
          const Tiles& tiles);
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
 
   /// Takes as many steps as the variant does in one sweep, but none past `stop`.
   void advance(Index stop);
@@ -34,29 +35,22 @@ class Solver {
  private:
   // Stages count from the first velocity half step after step_.
   void run_stages(Index first, Index count);
-  void complete_stage(Index stage, const Box& done);
-  void sweep(Index first, std::span<const Box> boxes);
-  void sweep_shell(Index stage, const Box& outer, const Box& inner);
+  [[nodiscard]] Physics<Real> physics(const Variant& variant);
   void finish_block(Index stage, const Box& block);
   void mirror(Half half, const Box& block);
   void record();
 
-  [[nodiscard]] Box interior_for(Index stages) const;
-  HaloExchange<Real>& halos(Index stage) { return halos_[stage % 2]; }
-
   const Problem& problem_;
   Wavefield<Real> wavefield_;
-  SweepFunction<Real> kernels_;
   StageFunction<Real> own_stage_;
   Index stages_;
   Tiles tiles_;
   Box whole_;
   bool on_device_;
   bool has_surface_;
-  std::array<HaloExchange<Real>, 2> halos_;
+  Schedule<Real> schedule_;
   Sources<Real> sources_;
   std::vector<Recorder<Real>> recorders_;
-  std::thread::id mpi_thread_ = std::this_thread::get_id();
   Index step_;  ///< negative before t = 0
 };
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "common/parallel/threads.hpp"
+#include "common/parallel/packing.hpp"
 
 namespace ridgepoint::pic {
 namespace {
@@ -95,11 +95,12 @@ std::vector<Index> guard_messages(const Decomposition& ranks, int rank,
 template <class T>
 Guards<T>::Guards(const Comm& comm, const Decomposition& ranks, const std::array<Depth, 3>& depths,
                   const Box& stored, Index width)
-    : rank_(comm.rank()), stored_(stored), width_(width), requests_(comm) {
-  for_each_piece(ranks, rank_, depths, [&](int axis, int partner, bool is_guard, const Box& box) {
-    Link& link = links_[axis][partner];
-    (is_guard ? link.guards : link.owned).push_back(box);
-  });
+    : stored_(stored), width_(width), exchange_(comm, sizeof(T)) {
+  for_each_piece(ranks, comm.rank(), depths,
+                 [&](int axis, int partner, bool is_guard, const Box& box) {
+                   Link& link = links_[axis][partner];
+                   (is_guard ? link.guards : link.owned).push_back(box);
+                 });
 }
 
 template <class T>
@@ -112,47 +113,51 @@ void Guards<T>::fold(std::span<T* const> arrays) {
   for (int axis = 2; axis >= 0; --axis) sweep(axis, true, arrays);
 }
 
-/// Calls `task(in_array, in_message, numbers)`. Boxes may overlap, so they take turns.
+/// Calls `task(array, box, link, place in the message)`, with x counted in numbers and not in
+/// nodes. Boxes may overlap, so they take turns.
 template <class T>
 template <class Task>
-void Guards<T>::for_each_row(const std::vector<Box>& boxes, std::span<T* const> arrays, T* packed,
+void Guards<T>::for_each_box(int axis, std::vector<Box> Link::* boxes, std::span<T* const> arrays,
                              Task task) const {
-  for (T* const array : arrays) {
-    for (const Box& box : boxes) {
-      parallel_rows("guards", box, [&](Index j, Index k) {
-        const Index3 first{box.lo[0], j, k};
-        task(array + stored_.offset(first) * width_, packed + box.offset(first) * width_,
-             box.extent(0) * width_);
-      });
-      packed += box.size() * width_;
+  const Index row = stored_.extent(0) * width_;
+  std::size_t number = 0;
+  for (const auto& [partner, link] : links_[axis]) {
+    Index place = 0;
+    for (T* const array : arrays) {
+      const GridSpan<T> span{array + stored_.offset({0, 0, 0}) * width_, row,
+                             row * stored_.extent(1)};
+      for (const Box& box : link.*boxes) {
+        task(span, box.with(0, box.lo[0] * width_, box.hi[0] * width_), number, place);
+        place += box.size() * width_;
+      }
     }
+    ++number;
   }
 }
 
 template <class T>
 void Guards<T>::sweep(int axis, bool folding, std::span<T* const> arrays) {
-  const Region region("guards");
+  const Region region("guards", Region::Kind::communication);
   const auto from = folding ? &Link::guards : &Link::owned;
   const auto to = folding ? &Link::owned : &Link::guards;
-  for (auto& [partner, link] : links_[axis]) {
-    if (partner == rank_) continue;
-    link.incoming.resize(nodes_in(link.*to) * width_ * arrays.size());
-    requests_.receive(std::as_writable_bytes(std::span(link.incoming)), partner, axis);
-  }
-  for (auto& [partner, link] : links_[axis]) {
-    link.outgoing.resize(nodes_in(link.*from) * width_ * arrays.size());
-    for_each_row(link.*from, arrays, link.outgoing.data(),
-                 [](const T* row, T* packed, Index count) { std::copy_n(row, count, packed); });
-    if (partner != rank_)
-      requests_.send(std::as_bytes(std::span(link.outgoing)), partner, axis, region);
-  }
-  requests_.wait();
-  for (auto& [partner, link] : links_[axis]) {
-    T* const message = (partner == rank_ ? link.outgoing : link.incoming).data();
-    for_each_row(link.*to, arrays, message, [&](T* row, const T* packed, Index count) {
-      for (Index n = 0; n < count; ++n) row[n] = folding ? row[n] + packed[n] : packed[n];
-    });
-  }
+  const Index numbers = width_ * std::ssize(arrays);
+  std::vector<Exchange::Link> messages;
+  for (const auto& [partner, link] : links_[axis])
+    messages.push_back({partner, tags::guards, tags::guards, nodes_in(link.*from) * numbers,
+                        nodes_in(link.*to) * numbers});
+  exchange_.plan(std::move(messages));
+  exchange_.start(region, [&] {
+    for_each_box(axis, from, arrays,
+                 [&](const GridSpan<T>& array, const Box& box, std::size_t link, Index place) {
+                   pack_box(array, box, exchange_.outgoing<T>(link) + place);
+                 });
+  });
+  exchange_.finish();
+  for_each_box(axis, to, arrays,
+               [&](const GridSpan<T>& array, const Box& box, std::size_t link, Index place) {
+                 (folding ? add_to_box<T> : unpack_box<T>)(array, box,
+                                                           exchange_.incoming<T>(link) + place);
+               });
 }
 
 template class Guards<float>;

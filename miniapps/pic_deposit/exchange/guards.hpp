@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/parallel/decomposition.hpp"
-#include "common/parallel/requests.hpp"
+#include "common/parallel/exchange.hpp"
 
 namespace ridgepoint::pic {
 
@@ -37,7 +37,8 @@ std::vector<Index> guard_messages(const Decomposition& ranks, int rank,
 template <class T>
 class Guards {
  public:
-  /// Arrays hold the nodes of `stored`, x fastest, with `width` numbers each. Not collective.
+  /// Arrays are on the device, and hold the nodes of `stored`, x fastest, with `width` numbers
+  /// each. Not collective.
   Guards(const Comm& comm, const Decomposition& ranks, const std::array<Depth, 3>& depths,
          const Box& stored, Index width);
 
@@ -50,20 +51,17 @@ class Guards {
   struct Link {
     std::vector<Box> guards;  ///< that the partner owns
     std::vector<Box> owned;   ///< that are the partner's guards
-    std::vector<T> outgoing;
-    std::vector<T> incoming;
   };
 
   void sweep(int axis, bool folding, std::span<T* const> arrays);
   template <class Task>
-  void for_each_row(const std::vector<Box>& boxes, std::span<T* const> arrays, T* packed,
+  void for_each_box(int axis, std::vector<Box> Link::* boxes, std::span<T* const> arrays,
                     Task task) const;
 
-  int rank_;
   Box stored_;
   Index width_;
   std::array<std::map<int, Link>, 3> links_;  ///< by axis and partner, which may be this rank
-  Requests requests_;
+  Exchange exchange_;
 };
 
 }  // namespace ridgepoint::pic

@@ -79,9 +79,10 @@ template <class T>
   for (int n = 0, count = block.moves.count; n < count; n += 2 * lanes<T>) {
     block.moves.ahead.ask(n, Turn::kick);
     block.moves.ahead.ask(n + lanes<T>, Turn::kick);
-    const auto felt = [&](int c) { return pair_of(block.felt[c], n); };
+    const auto gathered = [&](int c) { return pair_of(block.gathered[c], n); };
     const auto momentum =
-        boris(pairs_of(block.momentum, n), {felt(0), felt(1), felt(2), felt(3), felt(4), felt(5)},
+        boris(pairs_of(block.momentum, n),
+              {gathered(0), gathered(1), gathered(2), gathered(3), gathered(4), gathered(5)},
               pair_of(block.response, n));
     for (int axis = 0; axis < 3; ++axis) momentum[axis].store(&block.momentum[axis].values[n]);
   }
@@ -228,11 +229,8 @@ double kinetic_sum(const Visit<T>& visit) {
     std::array<double, block_capacity> terms;
     for (Index n = 0; n < count; ++n) {
       const auto& u = block.momentum;
-      const double square =
-          plus_square<double>(0, {u[0].values[n], u[1].values[n], u[2].values[n]});
-      // An immobile particle has no momentum, and no response to divide by.
-      const double response = block.response.values[n] == 0 ? 1 : block.response.values[n];
-      terms[n] = square * moves.charge.values[n] / ((1 + std::sqrt(1 + square)) * 2 * response);
+      terms[n] = kinetic_term<T>({u[0].values[n], u[1].values[n], u[2].values[n]},
+                                 moves.charge.values[n], 2.0 * block.response.values[n]);
     }
     total += std::reduce(terms.begin(), terms.begin() + count);
   });

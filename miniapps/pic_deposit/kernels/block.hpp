@@ -64,7 +64,7 @@ struct Block {
   Moves<T> moves;
   Vector<Column<T>> momentum;
   Column<T> response;
-  std::array<Column<T>, field_components> felt;
+  std::array<Column<T>, field_components> gathered;
 };
 
 /// The stages in which the variants differ.

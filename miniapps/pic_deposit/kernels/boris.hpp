@@ -8,7 +8,7 @@ namespace ridgepoint::pic {
 
 /// E and c B at a particle.
 template <class V>
-using Felt = std::array<V, field_components>;
+using FieldsAtParticle = std::array<V, field_components>;
 
 template <std::floating_point T>
 KOKKOS_FORCEINLINE_FUNCTION T inverse_sqrt(T a) {
@@ -38,14 +38,15 @@ KOKKOS_FORCEINLINE_FUNCTION Vector<V> times(const V& factor, const Vector<V>& a)
 /// Half a kick by E, a rotation about B, and the other half. With b = response c B, the rotation
 /// is u += 2 ((gamma u + u x b) x b) / (gamma^2 + b^2), whose division need not wait for the root.
 template <class V>
-KOKKOS_FORCEINLINE_FUNCTION Vector<V> boris(const Vector<V>& momentum, const Felt<V>& felt,
+KOKKOS_FORCEINLINE_FUNCTION Vector<V> boris(const Vector<V>& momentum,
+                                            const FieldsAtParticle<V>& gathered,
                                             const V& response) {
   const auto kicked = [&](const Vector<V>& u) -> Vector<V> {
-    return {mul_add(response, felt[0], u[0]), mul_add(response, felt[1], u[1]),
-            mul_add(response, felt[2], u[2])};
+    return {mul_add(response, gathered[0], u[0]), mul_add(response, gathered[1], u[1]),
+            mul_add(response, gathered[2], u[2])};
   };
   const Vector<V> u = kicked(momentum);
-  const Vector<V> b = times(response, {felt[3], felt[4], felt[5]});
+  const Vector<V> b = times(response, {gathered[3], gathered[4], gathered[5]});
   const V gamma_squared = plus_square(V(1), u);
   const V gamma = gamma_squared * inverse_sqrt(gamma_squared);
   const V turn = V(2) / plus_square(gamma_squared, b);

@@ -96,8 +96,8 @@ template <int order, class T>
   const T* const fields = visit.fields;
   for (int n = 0, count = moves.count; n < count; n += lanes<T>) {
     moves.ahead.ask(n, Turn::gather);
-    const auto felt = gather<order>(fields, lattice, moves.cells[n], packs_of(moves.from, n));
-    for (int c = 0; c < field_components; ++c) block.felt[c].put(n, felt[c]);
+    const auto gathered = gather<order>(fields, lattice, moves.cells[n], packs_of(moves.from, n));
+    for (int c = 0; c < field_components; ++c) block.gathered[c].put(n, gathered[c]);
   }
 }
 

@@ -35,7 +35,7 @@ alignas(simd::cache_line_bytes) constexpr auto spline_lanes = [] {
 
 template <int order, class T>
 RIDGEPOINT_INLINE void gather_one(const T* first, const Lattice& lattice, const Vector<T>& offset,
-                                  T* felt) {
+                                  T* gathered) {
   using Node = simd::Wide<T, field_width>;
   const auto weight = [&](int axis, int n) RIDGEPOINT_INLINE_LAMBDA {
     const auto& coefficients = spline_lanes<T, order>[axis][n];
@@ -57,7 +57,7 @@ RIDGEPOINT_INLINE void gather_one(const T* first, const Lattice& lattice, const 
       return sum(0,
                  [&](int i) RIDGEPOINT_INLINE_LAMBDA { return Node::load(row + i * field_width); });
     });
-  }).store(felt);
+  }).store(gathered);
 }
 
 /// For each axis, 1 in the component that flows along it; and 1 in the others that are in use.
@@ -118,19 +118,19 @@ void gather_by_nodes(const Visit<T>& visit, Block<T>& block) {
     const Moves<T>& moves = block.moves;
     const Lattice lattice = visit.lattice;
     const T* const fields = visit.fields;
-    alignas(simd::cache_line_bytes) std::array<std::array<T, field_width>, lanes<T>> felt;
+    alignas(simd::cache_line_bytes) std::array<std::array<T, field_width>, lanes<T>> gathered;
     for (int first = 0; first < moves.count; first += lanes<T>) {
 #pragma GCC unroll 1
       for (int n = first; n < first + lanes<T>; ++n) {
         gather_one<order, T>(
             fields + (moves.cells[n] - order / 2 * lattice.step(1, 1, 1)) * field_width, lattice,
             {moves.from[0].values[n], moves.from[1].values[n], moves.from[2].values[n]},
-            felt[n - first].data());
+            gathered[n - first].data());
       }
       moves.ahead.ask(first, Turn::gather);
       const auto packs = simd::Transposer<T>::template load<field_width>(
-          [&](int lane) RIDGEPOINT_INLINE_LAMBDA { return felt[lane].data(); });
-      for (int c = 0; c < field_components; ++c) block.felt[c].put(first, packs[c]);
+          [&](int lane) RIDGEPOINT_INLINE_LAMBDA { return gathered[lane].data(); });
+      for (int c = 0; c < field_components; ++c) block.gathered[c].put(first, packs[c]);
     }
   });
 }

@@ -82,7 +82,7 @@ struct Grid {
   Lattice lattice;
   Index width = 1;
 
-  T* operator[](const Index3& at) const { return values + lattice.node(at) * width; }
+  constexpr T* operator[](const Index3& at) const { return values + lattice.node(at) * width; }
 };
 
 /// As a dense array, x fastest.

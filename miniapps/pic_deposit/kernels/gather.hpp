@@ -9,8 +9,8 @@ namespace ridgepoint::pic {
 /// Each component is summed along x, then y, then z, with a shape of one order less where it is
 /// staggered. That shape is just 1 at order 1, and is then not multiplied.
 template <int order, class V, class T>
-KOKKOS_FORCEINLINE_FUNCTION Felt<V> gather(const T* fields, const Lattice& lattice, Index cell,
-                                           const Vector<V>& offset) {
+KOKKOS_FORCEINLINE_FUNCTION FieldsAtParticle<V> gather(const T* fields, const Lattice& lattice,
+                                                       Index cell, const Vector<V>& offset) {
   const Vector<std::array<V, order + 1>> on_nodes{shape<order>(offset[0]), shape<order>(offset[1]),
                                                   shape<order>(offset[2])};
   const Vector<std::array<V, order>> between{
@@ -25,10 +25,10 @@ KOKKOS_FORCEINLINE_FUNCTION Felt<V> gather(const T* fields, const Lattice& latti
   };
 
   const T* const first = fields + (cell - order / 2 * lattice.step(1, 1, 1)) * field_width;
-  Felt<V> felt{};
+  FieldsAtParticle<V> gathered{};
 #pragma GCC unroll 4
   for (int k = 0; k <= order; ++k) {
-    Felt<V> plane{};
+    FieldsAtParticle<V> plane{};
 #pragma GCC unroll 4
     for (int j = 0; j <= order; ++j) {
       const T* const nodes = first + lattice.step(0, j, k) * field_width;
@@ -45,10 +45,10 @@ KOKKOS_FORCEINLINE_FUNCTION Felt<V> gather(const T* fields, const Lattice& latti
     }
 #pragma GCC unroll 6
     for (int c = 0; c < field_components; ++c) {
-      if (touches(c, 2, k)) add(c, 2, k, plane[c], felt[c]);
+      if (touches(c, 2, k)) add(c, 2, k, plane[c], gathered[c]);
     }
   }
-  return felt;
+  return gathered;
 }
 
 }  // namespace ridgepoint::pic

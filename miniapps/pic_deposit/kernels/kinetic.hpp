@@ -1,11 +1,21 @@
 // The particles' energy at the fields' time, which is half a push ahead of their momenta.
 #pragma once
 
+#include "miniapps/pic_deposit/kernels/boris.hpp"
 #include "miniapps/pic_deposit/kernels/visit.hpp"
 
 namespace ridgepoint::pic {
 
-/// The sum of (gamma - 1) charge / response, which times eps0 V c dt / 2 is in J. Changes nothing.
+/// (gamma - 1) charge / response, which times eps0 V c dt / 2 is in J. An immobile particle has no
+/// momentum, and no response to divide by.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION double kinetic_term(const Vector<T>& u, double charge,
+                                                double response) {
+  const auto square = plus_square<double>(0, {u[0], u[1], u[2]});
+  return square * charge / ((1 + std::sqrt(1 + square)) * (response == 0 ? 1 : response));
+}
+
+/// The sum of those, with SIMD. Changes nothing.
 template <class T>
 double kinetic_sum(const Visit<T>& visit);
 

@@ -10,7 +10,7 @@ namespace ridgepoint::pic {
 /// What one pass leaves for the next.
 template <class T>
 struct Handover {
-  Felt<T> felt;
+  FieldsAtParticle<T> gathered;
   Vector<T> end;  ///< the offset after the move, still from the old home cell
 };
 
@@ -20,15 +20,13 @@ inline Index handover_bytes(const Load& load) {
 
 /// `Loop` says how the particles are gone through (`for_each`), and how a source is added to
 /// (`add`).
-template <class Loop, class T>
+template <class Loop, int order, class T>
 void gather_pass(const Visit<T>& visit, Handover<T>* handover) {
-  with_order(visit.order, [&]<int order> {
-    Loop::for_each(
-        "gather", visit.count, KOKKOS_LAMBDA(Index n) {
-          handover[n].felt =
-              gather<order>(visit.fields, visit.lattice, visit.cells[n], visit.particles[n].offset);
-        });
-  });
+  Loop::for_each(
+      "gather", visit.count, KOKKOS_LAMBDA(Index n) {
+        handover[n].gathered =
+            gather<order>(visit.fields, visit.lattice, visit.cells[n], visit.particles[n].offset);
+      });
 }
 
 template <class Loop, class T>
@@ -37,7 +35,7 @@ void push_pass(const Visit<T>& visit, Handover<T>* handover) {
       "push", visit.count, KOKKOS_LAMBDA(Index n) {
         Particle<T>& particle = visit.particles[n];
         if (visit.stages.push)
-          particle.momentum = boris(particle.momentum, handover[n].felt, particle.response);
+          particle.momentum = boris(particle.momentum, handover[n].gathered, particle.response);
         handover[n].end = moved(particle.offset, particle.momentum, visit.courant);
       });
 }
@@ -54,34 +52,35 @@ KOKKOS_FORCEINLINE_FUNCTION void settle(const Vector<T>& end, const Lattice& lat
 }
 
 /// The last pass also completes the move, because the deposit needs both of its ends.
-template <class Loop, class T>
+template <class Loop, Deposit scheme, int order, class T>
 void deposit_pass(const Visit<T>& visit, const Handover<T>* handover) {
-  with_scheme(visit.scheme, visit.order, [&]<Deposit scheme, int order> {
-    using Print = Footprint<scheme, order, true>;
-    Loop::for_each(
-        "deposit", visit.count, KOKKOS_LAMBDA(Index n) {
-          Particle<T>& particle = visit.particles[n];
-          const auto axes = Print::axes(particle.offset, handover[n].end, particle.charge);
-          const Index first =
-              visit.cells[n] + visit.lattice.step(Print::start + Index(axes[0].shift),
-                                                  Print::start + Index(axes[1].shift),
-                                                  Print::start + Index(axes[2].shift));
-          Print::for_each_term(axes, [&](int component, const std::array<int, 3>& at, T a, T b) {
-            const Index node = first + visit.lattice.step(at[0], at[1], at[2]);
-            Loop::add(visit.sources[node * source_width + component], a * b);
-          });
-          if (visit.stages.push) settle(handover[n].end, visit.lattice, particle, visit.cells[n]);
+  using Print = Footprint<scheme, order, true>;
+  Loop::for_each(
+      "deposit", visit.count, KOKKOS_LAMBDA(Index n) {
+        Particle<T>& particle = visit.particles[n];
+        const auto axes = Print::axes(particle.offset, handover[n].end, particle.charge);
+        const Index first =
+            visit.cells[n] + visit.lattice.step(Print::start + Index(axes[0].shift),
+                                                Print::start + Index(axes[1].shift),
+                                                Print::start + Index(axes[2].shift));
+        Print::for_each_term(axes, [&](int component, const std::array<int, 3>& at, T a, T b) {
+          const Index node = first + visit.lattice.step(at[0], at[1], at[2]);
+          Loop::add(visit.sources[node * source_width + component], a * b);
         });
-  });
+        if (visit.stages.push) settle(handover[n].end, visit.lattice, particle, visit.cells[n]);
+      });
 }
 
 template <class Loop, class T>
 void run_passes(const Visit<T>& visit) {
   auto* const handover = reinterpret_cast<Handover<T>*>(visit.scratch);
-  if (visit.stages.gather) gather_pass<Loop>(visit, handover);
+  if (visit.stages.gather)
+    with_order(visit.order, [&]<int order> { gather_pass<Loop, order>(visit, handover); });
   if (!visit.stages.deposit) return;
   push_pass<Loop>(visit, handover);
-  deposit_pass<Loop>(visit, handover);
+  with_scheme(visit.scheme, visit.order, [&]<Deposit scheme, int order> {
+    deposit_pass<Loop, scheme, order>(visit, handover);
+  });
 }
 
 }  // namespace ridgepoint::pic

@@ -1,6 +1,6 @@
 // The plain code: no tiles, no order among the particles, and one at a time. Threads share the
 // subdomain's grid, so they have to add to it atomically.
-#include "common/parallel/kokkos.hpp"
+#include "common/parallel/loops.hpp"
 #include "miniapps/pic_deposit/kernels/passes.hpp"
 
 namespace ridgepoint::pic {
@@ -10,22 +10,16 @@ template <bool shared>
 struct KokkosLoop {
   template <class Body>
   static void for_each(const char* label, Index count, const Body& body) {
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, count), body);
-    Kokkos::fence();
+    parallel_range(label, count, body);
   }
 
   template <class T>
   KOKKOS_INLINE_FUNCTION static void add(T& sum, T value) {
     if constexpr (shared) {
-      add_atomically(sum, value);
+      if (value != 0) add_atomically(&sum, value);
     } else {
       sum += value;
     }
-  }
-
-  template <class T>
-  [[gnu::noinline]] KOKKOS_FUNCTION static void add_atomically(T& sum, T value) {
-    if (value != 0) Kokkos::atomic_add(&sum, value);
   }
 };
 
@@ -39,6 +33,7 @@ const bool registered = register_variant(
     {.name = "reference",
      .description = "gathers, pushes and deposits one particle at a time, without tiles or SIMD",
      .rung = 0,
+     .place = Place::either,
      .tiled = false,
      .vectorised = false,
      .scratch_bytes = handover_bytes,

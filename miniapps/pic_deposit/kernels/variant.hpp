@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "common/base/registry.hpp"
+#include "common/parallel/device.hpp"
 #include "miniapps/pic_deposit/kernels/visit.hpp"
 
 namespace ridgepoint::pic {
@@ -17,10 +18,14 @@ struct Load {
   Index number_bytes = 0;
 };
 
+/// Where a variant's kernels run, and so where all that a Visit points to lies.
+enum class Place { host, device, either };
+
 struct Variant {
   std::string name;
   std::string description;
-  int rung = 100;  ///< its place in the list
+  int rung = 100;             ///< its place in the list
+  Place place = Place::host;  ///< on the device there are no tiles
   /// Threads visit different tiles at the same time. Without tiles there is one visit to the whole
   /// subdomain, and the kernel has to bring its own threads.
   bool tiled = true;
@@ -30,11 +35,15 @@ struct Variant {
   void (*in_single)(const Visit<float>& visit) = nullptr;
   void (*in_double)(const Visit<double>& visit) = nullptr;
 
+  [[nodiscard]] bool runs_on_device() const {
+    return place == Place::device || (place == Place::either && memory_is_separate());
+  }
+
   void run(const Visit<float>& visit) const { in_single(visit); }
   void run(const Visit<double>& visit) const { in_double(visit); }
 };
 
-/// The variant that `tuned` stands for.
+/// The variant that `tuned` stands for on a CPU.
 inline constexpr const char* tuned_variant = "adaptive";
 
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "miniapps/pic_deposit/kernels/data.hpp"
 
@@ -30,6 +31,18 @@ struct Movers {
   bool listed = false;
 };
 
+/// For a variant on the device, a sort orders the particles by *blocks* of so many cells.
+inline constexpr Index3 block_cells{8, 4, 4};
+
+/// Particles that were in one block at the last sort. Some may have left it since.
+struct Bunch {
+  static constexpr Index most_particles = 2048;
+
+  Index first = 0;
+  Index end = 0;    ///< it may lie beyond the particles that are left
+  Index3 corner{};  ///< the block's first cell
+};
+
 template <class T>
 struct Visit {
   int order = 1;
@@ -38,10 +51,15 @@ struct Visit {
   Vector<T> courant{};  ///< c dt in cells; below 1
 
   Index count = 0;
-  /// Both have one more item: a blank particle at rest, for the lanes that have no other.
+  /// On the host both have one more item: a blank particle at rest, for the lanes that have no
+  /// other.
   Particle<T>* particles = nullptr;
-  Cell* cells = nullptr;  ///< a push may leave them one cell deep in the guards
-  Movers* movers = nullptr;
+  Cell* cells = nullptr;     ///< a push may leave them one cell deep in the guards
+  Movers* movers = nullptr;  ///< only on the host
+
+  // Only on the device. The particles from `sorted` on are in no bunch.
+  std::span<const Bunch> bunches;
+  Index sorted = 0;
 
   Lattice lattice;
   const T* fields = nullptr;

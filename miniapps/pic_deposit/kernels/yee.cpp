@@ -1,6 +1,6 @@
 #include "miniapps/pic_deposit/kernels/yee.hpp"
 
-#include "common/parallel/threads.hpp"
+#include "common/parallel/loops.hpp"
 #include "common/simd/scalar.hpp"
 
 namespace ridgepoint::pic {
@@ -34,29 +34,28 @@ Index3 steps(const Lattice& lattice, Index direction) {
 
 template <class T>
 void advance_magnetic(const Grid<T>& fields, const Box& box, const Point& courant) {
-  parallel_rows("magnetic", box, [&](Index j, Index k) {
-    const Vector<T> factor = scaled<T>(courant, -0.5);
-    const Index3 next = steps(fields.lattice, 1);
-    T* node = fields[{box.lo[0], j, k}];
-    for (Index i = box.extent(0); i > 0; --i, node += field_width)
-      add_curl(node, next, factor, node + 3);
-  });
+  const Vector<T> factor = scaled<T>(courant, -0.5);
+  const Index3 next = steps(fields.lattice, 1);
+  parallel_box(
+      "magnetic", box, KOKKOS_LAMBDA(const Index3& at) {
+        T* const node = fields.values + fields.lattice.node(at) * field_width;
+        add_curl(node, next, factor, node + 3);
+      });
 }
 
 template <class T>
 void advance_electric(const Grid<T>& fields, const Grid<T>& sources, const Box& box,
                       const Point& courant, const Point& spacing) {
-  parallel_rows("electric", box, [&](Index j, Index k) {
-    const Vector<T> factor = scaled<T>(courant, -1);  // the differences run backwards
-    const Vector<T> length = scaled<T>(spacing, 1);
-    const Index3 next = steps(fields.lattice, -1);
-    T* node = fields[{box.lo[0], j, k}];
-    const T* flow = sources[{box.lo[0], j, k}];
-    for (Index i = box.extent(0); i > 0; --i, node += field_width, flow += source_width) {
-      for (int a = 0; a < 3; ++a) node[a] = mul_sub(length[a], flow[a], node[a]);
-      add_curl(node + 3, next, factor, node);
-    }
-  });
+  const Vector<T> factor = scaled<T>(courant, -1);  // the differences run backwards
+  const Vector<T> length = scaled<T>(spacing, 1);
+  const Index3 next = steps(fields.lattice, -1);
+  parallel_box(
+      "electric", box, KOKKOS_LAMBDA(const Index3& at) {
+        T* const node = fields.values + fields.lattice.node(at) * field_width;
+        const T* const flow = sources.values + fields.lattice.node(at) * source_width;
+        for (int a = 0; a < 3; ++a) node[a] = mul_sub(length[a], flow[a], node[a]);
+        add_curl(node + 3, next, factor, node);
+      });
 }
 
 template void advance_magnetic(const Grid<float>&, const Box&, const Point&);

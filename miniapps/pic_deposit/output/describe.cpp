@@ -78,6 +78,8 @@ double modelled_bytes(const Config& config, const Partition& partition, const Va
       (tiles > 1 && particles > 0 ? partition.tile_lattice.size * source_width * number : 0);
   double bytes = 17.0 / 16 * particle * particles + node * partition.lattice.size + tiles * tile +
                  std::min<double>(thread_count(), tiles) * scratch;
+  // The keys and the order of a sort on the device, and the mirror of the particles.
+  if (variant.runs_on_device()) bytes += (12 + (is_gpu_build ? 0 : particle)) * particles;
   if (config.spectral) {
     const Box window = guarded(partition.ranks, 0, spectral_guards(config, partition.ranks));
     bytes += std::tuple_size_v<Mode> * sizeof(double) *

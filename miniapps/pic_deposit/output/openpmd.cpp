@@ -86,7 +86,7 @@ class File {
     const Comm& comm = writer_.comm();
     const Index own = std::ssize(values);
     const hdf5::Shape shape{comm.sum(own)};
-    writer_.write<T>(path, shape, "", hdf5::select_slab(shape, comm.sum_before(own), own), values);
+    writer_.write<T>(path, shape, "", hdf5::select_slab(shape, comm.exscan(own), own), values);
     number("unitSI", 1, path);
   }
 
@@ -121,12 +121,13 @@ void write_meshes(File& file, Solver<T>& solver) {
   };
   Point current = config.crossing();
   for (double& scale : current) scale *= permittivity / config.dt;
+  const Grid<T> fields = solver.fields_on_host();
   file.writer().group(meshes);
-  file.mesh(vector("E", solver.fields(), 0, {1, 1, 1}), {1, 1, -3, -1});
-  file.mesh(vector("B", solver.fields(), 3, {1 / light_speed, 1 / light_speed, 1 / light_speed}),
+  file.mesh(vector("E", fields, 0, {1, 1, 1}), {1, 1, -3, -1});
+  file.mesh(vector("B", fields, 3, {1 / light_speed, 1 / light_speed, 1 / light_speed}),
             {0, 1, -2, -1});
-  file.mesh(vector("J", solver.sources(), 0, current), {-2, 0, 0, 1}, 0.5);
-  component(meshes + "/rho", solver.charge_density(), permittivity, {0, 0, 0});
+  file.mesh(vector("J", solver.sources_on_host(), 0, current), {-2, 0, 0, 1}, 0.5);
+  component(meshes + "/rho", copy_to_vector(solver.charge_density()), permittivity, {0, 0, 0});
   file.mesh(meshes + "/rho", {-3, 0, 1, 1});
 }
 
@@ -196,7 +197,7 @@ void write_species(File& file, const Solver<T>& solver, Index number) {
 
 template <class T>
 void write_openpmd(const std::filesystem::path& folder, Solver<T>& solver, Index step) {
-  const Region region("output");
+  const Region region("output", Region::Kind::io);
   const Problem& problem = solver.problem();
   problem.comm.on_root([&] { std::filesystem::create_directories(folder / "openpmd"); });
   File file(problem, folder / "openpmd" / fmt::format("step_{:06}.h5", step), step);

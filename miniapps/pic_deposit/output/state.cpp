@@ -3,7 +3,7 @@
 #include "miniapps/pic_deposit/output/state.hpp"
 
 #include "common/app/checkpoint_rows.hpp"
-#include "common/parallel/mail.hpp"
+#include "common/parallel/sparse_exchange.hpp"
 #include "miniapps/pic_deposit/output/dense.hpp"
 
 namespace ridgepoint::pic {
@@ -46,14 +46,14 @@ void restore_particles(Solver<T>& solver, const CheckpointReader& reader) {
   for (Index table = 0; table < tables; ++table) {
     const auto values = read_table<T>(reader, fmt::format("particles_{}", table), particle_width,
                                       problem.comm.size(), problem.comm.rank());
-    Mail<Migrant<T>> mail;
+    Messages<Migrant<T>> messages;
     for (auto row = values.begin(); row != values.end(); row += particle_width) {
       Migrant<T> particle{.species = static_cast<std::int32_t>(row[particle_width - 1])};
       std::copy_n(row, particle_members, particle.members.begin());
       std::copy_n(row + particle_members, 3, particle.cell.begin());
-      mail[problem.partition.ranks.owner(particle.home())].push_back(particle);
+      messages[problem.partition.ranks.owner(particle.home())].push_back(particle);
     }
-    solver.plasma().insert(joined(deliver(problem.comm, mail)));
+    solver.plasma().insert(joined(sparse_exchange(problem.comm, messages)));
   }
 }
 
@@ -61,7 +61,7 @@ void restore_particles(Solver<T>& solver, const CheckpointReader& reader) {
 
 template <class T>
 void save(const Simulation<T>& simulation, const std::filesystem::path& file) {
-  const Region region("checkpoint");
+  const Region region("checkpoint", Region::Kind::io);
   const Solver<T>& solver = simulation.solver;
   const Problem& problem = solver.problem();
   Baseline baseline = simulation.baseline;
@@ -72,8 +72,9 @@ void save(const Simulation<T>& simulation, const std::filesystem::path& file) {
   writer.number("largest term", baseline.largest_term);
   writer.number("gauss residual", baseline.gauss_residual);
   writer.field("background", dense_part(problem.partition, baseline.background));
+  const Grid<T> fields = solver.fields_on_host();
   for (int c = 0; c < field_components; ++c) {
-    auto values = component_of<T>(solver.fields(), solver.nodes(), c);
+    auto values = component_of<T>(fields, solver.nodes(), c);
     writer.field(field_names[c], dense_part(problem.partition, values));
   }
   save_particles(solver, writer);
@@ -89,7 +90,7 @@ void save(const Simulation<T>& simulation, const std::filesystem::path& file) {
 
 template <class T>
 void restore(Simulation<T>& simulation, const std::filesystem::path& file) {
-  const Region region("restore");
+  const Region region("restore", Region::Kind::io);
   Solver<T>& solver = simulation.solver;
   const Problem& problem = solver.problem();
   Baseline& baseline = simulation.baseline;
@@ -102,12 +103,13 @@ void restore(Simulation<T>& simulation, const std::filesystem::path& file) {
   baseline.background.resize(solver.nodes().size());
   reader.field("background", dense_part(problem.partition, baseline.background));
   std::vector<T> values(solver.nodes().size());
+  const Grid<T> fields = solver.fields_on_host();
   for (int c = 0; c < field_components; ++c) {
     reader.field(field_names[c], dense_part(problem.partition, values));
     auto value = values.begin();
-    for_each_point(solver.nodes(), [&](const Index3& at) { solver.fields()[at][c] = *value++; });
+    for_each_point(solver.nodes(), [&](const Index3& at) { fields[at][c] = *value++; });
   }
-  solver.fill_guards();
+  solver.put_fields();
   restore_particles(solver, reader);
   auto log = read_table<double>(reader, "energies", energy_width, 1, problem.comm.rank());
   problem.comm.broadcast(log);

@@ -11,7 +11,8 @@
 namespace ridgepoint::pic {
 namespace {
 
-using Spectrum = std::vector<Complex>;
+using Amplitude = std::complex<double>;
+using Spectrum = std::vector<Amplitude>;
 
 /// A divergence that makes up less than this share of the deck's electric field is a flaw, as in a
 /// roughly focused pulse. The error of such a pulse is its wavelength over pi times its waist.
@@ -43,9 +44,11 @@ class Modes {
       const Index points = config.cells[axis];
       const std::vector<Wave> all = waves(config, axis, points);
       for (Index n = own_.lo[axis]; n < own_.hi[axis]; ++n) {
-        const Complex shift = std::polar(1.0, std::numbers::pi * static_cast<double>(n) / points);
+        const Amplitude shift = std::polar(1.0, std::numbers::pi * static_cast<double>(n) / points);
         half_cell_[axis].push_back(2 * n <= points ? shift : -shift);
-        wavenumber_[axis].push_back((all[n].derivative / half_cell_[axis].back()).imag() /
+        wavenumber_[axis].push_back((Amplitude(all[n].derivative.real(), all[n].derivative.imag()) /
+                                     half_cell_[axis].back())
+                                        .imag() /
                                     (light_speed * config.dt));
       }
     }
@@ -63,8 +66,8 @@ class Modes {
   }
 
   /// The factor that takes a mode from the nodes to where a component of the fields lies.
-  [[nodiscard]] Complex stagger(int component, const Index3& at) const {
-    Complex factor = 1;
+  [[nodiscard]] Amplitude stagger(int component, const Index3& at) const {
+    Amplitude factor = 1;
     for (int axis = 0; axis < 3; ++axis) {
       if (staggered(component, axis)) factor *= half_cell_[axis][at[axis]];
     }
@@ -110,7 +113,7 @@ std::vector<double> density_of(Solver<T>& solver, Index species, const std::vect
     }
   };
   reverse();
-  std::vector<double> density = solver.charge_density();
+  std::vector<double> density = copy_to_vector(solver.charge_density());
   reverse();
   for (std::size_t n = 0; n < density.size(); ++n) density[n] = (total[n] - density[n]) / 2;
   return density;
@@ -121,6 +124,7 @@ class SelfFields {
  public:
   SelfFields(Solver<T>& solver, double density)
       : solver_(solver),
+        given_(solver.fields_on_host()),
         config_(solver.problem().config),
         comm_(solver.problem().comm),
         transform_(comm_, solver.problem().partition.ranks),
@@ -130,8 +134,8 @@ class SelfFields {
         least_ripple_(std::min(round_off_, 20 * double{FLT_EPSILON} * density)) {}
 
   InitialFields solve() {
-    const std::vector<double> charge = solver_.charge_density();
-    const std::vector<double> divergence = solver_.divergence();
+    const std::vector<double> charge = copy_to_vector(solver_.charge_density());
+    const std::vector<double> divergence = copy_to_vector(solver_.divergence());
     const double mean = mean_of(charge);
     InitialFields result{std::vector<double>(charge.size(), -mean)};
     if (std::abs(mean) > 1e3 * round_off_) {
@@ -186,7 +190,7 @@ class SelfFields {
   [[nodiscard]] double variance_of_given() const {
     double sum = 0;
     for (int c = 0; c < 3; ++c) {
-      std::vector<double> values = component_of<double>(solver_.fields(), solver_.nodes(), c);
+      std::vector<double> values = component_of<double>(given_, solver_.nodes(), c);
       const double mean = mean_of(values);
       for (double& value : values) value = (value - mean) * (value - mean);
       sum += mean_of(values);
@@ -224,8 +228,8 @@ class SelfFields {
     return {has_own, share > largest_flaw};
   }
 
-  void add(int component, Index n, const Index3& at, Complex amplitude) {
-    fields_[component][n] += Complex(0, 1) * modes_.stagger(component, at) * amplitude;
+  void add(int component, Index n, const Index3& at, Amplitude amplitude) {
+    fields_[component][n] += Amplitude(0, 1) * modes_.stagger(component, at) * amplitude;
   }
 
   void make_room(int components) {
@@ -247,7 +251,7 @@ class SelfFields {
     modes_.for_each([&](Index n, const Point& k, const Index3& at) {
       const Point normal = cross_product(beta, k);
       const Point across = cross_product(k, normal);
-      const Complex potential =
+      const Amplitude potential =
           charge[n] / (slack * dot_product(k, k) + dot_product(normal, normal));
       const double along = given.has_own_field ? 0 : dot_product(beta, k) / dot_product(k, k);
       for (int a = 0; a < 3; ++a) {
@@ -265,7 +269,7 @@ class SelfFields {
     for (int c = 0; c < field_components && !fields_[c].empty(); ++c) {
       values[c] = transform_.inverse(std::move(fields_[c]));
       if (c < 3) continue;
-      std::vector<double> products = component_of<double>(solver_.fields(), solver_.nodes(), c);
+      std::vector<double> products = component_of<double>(given_, solver_.nodes(), c);
       std::ranges::transform(products, values[c], products.begin(), std::multiplies());
       overlap += mean_of(products);
       std::ranges::transform(values[c], values[c], products.begin(), std::multiplies());
@@ -278,14 +282,14 @@ class SelfFields {
       notes.emplace_back("fields.magnetic already holds the field of the particles' currents");
     for (int c = 0; c < (has_own_b ? 3 : field_components) && !values[c].empty(); ++c) {
       auto value = values[c].begin();
-      for_each_point(solver_.nodes(), [&](const Index3& at) {
-        solver_.fields()[at][c] = T(solver_.fields()[at][c] + *value++);
-      });
+      for_each_point(solver_.nodes(),
+                     [&](const Index3& at) { given_[at][c] = T(given_[at][c] + *value++); });
     }
-    solver_.fill_guards();
+    solver_.put_fields();
   }
 
   Solver<T>& solver_;
+  Grid<T> given_;  ///< the deck's fields, to which the particles' are added
   const Config& config_;
   const Comm& comm_;
   BoxTransform transform_;

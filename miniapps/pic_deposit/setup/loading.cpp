@@ -100,10 +100,10 @@ void rewind_tile(const Visit<T>& visit) {
   with_order(visit.order, [&]<int order> {
     for (Index n = 0; n < visit.count; ++n) {
       Particle<T>& particle = visit.particles[n];
-      const Felt<T> felt =
+      const FieldsAtParticle<T> gathered =
           gather<order>(visit.fields, visit.lattice, visit.cells[n], particle.offset);
-      if (felt != Felt<T>{})
-        particle.momentum = boris(particle.momentum, felt, -particle.response / 2);
+      if (gathered != FieldsAtParticle<T>{})
+        particle.momentum = boris(particle.momentum, gathered, -particle.response / 2);
     }
   });
 }
@@ -114,11 +114,11 @@ template <class T>
 double load(Solver<T>& solver, const FileValues& files) {
   const Problem& problem = solver.problem();
   const double densest = problem.comm.together([&] {
-    load_fields(problem, files, solver.fields());
+    load_fields(problem, files, solver.fields_on_host());
     return load_particles(problem, files, solver.plasma());
   });
-  solver.fill_guards();
-  solver.plasma().rehome();
+  solver.put_fields();
+  solver.rehome();
   return problem.comm.max(densest);
 }
 

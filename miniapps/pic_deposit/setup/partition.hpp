@@ -17,16 +17,16 @@ struct Partition {
   [[nodiscard]] Box tile(int number) const {
     return tiles.box(number).relative_to({-own.lo[0], -own.lo[1], -own.lo[2]});
   }
-
-  /// The cell of the box that this is a periodic image of.
-  [[nodiscard]] Index3 wrapped(Index3 cell) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (cell[axis] < 0) cell[axis] += ranks.points[axis];
-      if (cell[axis] >= ranks.points[axis]) cell[axis] -= ranks.points[axis];
-    }
-    return cell;
-  }
 };
+
+/// The cell of a box of so many `cells` that this is a periodic image of.
+constexpr Index3 wrapped(Index3 cell, const Index3& cells) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cell[axis] < 0) cell[axis] += cells[axis];
+    if (cell[axis] >= cells[axis]) cell[axis] -= cells[axis];
+  }
+  return cell;
+}
 
 struct Hardware {
   int ranks = 1;

@@ -3,35 +3,55 @@
 #include <numeric>
 
 #include "common/base/hash.hpp"
+#include "common/base/largest.hpp"
+#include "miniapps/pic_deposit/kernels/gather.hpp"
 #include "miniapps/pic_deposit/kernels/kinetic.hpp"
 
 namespace ridgepoint::pic {
+namespace {
+
+/// As kinetic_sum() does on the host.
+template <int order, class T>
+double kinetic_on_device(const Particles<T>& store, const T* fields) {
+  return sums_over<1>(
+      "kinetic", store.count, KOKKOS_LAMBDA(Index n, Partials<1> & sum) {
+        const Particle<T> particle = store.particles(n);
+        const Vector<T> u =
+            boris(particle.momentum,
+                  gather<order>(fields, store.lattice, store.cells(n), particle.offset),
+                  particle.response / 2);
+        sum[0] += kinetic_term<T>(u, particle.charge, particle.response);
+      })[0];
+}
+
+template <class T>
+double kinetic_of(Solver<T>& solver) {
+  double sum = 0;
+  if (const Particles<T>* const store = solver.particles_on_device()) {
+    with_order(solver.problem().config.order,
+               [&]<int order> { sum = kinetic_on_device<order>(*store, solver.fields().values); });
+  } else if constexpr (!is_gpu_build) {
+    std::vector<double> tiles(solver.plasma().tiles().size());
+    solver.with_fields(
+        "kinetic", [&](const Visit<T>& visit, Index tile) { tiles[tile] = kinetic_sum(visit); });
+    sum = std::accumulate(tiles.begin(), tiles.end(), 0.0);
+  }
+  return sum;
+}
+
+}  // namespace
 
 template <class T>
 Energies energies(Solver<T>& solver) {
   const Region region("energy");
   const Config& config = solver.problem().config;
-  const Box nodes = solver.nodes();
   const Grid<T> fields = solver.fields();
-  std::vector<std::array<double, 2>> planes(nodes.extent(2));
-  parallel_rows("field_energy", nodes, [&](Index j, Index k) {
-    std::array<double, 2> row{};
-    for (Index i = 0; i < nodes.hi[0]; ++i) {
-      for (int c = 0; c < field_components; ++c)
-        row[c / 3] += std::pow(double{fields[{i, j, k}][c]}, 2);
-    }
-    planes[k] = {planes[k][0] + row[0], planes[k][1] + row[1]};
-  });
-  std::vector<double> tiles(solver.plasma().tiles().size());
-  solver.with_fields("kinetic",
-                     [&](const Visit<T>& visit, Index tile) { tiles[tile] = kinetic_sum(visit); });
-
-  std::array<double, 3> sums{
-      0, 0, light_speed * config.dt * std::accumulate(tiles.begin(), tiles.end(), 0.0)};
-  for (const auto& plane : planes) {
-    sums[0] += plane[0];
-    sums[1] += plane[1];
-  }
+  const Partials<2> squares = sums_over<2>(
+      "field_energy", solver.nodes(), KOKKOS_LAMBDA(const Index3& at, Partials<2>& sum) {
+        for (int c = 0; c < field_components; ++c)
+          sum[c / 3] += double{fields[at][c]} * fields[at][c];
+      });
+  std::array<double, 3> sums{squares[0], squares[1], light_speed * config.dt * kinetic_of(solver)};
   solver.problem().comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
   const double scale = permittivity * config.cell_volume() / 2;
   return {scale * sums[0], scale * sums[1], scale * sums[2]};
@@ -39,12 +59,11 @@ Energies energies(Solver<T>& solver) {
 
 template <class T>
 double largest(const Solver<T>& solver, const Grid<T>& grid, int components) {
-  double most = 0;
-  for_each_point(solver.nodes(), [&](const Index3& at) {
-    for (const double value : std::span(grid[at], components))
-      most = std::isnan(value) ? INFINITY : std::max(most, std::abs(value));
-  });
-  return solver.problem().comm.max(most);
+  const Partials<1> most = largest_over<1>(
+      "largest", solver.nodes(), KOKKOS_LAMBDA(const Index3& at, Partials<1>& size) {
+        for (int c = 0; c < components; ++c) size[0] = at_least(size[0], grid[at][c]);
+      });
+  return solver.problem().comm.max(most[0]);
 }
 
 template <class T>
@@ -55,9 +74,10 @@ std::uint64_t checksum(const Solver<T>& solver) {
     for (const T value : values) key = checksum_term(key, value);
     return key;
   };
+  const Grid<T> fields = solver.fields_on_host();
   std::uint64_t sum = 0;
   for_each_point(partition.own, [&](const Index3& at) {
-    sum += hash(all.offset(at), {solver.fields()[minus(at, partition.own.lo)], field_components});
+    sum += hash(all.offset(at), {fields[minus(at, partition.own.lo)], field_components});
   });
   for (const Tile<T>& tile : solver.plasma().tiles()) {
     for (Index n = 0; n < tile.size(); ++n) {

@@ -17,7 +17,8 @@ struct Energies {
 template <class T>
 Energies energies(Solver<T>& solver);
 
-/// The largest size of any of a grid's first components; infinite if one is not a number.
+/// The largest size of any of the first components of a grid on the device; infinite if one is not
+/// a number.
 template <class T>
 double largest(const Solver<T>& solver, const Grid<T>& grid, int components);
 

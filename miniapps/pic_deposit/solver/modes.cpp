@@ -7,8 +7,6 @@
 namespace ridgepoint::pic {
 namespace {
 
-using Field = Vector<Complex>;
-
 /// A staggered derivative of this order over that of order 2, for a wave with this phase a cell.
 /// It is the series of arcsin(s) / s in s = sin(phase / 2), cut after order / 2 terms.
 double gain_over_yee(int order, double phase) {
@@ -22,12 +20,6 @@ double gain_over_yee(int order, double phase) {
   }
   return sum;
 }
-
-Field cross(const Field& a, const Field& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-Complex dot(const Field& a, const Field& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
 /// The least distance beyond which the stencil in `grid` sums to `tail` or less.
 Index reach_of(FftwGrid& grid, double tail) {
@@ -59,7 +51,7 @@ Index reach_of_a_step(const Config& config, int axis, double accuracy) {
     for (Index n = 0; n < std::ssize(response); ++n) {
       wave[axis] = along[n];
       response[n][choice[2]] =
-          choice[2] < field_components ? 1 : 1 / config.crossing()[choice[2] % 3];
+          choice[2] < field_components ? 1.0 : 1 / config.crossing()[choice[2] % 3];
       advance_mode(wave, response[n]);
     }
     for (int component = 0; component < field_components; ++component) {
@@ -82,41 +74,12 @@ std::vector<Wave> waves(const Config& config, int axis, Index points) {
     const double phase =
         2 * std::numbers::pi * static_cast<double>(2 * n <= points ? n : n - points) / points;
     const double gain = gain_over_yee(config.spectral.value_or(SpectralConfig{2}).order, phase);
-    const Complex difference = Complex(0, 2 * std::sin(phase / 2)) * std::polar(1.0, phase / 2);
+    const Complex difference =
+        Complex(0, 2 * std::sin(phase / 2)) * Complex(std::cos(phase / 2), std::sin(phase / 2));
     all.push_back({config.courant()[axis] * gain * difference,
                    config.crossing()[axis] / (config.deposit == Deposit::esirkepov ? gain : 1)});
   }
   return all;
-}
-
-// With theta = c |k| dt, j = J dt / eps0, and d+ and d- the two derivatives:
-//   E' = cos E + sinc (d- x B - j) + d+ (rest d- . j - versine d- . E)
-//   B' = cos B + d+ x (versine j - sinc E) - versine d- (d+ . B)
-void advance_mode(const Vector<Wave>& wave, Mode& mode) {
-  Field up, down, e, b, j;
-  double theta_squared = 0;
-  for (int a = 0; a < 3; ++a) {
-    up[a] = wave[a].derivative;
-    down[a] = -std::conj(up[a]);
-    e[a] = mode[a], b[a] = mode[3 + a], j[a] = wave[a].current * mode[6 + a];
-    theta_squared += std::norm(up[a]);
-  }
-  const double half = std::sqrt(theta_squared) / 2;
-  const double half_sinc = half > 0 ? std::sin(half) / half : 1;
-  const double sinc = half_sinc * std::cos(half);
-  const double versine = half_sinc * half_sinc / 2;  // (1 - cos) / theta^2
-  const double cosine = 1 - versine * theta_squared;
-  const double rest = half > 0 ? (1 - sinc) / theta_squared : 0;
-
-  const Field curl_b = cross(down, b);
-  const Field curl_e = cross(up, {versine * j[0] - sinc * e[0], versine * j[1] - sinc * e[1],
-                                  versine * j[2] - sinc * e[2]});
-  const Complex along_e = rest * dot(down, j) - versine * dot(down, e);
-  const Complex along_b = -versine * dot(up, b);
-  for (int a = 0; a < 3; ++a) {
-    mode[a] = cosine * e[a] + sinc * (curl_b[a] - j[a]) + up[a] * along_e;
-    mode[3 + a] = cosine * b[a] + curl_e[a] + down[a] * along_b;
-  }
 }
 
 std::array<Depth, 3> spectral_guards(const Config& config, const Decomposition& ranks) {

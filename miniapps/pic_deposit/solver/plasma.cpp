@@ -14,7 +14,8 @@ Plasma<T>::Plasma(const Problem& problem)
       queue_(tiles_.size()),
       scratch_(thread_count()),
       movers_(thread_count()),
-      migration_(problem.comm, partition_.ranks) {
+      neighbours_(neighbours_of(partition_.ranks, problem.comm.rank())),
+      exchange_(problem.comm, sizeof(Migrant<T>)) {
   std::iota(queue_.begin(), queue_.end(), 0);
   for (const int number : queue_) tiles_[number].box = partition_.tile(number);
 }
@@ -50,12 +51,11 @@ void Plasma<T>::for_each_tile(const char* label, const std::function<void(Tile<T
 template <class T>
 Migrant<T> Plasma<T>::as_migrant(const Tile<T>& tile, Index n) const {
   const Index3 at = partition_.tile_lattice.point(tile.cells[n]);
-  const Index3 cell =
-      partition_.wrapped({tile.box.lo[0] + at[0], tile.box.lo[1] + at[1], tile.box.lo[2] + at[2]});
-  return {std::bit_cast<std::array<T, particle_members>>(tile.particles[n]),
-          {static_cast<std::int32_t>(cell[0]), static_cast<std::int32_t>(cell[1]),
-           static_cast<std::int32_t>(cell[2])},
-          tile.species[n]};
+  return Migrant<T>::of(
+      tile.particles[n],
+      wrapped({tile.box.lo[0] + at[0], tile.box.lo[1] + at[1], tile.box.lo[2] + at[2]},
+              partition_.ranks.points),
+      tile.species[n]);
 }
 
 template <class T>
@@ -120,18 +120,42 @@ void Plasma<T>::insert(std::span<const Migrant<T>> migrants) {
     std::ranges::stable_sort(queue_, {}, [&](int n) { return -tiles_[n].size(); });
 }
 
+/// Returns those that have come, in the order of their ranks.
+template <class T>
+std::span<const Migrant<T>> Plasma<T>::exchange_leavers() {
+  if (neighbours_.empty()) return {};
+  const Region region("send", Region::Kind::communication);
+  std::vector<Exchange::Link> links;
+  for (const int rank : neighbours_) links.push_back({rank, tags::particles, tags::particles});
+  std::multimap<std::size_t, std::vector<Migrant<T>>*> queues;  // by link
+  for (Tile<T>& tile : tiles_) {
+    for (auto& leavers : tile.leavers) {
+      if (leavers.empty() || partition_.own.contains(leavers.front().home())) continue;
+      const std::size_t link =
+          std::ranges::find(neighbours_, partition_.ranks.owner(leavers.front().home())) -
+          neighbours_.begin();
+      links.at(link).sent += std::ssize(leavers);
+      queues.emplace(link, &leavers);
+    }
+  }
+  exchange_.plan_by_senders(std::move(links), region);
+  exchange_.start(region, [&] {
+    auto* next = exchange_.outgoing<Migrant<T>>(0);
+    for (const auto& [link, leavers] : queues) {
+      next = std::ranges::copy(*leavers, next).out;
+      leavers->clear();
+    }
+  });
+  exchange_.finish();
+  std::size_t arrivals = 0;
+  for (const Exchange::Link& link : exchange_.links()) arrivals += link.received;
+  return {exchange_.incoming<Migrant<T>>(0), arrivals};
+}
+
 template <class T>
 void Plasma<T>::migrate() {
   const Region region("migrate");
-  for (int number = 0; number < std::ssize(tiles_); ++number) {
-    for (Index d = 0; d < directions.size(); ++d) {
-      auto& leavers = tiles_[number].leavers[d];
-      if (leavers.empty() || partition_.own.contains(leavers.front().home())) continue;
-      migration_.post(leavers);
-      leavers.clear();
-    }
-  }
-  insert(migration_.exchange());
+  insert(exchange_leavers());
 }
 
 template <class T>

@@ -1,10 +1,12 @@
-// A rank's particles: kept in their tiles, moved between tiles and ranks, and sorted.
+// A rank's particles in the host's memory: kept in their tiles, moved between tiles and ranks, and
+// sorted.
 #pragma once
 
 #include <functional>
 
-#include "miniapps/pic_deposit/exchange/migration.hpp"
+#include "common/parallel/exchange.hpp"
 #include "miniapps/pic_deposit/setup/problem.hpp"
+#include "miniapps/pic_deposit/solver/tile.hpp"
 
 namespace ridgepoint::pic {
 
@@ -41,6 +43,7 @@ class Plasma {
   void sort();
 
  private:
+  std::span<const Migrant<T>> exchange_leavers();
   void admit(Tile<T>& tile);
   void sort(Tile<T>& tile, Scratch& scratch) const;
 
@@ -49,7 +52,8 @@ class Plasma {
   std::vector<int> queue_;
   std::vector<Scratch> scratch_;
   std::vector<Scratch> movers_;
-  Migration<T> migration_;
+  std::vector<int> neighbours_;
+  Exchange exchange_;
 };
 
 }  // namespace ridgepoint::pic

@@ -1,12 +1,90 @@
 #include "miniapps/pic_deposit/solver/spectral.hpp"
 
-#include "common/base/fftw.hpp"
+#include "common/parallel/loops.hpp"
 
 namespace ridgepoint::pic {
 namespace {
 
-Complex& amplitude(FftwGrid& grid, Index n) {
-  return reinterpret_cast<Complex&>(grid.frequency(n));
+constexpr int mode_members = std::tuple_size_v<Mode>;
+
+/// The transforms' arrays, as the kernels see them.
+struct Window {
+  Box nodes;
+  Box frequencies;
+  std::array<double*, mode_members> values{};
+  std::array<double*, mode_members> modes{};
+  Vector<const Wave*> waves{};
+
+  Window(const Box& box, Transforms& grids, const Vector<DeviceView<Wave>>& along)
+      : nodes(box),
+        frequencies(grids.frequencies()),
+        waves{along[0].data(), along[1].data(), along[2].data()} {
+    for (int c = 0; c < mode_members; ++c) values[c] = grids.values(c), modes[c] = grids.modes(c);
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION Vector<Wave> wave(const Index3& at) const {
+    return {waves[0][at[0]], waves[1][at[1]], waves[2][at[2]]};
+  }
+  [[nodiscard]] KOKKOS_FUNCTION Complex amplitude(int c, Index n) const {
+    return {modes[c][2 * n], modes[c][2 * n + 1]};
+  }
+  KOKKOS_FUNCTION void set(int c, Index n, const Complex& value) const {
+    modes[c][2 * n] = value.real(), modes[c][2 * n + 1] = value.imag();
+  }
+};
+
+template <class T>
+void take(const Grid<T>& from, const Box& own, int components, const Window& window, int first) {
+  parallel_box(
+      "take", own, KOKKOS_LAMBDA(const Index3& at) {
+        for (int c = 0; c < components; ++c)
+          window.values[first + c][window.nodes.offset(at)] = from[at][c];
+      });
+}
+
+template <class T>
+void put(const Window& window, const Box& own, const Grid<T>& fields) {
+  const auto points = static_cast<double>(window.nodes.size());
+  parallel_box(
+      "put", own, KOKKOS_LAMBDA(const Index3& at) {
+        for (int c = 0; c < field_components; ++c)
+          fields[at][c] = T(window.values[c][window.nodes.offset(at)] / points);
+      });
+}
+
+void advance_modes(const Window& window) {
+  const Region region("modes");
+  parallel_box(
+      "modes", window.frequencies, KOKKOS_LAMBDA(const Index3& at) {
+        const Index n = window.frequencies.offset(at);
+        Mode mode;
+        for (int c = 0; c < mode_members; ++c) mode[c] = window.amplitude(c, n);
+        advance_mode(window.wave(at), mode);
+        for (int c = 0; c < field_components; ++c) window.set(c, n, mode[c]);
+      });
+}
+
+/// It replaces the first component.
+void take_divergence(const Window& window, double divisor) {
+  const Region region("modes");
+  parallel_box(
+      "modes", window.frequencies, KOKKOS_LAMBDA(const Index3& at) {
+        const Index n = window.frequencies.offset(at);
+        const Vector<Wave> wave = window.wave(at);
+        Complex sum;
+        for (int a = 0; a < 3; ++a)
+          sum -= Kokkos::conj(wave[a].derivative) * window.amplitude(a, n);
+        window.set(0, n, sum / divisor);
+      });
+}
+
+DeviceView<double> first_component(const Window& window, const Box& own) {
+  const auto values = device_view<double>("divergence", own.size());
+  parallel_box(
+      "put", own, KOKKOS_LAMBDA(const Index3& at) {
+        values(own.offset(at)) = window.values[0][window.nodes.offset(at)];
+      });
+  return values;
 }
 
 }  // namespace
@@ -16,85 +94,45 @@ Spectral::Spectral(const Problem& problem)
       depths_(spectral_guards(problem.config, problem.partition.ranks)),
       window_(guarded(problem.partition.ranks, problem.comm.rank(), depths_)),
       light_step_(light_speed * problem.config.dt),
-      guards_(problem.comm, problem.partition.ranks, depths_, window_, 1) {
+      guards_(problem.comm, problem.partition.ranks, depths_, window_, 1),
+      grids_(window_.extents(), mode_members) {
   for (int axis = 0; axis < 3; ++axis)
-    waves_[axis] = waves(problem.config, axis, window_.extent(axis));
-  for (std::size_t n = 0; n < std::tuple_size_v<Mode>; ++n) grids_.emplace_back(window_.extents());
-}
-
-Spectral::~Spectral() = default;
-
-double& Spectral::value(int component, const Index3& node) {
-  return grids_[component][minus(node, window_.lo)];
-}
-
-template <class T>
-void Spectral::take(const Grid<T>& from, int components, int first) {
-  parallel_rows("take", own_, [&](Index j, Index k) {
-    for (int c = 0; c < components; ++c) {
-      for (Index i = 0; i < own_.hi[0]; ++i) value(first + c, {i, j, k}) = from[{i, j, k}][c];
-    }
-  });
+    waves_[axis] = copy_to_device("waves", waves(problem.config, axis, window_.extent(axis)));
 }
 
 void Spectral::forward(int components) {
   std::vector<double*> arrays(components);
-  for (int c = 0; c < components; ++c) arrays[c] = &value(c, window_.lo);
+  for (int c = 0; c < components; ++c) arrays[c] = grids_.values(c);
   guards_.fill(arrays);
   const Region region("transforms");
-  parallel_tasks("forward", components, [&](Index c) { grids_[c].forward(); });
-}
-
-template <class Task>
-void Spectral::for_each_mode(Task task) {
-  const Region region("modes");
-  const Box modes = grids_.front().frequencies();
-  parallel_rows("modes", modes, [&](Index j, Index k) {
-    for (Index i = 0; i < modes.hi[0]; ++i)
-      task(Vector<Wave>{waves_[0][i], waves_[1][j], waves_[2][k]}, modes.offset({i, j, k}));
-  });
+  grids_.forward(components);
 }
 
 template <class T>
 void Spectral::advance(const Grid<T>& fields, const Grid<T>& sources) {
-  take(fields, field_components, 0);
-  take(sources, 3, field_components);
-  forward(std::tuple_size_v<Mode>);
-  for_each_mode([&](const Vector<Wave>& wave, Index n) {
-    Mode mode;
-    for (std::size_t c = 0; c < mode.size(); ++c) mode[c] = amplitude(grids_[c], n);
-    advance_mode(wave, mode);
-    for (int c = 0; c < field_components; ++c) amplitude(grids_[c], n) = mode[c];
-  });
+  const Window window(window_, grids_, waves_);
+  take(fields, own_, field_components, window, 0);
+  take(sources, own_, 3, window, field_components);
+  forward(mode_members);
+  advance_modes(window);
   const Region region("transforms");
-  parallel_tasks("inverse", field_components, [&](Index c) { grids_[c].inverse(); });
-  const auto points = static_cast<double>(window_.size());
-  parallel_rows("put", own_, [&](Index j, Index k) {
-    for (int c = 0; c < field_components; ++c) {
-      for (Index i = 0; i < own_.hi[0]; ++i) fields[{i, j, k}][c] = T(value(c, {i, j, k}) / points);
-    }
-  });
+  grids_.inverse(field_components);
+  put(window, own_, fields);
 }
 
 template <class T>
-std::vector<double> Spectral::divergence(const Grid<T>& fields) {
-  take(fields, 3, 0);
+DeviceView<double> Spectral::divergence(const Grid<T>& fields) {
+  const Window window(window_, grids_, waves_);
+  take(fields, own_, 3, window, 0);
   forward(3);
-  for_each_mode([&](const Vector<Wave>& wave, Index n) {
-    Complex sum;
-    for (int a = 0; a < 3; ++a) sum -= std::conj(wave[a].derivative) * amplitude(grids_[a], n);
-    amplitude(grids_[0], n) = sum / (light_step_ * static_cast<double>(window_.size()));
-  });
-  grids_[0].inverse();
-  std::vector<double> values;
-  values.reserve(own_.size());
-  for_each_point(own_, [&](const Index3& at) { values.push_back(value(0, at)); });
-  return values;
+  take_divergence(window, light_step_ * static_cast<double>(window_.size()));
+  grids_.inverse(1);
+  return first_component(window, own_);
 }
 
 template void Spectral::advance(const Grid<float>&, const Grid<float>&);
 template void Spectral::advance(const Grid<double>&, const Grid<double>&);
-template std::vector<double> Spectral::divergence(const Grid<float>&);
-template std::vector<double> Spectral::divergence(const Grid<double>&);
+template DeviceView<double> Spectral::divergence(const Grid<float>&);
+template DeviceView<double> Spectral::divergence(const Grid<double>&);
 
 }  // namespace ridgepoint::pic

@@ -1,30 +1,15 @@
 // A tile: a box of cells, with the particles whose homes they are.
 #pragma once
 
-#include <bit>
 #include <limits>
 #include <vector>
 
 #include "common/base/error.hpp"
 #include "common/parallel/huge_pages.hpp"
 #include "common/simd/width.hpp"
-#include "miniapps/pic_deposit/kernels/data.hpp"
+#include "miniapps/pic_deposit/exchange/migrant.hpp"
 
 namespace ridgepoint::pic {
-
-/// From a tile or a subdomain to itself and its 26 neighbours.
-inline constexpr Box directions{{-1, -1, -1}, {2, 2, 2}};
-
-/// A particle that belongs to no tile.
-template <class T>
-struct Migrant {
-  std::array<T, particle_members> members;  ///< a Particle, without its alignment
-  std::array<std::int32_t, 3> cell;         ///< in the whole box
-  std::int32_t species;
-
-  [[nodiscard]] Index3 home() const { return {cell[0], cell[1], cell[2]}; }
-  [[nodiscard]] Particle<T> particle() const { return std::bit_cast<Particle<T>>(members); }
-};
 
 /// Memory on a cache line, which grows as it is asked for and then loses what it held.
 class Scratch {

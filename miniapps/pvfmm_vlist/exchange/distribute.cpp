@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "common/parallel/mail.hpp"
+#include "common/parallel/sparse_exchange.hpp"
 #include "miniapps/pvfmm_vlist/tree/costs.hpp"
 
 namespace ridgepoint::fmm {
@@ -55,35 +55,35 @@ void sort_over_ranks(const Comm& comm, std::vector<Particle>& particles, Index m
   sort_by_key(particles);
   if (comm.size() == 1) return;
   const std::vector<std::size_t> begins = find_cuts(comm, particles, max_per_leaf);
-  Parcels<Particle> shares;
+  MessageSpans<Particle> shares;
   for (int rank = 0; rank < comm.size(); ++rank) {
     if (begins[rank] < begins[rank + 1])
       shares[rank] = std::span(particles).subspan(begins[rank], begins[rank + 1] - begins[rank]);
   }
-  particles = joined(deliver(comm, shares));
+  particles = joined(sparse_exchange(comm, shares));
   sort_by_key(particles);
 }
 
 void share_work(const Comm& comm, std::span<const double> work, std::vector<BoxRecord>& leaves,
                 std::vector<Particle>& particles) {
   const double own = std::reduce(work.begin(), work.end());
-  const double before = comm.sum_before(own);
+  const double before = comm.exscan(own);
   const std::vector<int> ranks = ranks_by_work(work, before, comm.sum(own), comm.size());
-  Mail<BoxRecord> leaves_for;
+  Messages<BoxRecord> leaves_for;
   for (std::size_t n = 0; n < leaves.size(); ++n) leaves_for[ranks[n]].push_back(leaves[n]);
-  Parcels<Particle> particles_for;
+  MessageSpans<Particle> particles_for;
   for (const auto& [rank, share] : leaves_for) {
     particles_for[rank] = {inside(share.front().octant, particles).begin(),
                            inside(share.back().octant, particles).end()};
   }
-  leaves = joined(deliver(comm, leaves_for));
-  particles = joined(deliver(comm, particles_for));
+  leaves = joined(sparse_exchange(comm, leaves_for));
+  particles = joined(sparse_exchange(comm, particles_for));
 }
 
 Ownership find_ownership(const Comm& comm, std::span<const Particle> particles) {
   Ownership::Share share;
   if (!particles.empty()) share = {particles.front().key, particles.back().key, false};
-  return {comm.from_each(share), comm.rank()};
+  return {comm.allgather(share), comm.rank()};
 }
 
 }  // namespace ridgepoint::fmm

@@ -72,15 +72,16 @@ std::vector<Point> positions_of(std::span<const Particle> particles, HasRole has
 }
 
 Route route_from_caller(const Comm& comm, std::span<const Particle> particles, HasRole has_role) {
-  Mail<std::uint32_t> origins;
-  Mail<Index> places;
+  Messages<std::uint32_t> origins;
+  Messages<Index> places;
   Index place = 0;
   for (const Particle& particle : particles) {
     if (!(particle.*has_role)()) continue;
     origins[particle.rank].push_back(particle.index);
     places[particle.rank].push_back(place++);
   }
-  return {comm, origins, std::move(places), [](std::uint32_t index) { return Index{index}; }};
+  return Route::asking_for(comm, origins, std::move(places),
+                           [](std::uint32_t index) { return Index{index}; });
 }
 
 /// Makes routes that bring boxes from their owners.
@@ -98,14 +99,15 @@ struct BoxRoutes {
   }
 
   [[nodiscard]] Route bringing(std::vector<NodeId> wanted) const {
-    Mail<Octant> names;
-    Mail<Index> copies;
+    Messages<Octant> names;
+    Messages<Index> copies;
     for (const NodeId id : ghosts(std::move(wanted))) {
       const int owner = ownership.owner(tree[id].octant).value_or(0);
       names[owner].push_back(tree[id].octant);
       copies[owner].push_back(id);
     }
-    return {comm, names, std::move(copies), [&](const Octant& box) { return tree.find(box); }};
+    return Route::asking_for(comm, names, std::move(copies),
+                             [&](const Octant& box) { return tree.find(box); });
   }
 };
 
@@ -174,8 +176,10 @@ void place_leaves(Domain& domain, const std::vector<NodeId>& ghosts) {
     }
   }
   domain.sources.resize(sources);
-  const auto positions = domain.sources_of_leaf(coordinates(std::span(domain.sources)), 3);
-  domain.ghost_leaves.copy(positions, positions);
+  domain.ghost_leaves.copy_on_host([&](Index id) {
+    const Run run = domain.sources_of_leaf(id, 3);
+    return coordinates(std::span(domain.sources)).subspan(run.first, run.count);
+  });
 }
 
 }  // namespace

@@ -55,11 +55,9 @@ struct Domain {
   Route ghost_leaves;      ///< nodes in U and X
   Route ghost_multipoles;  ///< nodes in V and W
 
-  /// For a Route: each leaf's part of an array with `width` values for each source.
-  [[nodiscard]] auto sources_of_leaf(std::span<double> values, Index width) const {
-    return [this, values, width](Index id) {
-      return values.subspan(first_source[id] * width, tree.nodes()[id].sources * width);
-    };
+  /// A leaf's part of an array with `width` values for each source.
+  [[nodiscard]] Run sources_of_leaf(Index id, Index width) const {
+    return {first_source[id] * width, tree.nodes()[id].sources * width};
   }
 };
 

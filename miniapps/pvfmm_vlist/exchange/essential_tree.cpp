@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "common/parallel/mail.hpp"
+#include "common/parallel/sparse_exchange.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -20,11 +20,11 @@ std::vector<BoxRecord> own_boxes(const Comm& comm, const Ownership& ownership,
   }
   for (int level = comm.max(deepest); level > 0; --level) {
     std::ranges::sort(levels[level], {}, &BoxRecord::octant);
-    Mail<BoxRecord> children;
+    Messages<BoxRecord> children;
     for (const BoxRecord& box : levels[level])
       children[ownership.owner(box.octant.parent()).value_or(0)].push_back(box);
     std::vector<BoxRecord>& above = levels[level - 1];
-    for (const BoxRecord& child : joined(deliver(comm, children))) {
+    for (const BoxRecord& child : joined(sparse_exchange(comm, children))) {
       if (above.empty() || above.back().octant != child.octant.parent())
         above.push_back({.octant = child.octant.parent()});
       above.back().sources += child.sources;
@@ -67,13 +67,13 @@ class Inquiry {
 
   /// An empty box gets no answer. Collective.
   void get_answers() {
-    Mail<BoxRecord> replies;
-    for (const auto& [rank, boxes] : deliver(comm_, std::exchange(questions_, {}))) {
+    Messages<BoxRecord> replies;
+    for (const auto& [rank, boxes] : sparse_exchange(comm_, std::exchange(questions_, {}))) {
       for (const Octant& box : boxes) {
         if (const BoxRecord* const record = find_own(box)) replies[rank].push_back(*record);
       }
     }
-    for (const BoxRecord& record : joined(deliver(comm_, replies)))
+    for (const BoxRecord& record : joined(sparse_exchange(comm_, replies)))
       answers_[record.octant] = record;
   }
 
@@ -94,7 +94,7 @@ class Inquiry {
   const Ownership& ownership_;
   std::span<const BoxRecord> own_;
   std::set<Octant> asked_;
-  Mail<Octant> questions_;
+  Messages<Octant> questions_;
   std::map<Octant, BoxRecord> answers_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "common/parallel/mail.hpp"
+#include "common/parallel/sparse_exchange.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -18,7 +18,7 @@ void walk(const Octant& box, Particles particles, const Descend& descend) {
 }
 
 /// The boxes of the level above that touch one of `boxes`, by their owners.
-Mail<Octant> touched_above(const std::set<Octant>& boxes, const Ownership& ownership) {
+Messages<Octant> touched_above(const std::set<Octant>& boxes, const Ownership& ownership) {
   std::set<Octant> touched;
   for (const Octant& box : boxes) {
     const Index3 corner = child_corner(box.place_in_parent());
@@ -28,11 +28,11 @@ Mail<Octant> touched_above(const std::set<Octant>& boxes, const Ownership& owner
       if (const auto other = box.parent().colleague(step)) touched.insert(*other);
     }
   }
-  Mail<Octant> mail;
+  Messages<Octant> messages;
   for (const Octant& box : touched) {
-    if (const auto owner = ownership.owner(box)) mail[*owner].push_back(box);
+    if (const auto owner = ownership.owner(box)) messages[*owner].push_back(box);
   }
-  return mail;
+  return messages;
 }
 
 }  // namespace
@@ -52,7 +52,8 @@ std::vector<BoxRecord> balanced_leaves(const Comm& comm, Particles particles, In
 
   // A split asks only for splits on the level above, so one pass upwards settles all.
   for (int level = comm.max(deepest); level > 0; --level) {
-    for (const Octant& box : joined(deliver(comm, touched_above(split[level], ownership)))) {
+    for (const Octant& box :
+         joined(sparse_exchange(comm, touched_above(split[level], ownership)))) {
       if (!inside(box, particles).empty()) split[level - 1].insert(box);
     }
   }

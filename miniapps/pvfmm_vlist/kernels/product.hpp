@@ -41,6 +41,10 @@ struct Product {
   const Real* sources;
   Real* targets;
   bool prefetch;
+
+  // For a variant on the device: the batch's lists of these names there.
+  const Term* links = nullptr;
+  const std::uint32_t* first_link = nullptr;
 };
 
 }  // namespace ridgepoint::fmm

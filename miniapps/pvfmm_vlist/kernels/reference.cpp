@@ -1,6 +1,6 @@
 // One Hadamard product at a time. It reads two spectra and updates a third for eight flops a
-// frequency, so it runs at the speed of the outer caches. It has no host-only code.
-#include "common/parallel/kokkos.hpp"
+// frequency, so it runs at the speed of the outer caches.
+#include "common/parallel/threads.hpp"
 #include "miniapps/pvfmm_vlist/kernels/hadamard.hpp"
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 
@@ -8,8 +8,7 @@ namespace ridgepoint::fmm {
 namespace {
 
 template <class Real>
-KOKKOS_INLINE_FUNCTION void add_line(Real* sum, const Real* entry, const Real* source,
-                                     Index lanes) {
+void add_line(Real* sum, const Real* entry, const Real* source, Index lanes) {
   for (Index re = 0, im = lanes; re < lanes; ++re, ++im) {
     Complex<Real> value{sum[re], sum[im]};
     add_product(value, {entry[re], entry[im]}, {source[re], source[im]});
@@ -20,8 +19,7 @@ KOKKOS_INLINE_FUNCTION void add_line(Real* sum, const Real* entry, const Real* s
 
 /// target += entry x source, at every frequency.
 template <class Real>
-KOKKOS_INLINE_FUNCTION void add_pair(const SpectrumLayout& layout, Real* target, const Real* entry,
-                                     const Real* source) {
+void add_pair(const SpectrumLayout& layout, Real* target, const Real* entry, const Real* source) {
   for (Index layer = 0; layer < layout.layers(); ++layer) {
     for (int a = 0; a < layout.components; ++a) {
       for (int b = 0; b < layout.components; ++b) {
@@ -41,17 +39,14 @@ void one_at_a_time(const Product<Real>& product) {
   const Real* const table = product.table;
   const Real* const sources = product.sources;
   Real* const targets = product.targets;
-  Kokkos::parallel_for(
-      "product", 8 * product.batch.groups(), KOKKOS_LAMBDA(Index t) {
-        Real* const target = targets + t / 8 * layout.group_pitch() + t % 8 * layout.box_pitch();
-        for (Index layer = 0; layer < layout.layers(); ++layer) {
-          for (Index n = 0; n < layout.box_pitch(); ++n)
-            target[layer * layout.layer_pitch() + n] = 0;
-        }
-        for (std::uint32_t n = first[t]; n < first[t + 1]; ++n)
-          add_pair(layout, target, table + terms[n].table, sources + terms[n].source);
-      });
-  Kokkos::fence();
+  parallel_tasks("product", 8 * product.batch.groups(), [&](Index t) {
+    Real* const target = targets + t / 8 * layout.group_pitch() + t % 8 * layout.box_pitch();
+    for (Index layer = 0; layer < layout.layers(); ++layer) {
+      for (Index n = 0; n < layout.box_pitch(); ++n) target[layer * layout.layer_pitch() + n] = 0;
+    }
+    for (std::uint32_t n = first[t]; n < first[t + 1]; ++n)
+      add_pair(layout, target, table + terms[n].table, sources + terms[n].source);
+  });
 }
 
 const bool registered = register_variant(

@@ -4,7 +4,7 @@
 #include <bit>
 #include <vector>
 
-#include "common/parallel/buffer.hpp"
+#include "common/parallel/views.hpp"
 #include "miniapps/pvfmm_vlist/kernels/pencil.hpp"
 #include "miniapps/pvfmm_vlist/kernels/transform.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
@@ -30,7 +30,8 @@ class PrunedTransform final : public Transform<Real> {
 
  public:
   explicit PrunedTransform(int components)
-      : layout_{m, n, components, lanes}, planes_("planes", signal_size * 8 * components) {
+      : layout_{m, n, components, lanes},
+        planes_(zeroed_on_host<Real>("planes", signal_size * 8 * components)) {
     for (int x = 0; x < m; ++x) {
       for (int k = 0; k < m; ++k) {
         const double angle = Pencil<Real, m>::angle(k, x);
@@ -151,7 +152,7 @@ class PrunedTransform final : public Transform<Real> {
   Pencil<Real, m> pencil_;
   std::array<Row, m> from_x_{};  ///< by x, for each frequency
   std::array<Row, m> to_x_{};    ///< by frequency, for each x with the two ends first
-  Buffer<Real> planes_;
+  HostView<Real> planes_;
 };
 
 template <class Real, int m = lowest_order>

@@ -34,6 +34,9 @@ struct Variant {
   std::string name;
   std::string description;
   int rung = 100;  ///< its place in the list
+  /// The whole evaluation runs on the device, with its own direct sums and transforms. The product
+  /// gets the device's memory, and has to take links.
+  bool on_device = false;
   Terms terms = Terms::links;
   int vector_bytes = one_lane;  ///< of the lanes of a line
   Transforms transforms = Transforms::fftw_doubled;
@@ -42,7 +45,7 @@ struct Variant {
   std::tuple<ProductFunction<float>, ProductFunction<double>> product{};
 };
 
-/// The variant that `tuned` stands for.
+/// The variant that `tuned` stands for on a CPU.
 inline constexpr const char* tuned_variant = "mutual";
 
 /// From the plainest to the fastest.

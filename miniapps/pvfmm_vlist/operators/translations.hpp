@@ -34,13 +34,17 @@ class Translations {
   void translate(Direction direction, std::span<const Move> moves,
                  std::vector<double>& scratch) const;
 
- private:
   /// In the planes that take child 0 to another. So one matrix serves all eight.
   struct Reflection {
     std::vector<Index> image;
     std::vector<double> sign;
   };
 
+  [[nodiscard]] const PseudoInverse& inverse() const { return inverse_; }
+  [[nodiscard]] const Matrix& to_parent() const { return to_parent_; }
+  [[nodiscard]] const std::array<Reflection, 8>& reflections() const { return reflections_; }
+
+ private:
   PseudoInverse inverse_;
   Matrix to_parent_;  ///< from child 0
   std::array<Reflection, 8> reflections_;

@@ -24,7 +24,7 @@ std::vector<double> columns(std::span<const double> rows, std::size_t width, int
 
 void write_results(const std::filesystem::path& folder, const Problem& problem,
                    std::span<const double> fields) {
-  const Region region("output");
+  const Region region("output", Region::Kind::io);
   const Quantity quantity = problem.config.method.quantity;
   const ParticleSet& sources = problem.sources;
   const ParticleSet& targets = problem.targets();

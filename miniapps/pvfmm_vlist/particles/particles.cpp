@@ -39,7 +39,7 @@ ParticleSet load_particles(const Comm& comm, const ParticleConfig& config,
                     part_begin(generator.count, comm.size(), comm.rank()),
                     part_begin(generator.count, comm.size(), comm.rank() + 1));
   });
-  set.first = comm.sum_before(set.count());
+  set.first = comm.exscan(set.count());
   set.total = comm.sum(set.count());
   if (set.total == 0) throw comm.shared(config.where.error("the file holds no particles"));
   return set;

@@ -90,7 +90,7 @@ std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& fi
     check_units(table, name, found);
   } else if (table.columns() == wanted) {
     table.require_order(
-        {{"x", "pos", "position"}, {"y"}, {"z"}, {"q", "charge", "mass", "fx", "force"}});
+        {{"x", "pos", "position"}, {"y"}, {"z"}, {"q", "charge", "m", "mass", "fx", "force"}});
     for (std::size_t n = 0; n < wanted; ++n) columns.push_back(n);
   } else {
     throw bad_input(

@@ -28,18 +28,32 @@ class Fmm {
   [[nodiscard]] double vlist_seconds() const { return vlist_seconds_; }
 
  private:
+  /// Those of one shared stage.
+  struct StageTransfers {
+    Transfer<double> multipoles;
+    Transfer<double> locals;
+    Transfer<double> constants;
+  };
+
+  void run(const std::function<void()>& pass) const;
   int take_densities(std::span<const double> densities);
   void upward_pass();
   void near_field();
-  void run_vlist();
+  void apply_vlist();
   void downward_pass();
   std::vector<double> give_fields(int density_exponent);
 
   Method method_;
+  bool on_device_;
   Domain domain_;
   State state_;
-  Passes passes_;
+  std::unique_ptr<Passes> passes_;
   VList vlist_;
+  Transfer<double> into_tree_;
+  Transfer<double> out_of_tree_;
+  Transfer<double> ghost_leaves_;
+  Transfer<double> ghost_multipoles_;
+  std::vector<StageTransfers> stages_;
   double vlist_seconds_ = 0;
 };
 

@@ -11,7 +11,7 @@ struct Centre {
   Point high;
   Point low;
 
-  [[nodiscard]] Point offset_of(const Point& at) const {
+  [[nodiscard]] constexpr Point offset_of(const Point& at) const {
     return {at[0] - high[0] - low[0], at[1] - high[1] - low[1], at[2] - high[2] - low[2]};
   }
 };

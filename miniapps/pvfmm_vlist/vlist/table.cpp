@@ -44,8 +44,8 @@ void put_on_grid(const SpectrumLayout& layout, const double* values, FftwGrid& g
 }  // namespace
 
 template <class Real>
-Buffer<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout) {
-  const Buffer<Real> table("kernel_table", layout.layers() * layout.table_pitch());
+HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout) {
+  const auto table = zeroed_on_host<Real>("kernel_table", layout.layers() * layout.table_pitch());
   std::vector<FftwGrid> grids;
   grids.reserve(thread_count());
   for (int n = 0; n < thread_count(); ++n) grids.emplace_back(layout.grid);
@@ -71,7 +71,7 @@ Buffer<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout) {
   return table;
 }
 
-template Buffer<float> kernel_table(Quantity, const SpectrumLayout&);
-template Buffer<double> kernel_table(Quantity, const SpectrumLayout&);
+template HostView<float> kernel_table(Quantity, const SpectrumLayout&);
+template HostView<double> kernel_table(Quantity, const SpectrumLayout&);
 
 }  // namespace ridgepoint::fmm

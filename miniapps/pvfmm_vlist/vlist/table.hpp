@@ -1,7 +1,7 @@
 // The spectra of the kernel between the inner surfaces of two boxes, for each offset between them.
 #pragma once
 
-#include "common/parallel/buffer.hpp"
+#include "common/parallel/views.hpp"
 #include "miniapps/pvfmm_vlist/kernels/quantity.hpp"
 #include "miniapps/pvfmm_vlist/kernels/spectra.hpp"
 
@@ -10,6 +10,6 @@ namespace ridgepoint::fmm {
 /// For boxes of width 1, and with the transforms' normalisation in it. Defined for float and
 /// double.
 template <class Real>
-Buffer<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout);
+HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout);
 
 }  // namespace ridgepoint::fmm

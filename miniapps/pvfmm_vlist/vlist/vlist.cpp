@@ -3,6 +3,7 @@
 #include "common/instrument/region.hpp"
 #include "common/parallel/threads.hpp"
 #include "miniapps/pvfmm_vlist/kernels/transform.hpp"
+#include "miniapps/pvfmm_vlist/kernels/transform_teams.hpp"
 #include "miniapps/pvfmm_vlist/kernels/work.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 #include "miniapps/pvfmm_vlist/vlist/plan.hpp"
@@ -13,11 +14,18 @@ namespace {
 
 template <class Real>
 SpectrumLayout layout_for(Quantity quantity, int order, const Variant& variant) {
-  const int grid = 2 * order - (variant.transforms == Transforms::fftw_doubled ? 0 : 1);
+  const int grid =
+      2 * order - (variant.transforms == Transforms::fftw_doubled && !variant.on_device ? 0 : 1);
   SpectrumLayout layout{order, grid, density_components(quantity),
                         std::max<Index>(variant.vector_bytes / sizeof(Real), 1)};
   if (variant.vector_bytes == whole_planes) layout.lanes = grid * layout.half();
   return layout;
+}
+
+Work product_work(const Step& step, const SpectrumLayout& layout, int value_bytes) {
+  const Work work{static_cast<double>(step.pairs) * product_flops(layout.components),
+                  static_cast<double>(step.boxes) * product_bytes(layout.components, value_bytes)};
+  return work * frequencies(layout.grid);
 }
 
 template <class Real>
@@ -30,15 +38,18 @@ class BatchedVList {
         product_(std::get<ProductFunction<Real>>(variant.product)),
         prefetch_(options.prefetch),
         plan_(make_plan(tree, lists, layout_, variant.terms, options.block)),
-        sources_("source_spectra", plan_.slots * layout_.group_pitch()),
-        targets_("target_spectra",
-                 std::min(options.block, std::ssize(lists.families)) * layout_.group_pitch()) {
+        sources_(zeroed_on_host<Real>("source_spectra", plan_.slots * layout_.group_pitch())),
+        targets_(zeroed_on_host<Real>(
+            "target_spectra",
+            std::min(options.block, std::ssize(lists.families)) * layout_.group_pitch())) {
     if (plan_.steps.empty()) return;
     table_ = kernel_table<Real>(quantity, layout_);
     for (int n = 0; n < thread_count(); ++n) {
-      transforms_.push_back(variant.transforms == Transforms::pruned
-                                ? pruned_transform<Real>(layout_)
-                                : fftw_transform<Real>(layout_));
+      if (variant.transforms != Transforms::pruned) {
+        transforms_.push_back(fftw_transform<Real>(layout_));
+      } else if constexpr (!is_gpu_build) {
+        transforms_.push_back(pruned_transform<Real>(layout_));
+      }
     }
   }
 
@@ -71,10 +82,7 @@ class BatchedVList {
 
   void multiply(const Step& step) const {
     const Region region("product");
-    const Work work{
-        static_cast<double>(step.pairs) * product_flops(layout_.components),
-        static_cast<double>(step.boxes) * product_bytes(layout_.components, sizeof(Real))};
-    region.declare(work * frequencies(layout_.grid));
+    region.declare(product_work(step, layout_, sizeof(Real)));
     product_({layout_, step.batch, table_.data(), sources_.data(), targets_.data(), prefetch_});
   }
 
@@ -92,20 +100,101 @@ class BatchedVList {
   ProductFunction<Real> product_;
   bool prefetch_;
   Plan plan_;
-  Buffer<Real> sources_;
-  Buffer<Real> targets_;
-  Buffer<Real> table_;
+  HostView<Real> sources_;
+  HostView<Real> targets_;
+  HostView<Real> table_;
   std::vector<std::shared_ptr<Transform<Real>>> transforms_;  ///< one for each thread
 };
+
+/// The same steps with kernels on the device.
+template <class Real>
+class DeviceVList {
+ public:
+  DeviceVList(const Octree& tree, const Lists& lists, Quantity quantity, int order,
+              const Variant& variant, const VListOptions& options)
+      : transforms_(layout_for<Real>(quantity, order, variant)),
+        product_(std::get<ProductFunction<Real>>(variant.product)) {
+    const SpectrumLayout& layout = transforms_.layout;
+    constexpr Index spectra_of_a_batch = is_gpu_build ? 1 << 25 : 0;  // enough to fill a GPU
+    const Index block = std::max(options.block, spectra_of_a_batch / layout.group_pitch());
+    Plan plan = make_plan(tree, lists, layout, Terms::links, block);
+    if (plan.steps.empty()) return;
+    sources_ = zeroed_view<Real>("source_spectra", plan.slots * layout.group_pitch());
+    targets_ = zeroed_view<Real>(
+        "target_spectra", std::min(block, std::ssize(lists.families)) * layout.group_pitch());
+    table_ = copy_to_device<Real>("kernel_table", span_of(kernel_table<Real>(quantity, layout)));
+    for (Step& step : plan.steps) steps_.push_back(on_the_device(tree, std::move(step)));
+  }
+
+  void operator()(std::span<double> multipoles, std::span<double> check_values) const {
+    for (const auto& [step, sources, targets, links, first_link] : steps_) {
+      {
+        const Region region("forward");
+        transforms_.forward(sources, multipoles.data(), sources_.data());
+      }
+      {
+        const Region region("product");
+        region.declare(product_work(step, transforms_.layout, sizeof(Real)));
+        product_({transforms_.layout, step.batch, table_.data(), sources_.data(), targets_.data(),
+                  false, links.data(), first_link.data()});
+      }
+      const Region region("inverse");
+      transforms_.add_inverse(targets, targets_.data(), check_values.data());
+    }
+  }
+
+ private:
+  struct DeviceStep {
+    Step step;
+    DeviceView<GroupOfBoxes> sources;
+    DeviceView<GroupOfBoxes> targets;
+    DeviceView<Term> links;
+    DeviceView<std::uint32_t> first_link;
+  };
+
+  static DeviceStep on_the_device(const Octree& tree, Step step) {
+    const auto group = [&](NodeId parent, unsigned boxes, Index slot) {
+      GroupOfBoxes result{slot, {-1, -1, -1, -1, -1, -1, -1, -1}};
+      for_each_bit(boxes, [&](int c) { result.rows[c] = tree[parent].children[c]; });
+      return result;
+    };
+    std::vector<GroupOfBoxes> sources;
+    std::vector<GroupOfBoxes> targets;
+    for (const Step::Source& source : step.to_transform)
+      sources.push_back(group(source.parent, tree[source.parent].with_sources, source.slot));
+    for (Index n = 0; n < step.batch.groups(); ++n)
+      targets.push_back(group(step.parents[n], step.batch.targets[n], n));
+    DeviceStep result{{},
+                      copy_to_device("groups", sources),
+                      copy_to_device("groups", targets),
+                      copy_to_device("links", step.batch.links),
+                      copy_to_device("links", step.batch.first_link)};
+    result.step = std::move(step);
+    return result;
+  }
+
+  TeamTransforms transforms_;
+  ProductFunction<Real> product_;
+  std::vector<DeviceStep> steps_;
+  DeviceView<Real> sources_;
+  DeviceView<Real> targets_;
+  DeviceView<Real> table_;
+};
+
+template <class Real>
+VList vlist_in(const Octree& tree, const Lists& lists, Quantity quantity, int order,
+               const Variant& variant, const VListOptions& options) {
+  if (variant.on_device) return DeviceVList<Real>(tree, lists, quantity, order, variant, options);
+  return BatchedVList<Real>(tree, lists, quantity, order, variant, options);
+}
 
 }  // namespace
 
 VList make_vlist(const Octree& tree, const Lists& lists, Quantity quantity, int order,
                  const Variant& variant, const VListOptions& options) {
   const Region region("v_list");
-  if (options.single_precision)
-    return BatchedVList<float>(tree, lists, quantity, order, variant, options);
-  return BatchedVList<double>(tree, lists, quantity, order, variant, options);
+  return (options.single_precision ? vlist_in<float> : vlist_in<double>)(tree, lists, quantity,
+                                                                         order, variant, options);
 }
 
 }  // namespace ridgepoint::fmm

@@ -10,7 +10,8 @@
 
 namespace ridgepoint::fmm {
 
-/// Adds to the check values of the rank's own boxes. Both arrays are [node][point][component].
+/// Adds to the check values of the rank's own boxes. Both arrays are [node][point][component], in
+/// the memory that the variant works in.
 using VList = std::function<void(std::span<double> multipoles, std::span<double> check_values)>;
 
 /// The tree must outlive the result.

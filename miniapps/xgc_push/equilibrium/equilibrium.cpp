@@ -29,25 +29,32 @@ void FluxTable::smooth(Index passes) {
   }
 }
 
-Equilibrium::Equilibrium(const FluxTable& table)
-    : low(table.low),
-      high(table.high),
-      axis(table.axis),
-      psi_axis(table.psi_axis),
-      psi_edge(table.psi_edge),
-      columns(table.points_in_r - 1),
-      rows(static_cast<int>(table.psi.size()) / table.points_in_r - 1),
-      cells(bicubic_spline(table.psi, table.points_in_r)),
-      pieces(spline(table.f)),
-      cells_per_r(columns / (high.r - low.r)),
-      cells_per_z(rows / (high.z - low.z)),
-      pieces_per_psi(static_cast<double>(pieces.size()) / (psi_edge - psi_axis)) {
+Equilibrium equilibrium_of(const FluxTable& table) {
+  const int columns = table.points_in_r - 1;
+  const int rows = static_cast<int>(table.psi.size()) / table.points_in_r - 1;
+  std::vector<Cubic> pieces = spline(table.f);
+  const FluxGrid grid{
+      .low = table.low,
+      .high = table.high,
+      .axis = table.axis,
+      .psi_axis = table.psi_axis,
+      .psi_edge = table.psi_edge,
+      .columns = columns,
+      .rows = rows,
+      .cells_per_r = columns / (table.high.r - table.low.r),
+      .cells_per_z = rows / (table.high.z - table.low.z),
+      .pieces_per_psi = static_cast<double>(pieces.size()) / (table.psi_edge - table.psi_axis)};
   pieces.insert(pieces.begin(), {table.f.front(), 0, 0, 0});
   pieces.push_back({table.f.back(), 0, 0, 0});
+  return {grid, host_view("cells", bicubic_spline(table.psi, table.points_in_r)),
+          host_view("pieces", pieces)};
 }
 
-double Equilibrium::normalised_flux(Place at) const {
+template <class Memory>
+double EquilibriumIn<Memory>::normalised_flux(Place at) const {
   return (flux_at(*this, at).value - psi_axis) / (psi_edge - psi_axis);
 }
+
+template struct EquilibriumIn<HostMemory>;
 
 }  // namespace ridgepoint::xgc

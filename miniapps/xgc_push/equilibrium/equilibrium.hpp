@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/base/box.hpp"
+#include "common/parallel/views.hpp"
 #include "miniapps/xgc_push/equilibrium/place.hpp"
 #include "miniapps/xgc_push/equilibrium/spline.hpp"
 
@@ -30,23 +30,30 @@ struct FluxTable {
   void smooth(Index passes);
 };
 
-struct Equilibrium {
-  explicit Equilibrium(const FluxTable& table);
+/// The numbers of an equilibrium, apart from its tables.
+struct FluxGrid {
+  Place low, high, axis;
+  double psi_axis, psi_edge;
+  int columns, rows;  ///< of cells
+  double cells_per_r, cells_per_z, pieces_per_psi;
 
   [[nodiscard]] bool covers(Place at) const {
     return low.r <= at.r && at.r <= high.r && low.z <= at.z && at.z <= high.z;
   }
-
-  /// 0 on the axis and 1 on the separatrix.
-  [[nodiscard]] double normalised_flux(Place at) const;
-
-  Place low, high, axis;
-  double psi_axis, psi_edge;
-  int columns, rows;  ///< of cells
-  std::vector<Bicubic> cells;
-  /// F, between two constant pieces for the flux beyond the axis and the separatrix.
-  std::vector<Cubic> pieces;
-  double cells_per_r, cells_per_z, pieces_per_psi;
 };
+
+template <class Memory>
+struct EquilibriumIn : FluxGrid {
+  ViewIn<const Bicubic, Memory> cells;
+  /// F, between two constant pieces for the flux beyond the axis and the separatrix.
+  ViewIn<const Cubic, Memory> pieces;
+
+  /// 0 on the axis and 1 on the separatrix. Defined for the host's memory.
+  [[nodiscard]] double normalised_flux(Place at) const;
+};
+
+using Equilibrium = EquilibriumIn<HostMemory>;
+
+Equilibrium equilibrium_of(const FluxTable& table);
 
 }  // namespace ridgepoint::xgc

@@ -119,7 +119,7 @@ void check(const TextFile& file, Index title, const FluxTable& table) {
 void choose_fluxes(const TextFile& file, Index title, FluxTable& table,
                    std::array<double, 2> repeats) {
   const std::array first{table.psi_axis, table.psi_edge};
-  const double on_map = flux_at(Equilibrium(table), table.axis).value;
+  const double on_map = flux_at(equilibrium_of(table), table.axis).value;
   for (const auto& [axis, edge] : {first, repeats, std::array{first[1], first[0]}}) {
     if (!(std::abs(on_map - axis) < 0.05 * std::abs(edge - axis))) continue;
     const double range = std::abs(edge - axis);
@@ -144,7 +144,7 @@ void choose_fluxes(const TextFile& file, Index title, FluxTable& table,
 }
 
 void check_axis(const TextFile& file, Index title, const FluxTable& table) {
-  const Equilibrium map(table);
+  const Equilibrium map = equilibrium_of(table);
   const Flux<double> psi = flux_at(map, table.axis);
   const double cells =
       std::hypot(psi.r / psi.rr * map.cells_per_r, psi.z / psi.zz * map.cells_per_z);
@@ -167,7 +167,7 @@ std::optional<double> flux_unit(double ratio, double tolerance) {
 /// settle the unit of the flux, the safety factor half way out has to.
 void settle_flux(const TextFile& file, Index title, double current, double stated_q,
                  Geqdsk& result) {
-  const Equilibrium equilibrium(result.table);
+  const Equilibrium equilibrium = equilibrium_of(result.table);
   const Separatrix separatrix(equilibrium);
   constexpr double inside_the_edge = 0.96;
   constexpr double slack_of_current = 0.35;

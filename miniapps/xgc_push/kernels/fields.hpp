@@ -14,33 +14,34 @@ struct NodeValue {
   double slope;      ///< along the field line, in V for each plane
 };
 
-struct Fields {
-  const Equilibrium& equilibrium;
-  const Mesh& mesh;
-  const Search& search;
+template <class Memory>
+struct FieldsIn {
+  EquilibriumIn<Memory> equilibrium;
+  MeshIn<Memory> mesh;
+  SearchIn<Memory> search;
   int planes = 0;
-  const NodeValue* values = nullptr;  ///< [plane][node]
+  ViewIn<const NodeValue, Memory> values;  ///< [plane][node]
   double spacing = 2 * std::numbers::pi / planes;
   double planes_per_radian = 1 / spacing;
   double per_plane = 1.0 / planes;
 
   /// The same angle, from 0 up to `planes`.
-  [[nodiscard]] double wrapped(double turn) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double wrapped(double turn) const {
     const double result = turn - planes * std::floor(turn / planes);
     return result < 0 || result >= planes ? 0 : result;
   }
 
   /// The index of a plane that has been counted on past a whole turn.
-  [[nodiscard]] int index_of(double plane) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int index_of(double plane) const {
     const double turns = std::floor((plane + 0.5) * per_plane);
     return static_cast<int>(clamped(plane - planes * turns, 0.0, planes - 1.0));
   }
 
-  [[nodiscard]] const NodeValue* on_plane(double plane) const {
-    return values + index_of(plane) * std::ssize(mesh.nodes);
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION const NodeValue* on_plane(double plane) const {
+    return values.data() + index_of(plane) * mesh.nodes.size();
   }
 
-  [[nodiscard]] Facet<double> facet(int triangle, double plane) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Facet<double> facet(int triangle, double plane) const {
     if (triangle == no_triangle) return {};
     const auto& [frame, corners] = mesh.triangles[triangle];
     const NodeValue* const nodes = on_plane(plane);
@@ -52,13 +53,18 @@ struct Fields {
             {a.slope, b.slope - a.slope, c.slope - a.slope}};
   }
 
-  [[nodiscard]] Flux<double> flux(double r, double z) const { return flux_at(equilibrium, {r, z}); }
-  [[nodiscard]] Toroidal<double> toroidal(double psi) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Flux<double> flux(double r, double z) const {
+    return flux_at(equilibrium, {r, z});
+  }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Toroidal<double> toroidal(double psi) const {
     return toroidal_at(equilibrium, psi);
   }
-  [[nodiscard]] Facet<double> facet(const Foot<double>& foot) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Facet<double> facet(const Foot<double>& foot) const {
     return facet(search.find({foot.r, foot.z}), foot.plane);
   }
 };
+
+using Fields = FieldsIn<HostMemory>;
+using DeviceFields = FieldsIn<DeviceMemory>;
 
 }  // namespace ridgepoint::xgc

@@ -16,7 +16,7 @@ struct Cell {
 };
 
 template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Cell<Real> cell_of(const Equilibrium& map, Real r, Real z) {
+KOKKOS_FORCEINLINE_FUNCTION Cell<Real> cell_of(const FluxGrid& map, Real r, Real z) {
   using std::floor;
   const Real x = (r - Real(map.low.r)) * Real(map.cells_per_r);
   const Real y = (z - Real(map.low.z)) * Real(map.cells_per_z);
@@ -42,7 +42,7 @@ struct Flux {
 
 /// `row(j)` gives the cell's four coefficients of y^j.
 template <class Real, class Row>
-KOKKOS_FORCEINLINE_FUNCTION Flux<Real> flux_in(const Equilibrium& map, const Cell<Real>& cell,
+KOKKOS_FORCEINLINE_FUNCTION Flux<Real> flux_in(const FluxGrid& map, const Cell<Real>& cell,
                                                Row row) {
   // The rows are folded in as they come, so few values are live at a time.
   const auto across = [&](int j) {
@@ -73,7 +73,8 @@ KOKKOS_FORCEINLINE_FUNCTION Flux<Real> flux_in(const Equilibrium& map, const Cel
           half_yy * Real(2 * per_z * per_z)};
 }
 
-inline Flux<double> flux_at(const Equilibrium& map, Place at) {
+template <class Memory>
+KOKKOS_INLINE_FUNCTION Flux<double> flux_at(const EquilibriumIn<Memory>& map, Place at) {
   const Cell<double> cell = cell_of(map, at.r, at.z);
   const double* const coefficients = map.cells[static_cast<int>(cell.number)].coefficients.data();
   return flux_in(map, cell, [&](int j) { return coefficients + 4 * j; });
@@ -85,8 +86,8 @@ struct Piece {
   Real number, t;
 };
 
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Piece<Real> piece_of(const Equilibrium& map, Real psi) {
+template <class Real, class Memory>
+KOKKOS_FORCEINLINE_FUNCTION Piece<Real> piece_of(const EquilibriumIn<Memory>& map, Real psi) {
   using std::floor;
   const Real t = mul_add(psi - Real(map.psi_axis), Real(map.pieces_per_psi), Real(1));
   const Real number = floor(clamped(t, Real(0), Real(static_cast<int>(map.pieces.size()) - 1)));
@@ -100,14 +101,15 @@ struct Toroidal {
 };
 
 template <class Real, class Coefficients>
-KOKKOS_FORCEINLINE_FUNCTION Toroidal<Real> toroidal_in(const Equilibrium& map,
-                                                       const Coefficients& c, Real t) {
+KOKKOS_FORCEINLINE_FUNCTION Toroidal<Real> toroidal_in(const FluxGrid& map, const Coefficients& c,
+                                                       Real t) {
   const Real a = mul_add(c[3], t, c[2]);
   const Real b = mul_add(a, t, c[1]);
   return {mul_add(b, t, c[0]), mul_add(mul_add(c[3], t, a), t, b) * Real(map.pieces_per_psi)};
 }
 
-inline Toroidal<double> toroidal_at(const Equilibrium& map, double psi) {
+template <class Memory>
+KOKKOS_INLINE_FUNCTION Toroidal<double> toroidal_at(const EquilibriumIn<Memory>& map, double psi) {
   const Piece<double> piece = piece_of(map, psi);
   return toroidal_in(map, map.pieces[static_cast<int>(piece.number)], piece.t);
 }

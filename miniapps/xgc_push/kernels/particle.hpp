@@ -24,8 +24,8 @@ struct alignas(64) Particle {
   double energy, momentum;  ///< as they were at the start
 
   /// A push does this after the step that takes it out of the mesh, and moves it no further.
-  void lose() { id = -1 - id; }
-  [[nodiscard]] bool is_lost() const { return id < 0; }
+  constexpr void lose() { id = -1 - id; }
+  [[nodiscard]] constexpr bool is_lost() const { return id < 0; }
 };
 
 inline constexpr int particle_members = sizeof(Particle) / sizeof(double);

@@ -8,7 +8,7 @@ namespace ridgepoint::xgc {
 
 /// `fields` is a Fields, or whatever has its lookups for another type of number.
 template <class Real, class Lookup>
-State<Real> rates_at(const Lookup& fields, const State<Real>& at, Real mu) {
+KOKKOS_INLINE_FUNCTION State<Real> rates_at(const Lookup& fields, const State<Real>& at, Real mu) {
   const Flux<Real> psi = fields.flux(at.r, at.z);
   const Toroidal<Real> f = fields.toroidal(psi.value);
   const Magnetic<Real> magnetic = magnetic_of(psi, f, at.r);
@@ -23,13 +23,17 @@ State<Real> rates_at(const Lookup& fields, const State<Real>& at, Real mu) {
 }
 
 template <class Real, class Lookup>
-State<Real> stepped(const Lookup& fields, const State<Real>& start, Real mu, double dt) {
+KOKKOS_INLINE_FUNCTION State<Real> stepped(const Lookup& fields, const State<Real>& start, Real mu,
+                                           double dt) {
+  // A GPU cannot index the tables in the host's memory.
+  constexpr auto weights = stage_weights;
+  constexpr auto reaches = stage_reaches;
   State<Real> end = start;
   State<Real> at = start;
   for (int stage = 0; stage < 4; ++stage) {
     const State<Real> rates = rates_at(fields, at, mu);
-    end = moved(end, rates, stage_weights[stage] * dt);
-    if (stage < 3) at = moved(start, rates, stage_reaches[stage] * dt);
+    end = moved(end, rates, weights[stage] * dt);
+    if (stage < 3) at = moved(start, rates, reaches[stage] * dt);
   }
   return end;
 }

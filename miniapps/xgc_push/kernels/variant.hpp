@@ -16,6 +16,14 @@ struct Push {
   Index subcycles = 0;
 };
 
+/// The same on the device, where a kernel takes a copy of it.
+struct DevicePush {
+  DeviceFields fields;
+  double dt = 0;
+  Index subcycles = 0;
+};
+
+/// It has a `push`, a `launch` or both.
 struct Variant {
   std::string name;
   std::string description;
@@ -25,9 +33,15 @@ struct Variant {
   /// Takes the sub-cycles' steps, and loses the particles that leave the mesh. Threads call it at
   /// the same time, each with particles of its own.
   void (*push)(const Push& push, std::span<Particle> particles) = nullptr;
+  /// Does that for all the particles at once, with a kernel on the device.
+  void (*launch)(const DevicePush& push, const DeviceView<Particle>& particles) = nullptr;
+
+  [[nodiscard]] bool runs_on_device() const {
+    return launch != nullptr && (push == nullptr || memory_is_separate());
+  }
 };
 
-/// The variant that `tuned` stands for.
+/// The variant that `tuned` stands for on a CPU.
 inline constexpr const char* tuned_variant = "cached";
 
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

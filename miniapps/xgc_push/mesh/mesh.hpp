@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/parallel/views.hpp"
 #include "miniapps/xgc_push/equilibrium/place.hpp"
 #include "miniapps/xgc_push/mesh/frame.hpp"
 
@@ -28,6 +29,14 @@ struct MeshSource {
 struct alignas(64) Triangle {
   Frame<double> frame;
   Corners corners;  ///< anticlockwise
+};
+
+/// A Mesh as the kernels see it.
+template <class Memory>
+struct MeshIn {
+  ViewIn<const Place, Memory> nodes;
+  ViewIn<const Triangle, Memory> triangles;
+  ViewIn<const Corners, Memory> neighbours;
 };
 
 struct Mesh {

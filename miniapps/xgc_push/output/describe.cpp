@@ -34,18 +34,22 @@ model::Kernel push_model(const Variant& variant, Index particles) {
           .idioms = {{"stream", 1}}};
 }
 
-Memory modelled_bytes(const Config& config, double nodes, double triangles, int ranks) {
+Memory modelled_bytes(const Config& config, const Variant& variant, double nodes, double triangles,
+                      int ranks) {
+  // A sort on the device makes a second copy.
+  const double sort_bytes = variant.runs_on_device() ? sizeof(Particle) + 12 : 4;
   constexpr double bytes_a_triangle = 220;  // with its buckets
   const auto planes = static_cast<double>(divide_up(config.planes, config.domains) + 1);
   const auto particles = static_cast<double>(room_for(config.particles.count, ranks));
-  return {.rank = particles * (sizeof(Particle) + sizeof(std::uint32_t)) +
-                  planes * nodes * sizeof(Index) + bytes_a_triangle * triangles,
+  return {.rank = particles * (sizeof(Particle) + sort_bytes) + planes * nodes * sizeof(Index) +
+                  bytes_a_triangle * triangles,
           .node = config.planes * nodes * sizeof(NodeValue)};
 }
 
-Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks) {
+Memory modelled_bytes(const Config& config, const Variant& variant, const Tokamak& tokamak,
+                      int ranks) {
   const Mesh& mesh = tokamak.mesh;
-  Memory memory = modelled_bytes(config, static_cast<double>(mesh.nodes.size()),
+  Memory memory = modelled_bytes(config, variant, static_cast<double>(mesh.nodes.size()),
                                  static_cast<double>(mesh.triangles.size()), ranks);
   memory.rank += static_cast<double>(tokamak.equilibrium.cells.size() * sizeof(Bicubic));
   return memory;

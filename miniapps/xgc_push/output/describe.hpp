@@ -16,7 +16,9 @@ struct Memory {
   double node = 0;  ///< once, besides that of its ranks
 };
 
-Memory modelled_bytes(const Config& config, double nodes, double triangles, int ranks);
-Memory modelled_bytes(const Config& config, const Tokamak& tokamak, int ranks);
+Memory modelled_bytes(const Config& config, const Variant& variant, double nodes, double triangles,
+                      int ranks);
+Memory modelled_bytes(const Config& config, const Variant& variant, const Tokamak& tokamak,
+                      int ranks);
 
 }  // namespace ridgepoint::xgc

@@ -13,7 +13,7 @@ template <class T>
 void write_rows(hdf5::Writer& writer, const std::string& name, hdf5::Shape shape,
                 const std::string& unit, Index rows, const std::vector<T>& values) {
   shape.insert(shape.begin(), writer.comm().sum(rows));
-  writer.write(name, shape, unit, hdf5::select_slab(shape, writer.comm().sum_before(rows), rows),
+  writer.write(name, shape, unit, hdf5::select_slab(shape, writer.comm().exscan(rows), rows),
                values);
 }
 
@@ -44,12 +44,12 @@ void write_fields(hdf5::Writer& writer, const Solver& solver) {
   const Index first = plane(domains.within.rank());
   const Index planes = plane(domains.within.rank() + 1) - first;
   std::vector<double> values(planes * nodes);
-  std::ranges::transform(solver.charge.values().subspan(first * nodes, values.size()),
-                         values.begin(),
+  const HostView<Index> charge = copy_to_host(solver.charge.values());
+  std::ranges::transform(span_of(charge).subspan(first * nodes, values.size()), values.begin(),
                          [](Index sum) { return static_cast<double>(sum) / charge_unit; });
   write_rows(writer, "charge", {nodes}, "particles", planes, values);
   std::ranges::transform(
-      std::span(solver.fields.values + (domains.first_plane + first) * nodes, values.size()),
+      std::span(solver.fields.values.data() + (domains.first_plane + first) * nodes, values.size()),
       values.begin(), &NodeValue::potential);
   write_rows(writer, "potential", {nodes}, "V", planes, values);
 }
@@ -67,15 +67,16 @@ void write_orbits(hdf5::Writer& writer, const Solver& solver) {
 }
 
 void write_particles(hdf5::Writer& writer, const Solver& solver) {
-  const Index own = std::ssize(solver.particles);
+  const HostView<Particle> particles = copy_to_host(solver.particles.all());
+  const Index own = std::ssize(particles);
   const hdf5::Shape shape{solver.comm.sum(own), 6};
-  const Index before = solver.comm.sum_before(own);
+  const Index before = solver.comm.exscan(own);
   writer.create<double>("particles", shape, "1, m, rad, m, m/s, J/T");
   const Index most = solver.comm.max(own);
   for (Index first = 0; first < most; first += particles_at_once) {
     std::vector<double> values;
     for (Index n = first; n < std::min(first + particles_at_once, own); ++n) {
-      const Particle& particle = solver.particles[n];
+      const Particle& particle = particles[n];
       const State<double>& at = particle.state;
       values.insert(values.end(), {particle.id, at.r, at.turn * solver.fields.spacing, at.z, at.v,
                                    -elementary_charge * particle.mu});
@@ -89,7 +90,7 @@ void write_particles(hdf5::Writer& writer, const Solver& solver) {
 }  // namespace
 
 void write_results(const Solver& solver, const std::filesystem::path& file) {
-  const Region region("output");
+  const Region region("output", Region::Kind::io);
   const Config& config = solver.config;
   hdf5::Writer writer(solver.comm, file, "xgc_push results", results_format);
   writer.attribute("time", static_cast<double>(solver.step * config.subcycles) * config.dt);

@@ -22,9 +22,10 @@ Identity identity(const Solver& solver) {
 }  // namespace
 
 void save(const Solver& solver, const std::filesystem::path& file) {
-  const Region region("checkpoint");
+  const Region region("checkpoint", Region::Kind::io);
   const Comm& comm = solver.comm;
-  const Index own = std::ssize(solver.particles);
+  const HostView<Particle> particles = copy_to_host(solver.particles.all());
+  const Index own = std::ssize(particles);
   const Index tables = comm.max(divide_up(own, rows_of_a_rank));
   CheckpointWriter writer(comm, file, identity(solver));
   writer.number("step", static_cast<double>(solver.step));
@@ -33,14 +34,14 @@ void save(const Solver& solver, const std::filesystem::path& file) {
   for (Index table = 0; table < tables; ++table) {
     std::vector<double> values;
     for (Index n = table * rows_of_a_rank; n < std::min((table + 1) * rows_of_a_rank, own); ++n)
-      std::ranges::copy(std::bit_cast<Row>(solver.particles[n]), std::back_inserter(values));
+      std::ranges::copy(std::bit_cast<Row>(particles[n]), std::back_inserter(values));
     write_table(comm, writer, fmt::format("particles_{}", table), particle_members, values);
   }
   writer.commit();
 }
 
 void restore(Solver& solver, const std::filesystem::path& file) {
-  const Region region("restore");
+  const Region region("restore", Region::Kind::io);
   const Comm& comm = solver.comm;
   const CheckpointReader reader(comm, file, identity(solver));
   solver.step = read_steps_done(comm, reader, file, solver.config.steps);
@@ -50,11 +51,13 @@ void restore(Solver& solver, const std::filesystem::path& file) {
   for (Index table = 0; table < tables; ++table) {
     const auto values = read_table<double>(reader, fmt::format("particles_{}", table),
                                            particle_members, comm.size(), comm.rank());
+    std::vector<Particle> particles;
     for (auto first = values.begin(); first != values.end(); first += particle_members) {
       Row row{};
       std::copy_n(first, particle_members, row.begin());
-      solver.particles.push_back(std::bit_cast<Particle>(row));
+      particles.push_back(std::bit_cast<Particle>(row));
     }
+    solver.particles.append(particles);
   }
   solver.settle();
 }

@@ -1,7 +1,7 @@
 #include "miniapps/xgc_push/setup/loading.hpp"
 
 #include "common/base/hash.hpp"
-#include "miniapps/xgc_push/solver/invariants.hpp"
+#include "miniapps/xgc_push/kernels/invariants.hpp"
 
 namespace ridgepoint::xgc {
 namespace {

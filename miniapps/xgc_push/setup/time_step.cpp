@@ -4,8 +4,8 @@
 
 #include "common/base/largest.hpp"
 #include "common/base/text.hpp"
+#include "miniapps/xgc_push/kernels/invariants.hpp"
 #include "miniapps/xgc_push/setup/loading.hpp"
-#include "miniapps/xgc_push/solver/invariants.hpp"
 #include "miniapps/xgc_push/solver/solver.hpp"
 
 namespace ridgepoint::xgc {

@@ -29,7 +29,7 @@ TextFile load(const Comm& comm, const InputFile& file) {
 
 /// The largest change of the normalised flux in the plasma.
 double flux_change(const Equilibrium& given, const Separatrix& separatrix, const FluxTable& table) {
-  const Equilibrium smoothed(table);
+  const Equilibrium smoothed = equilibrium_of(table);
   double change = 0;
   for_each_point(box_of({50, 200, 1}), [&](const Index3& at) {
     const Place place = separatrix.point((at[0] + 1.0) / 50, at[1] * std::numbers::pi / 100);
@@ -46,7 +46,7 @@ FluxTable smoothed_table(Job& job, const FluxTable& table, std::optional<Index>&
   constexpr Index most_default_passes = 16;
   constexpr double most_default_change = 2e-3;
   constexpr double most_change = 1e-2;
-  const Equilibrium given(table);
+  const Equilibrium given = equilibrium_of(table);
   const Separatrix separatrix(given);
   const bool is_default = !passes;
   for (passes = passes.value_or(most_default_passes); *passes > 0; *passes /= 2) {
@@ -104,11 +104,11 @@ void check_wall(const Tokamak& tokamak) {
 
 Tokamak::Tokamak(const FluxTable& table,
                  const std::function<MeshSource(const Separatrix&)>& make_mesh)
-    : equilibrium(table),
+    : equilibrium(equilibrium_of(table)),
       separatrix(equilibrium),
       source(within(equilibrium, make_mesh(separatrix))),
       mesh(source),
-      search(mesh) {
+      search(make_search(mesh)) {
   for (int t = 0; t < std::ssize(mesh.triangles); ++t) {
     if (const int found = search.find(mesh.centre(t)); found != t && found != no_triangle) {
       throw bad_input("{}: this triangle overlaps the one at {}", source.triangle_source(t),
@@ -128,8 +128,8 @@ Identity Tokamak::identity() const {
   const std::uint64_t of_mesh = std::exchange(hash, 0);
   const Equilibrium& map = equilibrium;
   take(std::array{map.low.r, map.low.z, map.high.r, map.high.z, map.psi_axis, map.psi_edge});
-  for (const Bicubic& cell : map.cells) take(std::array{cell.coefficients[0]});
-  for (const Cubic& piece : map.pieces) take(std::array{piece[0]});
+  for (const Bicubic& cell : span_of(map.cells)) take(std::array{cell.coefficients[0]});
+  for (const Cubic& piece : span_of(map.pieces)) take(std::array{piece[0]});
   return {{"mesh", "hash " + format_hash(of_mesh)}, {"equilibrium", "hash " + format_hash(hash)}};
 }
 

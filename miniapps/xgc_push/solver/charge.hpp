@@ -4,8 +4,8 @@
 
 #include <span>
 
+#include "miniapps/xgc_push/exchange/domains.hpp"
 #include "miniapps/xgc_push/kernels/fields.hpp"
-#include "miniapps/xgc_push/solver/domains.hpp"
 
 namespace ridgepoint::xgc {
 
@@ -14,24 +14,26 @@ inline constexpr Index charge_unit = Index{1} << 20U;
 
 class Charge {
  public:
-  Charge(const Fields& fields, const Domains& domains);
+  Charge(const DeviceFields& fields, const Domains& domains);
 
   /// Replaces the charge with that of every rank's particles, which are in their domains.
   /// Collective.
-  void deposit(std::span<const Particle> particles);
+  void deposit(const DeviceView<Particle>& particles);
 
   /// As [plane][node], for the domain's own planes. All its ranks have the same.
-  [[nodiscard]] std::span<const Index> values() const {
-    return std::span(sums_).first(sums_.size() - fields_.mesh.nodes.size());
+  [[nodiscard]] DeviceView<Index> values() const {
+    return first_of(sums_, domains_.own_planes * nodes_);
   }
 
  private:
-  void add(const Particle& particle);
-  void combine();
+  void sum_within_domain();
+  void pass_on_last_plane(const Region& region);
 
-  const Fields& fields_;
+  const DeviceFields& fields_;
   const Domains& domains_;
-  std::vector<Index> sums_;  ///< with the next domain's first plane at the end
+  Index nodes_;
+  DeviceView<Index> sums_;  ///< with the next domain's first plane at the end
+  Exchange exchange_;
 };
 
 }  // namespace ridgepoint::xgc

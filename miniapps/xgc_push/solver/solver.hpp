@@ -16,17 +16,21 @@ Fields fields_of(const Config& config, const Tokamak& tokamak, const NodeArray& 
 /// Room for a rank's share of the particles, and for the swings of that share.
 Index room_for(Index particles, int ranks);
 
+/// Shares the particles among the host's threads.
+void push_on_host(const Variant& variant, const Push& push, std::span<Particle> particles);
+
 /// Every member that changes it is collective.
 struct Solver {
   Solver(const Comm& all, const Config& settings, const Tokamak& machine, const Variant& kernel);
 
   void load();
-  void take_step();
+  Index take_step();  ///< returns `step`
 
   /// Sends the particles to their domains, and deposits their charge.
   void settle();
 
-  [[nodiscard]] Push push() const { return {fields, config.dt, config.subcycles}; }
+  /// With the variant. Not collective.
+  void push(const DeviceView<Particle>& some, double dt, Index subcycles) const;
 
   const Comm& comm;
   const Config& config;
@@ -34,9 +38,10 @@ struct Solver {
   const Variant& variant;
   NodeArray potential;
   Fields fields;
+  DeviceFields device_fields;
   Domains domains;
   Charge charge;
-  std::vector<Particle> particles;
+  Particles particles;
   Index step = 0;
   // Of this rank.
   Index lost = 0;
@@ -47,7 +52,9 @@ struct Solver {
   void sort();
   void drop_lost();
 
-  std::vector<int> places_;  ///< of the triangles, in the order of their flux
+  DeviceView<int> places_;  ///< of the triangles, in the order of their flux
+  CountingSort sort_;
+  DeviceView<Particle> spare_;  ///< for a sort on the device
 };
 
 }  // namespace ridgepoint::xgc

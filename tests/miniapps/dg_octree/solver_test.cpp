@@ -23,10 +23,11 @@ TEST(Variants, AgreeWithTheReferenceAtEveryDegree) {
         " degree: {}, equation: {}, problem: plane_wave, time: {{steps: 1}}}}",
         degree % 2 * 0.02, degree < 7 ? 1 : 0, degree, name_of(static_cast<Equation>(degree % 3))));
     const Simulation reference = finished(problem, find_variant("reference"));
+    // At degree 1 every node starts on a zero of the wave, which then comes in at the boundary.
+    const double energy =
+        std::max(reference.budget().initial, integrals(reference.solver()).energy);
     for (const Variant& variant : variants())
-      EXPECT_LT(difference(finished(problem, variant).solver(), reference.solver(),
-                           reference.budget().initial),
-                1e-13)
+      EXPECT_LT(difference(finished(problem, variant).solver(), reference.solver(), energy), 1e-13)
           << variant.name << ", degree " << degree;
   }
 }
@@ -53,8 +54,8 @@ TEST(Checks, RefuseABrokenKernel) {
       "{mesh: {forest: periodic, level: 1}, degree: 2, problem: free_stream, time: {steps: 2}}");
   Simulation good = finished(problem, find_variant("reference"));
   Simulation bad = finished(problem, broken);
-  EXPECT_TRUE(std::ranges::all_of(good.look(), &Check::passed));
-  EXPECT_FALSE(std::ranges::all_of(bad.look(), &Check::passed));
+  EXPECT_TRUE(std::ranges::all_of(good.check_health(), &Check::passed));
+  EXPECT_FALSE(std::ranges::all_of(bad.check_health(), &Check::passed));
   EXPECT_GT(errors(bad.solver(), bad.time()).largest, 1e-7);
   EXPECT_GT(difference(bad.solver(), good.solver(), good.budget().initial), 1e-8);
   EXPECT_NE(checksum(bad.solver()), checksum(good.solver()));

@@ -41,10 +41,10 @@ class Case {
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
 
-  [[nodiscard]] Solver<Real> solve(const Variant& variant) const {
-    Solver<Real> solver(problem(), make_wavefield(problem(), material_), variant,
-                        choose_tiles(problem(), variant));
-    while (solver.step() < problem().time.steps) solver.advance(problem().time.steps);
+  [[nodiscard]] std::unique_ptr<Solver<Real>> solve(const Variant& variant) const {
+    auto solver = std::make_unique<Solver<Real>>(problem(), make_wavefield(problem(), material_),
+                                                 variant, choose_tiles(problem(), variant));
+    while (solver->step() < problem().time.steps) solver->advance(problem().time.steps);
     return solver;
   }
 
@@ -87,13 +87,15 @@ template <class Real>
 void check_all_variants(const std::vector<std::string>& settings) {
   SCOPED_TRACE(fmt::format("{}", settings));
   const Case<Real> alone(Comm::self(), settings);
-  const Solver<Real> expected = alone.solve(find_variant("reference"));
+  const auto expected_solver = alone.solve(find_variant("reference"));
+  const auto& expected = *expected_solver;
   const Case<Real> shared(Comm::world(), settings);
   const std::vector<Index> receivers = owned_receivers(shared.problem()).numbers;
   const Index samples = shared.problem().recorded_samples();
   for (const Variant& variant : variants()) {
     SCOPED_TRACE(variant.name);
-    const Solver<Real> found = shared.solve(variant);
+    const auto found_solver = shared.solve(variant);
+    const auto& found = *found_solver;
     EXPECT_EQ(checksum(shared.problem(), found.wavefield()),
               checksum(alone.problem(), expected.wavefield()));
     for (std::size_t c = 0; c < all_components.size(); ++c) {
@@ -129,9 +131,10 @@ Variant broken_variant() {
 
 TEST(Verify, RefusesBrokenKernels) {
   const Case<float> small(Comm::world(), {});
-  const Solver<float> reference = small.solve(find_variant("reference"));
+  const auto reference_solver = small.solve(find_variant("reference"));
+  const auto& reference = *reference_solver;
   const auto passes = [&](const Variant& variant) {
-    return compare(small.problem(), small.solve(variant), reference).passed();
+    return compare(small.problem(), *small.solve(variant), reference).passed();
   };
   using SlightlyOff = decltype([](auto& p) { p += 1e-3F; });
   using NotANumber = decltype([](auto& p) { p = std::numeric_limits<float>::quiet_NaN(); });
@@ -146,7 +149,7 @@ TEST(Verify, TheEnergyBudgetSeesGrowthAndNaN) {
   const Case<float> small(Comm::world(), {});
   const auto verdicts = [&](const Variant& variant) {
     const auto checks = EnergyBudget(small.problem(), 1)
-                            .check(7, energy(small.problem(), small.solve(variant).wavefield()));
+                            .check(7, energy(small.problem(), small.solve(variant)->wavefield()));
     return std::pair(checks[0].passed(), checks[1].passed());
   };
   using Runaway = decltype([](auto& p) { p = 1e9F; });

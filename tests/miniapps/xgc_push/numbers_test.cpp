@@ -32,7 +32,7 @@ TEST(FluxMap, HoldsABicubicAndItsDerivativesAlsoWhenSmoothed) {
       table.psi.push_back(std::pow(1 + i / 4.0, 3) * (std::pow(j / 2.0 - 1, 3) + 2));
   }
   table.smooth(5);
-  const Equilibrium map(table);
+  const Equilibrium map = equilibrium_of(table);
   for (const auto [r, z] : {Place{1.01, -0.9}, {2, 0.5}, {2.93, 1.97}, {1.4, 0.2}}) {
     const Flux<double> psi = flux_at(map, {r, z});
     const double g = z * z * z + 2;
@@ -58,11 +58,11 @@ struct CountingFields {
 };
 
 TEST(Work, TheDeclaredFlopsAreThoseOfAStep) {
-  const Equilibrium map(FluxTable{.high = {1, 1},
-                                  .psi_edge = 1,
-                                  .points_in_r = 4,
-                                  .psi = std::vector<double>(16),
-                                  .f = {1, 1, 1, 1}});
+  const Equilibrium map = equilibrium_of(FluxTable{.high = {1, 1},
+                                                   .psi_edge = 1,
+                                                   .points_in_r = 4,
+                                                   .psi = std::vector<double>(16),
+                                                   .f = {1, 1, 1, 1}});
   Counted::flops = 0;
   stepped(CountingFields{map}, State<Counted>{}, Counted{}, 1);
   EXPECT_EQ(Counted::flops, flops_a_step);

@@ -65,7 +65,7 @@ TEST(Search, AgreesWithBruteForceFromAnyStart) {
   for (const int side : {1, 2, 7, 14}) {
     const MeshSource source = ragged_mesh(dice, side);
     const Mesh mesh(source);
-    const Search search(mesh);
+    const Search search = make_search(mesh);
     for (const Place at : awkward_places(dice, source, side)) {
       const int expected = at.r > 1e9 ? no_triangle : brute_force(source, at);
       const auto start =

@@ -367,6 +367,11 @@ def add_exercise(command: Parser) -> None:
         help="the team's name on the leaderboard (default: the name of DIR, or of its parent if "
         "DIR is named after the exercise)",
     )
+    start.add_argument(
+        "--portable",
+        action="store_true",
+        help="start from a Kokkos kernel, which can run on a GPU (seismic and push)",
+    )
     check = action("check")
     check.add_argument(
         "--seed",

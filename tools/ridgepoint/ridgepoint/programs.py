@@ -1,14 +1,16 @@
 """Finds the miniapps, and asks them about a deck."""
 
+import json
 import os
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 from ridgepoint.errors import InputError
+from ridgepoint.files import Item
 from ridgepoint.launcher import AS_ROOT
-
-MINIAPPS = ("iwave_asg", "pvfmm_vlist", "dg_octree", "pic_deposit", "xgc_push", "stencil_idioms")
+from ridgepoint.processes import run_for
 
 WHERE_TO_GET = (
     "pip installs only this tool, and the miniapps are C++ programs: clone Ridgepoint's "
@@ -16,13 +18,23 @@ WHERE_TO_GET = (
 )
 
 
+def places() -> list[str]:
+    """Beside this tool, and then PATH."""
+    return list(filter(None, [os.environ.get("RIDGEPOINT_BIN", ""), *os.get_exec_path()]))
+
+
 def which(name: str, folder: Path | None = None) -> Path | None:
-    """In `folder`, or else beside this tool or on PATH."""
-    places = (
-        [str(folder)] if folder else [os.environ.get("RIDGEPOINT_BIN", ""), *os.get_exec_path()]
-    )
-    found = shutil.which(name, path=os.pathsep.join(filter(None, places)))
+    found = shutil.which(name, path=os.pathsep.join([str(folder)] if folder else places()))
     return Path(found).absolute() if found else None
+
+
+def miniapps() -> list[Path]:
+    """Each build lists its own beside its programs."""
+    lists = (Path(place).resolve().parent / "share/ridgepoint/miniapp_names" for place in places())
+    names = [
+        name for file in lists if os.access(file, os.R_OK) for name in file.read_text().split()
+    ]
+    return list(filter(None, map(which, dict.fromkeys(names))))
 
 
 def find_program(name: str, folder: Path | None = None) -> Path:
@@ -30,10 +42,21 @@ def find_program(name: str, folder: Path | None = None) -> Path:
         return found
     if folder:
         raise InputError(f"there is no program '{name}' in {folder}")
-    if not any(map(which, (*MINIAPPS, "machine_probe"))):
-        raise InputError(f"there is no program '{name}' on PATH; {WHERE_TO_GET}")
-    built = ", ".join(filter(which, MINIAPPS))
-    raise InputError(f"there is no program '{name}' on PATH; the miniapps there are {built}")
+    built = ", ".join(program.name for program in miniapps())
+    cure = f"the miniapps there are {built}" if built else WHERE_TO_GET
+    raise InputError(f"there is no program '{name}' on PATH; {cure}")
+
+
+@cache
+def description(program: Path, seconds: float = 300) -> Item:
+    """What a miniapp says of itself."""
+    ending = run_for(seconds, [program, "--describe"], Path.cwd())
+    if ending.status is None:
+        raise InputError(f"{program.name} --describe has not ended in {seconds:g} s")
+    if ending.status:
+        raise InputError(complaint(ending.output))
+    text = ending.output  # MPI may have added warnings of its own
+    return Item(json.JSONDecoder().raw_decode(text, text.index('{\n "app"'))[0], program)
 
 
 def dry_run(command: list[str], ranks: int, folder: Path | None = None) -> str:

@@ -26,7 +26,9 @@ def list_exercises(_: argparse.Namespace) -> str:
 
 
 def start(arguments: argparse.Namespace) -> str:
-    work = start_work(find_kit(), arguments.name, arguments.folder, arguments.team)
+    work = start_work(
+        find_kit(), arguments.name, arguments.folder, arguments.team, arguments.portable
+    )
     write_compile_commands(work)
     folder = shlex.quote(str(work.folder))
     return (
@@ -50,7 +52,7 @@ def grade(arguments: argparse.Namespace) -> str:
     if arguments.rounds and arguments.rounds < 3:
         raise InputError("--rounds must be at least 3, to estimate the noise of the timings")
     if arguments.machine:
-        read_machine(arguments.machine)
+        read_machine(arguments.machine, roofs_alone=True)
     seed = secrets.randbelow(10**9) + 1
     return grade_work(work, seed, arguments.rounds, arguments.timeout, arguments.machine)
 

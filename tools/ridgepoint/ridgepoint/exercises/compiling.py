@@ -92,8 +92,9 @@ def refuse_tuned_code(work: Work, files: list[Path]) -> None:
 def build_plugin(work: Work, source: Path) -> Path:
     """Leaves the assembly beside it. Nothing is done if nothing has changed."""
     work.build.mkdir(exist_ok=True)
+    stage, made = ("-S", "s") if work.kit.writes_assembly else ("-c", "o")
     plugin, assembly, rule, stamp = (
-        work.build / f"{source.stem}.{suffix}" for suffix in ("so", "s", "d", "stamp")
+        work.build / f"{source.stem}.{suffix}" for suffix in ("so", made, "d", "stamp")
     )
     present = fingerprint(work, rule)
     known = present and plugin.exists() and stamp.exists() and stamp.read_text() == present
@@ -101,7 +102,7 @@ def build_plugin(work: Work, source: Path) -> Path:
         return plugin
     stamp.unlink(missing_ok=True)
     warnings = run_compiler(
-        work, "-MMD", "-MT", "kernel", "-MF", rule, "-S", source, "-o", assembly
+        work, "-MMD", "-MT", "kernel", "-MF", rule, stage, source, "-o", assembly
     )
     if source == work.kernel:
         refuse_tuned_code(work, files_read(rule))

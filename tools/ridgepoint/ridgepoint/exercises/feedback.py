@@ -38,8 +38,11 @@ def next_hint(work: Work, grade: Grade, timings: Timings) -> str:
     hints = work.exercise.hints
     if grade.level == "gold":
         return show_hint(hints, len(hints))
-    assembly = (work.build / "kernel.s").read_text(errors="replace")
-    symptoms = symptoms_in_code(assembly) | symptoms_in_runs(timings)
+    symptoms = symptoms_in_runs(timings)
+    if work.kit.writes_assembly:
+        symptoms = (
+            symptoms_in_code((work.build / "kernel.s").read_text(errors="replace")) | symptoms
+        )
     kernel = hashlib.sha256(work.kernel.read_bytes()).hexdigest()
     file = work.build / "hints.json"
     given = dict(read_json(file).value) if file.exists() else {}

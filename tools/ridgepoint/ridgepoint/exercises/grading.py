@@ -91,7 +91,7 @@ def grade_work(
         raise CheckFailed(f"{failure}\n  or: ridgepoint exercise check DIR --seed {seed}") from None
     check_case(work, plugins["yours"], work.exercise.full_size.drawn(random), 6 * seconds)
 
-    plugins["starter"] = build_plugin(work, work.exercise.folder / "starter.cpp")
+    plugins["starter"] = build_plugin(work, work.starter)
     machine = machine.absolute() if machine else machine_file(work)
     timings = time_in_turn(Contest(work, plugins, machine, random), rounds)
     grade = grade_of(work, timings, seed)

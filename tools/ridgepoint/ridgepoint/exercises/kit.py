@@ -17,6 +17,7 @@ class Kit:
     sources: Path
     adapters: Path
     compiler: str
+    writes_assembly: bool  # which a GPU's compiler does not
     flags: list[str]
     includes: list[str]
     launcher: Launcher
@@ -44,6 +45,7 @@ def find_kit() -> Kit:
         sources=programs.parent / kit["sources"].text(),
         adapters=programs.parent / kit["adapters"].text(),
         compiler=kit["compiler"].text(),
+        writes_assembly=not {"CUDA", "HIP", "SYCL"} & set(words("devices")),
         flags=words("flags"),
         includes=[str(programs.parent / folder) for folder in words("includes")],
         launcher=find_launcher(probe),

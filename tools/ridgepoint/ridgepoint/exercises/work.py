@@ -20,6 +20,11 @@ class Work:
     exercise: Exercise
     folder: Path
     team: str
+    portable: bool  # the kernel is written in Kokkos, for the device
+
+    @property
+    def starter(self) -> Path:
+        return self.exercise.folder / ("portable.cpp" if self.portable else "starter.cpp")
 
     @property
     def kernel(self) -> Path:
@@ -35,19 +40,26 @@ def default_team(folder: Path, exercise: str) -> str:
     return folder.parent.name if folder.name == exercise else folder.name
 
 
-def start_work(kit: Kit, name: str, folder: Path, team: str | None) -> Work:
+def start_work(kit: Kit, name: str, folder: Path, team: str | None, portable: bool) -> Work:
     exercise = read_exercise(kit, name)
     if folder.resolve().is_relative_to(kit.sources.resolve()):
         raise InputError(f"{folder} is inside Ridgepoint's sources; choose a folder elsewhere")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists and is not an empty folder; choose a new folder")
-    work = Work(kit, exercise, folder, team or default_team(folder.resolve(), name))
+    work = Work(kit, exercise, folder, team or default_team(folder.resolve(), name), portable)
+    if not work.starter.exists():
+        names = [
+            each
+            for each in kit.exercises
+            if (exercise.folder.parent / each / work.starter.name).exists()
+        ]
+        raise InputError(f"--portable: '{name}' is only for a CPU; choose from {', '.join(names)}")
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(exercise.folder / "starter.cpp", work.kernel)
+    shutil.copyfile(work.starter, work.kernel)
     for file in ("README.md", "task.hpp", "deck.yaml"):
         shutil.copyfile(exercise.folder / file, folder / file)
     shutil.copyfile(exercise.folder.parent / "README.md", folder / "GUIDE.md")
-    marker = {"format": FORMAT, "exercise": name, "team": work.team}
+    marker = {"format": FORMAT, "exercise": name, "team": work.team, "portable": portable}
     write_whole(folder / MARKER, json.dumps(marker, indent=1).encode() + b"\n")
     return work
 
@@ -61,7 +73,7 @@ def open_work(kit: Kit, folder: Path) -> Work:
     marker = read_json(folder / MARKER)
     marker.require_format(FORMAT)
     exercise = read_exercise(kit, marker["exercise"].text())
-    work = Work(kit, exercise, folder.absolute(), marker["team"].text())
+    work = Work(kit, exercise, folder.absolute(), marker["team"].text(), marker["portable"].flag())
     if not work.kernel.is_file():
         raise InputError(f"{work.kernel} is missing; restore it, or start again in a new folder")
     return work

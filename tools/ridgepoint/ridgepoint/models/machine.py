@@ -84,7 +84,7 @@ class Machine:
     source: str
     cores: int
     clock: float  # Hz
-    core: tuple[Core, ...]  # from the narrowest
+    core: tuple[Core, ...]  # from the narrowest; none for a GPU
     compute: Mapping[int, Mapping[int, Rates]]  # Gflop/s, by value bytes, workers and mix
     levels: tuple[Level, ...]  # from L1 to memory
 
@@ -161,11 +161,17 @@ def read_level(item: Item, is_memory: bool, cores: int, names: list[str]) -> Lev
     )
 
 
-def read_machine(file: Path) -> Machine:
+def read_machine(file: Path, roofs_alone: bool = False) -> Machine:
+    """With `roofs_alone` it takes a GPU's file too, which has no clock and no cores."""
     top = read_json(file)
     if not isinstance(top.value, dict) or top["kind"].value != "ridgepoint machine":
         raise top.error("this is not a machine file; machine_probe writes one")
     top.require_format(FORMAT)
+    is_device = top["device"].flag()
+    if is_device and not roofs_alone:
+        raise top.error(
+            "this file has only the roofs of a GPU, and this command models a CPU's cores"
+        )
     cores = top["topology"]["cores"].integer()
     levels = top["levels"].items(1)
     if len(levels) < 2:
@@ -176,8 +182,13 @@ def read_machine(file: Path) -> Machine:
         name=top["name"].text(),
         source=top["source"].text(),
         cores=cores,
-        clock=1e9 * top["clock_ghz"].positive(),
-        core=tuple(sorted(map(read_core, top["core"].items(1)), key=lambda core: core.bytes)),
+        clock=math.nan if is_device else 1e9 * top["clock_ghz"].positive(),
+        core=tuple(
+            sorted(
+                map(read_core, top["core"].items(0 if is_device else 1)),
+                key=lambda core: core.bytes,
+            )
+        ),
         compute={
             size: {
                 row["workers"].integer(): read_rates(row[precision], "fma", others)

@@ -48,7 +48,7 @@ def place(run: Run, kernel: Kernel, machine: Machine) -> Point:
     if "PAPI_L3_TCM" in kernel.counters:
         memory = LINE * kernel.counters["PAPI_L3_TCM"], "counted"
     core = (kernel.operand_bytes, "modelled") if kernel.loops else (kernel.bytes, "at least")
-    if {"PAPI_LD_INS", "PAPI_SR_INS"} <= kernel.counters.keys():
+    if machine.core and {"PAPI_LD_INS", "PAPI_SR_INS"} <= kernel.counters.keys():
         width = machine.core[-1].bytes if kernel.vectorised else kernel.value_bytes
         core = width * (kernel.counters["PAPI_LD_INS"] + kernel.counters["PAPI_SR_INS"]), "counted"
     limit = max(times, key=times.__getitem__)

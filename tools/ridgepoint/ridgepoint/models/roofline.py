@@ -16,7 +16,7 @@ __all__ = ["Point", "place", "roofline", "roofline_figure"]
 
 def roofline(arguments: argparse.Namespace) -> str:
     picture_format(arguments.out)
-    machine = read_machine(arguments.machine)
+    machine = read_machine(arguments.machine, roofs_alone=True)
     runs = tell_apart([read_run(path) for path in arguments.runs])
     points = [place(run, kernel, machine) for run in runs for kernel in run.kernels]
     drawn = [point for point in points if point.gflops > 0]

@@ -29,7 +29,11 @@ def draw_roofs(axes: Axes, machine: Machine, points: list[Point], cache_aware: b
         axes.plot([left, top / slope], [slope * left, top], color="0.25", linewidth=1)
     names = [f"{level.name} {slope:.0f} GB/s" for level, slope in zip(levels, slopes, strict=True)]
     axes.text(0.02, 0.98, "\n".join(names), fontsize=7, va="top", transform=axes.transAxes)
-    ceilings = CEILINGS if machine.core[-1].fma else {"scalar": "scalar", "simd": "SIMD"}
+    ceilings = (
+        CEILINGS
+        if not machine.core or machine.core[-1].fma
+        else {"scalar": "scalar", "simd": "SIMD"}
+    )
     for size in sizes:
         for mix, name in ceilings.items():
             rate = (machine.flops(size, mix, workers) or 0) / 1e9
@@ -53,7 +57,7 @@ def rungs(points: list[Point]) -> list[tuple[Point, Point]]:
             starts, ends = ([p for p in points if p.run is run] for run in (before, after))
             for start in starts if before.variant != after.variant else []:
                 namesakes = [end for end in ends if end.kernel.name == start.kernel.name]
-                if namesakes or app == "iwave_asg":  # whose two half steps fuse into one kernel
+                if namesakes or len(starts) > len(ends) > 0:  # kernels that have been fused
                     pairs.append((start, max(namesakes or ends, key=lambda end: end.seconds)))
     return pairs
 

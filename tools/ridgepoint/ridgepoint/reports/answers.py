@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ridgepoint.reports.older_records import BIT_IDENTICAL
 from ridgepoint.reports.profile import Profile
 
 # Deck keys that change how the work is done, and not what it is.
@@ -13,9 +14,7 @@ TUNING = ("parallel", "tiles", "checkpoint", "max_per_leaf", "vlist.block", "vli
 # Deck keys that change what is written, and not the state that a run ends in.
 OUTPUT = ("receivers", "snapshots", "output", "diagnostics")
 
-# For records without the field `answer`: the miniapps whose variants all give the same bits, and
-# the results that the others are compared by.
-BIT_IDENTICAL = ("iwave_asg", "xgc_push", "stencil_idioms")
+# The results that records without the field `answer` are compared by.
 ENERGIES = ("energy", "energy_final")
 ENERGY_TOLERANCE = 0.01
 

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from ridgepoint.files import read_json
-from ridgepoint.reports.profile import KINDS, Profile, Repeats, kind_of
+from ridgepoint.reports.profile import KINDS, Profile, Repeats
 from ridgepoint.reports.scaling import Series
 
 COLOURS = dict(zip(KINDS, ("#0072b2", "#009e73", "#e69f00", "#cc79a7"), strict=True))
@@ -75,7 +75,7 @@ def loss_chart(series: Series) -> Figure:
     axes.barh(
         list(map(plain, paths)),
         [100 * loss for _, loss in losses],
-        color=[COLOURS[kind_of(p)] for p in paths],
+        color=[COLOURS[point.typical.kind_of(p)] for p in paths],
     )
     axes.set_xlabel(plain(f"excess cost, in % of the main loop on {point.typical.label}"))
     legend_of_kinds(figure)
@@ -113,9 +113,9 @@ def ranks_chart(run: Profile) -> Figure | None:
     return figure
 
 
-def timeline_chart(file: Path) -> tuple[Figure, int]:
+def timeline_chart(run: Profile) -> tuple[Figure, int]:
     """Each pixel mixes the colours of what happened in it. Also returns the events dropped."""
-    trace = read_json(file)
+    trace = read_json(run.folder / "trace.json")
     ranks = trace["otherData"]["ranks"].integer()
     rows = min(ranks, TIMELINE_ROWS)
     try:
@@ -129,7 +129,7 @@ def timeline_chart(file: Path) -> tuple[Figure, int]:
     end = max((start + length for _, start, length, _ in events), default=1)
     fine = 8 * TIMELINE_PIXELS
     palette = np.array([(1, 1, 1), *map(to_rgb, COLOURS.values())], np.float32)
-    numbers = {path: 1 + KINDS.index(kind_of(path)) for path in {event[3] for event in events}}
+    numbers = {path: 1 + KINDS.index(run.kind_of(path)) for path in {event[3] for event in events}}
     cells = np.zeros((rows, fine), np.uint8)
     for rank, start, length, path in sorted(events, key=lambda event: event[3].count("/")):
         first, last = (round(fine * time / end) for time in (start, start + length))

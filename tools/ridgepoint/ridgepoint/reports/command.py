@@ -26,7 +26,7 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
     sources = Sources()
     for path in dict.fromkeys(paths):
         sources.add(path)
-    sources.machine = read_machine(machine) if machine else sources.machine
+    sources.machine = read_machine(machine, roofs_alone=True) if machine else sources.machine
     wrong = dissents(sources.runs)
     groups = group(without(sources.runs, wrong))
     series = scaling_series(groups)

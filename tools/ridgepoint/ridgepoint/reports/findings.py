@@ -6,19 +6,12 @@ from dataclasses import dataclass
 
 from ridgepoint.models.points import Point
 from ridgepoint.reports.answers import Dissent
-from ridgepoint.reports.profile import Profile, Repeats, kind_of
+from ridgepoint.reports.profile import Profile, Repeats
 from ridgepoint.reports.scaling import Series, ladders
 
 NOTABLE = 0.05  # of a main loop
 MOST_FINDINGS = 6
 
-BALANCE = {
-    "iwave_asg": "another parallel.decomposition, since ranks with absorbing layers work more",
-    "pic_deposit": "a parallel.ranks that splits the dense plasma among several ranks",
-    "dg_octree": "a higher mesh.level or fewer ranks, so that each rank has more elements",
-    "xgc_push": "a parallel.domains that divides the number of planes",
-    "pvfmm_vlist": "a smaller max_per_leaf or fewer ranks",
-}
 FILE_KEYS = "writing less often, with a larger snapshots.every, output.every or checkpoint.every"
 FEWER_RANKS = "more threads and fewer ranks (OMP_NUM_THREADS), or a larger problem (--grow)"
 
@@ -63,6 +56,7 @@ def imbalance(run: Profile) -> Iterator[Finding]:
     region = max(run.loop, key=lambda region: region.most_busy - region.busy)
     share = (region.most_busy - region.busy) / run.main.seconds
     if run.ranks > 1 and share > NOTABLE:
+        balance = run.record["balance"].value or "another division of the work among the ranks"
         others = (region.busy * run.ranks - region.most_busy) / (run.ranks - 1)
         yield Finding(
             1 + share,
@@ -70,7 +64,7 @@ def imbalance(run: Profile) -> Iterator[Finding]:
             f"On {run.label}, it is busy there for {region.most_busy:.3g} s, and the other ranks "
             f"for {others:.3g} s on average. A balanced load would save {share:.0%} of the main "
             "loop.",
-            f"{BALANCE.get(run.app, 'a grid that the ranks divide evenly')}. If the work is "
+            f"{balance}. If the work is "
             "already balanced, check that rank's node and its binding to cores",
         )
 
@@ -123,7 +117,7 @@ def loss_of_scaling(series: Series) -> Iterator[Finding]:
             f"loss is in {path}.",
             f"That region's extra cost, compared with {series.base.typical.label}, is {loss:.0%} "
             "of the main loop.",
-            remedies.get(kind_of(path), FEWER_RANKS),
+            remedies.get(point.typical.kind_of(path), FEWER_RANKS),
         )
 
 
@@ -140,7 +134,7 @@ def kernels(run: Profile, groups: list[Repeats], points: list[Point]) -> Iterato
             "thread(s).",
             f"--variant {fastest.typical.variant}",
         )
-    region = max(run.loop, key=lambda region: region.busy * (kind_of(region.path) == "compute"))
+    region = max(run.loop, key=lambda region: region.busy * (region.kind == "compute"))
     evidence = f"On {run.label}, it takes {region.busy:.3g} s of the loop's {run.main.mean:.3g} s."
     bounds = [(p.kernel.name, p.bound / p.seconds, p.limit) for p in points] or [
         (kernel["name"].text(), bound["fraction"].number(), bound["limit"].text())

@@ -8,19 +8,14 @@ from pathlib import Path
 from ridgepoint.errors import InputError
 from ridgepoint.files import Item
 from ridgepoint.models.runs import open_record
+from ridgepoint.reports import older_records
 
 KINDS = ("compute", "communication", "waiting", "I/O")
-MAIN_LOOPS = ("step", "evaluate", "sweep")
-FILES = {"input", "read", "root_read", "output", "snapshot", "checkpoint", "restart", "restore"}
-MESSAGES = {"halo", "guards", "ghosts", "mail", "send", "unpack", "broadcast", "exchange"}
-WAITS = {"wait", "vote", "mail"}
+SHOWN_AS = {"loop": "compute", "io": "I/O"}  # the kinds of run.json that have other names here
 
 
-def kind_of(path: str) -> str:
-    names = path.split("/")
-    if names[-1] in WAITS:
-        return "waiting"
-    return "I/O" if FILES & set(names) else "communication" if MESSAGES & set(names) else "compute"
+def recorded_kind(region: Item) -> str:
+    return region["kind"].text(older_records.region_kind(region["path"].text()))
 
 
 @dataclass(frozen=True)
@@ -37,6 +32,16 @@ class Region:
     most_busy: float
     busiest_rank: int
     item: Item
+
+    @property
+    def is_loop(self) -> bool:
+        return recorded_kind(self.item) == "loop"
+
+    @property
+    def kind(self) -> str:
+        """One of KINDS."""
+        kind = SHOWN_AS.get(recorded_kind(self.item), recorded_kind(self.item))
+        return kind if kind in KINDS else "compute"
 
     @property
     def parent(self) -> str:
@@ -70,7 +75,7 @@ class Profile:
     @property
     def main(self) -> Region:
         tops = [region for region in self.regions if not region.parent]
-        return max(tops, key=lambda region: (region.path in MAIN_LOOPS, region.seconds))
+        return max(tops, key=lambda region: (region.is_loop, region.seconds))
 
     @property
     def loop(self) -> list[Region]:
@@ -79,15 +84,18 @@ class Profile:
     @property
     def work(self) -> float:
         """Of the main loop. The FMM's figure of merit covers only the V-list."""
-        if self.main.path == "evaluate":
+        if self.record["results"]["evaluation_seconds"] and self.main.is_loop:
             return self.main.calls * self.record["results"]["particles"].number()
-        return self.fom * self.main.seconds if self.main.path in MAIN_LOOPS else 0
+        return self.fom * self.main.seconds if self.main.is_loop else 0
+
+    def kind_of(self, path: str) -> str:
+        return next((region.kind for region in self.regions if region.path == path), "compute")
 
     def kinds(self, whole_run: bool = False) -> dict[str, float]:
         """A rank's mean seconds."""
         seconds = dict.fromkeys(KINDS, 0.0)
         for region in self.regions if whole_run else self.loop:
-            seconds[kind_of(region.path)] += region.busy
+            seconds[region.kind] += region.busy
             seconds["waiting"] += max(region.own - region.busy, 0)
         return seconds
 

@@ -190,7 +190,7 @@ def add_ranks(page: Page, runs: list[Profile], focus: Profile) -> None:
         return
     run = max(traced, key=lambda run: run.cores)
     try:
-        figure, dropped = charts.timeline_chart(run.folder / "trace.json")
+        figure, dropped = charts.timeline_chart(run)
     except InputError as error:
         page.text(f"The timeline could not be drawn: {error}")
         return

@@ -21,7 +21,7 @@ class Sources:
         plan = read_json(folder / "study.json")
         self.names.append(f"{plan['name'].text()} ({plan['scaling'].text()} scaling)")
         if plan["machine"] and Path(plan["machine"].text()).exists():
-            self.machine = read_machine(Path(plan["machine"].text()))
+            self.machine = read_machine(Path(plan["machine"].text()), roofs_alone=True)
         for point, state in point_states(folder).items():
             if state.name != "done":
                 self.missing.append([point.name, state.name, state.reason])

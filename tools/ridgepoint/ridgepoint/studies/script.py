@@ -6,13 +6,13 @@ import shlex
 from pathlib import Path
 
 from ridgepoint.launcher import SHARED_CORES, share_folder
+from ridgepoint.programs import description
 from ridgepoint.studies.definition import Point, Study
 from ridgepoint.studies.inputs import CHECKSUMS
 from ridgepoint.studies.queue import tag_of
 from ridgepoint.studies.site import Placement, Site
 
 DEFAULT_MINUTES = 30
-WITH_CHECKPOINTS = ("iwave_asg", "dg_octree", "pic_deposit", "xgc_push")
 SUBMIT = {"slurm": ["sbatch", "--parsable"], "pbs": ["qsub"]}
 JOB_NUMBER = {"local": "$$", "slurm": "${SLURM_JOB_ID:-}", "pbs": "${PBS_JOBID:-}"}
 
@@ -95,7 +95,11 @@ def job_script(
     minutes = study.minutes or DEFAULT_MINUTES
     options = study.options(point)
     limited = study.minutes or site.scheduler != "local"
-    if limited and study.app in WITH_CHECKPOINTS and "checkpoint.wall_limit" not in study.settings:
+    if (
+        limited
+        and "checkpoint.wall_limit" not in study.settings
+        and description(program)["checkpoints"].flag()
+    ):
         margin = min(max(6 * minutes, 120), 30 * minutes)  # seconds, to write the checkpoint
         options.append(f"--set=checkpoint.wall_limit={60 * minutes - margin:g}")
     variables = {"OMP_NUM_THREADS": str(point.threads)}

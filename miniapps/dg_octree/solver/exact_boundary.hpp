@@ -1,0 +1,23 @@
+// The boundary faces whose incoming waves are those of the exact solution. That may be a deck's
+// formula, so the host works the waves out, and a kernel puts them in their places.
+#pragma once
+
+#include "miniapps/dg_octree/setup/discretisation.hpp"
+
+namespace ridgepoint::dg {
+
+class ExactBoundary {
+ public:
+  /// Both must outlive it.
+  ExactBoundary(const Problem& problem, const Discretisation& discretisation);
+
+  void put_waves(double time, double* traces) const;
+
+ private:
+  const Problem& problem_;
+  const Discretisation& discretisation_;
+  DeviceView<Index> offsets_;  ///< of each face in the traces
+  Mirrored<double> waves_;     ///< [face][node][wave]
+};
+
+}  // namespace ridgepoint::dg

@@ -160,7 +160,11 @@ CASES = {
     "exact": (
         "dg",
         DECKS["dg_octree"]
-        | {"mesh": {"forest": "brick", "trees": [1, 1, 1], "level": 1}, "boundary": "exact", "degree": 9},
+        | {
+            "mesh": {"forest": "brick", "trees": [1, 1, 1], "level": 1},
+            "boundary": "exact",
+            "degree": 9,
+        },
     ),
     "stokes": ("fmm", CLOUD | {"kernel": "stokes"}),
     "gradient": ("fmm", CLOUD | {"gradient": True, "vlist": {"precision": "single", "block": 3}}),

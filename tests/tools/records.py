@@ -20,6 +20,7 @@ def write_record(folder, seconds, ranks=1, steps=100, variant="fast", **changes)
         "build": {},
         "machine": {"binding": {}},
         "fom": {"value": 1e6 * steps / times["step"], "unit": "points/s"},
+        "results": {},
         "regions": regions,
     }
     folder.mkdir(parents=True)

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import subprocess
 import sys
 
 import pytest
 from installed import call, unpack_package
-from programs import ROOT
+from programs import BIN, LAUNCHER, ROOT, environment
+from ridgepoint.launcher import OPEN_MPI, family_of
 from studies import write_study
 
 
@@ -89,3 +91,30 @@ def test_pip_installs_the_tool(prefix, source, tmp_path):
     assert "1 done" in call(tool, "study", "run", study, "--out=study", cwd=tmp_path, **places)
     if (prefix / "share/ridgepoint/kit.json").exists():
         assert call(tool, "exercise", "list", cwd=tmp_path, **places).startswith("jacobi")
+
+
+@pytest.mark.long
+def test_the_pack_verifies_every_miniapp_in_an_empty_environment(tmp_path):
+    if family_of(LAUNCHER.words[0]) is not OPEN_MPI:
+        pytest.skip("the pack has been tried only with Open MPI")
+    command = [ROOT / "scripts/pack", BIN.parent, BIN.parent]
+    subprocess.run(command, env=environment(), check=True)
+    archive = BIN.parent / "ridgepoint-pack.tar.xz"
+    assert archive.stat().st_size < 60e6
+    subprocess.run(["tar", "-xf", archive], cwd=tmp_path, check=True)
+    pack = tmp_path / "ridgepoint-pack"
+
+    def verify(folder):
+        return subprocess.run(
+            [pack / "verify", "--small", tmp_path / folder],
+            env={"PATH": "/usr/bin:/bin"},
+            capture_output=True,
+            text=True,
+        )
+
+    assert verify("right").stdout.count(" passed  ") == 6
+    deck = pack / "small/dg_octree.yaml"
+    deck.write_text(deck.read_text().replace("steps: 20", "steps: 21"))
+    wrong = verify("wrong")
+    assert (wrong.returncode, wrong.stdout.count(" passed  ")) == (3, 5)
+    assert "but should be" in wrong.stdout

@@ -58,7 +58,8 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells, I
     if (species.per_cell == 0) continue;
     const Population population(config, s, files);
     const auto is_uniform = [](std::span<const Quantity> quantities) {
-      return std::ranges::all_of(quantities, &Quantity::is_uniform);
+      return std::ranges::all_of(quantities,
+                                 [](const Quantity& each) { return each.is_uniform(); });
     };
     const bool is_same_everywhere = species.density.is_uniform() && is_uniform(species.momentum) &&
                                     is_uniform(species.thermal) && is_uniform(config.fields);

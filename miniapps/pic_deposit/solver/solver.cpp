@@ -205,8 +205,8 @@ void Solver<T>::visit_particles(Deposit scheme, const Stages& stages, const Grid
   visit.sources = sources.values;
   if (stages.deposit)
     clear_bytes(sources.values, sources.lattice.size * source_width * Index{sizeof(T)});
-  device_plasma().lend(
-      visit, problem_.variant.scratch_bytes({visit.order, count, visit.lattice.size, sizeof(T)}));
+  device_plasma().lend(visit, problem_.variant.scratch_bytes(
+                                  Load{visit.order, count, visit.lattice.size, sizeof(T)}));
   problem_.variant.run(visit);
 }
 
@@ -228,7 +228,7 @@ void Solver<T>::visit_tiles(Deposit scheme, const Stages& stages, const Grid<T>&
       visit.sources = alone ? sources.values : tile.sources.template take<T>(numbers);
       if (stages.deposit) std::fill_n(visit.sources, numbers, T{0});
       visit.scratch = plasma_.scratch(worker).take(
-          problem_.variant.scratch_bytes({order, visit.count, visit.lattice.size, sizeof(T)}));
+          problem_.variant.scratch_bytes(Load{order, visit.count, visit.lattice.size, sizeof(T)}));
       problem_.variant.run(visit);
     });
     if (stages.push) plasma_.take_leavers(tile, worker, movers);

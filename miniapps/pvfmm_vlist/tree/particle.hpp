@@ -18,8 +18,8 @@ struct Particle {
   std::uint32_t rank : 30;
   std::uint32_t role : 2;
 
-  [[nodiscard]] bool is_source() const { return Role(role) != Role::target; }
-  [[nodiscard]] bool is_target() const { return Role(role) != Role::source; }
+  [[nodiscard]] constexpr bool is_source() const { return Role(role) != Role::target; }
+  [[nodiscard]] constexpr bool is_target() const { return Role(role) != Role::source; }
 };
 
 /// Equal keys keep their order.

@@ -9,7 +9,16 @@ MASS = 9.1093837139e-31
 EPS0 = 8.8541878188e-12
 CELL = 2.0**-23  # in m; a power of two, so that positions on edges are exact
 
-VARIANTS = ["reference", "tiled", "vectorised", "sorted", "binned", "prefetched", "adaptive"]
+VARIANTS = [
+    "reference",
+    "tiled",
+    "vectorised",
+    "sorted",
+    "binned",
+    "prefetched",
+    "adaptive",
+    "portable",
+]
 
 
 def grid(*cells):

@@ -91,7 +91,7 @@ def test_results_are_input(fmm):
         ("x,y,z,q_err\n1,2,3,4\n", "no column 'q'"),
         ("# q a b c\n4 1 2 3\n", "no column 'x'"),
         ("# m x y z (solar units)\n4 1 2 3\n", "another order"),
-        ("1 2 3\n1 2 3 4\n1 2 3 4\n", "in.txt:2: .*4 cells, but line 1 has 3"),
+        ("1 2 3\n1 2 3 4\n1 2 3 4\n", "in.txt:1: .*3 cells, but line 2 has 4"),
         ("1 2 3\n4 5 6\n", "in.txt:1: .*3 numbers.*4 are needed"),
         ("1,2,3,4\n#N/A,2,3,4\n", "in.txt:2: '#N/A"),
         ("nan nan nan nan\n1 2 3 4\n", "in.txt:1: .*'nan'"),

@@ -1,7 +1,6 @@
 #include "common/parallel/decomposition.hpp"
 
 #include <limits>
-#include <vector>
 
 namespace ridgepoint {
 namespace {
@@ -17,31 +16,56 @@ std::vector<Index> divisors(Index number) {
   return found;
 }
 
-double exchange_cost(const Decomposition& decomposition, const Point& face_cost) {
+Index surface(const Decomposition& decomposition) {
   const Box largest = decomposition.box(0);
-  double cost = 0;
+  Index points = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    points += std::min<Index>(decomposition.parts[axis] - 1, 2) * largest.with(axis, 0, 1).size();
+  return points;
+}
+
+template <class Pick>
+Index3 extreme_extents(const Decomposition& cut, Pick pick) {
+  Index3 extents = cut.box(0).extents();
   for (int axis = 0; axis < 3; ++axis) {
-    const Index faces = std::min<Index>(decomposition.parts[axis] - 1, 2);
-    cost += face_cost[axis] * static_cast<double>(faces * largest.with(axis, 0, 1).size());
+    for (Index part = 1; part < cut.parts[axis]; ++part)
+      extents[axis] = pick(extents[axis], cut.edge(axis, part + 1) - cut.edge(axis, part));
   }
-  return cost;
+  return extents;
 }
 
 }  // namespace
 
+Index Decomposition::edge(int axis, Index part) const {
+  if (part == 0 || part == parts[axis]) return part == 0 ? 0 : points[axis];
+  const auto [low, high] = end_relief[axis];
+  const Index even = part_begin(points[axis] + low + high, parts[axis], part) - low;
+  return std::min(round_down(std::max<Index>(even, 0) + unit[axis] / 2, unit[axis]), points[axis]);
+}
+
 Box Decomposition::box(int rank) const {
   const Index3 at = coordinates(rank);
-  return box_of(points).part(0, parts[0], at[0]).part(1, parts[1], at[1]).part(2, parts[2], at[2]);
+  Box own;
+  for (int axis = 0; axis < 3; ++axis)
+    own = own.with(axis, edge(axis, at[axis]), edge(axis, at[axis] + 1));
+  return own;
+}
+
+Index3 Decomposition::smallest() const {
+  return extreme_extents(*this, [](Index a, Index b) { return std::min(a, b); });
+}
+
+Index3 Decomposition::largest() const {
+  return extreme_extents(*this, [](Index a, Index b) { return std::max(a, b); });
 }
 
 int Decomposition::owner(const Index3& point) const {
   Index3 at{};
   for (int axis = 0; axis < 3; ++axis) {
-    const Index small = points[axis] / parts[axis];
-    const Index large_parts = points[axis] % parts[axis];
-    const Index in_large_parts = large_parts * (small + 1);
-    at[axis] = point[axis] < in_large_parts ? point[axis] / (small + 1)
-                                            : large_parts + (point[axis] - in_large_parts) / small;
+    for (Index past = parts[axis]; past - at[axis] > 1;) {
+      const Index middle = (at[axis] + past) / 2;
+      (edge(axis, middle) <= point[axis] ? at[axis] : past) = middle;
+    }
   }
   return static_cast<int>(box_of(parts).offset(at));
 }
@@ -57,27 +81,30 @@ std::optional<int> Decomposition::neighbour(int rank, const Index3& direction) c
 }
 
 std::optional<int> Decomposition::axis_thinner_than(Index thinnest) const {
+  const Index3 extents = smallest();
   for (int axis = 0; axis < 3; ++axis) {
-    if (parts[axis] > 1 && points[axis] / parts[axis] < thinnest) return axis;
+    if (parts[axis] > 1 && extents[axis] < thinnest) return axis;
   }
   return std::nullopt;
 }
 
-std::optional<Index3> choose_parts(const Index3& points, int ranks, Index thinnest,
-                                   const Point& face_cost) {
-  std::optional<Index3> best;
-  double least_cost = std::numeric_limits<double>::infinity();
-  // A tie goes to the first, which has the fewest cuts across x and so the longest rows.
+std::vector<Index3> rank_grids(int ranks) {
+  std::vector<Index3> grids;
   for (const Index x : divisors(ranks)) {
-    for (const Index y : divisors(ranks / x)) {
-      const Decomposition candidate{points, {x, y, ranks / x / y}};
-      if (candidate.axis_thinner_than(thinnest)) continue;
-      const double cost = exchange_cost(candidate, face_cost);
-      if (cost < least_cost) {
-        least_cost = cost;
-        best = candidate.parts;
-      }
-    }
+    for (const Index y : divisors(ranks / x)) grids.push_back({x, y, ranks / x / y});
+  }
+  return grids;
+}
+
+std::optional<Index3> choose_parts(const Index3& points, int ranks, Index thinnest) {
+  std::optional<Index3> best;
+  Index least = std::numeric_limits<Index>::max();
+  // A tie goes to the first, which has the longest rows.
+  for (const Index3& parts : rank_grids(ranks)) {
+    const Decomposition candidate{points, parts};
+    if (surface(candidate) >= least || candidate.axis_thinner_than(thinnest)) continue;
+    least = surface(candidate);
+    best = parts;
   }
   return best;
 }

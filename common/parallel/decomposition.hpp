@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "common/base/box.hpp"
 
@@ -14,13 +15,24 @@ struct Decomposition {
   Index3 parts{1, 1, 1};
   std::array<bool, 3> periodic{};
 
+  // Without these two, extents differ by at most one point, and rank 0 has the largest.
+  Index3 unit{1, 1, 1};  ///< every cut lies at a multiple of this
+  /// On each axis, the points by which the first and the last part are shorter than the others.
+  std::array<std::array<Index, 2>, 3> end_relief{};
+
   [[nodiscard]] int ranks() const { return static_cast<int>(box_of(parts).size()); }
 
   /// Ranks run through x first, then y, then z.
   [[nodiscard]] Index3 coordinates(int rank) const { return box_of(parts).point(rank); }
 
-  /// Extents differ by at most one point, and rank 0 has the largest.
+  /// Where a part begins on an axis. The last one ends at edge(axis, parts[axis]).
+  [[nodiscard]] Index edge(int axis, Index part) const;
+
   [[nodiscard]] Box box(int rank) const;
+
+  // The extremes of the extents on each axis.
+  [[nodiscard]] Index3 smallest() const;
+  [[nodiscard]] Index3 largest() const;
 
   [[nodiscard]] int owner(const Index3& point) const;
 
@@ -31,9 +43,11 @@ struct Decomposition {
   [[nodiscard]] std::optional<int> axis_thinner_than(Index thinnest) const;
 };
 
+/// Every way to arrange so many ranks on three axes, from the fewest cuts across x to the most.
+std::vector<Index3> rank_grids(int ranks);
+
 /// The parts that give a rank the least surface to exchange, among those that leave at least
-/// `thinnest` points on every axis that is cut. `face_cost` weighs faces normal to each axis.
-std::optional<Index3> choose_parts(const Index3& points, int ranks, Index thinnest,
-                                   const Point& face_cost = {1, 1, 1});
+/// `thinnest` points on every axis that is cut.
+std::optional<Index3> choose_parts(const Index3& points, int ranks, Index thinnest);
 
 }  // namespace ridgepoint

@@ -26,7 +26,7 @@ Box layers(const Index3& extents, const Index3& direction, const Index3& depth, 
 void check_depth(const Decomposition& decomposition, const Index3& depth) {
   for (int axis = 0; axis < 3; ++axis) {
     const bool exchanged = decomposition.parts[axis] > 1 || decomposition.periodic[axis];
-    const Index thinnest = decomposition.points[axis] / decomposition.parts[axis];
+    const Index thinnest = decomposition.smallest()[axis];
     if (exchanged && depth[axis] > thinnest) {
       throw failure(
           "a halo of {} points cannot be filled from subdomains only {} points thick in {}; use "

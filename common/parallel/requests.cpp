@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/instrument/timeline.hpp"
+#include "common/parallel/runtime.hpp"
 
 namespace ridgepoint {
 
@@ -32,7 +33,7 @@ void Requests::send(std::span<const std::byte> data, int to, int tag, const Regi
 }
 
 void Requests::progress() {
-  if (requests_.empty()) return;
+  if (requests_.empty() || !job_spans_nodes()) return;
   int done = 0;
   MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &done, MPI_STATUSES_IGNORE);
   if (done != 0) complete();

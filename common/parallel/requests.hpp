@@ -19,7 +19,8 @@ class Requests {
   void receive(std::span<std::byte> data, int from, int tag);
   void send(std::span<const std::byte> data, int to, int tag, const Region& region);
 
-  /// Lets MPI move the messages along: most libraries do so only inside an MPI call.
+  /// Lets MPI move the messages along: most libraries do so only inside an MPI call. In a job on
+  /// one node it does nothing, since the cores would have to copy them just the same.
   void progress();
 
   /// Completes the batch, in a region named "wait".

@@ -13,6 +13,8 @@
 namespace ridgepoint {
 namespace {
 
+int nodes_of_job = 1;
+
 std::vector<std::vector<int>> cores_of_ranks(const Comm& node) {
   std::vector<std::vector<int>> cores;
   for (const auto& list :
@@ -73,7 +75,7 @@ Runtime::Runtime(int& argc, char**& argv) {
   const int per_core = topology().hardware_threads / topology().cores;
   const bool crowded = node.sum(threads) > topology().hardware_threads ||
                        threads > per_core * std::ssize(topology().bound_cores);
-  placement_.nodes = world.sum(node.is_root() ? 1 : 0);
+  nodes_of_job = placement_.nodes = world.sum(node.is_root() ? 1 : 0);
   placement_.threads = world.max(threads);
   placement_.threads_refused = threads < for_openmp;
   placement_.oversubscribed = world.any(crowded);
@@ -86,6 +88,8 @@ Runtime::~Runtime() {
   Kokkos::finalize();
   MPI_Finalize();
 }
+
+bool job_spans_nodes() { return nodes_of_job > 1; }
 
 void require_device_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what) {
   comm.together([&] {

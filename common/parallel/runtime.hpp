@@ -35,6 +35,9 @@ class Runtime {
   Placement placement_;
 };
 
+/// Whether the Runtime has found ranks on more than one node.
+bool job_spans_nodes();
+
 /// Refuses, as bad input, a run whose ranks need more memory than their nodes have. `what`
 /// starts the message. Collective.
 void require_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what);

@@ -108,6 +108,8 @@ Cuts cut_across_z(const Wavefront& wavefront, Index threads) {
   return best;
 }
 
+Box mirrored_in_z(const Box& box) { return box.with(2, -box.hi[2], -box.lo[2]); }
+
 }  // namespace
 
 void for_each_tile(const Box& box, const Index3& tile, int threads,
@@ -126,6 +128,13 @@ void for_each_tile(const Box& box, const Index3& tile, int threads,
 }
 
 void run_wavefront(const Wavefront& wavefront, int threads, const StageKernel& kernel) {
+  if (wavefront.downward) {
+    std::vector<Box> images;
+    std::ranges::transform(wavefront.boxes, std::back_inserter(images), mirrored_in_z);
+    return run_wavefront(
+        {images, wavefront.reach, wavefront.tile}, threads,
+        [&](Index stage, const Box& block) { kernel(stage, mirrored_in_z(block)); });
+  }
   const int workers = std::max(threads, 1);
   const Cuts z = cut_across_z(wavefront, workers);
   for (const bool z_seams : {false, true}) {

@@ -21,6 +21,7 @@ struct Wavefront {
   std::span<const Box> boxes;
   Index3 reach;
   Index3 tile;
+  bool downward = false;  ///< whether it marches from the last plane to the first
 };
 
 using StageKernel = std::function<void(Index stage, const Box& block)>;

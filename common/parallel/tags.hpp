@@ -9,5 +9,6 @@ inline constexpr int sizes = 31;  ///< of the messages that follow
 inline constexpr int particles = 32;
 inline constexpr int route = 33;
 inline constexpr int sparse = 34;
+inline constexpr int first_ghost_zone = 35;  ///< and one more
 
 }  // namespace ridgepoint::tags

@@ -106,6 +106,21 @@ class Pack {
     values_.copy_to(to, std::experimental::element_aligned);
   }
 
+  /// A store that goes past the caches, to an aligned address. Call finish_streaming() before
+  /// another core reads it.
+  RIDGEPOINT_INLINE void stream(T* to) const {
+    [[maybe_unused]] auto* const words = reinterpret_cast<float*>(to);
+#if defined(__AVX512F__)
+    if constexpr (sizeof(Register) == 64)
+      return _mm512_stream_ps(words, __builtin_bit_cast(__m512, in_register()));
+#endif
+#if defined(__FMA__)
+    if constexpr (sizeof(Register) == 32)
+      return _mm256_stream_ps(words, __builtin_bit_cast(__m256, in_register()));
+#endif
+    store(to);
+  }
+
   RIDGEPOINT_INLINE friend Pack operator+(const Pack& a, const Pack& b) {
     return Pack(a.values_ + b.values_);
   }
@@ -256,6 +271,12 @@ RIDGEPOINT_INLINE T pinned(T value) {
   asm volatile("" : "+r"(value));
 #endif
   return value;
+}
+
+RIDGEPOINT_INLINE void finish_streaming() {
+#if defined(__FMA__) || defined(__AVX512F__)
+  _mm_sfence();
+#endif
 }
 
 /// Starts to bring a cache line in. Any address is harmless.

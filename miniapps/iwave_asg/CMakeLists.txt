@@ -5,7 +5,8 @@ ridgepoint_add_library(iwave
     setup/coefficients.cpp setup/fit_to_grid.cpp setup/interpolation.cpp setup/make_wavefield.cpp
     setup/averaging.cpp setup/face_density.cpp setup/model.cpp setup/model_field.cpp setup/seam.cpp
     setup/stability.cpp setup/thin_layers.cpp signal/frequency_warp.cpp output/snapshots.cpp
-    solver/receivers.cpp solver/resampling.cpp solver/schedule.cpp solver/solver.cpp solver/sources.cpp
+    solver/ghost_schedule.cpp solver/receivers.cpp solver/resampling.cpp solver/schedule.cpp
+    solver/solver.cpp solver/sources.cpp
   COLD
     app.cpp run.cpp scaling.cpp shot.cpp
     config/config.cpp config/geometry_config.cpp config/keys.cpp config/model_config.cpp
@@ -14,7 +15,7 @@ ridgepoint_add_library(iwave
     formats/units.cpp kernels/models.cpp
     output/describe.cpp output/segy_traces.cpp output/traces.cpp
     setup/accuracy.cpp setup/advice.cpp setup/correction.cpp signal/time_dispersion.cpp
-    setup/partition.cpp setup/pml.cpp setup/prepare.cpp setup/tiles.cpp
+    setup/footprint.cpp setup/partition.cpp setup/pml.cpp setup/prepare.cpp setup/tiles.cpp
     setup/time_axis.cpp solver/tuning.cpp
   PUBLIC ridgepoint_app ridgepoint_simd Kokkos::kokkos)
 if(TARGET external::segyio)
@@ -30,7 +31,7 @@ set_source_files_properties(formats/segy_segyio.cpp formats/segy_none.cpp
 ridgepoint_add_miniapp(iwave_asg LIBRARY iwave EXTRA_VARIANTS ${IWAVE_EXTRA_VARIANTS}
   VARIANTS kernels/reference.cpp kernels/portable.cpp
   CPU_VARIANTS kernels/tiled.cpp kernels/simd.cpp kernels/unrolled.cpp
-  kernels/prefetched.cpp kernels/fused.cpp)
+  kernels/prefetched.cpp kernels/fused.cpp kernels/ghost_zone.cpp)
 
 add_executable(iwave_model model_tool/command.cpp model_tool/convert.cpp model_tool/main.cpp)
 ridgepoint_unite(iwave_model COLD)

@@ -13,7 +13,7 @@
 #include "miniapps/iwave_asg/output/state.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
 #include "miniapps/iwave_asg/sample.hpp"
-#include "miniapps/iwave_asg/setup/partition.hpp"
+#include "miniapps/iwave_asg/setup/footprint.hpp"
 #include "miniapps/iwave_asg/setup/prepare.hpp"
 #include "miniapps/iwave_asg/setup/tiles.hpp"
 #include "miniapps/iwave_asg/solver/tuning.hpp"
@@ -246,7 +246,7 @@ class Simulation {
         .failure = total.failure,
         .stopped = total.stopped,
         .kernels = kernel_models(*equipment_.variant, equipment_.tiles, problem_.config.radius,
-                                 sizeof(Real), problem_.decomposition.box(0).extents())};
+                                 sizeof(Real), problem_.decomposition.largest())};
     if (request_.is_continued && !problem_.correction) {  // whatever the deck says now
       outcome.chosen["time.correction"] = false;
       outcome.chosen["model.averaging"] = problem_.config.model.averaging;

@@ -30,6 +30,7 @@ Problem sample_of(const Problem& problem, Index steps) {
       .bounds = {.velocity = {sample_velocity, (1 + sample_contrast) * sample_velocity}},
       .time = {.dt = 1e-3, .steps = steps, .sample_interval = 1e-3, .samples = steps + 1}};
   Config& config = sample.config;
+  sample.decomposition.end_relief = {};
   const Index3 layers = config.grid.padded_points();
   for (int axis = 0; axis < 3; ++axis) {
     sample.decomposition.points[axis] = sample_points[axis] * problem.decomposition.parts[axis];

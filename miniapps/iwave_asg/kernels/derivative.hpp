@@ -111,7 +111,8 @@ class Derivative {
     return staggered_difference<radius>(ratio, [&](int m) RIDGEPOINT_INLINE_LAMBDA {
       return Bundle::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
         const int row = n + radius - 1 + m;
-        return Pack::load(pitch_.row(every_fourth[row / 4], row % 4));
+        const Pack sample = Pack::load(pitch_.row(every_fourth[row / 4], row % 4));
+        return count > 1 ? held(sample) : sample;  // or GCC loads it again for each use
       });
     });
   }

@@ -4,6 +4,7 @@
 // wavefront: that is still the limit at low order, or with many cores. The same sweep then takes
 // several steps at once, each trailing the one before, and those 10 values serve for all of them.
 #include "miniapps/iwave_asg/kernels/block_kernels.hpp"
+#include "miniapps/iwave_asg/kernels/ghost_zone.hpp"
 #include "miniapps/iwave_asg/kernels/schedules.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 
@@ -15,12 +16,16 @@ constexpr auto trailing_stages = [](const auto& w, const Sweep& sweep) {
                [&](Half half, const Box& block) { update_fastest(w, half, block); });
 };
 
+constexpr std::tuple ghost_kernels{GhostKernels<float>{update_ghosts, pack_edge},
+                                   GhostKernels<double>{update_ghosts, pack_edge}};
+
 const bool fused = register_variant(
     {.name = "fused",
      .description = "updates the velocity and the pressure in one sweep over the grid",
      .rung = 5,
      .depth = Depth::step,
-     .loops = Loops::fastest},
+     .loops = Loops::fastest,
+     .ghosts = ghost_kernels},
     trailing_stages);
 
 const bool wavefront = register_variant(
@@ -28,7 +33,8 @@ const bool wavefront = register_variant(
      .description = "advances several time steps in one sweep over the grid (temporal blocking)",
      .rung = 6,
      .depth = Depth::several_steps,
-     .loops = Loops::fastest},
+     .loops = Loops::fastest,
+     .ghosts = ghost_kernels},
     trailing_stages);
 
 }  // namespace

@@ -7,6 +7,7 @@ namespace ridgepoint::iwave {
 namespace {
 
 void run_block(const Sweep& sweep, Index stage, const Box& block, const BlockKernel& kernel) {
+  if (stage == 0 && sweep.starting) sweep.starting(block);
   kernel(sweep.half(stage), block);
   sweep.finished(stage, block);
 }
@@ -26,7 +27,8 @@ void in_tiles(const Sweep& sweep, const BlockKernel& kernel) {
 }
 
 void as_wavefront(const Sweep& sweep, int radius, const BlockKernel& kernel) {
-  run_wavefront({sweep.boxes, {radius, radius, radius}, tile_of(sweep)}, thread_count(),
+  run_wavefront({sweep.boxes, {radius, radius, radius}, tile_of(sweep), sweep.downward},
+                thread_count(),
                 [&](Index stage, const Box& block) { run_block(sweep, stage, block, kernel); });
 }
 

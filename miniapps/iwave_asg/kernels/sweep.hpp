@@ -71,6 +71,11 @@ struct Sweep {
   /// receivers here.
   std::function<void(Index stage, const Box& block)> finished;
 
+  // Only a variant that has Variant::ghosts gets these two. It marches through y upward and through
+  // z as `downward` says, and calls `starting` before each block of the first stage.
+  std::function<void(const Box& block)> starting;
+  bool downward = false;
+
   [[nodiscard]] Index stages() const { return std::ssize(boxes); }
   [[nodiscard]] Half half(Index stage) const { return half_after(first, stage); }
 };

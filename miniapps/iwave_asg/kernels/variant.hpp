@@ -13,6 +13,7 @@
 
 #include "common/base/registry.hpp"
 #include "common/parallel/device.hpp"
+#include "miniapps/iwave_asg/kernels/ghost_zone.hpp"
 #include "miniapps/iwave_asg/kernels/sweep.hpp"
 
 namespace ridgepoint::iwave {
@@ -53,6 +54,8 @@ struct Variant {
   std::tuple<SweepFunction<float>, SweepFunction<double>> sweep{};
   /// If it has them, they replace the solver's exchange round each half step (exchange/stage.hpp).
   std::tuple<StageFunction<float>, StageFunction<double>> stage{};
+  /// If it has them, its sweeps can reach up to the neighbours (kernels/ghost_zone.hpp).
+  std::tuple<GhostKernels<float>, GhostKernels<double>> ghosts{};
 };
 
 /// The variant that `tuned` stands for.

@@ -2,7 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "miniapps/iwave_asg/output/snapshots.hpp"
-#include "miniapps/iwave_asg/setup/partition.hpp"
+#include "miniapps/iwave_asg/setup/footprint.hpp"
 #include "miniapps/iwave_asg/solver/receivers.hpp"
 
 namespace ridgepoint::iwave {
@@ -42,7 +42,7 @@ Description describe(const Request& request, const Problem& problem) {
                            time.time(time.steps))},
       {"decomposition",
        fmt::format("{} ranks, each with up to {} points; {} halo exchange",
-                   format_shape(decomposition.parts), format_shape(decomposition.box(0).extents()),
+                   format_shape(decomposition.parts), format_shape(decomposition.largest()),
                    config.parallel.overlap ? "overlapped" : "blocking")}};
   if (config.receivers.count() > 0) {
     lines.emplace_back("traces",
@@ -68,7 +68,7 @@ Description describe(const Request& request, const Problem& problem) {
 }
 
 std::string describe_memory(const Problem& problem, int wavefields) {
-  // The first rank has the most points, and the last the most layers.
+  // The first rank or the last: they have the layers, and about as many points as any.
   const auto of_rank = [&](int rank) {
     return footprint(problem.config, problem.decomposition, rank);
   };

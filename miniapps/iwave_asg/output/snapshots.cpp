@@ -69,7 +69,8 @@ double snapshot_memory(const Problem& problem) {
   const Index sums = std::min(window / period + 1, steps / period);
   return static_cast<double>(sums * std::ssize(config.snapshots.components)) *
          static_cast<double>(
-             intersect(problem.decomposition.box(0), box_of(config.grid.points)).size()) *
+             intersect(box_of(problem.decomposition.largest()), box_of(config.grid.points))
+                 .size()) *
          (config.double_precision ? 8 : 4);
 }
 

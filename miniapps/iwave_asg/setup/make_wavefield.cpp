@@ -6,6 +6,7 @@
 #include "common/instrument/region.hpp"
 #include "common/parallel/threads.hpp"
 #include "miniapps/iwave_asg/setup/coefficients.hpp"
+#include "miniapps/iwave_asg/setup/footprint.hpp"
 #include "miniapps/iwave_asg/setup/layers.hpp"
 #include "miniapps/iwave_asg/setup/pml.hpp"
 
@@ -14,8 +15,7 @@ namespace {
 
 template <class Real>
 Field<Real> make_array(const Problem& problem, const char* label, int stagger) {
-  const Layout layout =
-      make_layout(problem.subdomain().extents(), problem.config.radius, sizeof(Real));
+  const Layout layout = array_layout(problem.config, problem.decomposition, problem.comm.rank());
   return make_field<Real>(label, layout, stagger);
 }
 

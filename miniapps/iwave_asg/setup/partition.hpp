@@ -1,4 +1,4 @@
-// How the padded grid is shared among ranks, and what that costs in memory. No MPI.
+// How the padded grid is shared among ranks. No MPI.
 #pragma once
 
 #include "common/parallel/decomposition.hpp"
@@ -6,23 +6,14 @@
 
 namespace ridgepoint::iwave {
 
-/// The deck's decomposition if it is for this many ranks, and otherwise the best one. Refuses
-/// subdomains that are thinner than the halo.
+/// The deck's grid of ranks if it is for this many, and otherwise the one whose slowest rank is
+/// estimated to be fastest. Refuses subdomains that are thinner than the halo.
 Decomposition partition(const Config& config, int ranks);
 
-/// Bytes of one rank.
-struct Footprint {
-  double fields = 0;   ///< the wavefield and the material, on the points that it owns
-  double halos = 0;    ///< the halos and padding of those arrays, and the message buffers
-  double layers = 0;   ///< the memory variables of the absorbing layers
-  double scratch = 0;  ///< the most that reading the model or writing a snapshot adds to those
+/// Whether there are cuts, and all of them can have ghost zones (kernels/ghost_zone.hpp).
+bool ghost_zones_fit(const Config& config, const Decomposition& decomposition);
 
-  /// With --verify there are two wavefields.
-  [[nodiscard]] double total(int wavefields) const {
-    return wavefields * (fields + halos + layers) + scratch;
-  }
-};
-
-Footprint footprint(const Config& config, const Decomposition& decomposition, int rank);
+/// The estimated time of a rank's step, in that of one point in the middle of a large grid.
+double step_cost(const Config& config, const Decomposition& decomposition, int rank);
 
 }  // namespace ridgepoint::iwave

@@ -2,6 +2,7 @@
 
 #include "common/parallel/topology.hpp"
 #include "common/simd/width.hpp"
+#include "miniapps/iwave_asg/setup/partition.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -28,7 +29,7 @@ double fused_share(const Problem& problem, Index stages, Index lanes) {
     const Index faces = std::min<Index>(cut.parts[axis] - 1, 2);
     const Index lost = faces * stages * round_up(problem.config.radius, axis == 0 ? lanes : 1);
     share *=
-        std::max(1 - static_cast<double>(lost) / static_cast<double>(cut.box(0).extent(axis)), 0.0);
+        std::max(1 - static_cast<double>(lost) / static_cast<double>(cut.largest()[axis]), 0.0);
   }
   return share;
 }
@@ -39,18 +40,21 @@ double fused_share(const Problem& problem, Index stages, Index lanes) {
 Tiles wavefront_tiles(const Problem& problem, Index fewest_steps, Index most_steps_a_sweep) {
   const Index radius = problem.config.radius;
   const Index value_bytes = problem.config.double_precision ? 8 : 4;
-  const Index row_bytes = 6 * problem.decomposition.box(0).extent(0) * value_bytes;
+  const Index row_bytes = 6 * problem.decomposition.largest()[0] * value_bytes;
   const Index cache = problem.comm.min(cache_per_core());
   const bool in_l2 = works_in_l2(problem);
   const Index rows_in_l2 = problem.comm.min(l2_per_core()) * 3 / 4 / (row_bytes * deep_planes);
   const Index highest = std::clamp(in_l2 ? rows_in_l2 : most_rows, fewest_rows, most_rows);
+  // A single step can do without a rim, and a long stencil gains little from a second.
+  const double least_share = radius > largest_radius_by_rows ? 0.9 : 0.7;
   for (Tiles tiles{.steps = most_steps_a_sweep};; --tiles.steps) {
     tiles.planes = in_l2 && tiles.steps > 1 ? deep_planes : radius > 2 ? planes_at_once : 1;
     const Index skew = 2 * tiles.steps * radius;
     const Index fitting = cache / (row_bytes * (tiles.planes + skew + radius)) - skew;
     tiles.rows = round_down(std::clamp(fitting, fewest_rows, highest), 4);
-    const bool pays = fitting >= skew &&
-                      fused_share(problem, 2 * tiles.steps, simd::native_bytes / value_bytes) > 0.6;
+    const bool pays =
+        fitting >= skew &&
+        fused_share(problem, 2 * tiles.steps, simd::native_bytes / value_bytes) > least_share;
     if (pays || tiles.steps == fewest_steps) return tiles;
   }
 }
@@ -71,6 +75,11 @@ Tiles choose_tiles(const Problem& problem, const Variant& variant) {
   if (asked.rows > 0) tiles.rows = asked.rows;
   if (asked.planes > 0) tiles.planes = asked.planes;
   return tiles;
+}
+
+bool uses_ghost_zones(const Problem& problem, const Variant& variant, const Tiles& tiles) {
+  return std::get<0>(variant.ghosts).update != nullptr && tiles.steps == 1 &&
+         problem.config.parallel.overlap && ghost_zones_fit(problem.config, problem.decomposition);
 }
 
 }  // namespace ridgepoint::iwave

@@ -5,6 +5,7 @@
 
 #include "common/parallel/halo_exchange.hpp"
 #include "miniapps/iwave_asg/kernels/equation.hpp"
+#include "miniapps/iwave_asg/kernels/ghost_zone.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -20,6 +21,11 @@ struct Physics {
 
   /// As Sweep::finished, but with the stage as a Schedule counts it.
   std::function<void(Index stage, const Box& block)> finished;
+
+  // For a GhostSchedule.
+  std::vector<HaloField<Real>> kept_in_ghost_zones;
+  std::function<void(const GhostZone<Real>&)> update_ghosts;
+  std::function<void(int axis, const Box& edge, const GridSpan<Real>& message)> pack_edge;
 };
 
 /// Stages are half steps, counted from one that updates the velocity. Defined for float and double.

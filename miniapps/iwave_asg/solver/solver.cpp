@@ -3,6 +3,7 @@
 #include "common/instrument/region.hpp"
 #include "miniapps/iwave_asg/exchange/stage.hpp"
 #include "miniapps/iwave_asg/kernels/work.hpp"
+#include "miniapps/iwave_asg/setup/tiles.hpp"
 #include "miniapps/iwave_asg/solver/free_surface.hpp"
 
 namespace ridgepoint::iwave {
@@ -18,11 +19,17 @@ Solver<Real>::Solver(const Problem& problem, Wavefield<Real> initial, const Vari
       whole_(box_of(wavefield_.points)),
       on_device_(variant.on_device),
       has_surface_(problem.config.grid.free_surface && problem.subdomain().lo[2] == 0),
-      schedule_(problem.comm, problem.decomposition, physics(variant), tiles,
-                problem.config.parallel.overlap),
       sources_(problem, wavefield_.bulk_modulus, tiles.steps, on_device_),
       step_(-problem.lead_in()) {
-  mirror(Half::pressure, whole_);
+  if (uses_ghost_zones(problem, variant, tiles)) {
+    ghost_schedule_ = std::make_unique<GhostSchedule<Real>>(problem.comm, problem.decomposition,
+                                                            physics(variant), tiles);
+  } else {
+    schedule_ =
+        std::make_unique<Schedule<Real>>(problem.comm, problem.decomposition, physics(variant),
+                                         tiles, problem.config.parallel.overlap);
+  }
+  resume_after(step_);
   if (problem.config.receivers.count() == 0) return;
   for (const Component component : problem.config.receivers.components) {
     auto& recorder = recorders_.emplace_back(problem, component, tiles_.steps, on_device_);
@@ -48,6 +55,7 @@ template <class Real>
 void Solver<Real>::resume_after(Index step) {
   step_ = step;
   mirror(Half::pressure, whole_);
+  if (ghost_schedule_) ghost_schedule_->refill();
 }
 
 template <class Real>
@@ -67,15 +75,23 @@ Physics<Real> Solver<Real>::physics(const Variant& variant) {
           },
       .finished = [this](Index stage, const Box& block) { finish_block(stage, block); }};
   for (const Component component : all_components) described.arrays.push_back(w.span(component));
+  described.kept_in_ghost_zones = {{w.velocity[0].span(), {w.radius, 0, 0}},
+                                   {w.velocity[1].span(), {0, w.radius, 0}},
+                                   {w.velocity[2].span(), {0, 0, w.radius}},
+                                   {w.buoyancy.span(), {w.radius, w.radius, w.radius}}};
+  const auto ghosts = std::get<GhostKernels<Real>>(variant.ghosts);
+  described.update_ghosts = std::bind_front(ghosts.update, std::cref(w));
+  described.pack_edge = std::bind_front(ghosts.pack, std::cref(w));
   return described;
 }
 
 template <class Real>
 void Solver<Real>::run_stages(Index first, Index count) {
-  if (own_stage_ == nullptr) return schedule_.run(first, count);
+  if (ghost_schedule_) return ghost_schedule_->step();
+  if (own_stage_ == nullptr) return schedule_->run(first, count);
   for (Index stage = first; stage < first + count; ++stage) {
-    own_stage_({half_after(Half::velocity, stage), problem_, wavefield_, schedule_.halos(stage),
-                [&](const Box& box) { schedule_.sweep(stage, {&box, 1}); }});
+    own_stage_({half_after(Half::velocity, stage), problem_, wavefield_, schedule_->halos(stage),
+                [&](const Box& box) { schedule_->sweep(stage, {&box, 1}); }});
   }
 }
 

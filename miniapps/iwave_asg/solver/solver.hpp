@@ -1,10 +1,12 @@
 // Advances one wavefield with one variant, and records its traces.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 #include "miniapps/iwave_asg/kernels/wavefield.hpp"
+#include "miniapps/iwave_asg/solver/ghost_schedule.hpp"
 #include "miniapps/iwave_asg/solver/receivers.hpp"
 #include "miniapps/iwave_asg/solver/schedule.hpp"
 #include "miniapps/iwave_asg/solver/sources.hpp"
@@ -48,7 +50,9 @@ class Solver {
   Box whole_;
   bool on_device_;
   bool has_surface_;
-  Schedule<Real> schedule_;
+  // It has one of the two.
+  std::unique_ptr<Schedule<Real>> schedule_;
+  std::unique_ptr<GhostSchedule<Real>> ghost_schedule_;
   Sources<Real> sources_;
   std::vector<Recorder<Real>> recorders_;
   Index step_;  ///< negative before t = 0

@@ -29,14 +29,15 @@ endif()
 ridgepoint_add_library(ridgepoint_parallel SOURCES
   parallel/comm.cpp parallel/counting_sort.cpp parallel/decomposition.cpp parallel/device.cpp
   parallel/exchange.cpp parallel/field.cpp parallel/groups.cpp parallel/halo_exchange.cpp
-  parallel/node_array.cpp parallel/packing.cpp parallel/requests.cpp parallel/route.cpp parallel/runtime.cpp
+  parallel/node_array.cpp parallel/other_load.cpp parallel/packing.cpp
+  parallel/requests.cpp parallel/route.cpp parallel/runtime.cpp
   parallel/schedules.cpp parallel/sparse_exchange.cpp parallel/threads.cpp parallel/topology.cpp parallel/views.cpp
   PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc Kokkos::kokkos)
 
 ridgepoint_add_library(ridgepoint_io SOURCES
   io/field_io.cpp io/files.cpp io/folder_lock.cpp io/shared_files.cpp
   io/grid_file.cpp io/grid_file_hdf5.cpp io/grid_file_raw.cpp io/hdf5_handles.cpp
-  io/hdf5_reader.cpp io/hdf5_writer.cpp io/samples.cpp io/table.cpp io/table_layout.cpp
+  io/hdf5_reader.cpp io/hdf5_writer.cpp io/hints.cpp io/samples.cpp io/table.cpp io/table_layout.cpp
   io/text_lines.cpp io/text_pieces.cpp io/xdmf.cpp
   PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5 Threads::Threads)
 target_include_directories(ridgepoint_io SYSTEM PRIVATE ${Boost_INCLUDE_DIR})
@@ -46,7 +47,7 @@ ridgepoint_add_library(ridgepoint_model COLD model/kernel.cpp model/machine.cpp 
 
 ridgepoint_add_library(ridgepoint_app COLD
   app/checkpoint.cpp app/checkpoint_clock.cpp
-  app/job.cpp app/kernels.cpp app/options.cpp app/output_folder.cpp app/plugins.cpp
+  app/job.cpp app/kernels.cpp app/nodes.cpp app/options.cpp app/output_folder.cpp app/plugins.cpp
   app/profile.cpp app/program.cpp
   app/progress.cpp app/record.cpp app/scaling.cpp app/shared_main.cpp app/summary.cpp app/time_loop.cpp
   app/tool_options.cpp app/trace.cpp

@@ -105,8 +105,8 @@ struct App {
   /// Settings, as for --set, that make a deck's problem `factor` times as large at its resolution.
   std::function<std::vector<std::string>(const deck::Node&, Index factor)> grow;
 
-  /// What each of so many ranks would do, from the real partitioner; null if that is not known
-  /// without running. Collective, but the result is called on the root alone.
+  /// What each of so many ranks would do, for forecasts. It may be null.
+  /// Collective, but the result is called on the root alone.
   std::function<Loads(Job&, int ranks)> loads;
 
   [[nodiscard]] bool keeps_checkpoints() const;

@@ -1,5 +1,6 @@
 #include "common/app/checkpoint_clock.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -10,6 +11,9 @@ namespace ridgepoint {
 namespace {
 
 const auto program_start = std::chrono::steady_clock::now();
+
+constexpr double seconds_between_votes = 0.25;
+constexpr double longest_period = 200;
 
 std::atomic<int> signal_caught = 0;
 
@@ -46,7 +50,10 @@ void catch_stop_signal(int signal) {
 }
 
 CheckpointClock::CheckpointClock(Comm comm, const CheckpointConfig& config)
-    : comm_(std::move(comm)), config_(config), last_save_(program_seconds()) {}
+    : comm_(std::move(comm)),
+      config_(config),
+      last_save_(program_seconds()),
+      last_vote_(last_save_) {}
 
 CheckpointClock::~CheckpointClock() {
   if (std::uncaught_exceptions() == 0) MPI_Wait(&request_, MPI_STATUS_IGNORE);
@@ -59,14 +66,32 @@ CheckpointClock::Vote CheckpointClock::my_vote() const {
   return config_.interval > 0 && now - last_save_ >= config_.interval ? interval_over : none;
 }
 
-CheckpointClock::Due CheckpointClock::poll(Index step) {
+void CheckpointClock::count_vote() {
   const Region region("vote", Region::Kind::waiting);
   MPI_Wait(&request_, MPI_STATUS_IGNORE);
-  decision_ = ballot_;
+  decision_ = ballot_[0];
+  period_ = std::clamp<Index>(-ballot_[1], 1, 2 * period_);
+}
+
+void CheckpointClock::cast_vote() {
+  const double now = program_seconds();
+  const double wanted = config_.interval > 0 ? std::min(config_.interval / 4, seconds_between_votes)
+                                             : seconds_between_votes;
+  const double period = wanted * static_cast<double>(polls_) / std::max(now - last_vote_, 1e-9);
+  ballot_ = {my_vote(), -static_cast<Index>(std::min(period, longest_period))};
+  MPI_Iallreduce(MPI_IN_PLACE, ballot_.data(), 2, mpi_type<Index>(), MPI_MAX, comm_.handle(),
+                 &request_);
+  last_vote_ = now;
+  polls_ = 0;
+}
+
+CheckpointClock::Due CheckpointClock::poll(Index step) {
+  const bool votes = ++polls_ >= period_;
+  decision_ = none;
+  if (votes) count_vote();
   const bool save = decision_ != none || (config_.every > 0 && step % config_.every == 0);
   if (save) saved();
-  ballot_ = my_vote();
-  MPI_Iallreduce(MPI_IN_PLACE, &ballot_, 1, MPI_INT, MPI_MAX, comm_.handle(), &request_);
+  if (votes) cast_vote();
   if (decision_ >= limit_reached) return Due::save_and_stop;
   return save ? Due::save : Due::nothing;
 }

@@ -1,6 +1,7 @@
 // When to write a checkpoint: by interval, at a wall-time limit, or on a signal.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "common/deck/deck.hpp"
@@ -21,8 +22,8 @@ CheckpointConfig read_checkpoint_config(const deck::Node& deck);
 /// From now on, this signal asks for a checkpoint and a stop, instead of ending the process.
 void catch_stop_signal(int signal);
 
-/// Ranks see signals and clocks at different moments, so they vote. Each vote is cast in one call
-/// and counted in the next, which keeps the ranks from waiting for each other. Collective.
+/// Ranks see signals and clocks at different moments, so they vote, a few times a second. Each vote
+/// is counted when the next is cast, which keeps the ranks from waiting for each other. Collective.
 class CheckpointClock {
  public:
   enum class Due { nothing, save, save_and_stop };
@@ -52,12 +53,17 @@ class CheckpointClock {
   enum Vote : int { none, interval_over, limit_reached, user_signal, termination_signal };
 
   [[nodiscard]] Vote my_vote() const;
+  void count_vote();
+  void cast_vote();
 
   Comm comm_;
   CheckpointConfig config_;
   double last_save_;
-  int ballot_ = none;
-  int decision_ = none;
+  double last_vote_;
+  Index period_ = 1;                      ///< calls of poll() from one vote to the next
+  Index polls_ = 0;                       ///< since the last
+  std::array<Index, 2> ballot_{none, 0};  ///< and the longest period that suits a rank, negated
+  Index decision_ = none;
   MPI_Request request_ = MPI_REQUEST_NULL;
 };
 

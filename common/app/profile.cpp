@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
+#include "common/instrument/ideal_clock.hpp"
+#include "common/parallel/device.hpp"
 
 namespace ridgepoint {
 namespace {
@@ -41,12 +43,12 @@ Spread spread(const Comm& comm, double value) {
   return result;
 }
 
-std::vector<double> working_by_rank(const Comm& comm, const RegionTotals& mine) {
-  if (mine.path.find('/') != std::string::npos) return {};
-  std::vector<double> seconds(std::min(comm.size(), most_rank_groups));
-  seconds[comm.rank() * seconds.size() / comm.size()] = mine.seconds - mine.wait_seconds;
-  comm.reduce_in_place(std::span(seconds), MPI_MAX);
-  return seconds;
+std::vector<double> by_rank(const Comm& comm, const RegionTotals& region, double value) {
+  if (region.path.find('/') != std::string::npos) return {};
+  std::vector<double> values(std::min(comm.size(), most_rank_groups));
+  values[comm.rank() * values.size() / comm.size()] = value;
+  comm.reduce_in_place(std::span(values), MPI_MAX);
+  return values;
 }
 
 RegionProfile reduce(const Comm& comm, const RegionTotals& mine) {
@@ -60,7 +62,8 @@ RegionProfile reduce(const Comm& comm, const RegionTotals& mine) {
           .wait_seconds = spread(comm, mine.wait_seconds),
           .busy_seconds = busy,
           .busiest_rank = comm.first_rank_with(mine.busy_seconds == busy.max).value_or(0),
-          .working_by_rank = working_by_rank(comm, mine),
+          .working_by_rank = by_rank(comm, mine, mine.seconds - mine.wait_seconds),
+          .flops_by_rank = by_rank(comm, mine, mine.work.flops),
           .work = {sums[0], sums[1]},
           .mpi_bytes = sums[2],
           .mpi_messages = sums[3]};
@@ -94,6 +97,10 @@ Profile gather_profile(const Comm& comm, const Counters& counters) {
       region.counts.back() = comm.sum(totals.counts[slot]);
     }
   }
+  const auto found = std::ranges::find(mine, RegionKind::loop, &RegionTotals::kind);
+  const RegionTotals loop = found != mine.end() ? *found : RegionTotals{};
+  profile.nodes = gather_nodes(comm, loop.seconds - loop.wait_seconds, loop.wait_seconds);
+  if (messages_have_stamps()) profile.ideal_seconds = comm.max(ideal_clock().reading());
   return profile;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/app/nodes.hpp"
 #include "common/instrument/counters.hpp"
 #include "common/instrument/region.hpp"
 #include "common/parallel/comm.hpp"
@@ -32,6 +33,7 @@ struct RegionProfile {
   /// For a top-level region: the seconds without waiting of each rank or, in a large job, the most
   /// in each of `most_rank_groups` runs of consecutive ranks.
   std::vector<double> working_by_rank;
+  std::vector<double> flops_by_rank;  ///< likewise
   // The rest are sums over ranks.
   Work work;
   double mpi_bytes = 0;
@@ -47,6 +49,9 @@ struct Profile {
 
   std::vector<Event> events;
   std::vector<RegionProfile> regions;  ///< parents before their children
+  // Of the main loop.
+  std::vector<NodeProfile> nodes;
+  std::optional<double> ideal_seconds;  ///< by the IdealClock
 };
 
 /// Why each requested event is missing on some rank, if it is. Collective.

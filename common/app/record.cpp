@@ -53,7 +53,7 @@ Json build() {
           {"program", std::filesystem::read_symlink("/proc/self/exe", ignored).string()}};
 }
 
-Json machine(const Placement& placement) {
+Json machine(const Placement& placement, const std::optional<OtherLoad>& load) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   const Topology& node = topology();
@@ -65,6 +65,8 @@ Json machine(const Placement& placement) {
           {"hardware_threads", node.hardware_threads},
           {"numa_domains", node.numa_domains},
           {"cache_bytes", node.cache_bytes},
+          {"other_load", load ? Json(load->cores) : Json()},
+          {"busy", load && load->is_busy},
           {"binding",
            {{"cores_of_ranks_on_first_node", placement.first_node_binding},
             {"oversubscribed", placement.oversubscribed},
@@ -102,9 +104,23 @@ Json regions(const Profile& profile) {
                     {"busy_seconds", as_json(region.busy_seconds)},
                     {"busiest_rank", region.busiest_rank},
                     {"counters", counters}});
-    if (!region.working_by_rank.empty()) list.back()["working_by_rank"] = region.working_by_rank;
+    if (region.working_by_rank.empty()) continue;
+    list.back()["working_by_rank"] = region.working_by_rank;
+    list.back()["flops_by_rank"] = region.flops_by_rank;
   }
   return list;
+}
+
+Json main_loop(const Profile& profile) {
+  Json nodes = Json::array();
+  for (const auto& [host, working, waiting, latency] : profile.nodes) {
+    nodes.push_back({{"host", host},
+                     {"working_seconds", working},
+                     {"wait_seconds", waiting},
+                     {"latency_seconds", latency}});
+  }
+  return {{"ideal_seconds", profile.ideal_seconds ? Json(*profile.ideal_seconds) : Json()},
+          {"nodes", nodes}};
 }
 
 }  // namespace
@@ -157,7 +173,7 @@ std::string run_record(const Report& report) {
               {"started", report.started},
               {"deck", complete_deck(report)},
               {"build", build()},
-              {"machine", machine(report.placement)},
+              {"machine", machine(report.placement, report.other_load)},
               {"fom", {{"value", outcome.figure_of_merit}, {"unit", outcome.unit}}},
               {"results", results},
               {"answer", outcome.answer},
@@ -169,6 +185,7 @@ std::string run_record(const Report& report) {
                 {"peak_total_bytes", report.peak_total_bytes}}},
               {"missing_counters", missing},
               {"regions", regions(report.profile)},
+              {"main_loop", main_loop(report.profile)},
               {"kernels", kernels}};
   std::vector<std::string> files = report.job.output().files();
   if (outcome.status() == Status::done) std::erase(files, checkpoint_name);  // which is about to go

@@ -5,6 +5,7 @@
 
 #include "common/app/app.hpp"
 #include "common/app/kernels.hpp"
+#include "common/parallel/other_load.hpp"
 #include "common/parallel/runtime.hpp"
 
 namespace ridgepoint {
@@ -21,6 +22,7 @@ struct Report {
   std::string started;  ///< UTC, ISO 8601
   double peak_rank_bytes = 0;
   double peak_total_bytes = 0;
+  std::optional<OtherLoad> other_load;
   Outcome outcome;
   Profile profile;
   std::optional<model::Machine> machine;

@@ -3,19 +3,41 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
-#include "common/base/box.hpp"
+#include "common/parallel/decomposition.hpp"
 
 namespace ridgepoint {
+
+/// Messages that a rank sends together, and whose counterparts it then waits for.
+struct Round {
+  double times = 1;  ///< in a step
+  Index messages = 0;
+  Index bytes = 0;
+  Index longest = 0;   ///< the bytes of one of them
+  double overlap = 0;  ///< the share of a step's computation that is done while they travel
+
+  auto operator<=>(const Round&) const = default;
+};
 
 /// Of one rank in one step.
 struct RankLoad {
   double work = 0;  ///< in the units of the figure of merit
-  Index messages = 0;
-  Index bytes = 0;
+  /// The time of a unit of its work, relative to that in a large subdomain.
+  double relative_cost = 1;
+  std::vector<Round> rounds;
+  double reductions = 0;     ///< short ones, over all ranks
+  bool is_estimate = false;  ///< the partition and the messages are not those of the real code
+
+  /// From the items in each message.
+  void add_round(const std::vector<Index>& messages, double item_bytes, double times = 1,
+                 double overlap = 0);
 
   auto operator<=>(const RankLoad&) const = default;
 };
+
+/// For an estimate: so many items as a cube, cut evenly among the ranks.
+Decomposition cut_cube(double items, int ranks, bool periodic);
 
 using Loads = std::function<RankLoad(int rank)>;
 

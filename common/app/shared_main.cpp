@@ -11,6 +11,7 @@
 #include "common/app/trace.hpp"
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
+#include "common/io/hints.hpp"
 #include "common/parallel/device.hpp"
 #include "common/parallel/threads.hpp"
 #include "common/parallel/topology.hpp"
@@ -183,7 +184,9 @@ void run_and_report(Job& job, Report report) {
   warn_of_missing_events(job, counters);
   reset_regions(&counters);
   if (job.options().trace) start_trace(comm);
+  const LoadMeter meter(comm);
   report.outcome = report.app.run(job);
+  report.other_load = meter.other_load();
   if (job.options().trace) write_trace(comm, job.folder() / trace_name);
   report.profile = gather_profile(comm, counters);
   reset_regions();
@@ -209,6 +212,7 @@ int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
       if (comm.is_root()) fmt::print("{}", answer);
       return;
     }
+    comm.together([] { io_hints(); });
     if (options.restart && !app.keeps_checkpoints())
       throw comm.shared(bad_input("--restart: {} keeps no checkpoints; use --overwrite", app.name));
     const std::string requested = options.variant;

@@ -121,6 +121,12 @@ std::string run_summary(const Report& report) {
   lines.emplace_back("speed", with_prefix(outcome.figure_of_merit, outcome.unit));
   lines.emplace_back("memory", with_prefix(report.peak_rank_bytes, "B") +
                                    " at peak on the rank that used the most (measured)");
+  if (report.other_load && report.other_load->is_busy) {
+    lines.emplace_back(
+        "busy node",
+        fmt::format("other programs used {:.1f} core(s), so the timings are unreliable",
+                    report.other_load->cores));
+  }
   lines.emplace_back("checks", checks_line(outcome.checks));
   for (const auto& [name, problem] : report.profile.events) {
     if (!problem.empty()) lines.emplace_back("not counted", fmt::format("{}: {}", name, problem));

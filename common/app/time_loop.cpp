@@ -2,6 +2,7 @@
 
 #include "common/app/checkpoint.hpp"
 #include "common/app/progress.hpp"
+#include "common/instrument/ideal_clock.hpp"
 #include "common/instrument/region.hpp"
 
 namespace ridgepoint {
@@ -13,6 +14,7 @@ LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop) {
   for (Index step = loop.first; going && step < loop.last;) {
     if (step == loop.first || loop.in_lockstep) setting.comm.barrier();
     const Region region(loop.region, Region::Kind::loop);
+    ideal_clock().start();
     step = loop.advance(step);
     const Due due = step < loop.last && loop.save ? setting.clock.poll(step) : Due::nothing;
     going = step == loop.last || !loop.attend || loop.attend(due != Due::nothing);
@@ -25,6 +27,7 @@ LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop) {
       going = false;
     }
     setting.report(step);
+    ideal_clock().stop();
     const double seconds = region.elapsed();
     end.seconds += seconds;
     if (loop.timed) loop.timed(seconds);

@@ -3,6 +3,7 @@
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/io/grid_file.hpp"
+#include "common/io/hints.hpp"
 #include "common/io/shared_files.hpp"
 
 namespace ridgepoint {
@@ -29,7 +30,7 @@ std::vector<char> read_box(const Comm& comm, const std::filesystem::path& path,
   }
   const MpiFileName name(path);
   MPI_File file = MPI_FILE_NULL;
-  check(MPI_File_open(comm.handle(), name.c_str(), MPI_MODE_RDONLY, MPI_INFO_NULL, &file));
+  check(MPI_File_open(comm.handle(), name.c_str(), MPI_MODE_RDONLY, io_hints().info, &file));
 
   MPI_Datatype sample = MPI_DATATYPE_NULL;
   MPI_Type_contiguous(sample_bytes(layout.type), MPI_BYTE, &sample);
@@ -41,7 +42,7 @@ std::vector<char> read_box(const Comm& comm, const std::filesystem::path& path,
   MPI_Type_contiguous(counts[0], sample, &row);
   MPI_Type_commit(&view);
   MPI_Type_commit(&row);
-  check(MPI_File_set_view(file, layout.header_bytes, sample, view, "native", MPI_INFO_NULL));
+  check(MPI_File_set_view(file, layout.header_bytes, sample, view, "native", io_hints().info));
 
   std::vector<char> bytes(box.size() * sample_bytes(layout.type));
   const int rows = box.empty() ? 0 : counts[1] * counts[2];

@@ -6,6 +6,8 @@
 #include <thread>
 #include <utility>
 
+#include "common/io/hints.hpp"
+
 namespace ridgepoint::hdf5 {
 namespace {
 
@@ -95,7 +97,7 @@ void conclude_call(const Comm& comm, const std::optional<Error>& error) {
 
 Handle parallel_access(const Comm& comm) {
   Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
-  H5Pset_fapl_mpio(access, comm.handle(), MPI_INFO_NULL);
+  H5Pset_fapl_mpio(access, comm.handle(), io_hints().info);
   return access;
 }
 

@@ -53,6 +53,13 @@ void require_room(const Selection& part, double value_bytes, const std::string& 
       name, file.string(), with_prefix(bytes, "B"), with_prefix(available_node_memory(), "B"));
 }
 
+/// One rank reads a dataset's metadata for all.
+Handle read_by_one_rank() {
+  Handle access(H5Pcreate(H5P_DATASET_ACCESS), H5Pclose);
+  H5Pset_all_coll_metadata_ops(access, true);
+  return access;
+}
+
 }  // namespace
 
 // HDF5 programs hold an exclusive flock while they have a file open for writing.
@@ -108,7 +115,7 @@ std::vector<std::string> Reader::datasets() const {
 }
 
 Shape Reader::shape(const std::string& name) const {
-  const Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), H5Dclose);
+  const Handle dataset(H5Dopen2(*file_, name.c_str(), read_by_one_rank()), H5Dclose);
   check(dataset.valid(), name);
   // The dataset may be a link to another file, which is then an input too.
   std::array<char, PATH_MAX> home{};
@@ -148,7 +155,7 @@ std::vector<double> Reader::numbers(const std::string& name, const std::string& 
 
 template <class T>
 std::vector<T> Reader::read(const std::string& name, const Selection& part) const {
-  const Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT), H5Dclose);
+  const Handle dataset(H5Dopen2(*file_, name.c_str(), read_by_one_rank()), H5Dclose);
   check(dataset.valid(), name);
   const Handle stored(H5Dget_type(dataset), H5Tclose);
   if (!is_numeric(stored)) {

@@ -1,6 +1,7 @@
 #include "common/io/files.hpp"
 #include "common/io/hdf5.hpp"
 #include "common/io/hdf5_handles.hpp"
+#include "common/io/hints.hpp"
 
 namespace ridgepoint::hdf5 {
 namespace {
@@ -23,6 +24,10 @@ Writer::Writer(Comm comm, std::filesystem::path file, const std::string& kind, i
   comm_.on_root([&] { reserve_space(path_, room_for_metadata); });
   const Handle access = parallel_access(comm_);
   H5Pset_coll_metadata_write(access, true);
+  H5Pset_all_coll_metadata_ops(access, true);
+  // Large datasets begin on a stripe. They stay contiguous: chunks would tie the file to one
+  // decomposition, and MPI-IO's collective buffering already writes whole stripes.
+  H5Pset_alignment(access, 16 * io_hints().stripe_bytes, io_hints().stripe_bytes);
   H5Pset_libver_bounds(access, H5F_LIBVER_V18,
                        H5F_LIBVER_V18);  // which has checksums on its metadata
   const Handle creation(H5Pcreate(H5P_FILE_CREATE), H5Pclose);

@@ -1,6 +1,7 @@
 #include "common/io/shared_files.hpp"
 
 #include "common/io/files.hpp"
+#include "common/io/hints.hpp"
 
 namespace ridgepoint {
 
@@ -49,7 +50,7 @@ void write_in_rank_order(const Comm& comm, const std::filesystem::path& file,
   comm.on_root([&] { reserve_space(file, size); });
   const MpiFileName name(partial_name(file));
   MPI_File handle = MPI_FILE_NULL;
-  check(MPI_File_open(comm.handle(), name.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &handle));
+  check(MPI_File_open(comm.handle(), name.c_str(), MPI_MODE_WRONLY, io_hints().info, &handle));
   const int written = MPI_File_write_at_all(
       handle, offset, text.data(), static_cast<int>(text.size()), MPI_BYTE, MPI_STATUS_IGNORE);
   const int closed = MPI_File_close(&handle);

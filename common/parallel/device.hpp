@@ -19,6 +19,9 @@ bool memory_is_separate();
 /// Whether messages go through the host's memory. RIDGEPOINT_GPU_AWARE_MPI says that they need not.
 bool messages_are_staged();
 
+/// Whether the host can write into a message: not if MPI takes it straight from a GPU.
+inline bool messages_have_stamps() { return !is_gpu_build || messages_are_staged(); }
+
 /// Refuses a variant that is not `on_device`, if the memory is separate.
 void require_on_device(bool on_device, const std::string& variant);
 

@@ -6,6 +6,7 @@
 //   exchange.finish();                     // now kernels can read incoming()
 //
 // Both buffers are in the device's memory. If messages_are_staged(), MPI gets copies in the host's.
+// Each message ends in a *stamp*, the reading of its sender's IdealClock.
 #pragma once
 
 #include <functional>
@@ -31,10 +32,11 @@ class Exchange {
   Exchange(const Comm& comm, Index item_bytes)
       : own_rank_(comm.rank()), item_bytes_(item_bytes), requests_(comm) {}
 
-  /// The messages lie one after another in each buffer. The buffers only ever grow.
+  /// Each message begins on a cache line. The buffers only ever grow.
   void plan(std::vector<Link> links);
 
-  /// The same, if only the senders know the sizes. Every partner must call it too.
+  /// If only the senders know the sizes. The messages then lie one after another in each buffer,
+  /// and the stamps go with the sizes. Every partner must call it too.
   void plan_by_senders(std::vector<Link> links, const Region& region);
 
   [[nodiscard]] const std::vector<Link>& links() const { return links_; }
@@ -67,8 +69,12 @@ class Exchange {
     return link.rank == own_rank_ && link.send_tag == link.receive_tag;
   }
 
+  void place_messages(Index stamp_bytes, Index alignment);
+
   int own_rank_;
   Index item_bytes_;
+  Index stamp_bytes_ = 0;
+  bool is_started_ = false;
   std::vector<Link> links_;
   std::vector<Place> places_;  ///< in bytes
   Place travelling_{};         ///< the bytes at the start of each buffer that go through MPI

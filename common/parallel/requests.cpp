@@ -24,11 +24,12 @@ void Requests::receive(std::span<std::byte> data, int from, int tag) {
   }
 }
 
-void Requests::send(std::span<const std::byte> data, int to, int tag, const Region& region) {
+void Requests::send(std::span<const std::byte> data, int to, int tag, const Region& region,
+                    std::size_t undeclared_bytes) {
   for (std::size_t done = 0; done < data.size(); done += longest_message) {
     const auto count = static_cast<int>(std::min(longest_message, data.size() - done));
     MPI_Isend(&data[done], count, MPI_BYTE, to, tag, comm_.handle(), new_request());
-    region.declare_message(count);
+    region.declare_message(static_cast<double>(count - (done == 0 ? undeclared_bytes : 0)));
   }
 }
 

@@ -17,7 +17,8 @@ class Requests {
 
   // The data must stay in place until wait() returns. Empty data makes no message.
   void receive(std::span<std::byte> data, int from, int tag);
-  void send(std::span<const std::byte> data, int to, int tag, const Region& region);
+  void send(std::span<const std::byte> data, int to, int tag, const Region& region,
+            std::size_t undeclared_bytes = 0);
 
   /// Lets MPI move the messages along: most libraries do so only inside an MPI call. In a job on
   /// one node it does nothing, since the cores would have to copy them just the same.

@@ -10,5 +10,6 @@ inline constexpr int particles = 32;
 inline constexpr int route = 33;
 inline constexpr int sparse = 34;
 inline constexpr int first_ghost_zone = 35;  ///< and one more
+inline constexpr int ping = 37;
 
 }  // namespace ridgepoint::tags

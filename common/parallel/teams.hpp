@@ -8,6 +8,10 @@ namespace ridgepoint {
 
 inline constexpr int most_threads_in_a_team = 256;
 
+/// Any GPU gives a team 48 KiB on the chip, of which Kokkos takes 8 bytes for each thread. Its own
+/// scratch_size_max() allows for 1024 threads.
+inline constexpr int most_scratch_on_the_chip = 47'000;
+
 /// What a kernel gets.
 template <class Number = double>
 struct Team {
@@ -37,7 +41,8 @@ void parallel_teams(const char* label, const League& league, const Kernel& kerne
   if (league.teams == 0) return;
   const auto threads = std::clamp<Index>(round_up(league.items, 32), 32, most_threads_in_a_team);
   const auto bytes = static_cast<int>(round_up(league.scratch * Index{sizeof(Number)}, 8));
-  const int level = bytes + 64 <= Policy::scratch_size_max(0) ? 0 : 1;
+  const int room = is_gpu_build ? most_scratch_on_the_chip : Policy::scratch_size_max(0);
+  const int level = bytes + 64 <= room ? 0 : 1;
   Policy policy(static_cast<int>(league.teams), team_size(static_cast<int>(threads)));
   policy.set_scratch_size(level, Kokkos::PerTeam(bytes));
   Kokkos::parallel_for(

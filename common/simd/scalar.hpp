@@ -6,9 +6,20 @@
 #include <cmath>
 #include <concepts>
 
+/// Before a loop of at most `turns` turns, in code that a GPU may run.
+#define RIDGEPOINT_PRAGMA(text) _Pragma(#text)
+#if defined(__CUDA_ARCH__)
+#define RIDGEPOINT_UNROLL(turns) RIDGEPOINT_PRAGMA(unroll)
+#elif defined(__NVCC__)
+#define RIDGEPOINT_UNROLL(turns)
+#else
+#define RIDGEPOINT_UNROLL(turns) RIDGEPOINT_PRAGMA(GCC unroll turns)
+#endif
+
 namespace ridgepoint {
 
-#if defined(__FMA__) || defined(__AVX512F__) || defined(__ARM_FEATURE_FMA) || defined(__FP_FAST_FMA)
+#if defined(__FMA__) || defined(__AVX512F__) || defined(__ARM_FEATURE_FMA) || \
+    defined(__FP_FAST_FMA) || defined(RIDGEPOINT_GPU)
 inline constexpr bool has_fused_multiply_add = true;
 #else
 inline constexpr bool has_fused_multiply_add = false;

@@ -35,7 +35,8 @@ App app() {
           .self_test = {self_test_deck, "l2_error", 1e-06, 0.001},
           .dry_run = plan,
           .run = run,
-          .grow = grow};
+          .grow = grow,
+          .loads = loads};
 }
 
 }  // namespace ridgepoint::dg

@@ -9,6 +9,7 @@
 #include "miniapps/dg_octree/output/snapshot.hpp"
 #include "miniapps/dg_octree/output/traces.hpp"
 #include "miniapps/dg_octree/sample.hpp"
+#include "miniapps/dg_octree/scaling.hpp"
 #include "miniapps/dg_octree/setup/first_mesh.hpp"
 #include "miniapps/dg_octree/setup/mesh_estimate.hpp"
 
@@ -195,6 +196,11 @@ Description plan(Job& job, int ranks) {
       {"memory", fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B"))}};
   add_device_memory(lines, bytes);
   return lines;
+}
+
+Loads loads(Job& job, int ranks) {
+  const Problem problem = read_problem(job);
+  return estimated_loads(problem, foresee_mesh(problem, ranks).elements, ranks);
 }
 
 }  // namespace ridgepoint::dg

@@ -7,5 +7,6 @@ namespace ridgepoint::dg {
 
 Outcome run(Job& job);
 Description plan(Job& job, int ranks);
+Loads loads(Job& job, int ranks);
 
 }  // namespace ridgepoint::dg

@@ -1,6 +1,11 @@
 #include "miniapps/dg_octree/scaling.hpp"
 
+#include <cmath>
+#include <numeric>
+
 #include "common/base/text.hpp"
+#include "common/parallel/halo_exchange.hpp"
+#include "miniapps/dg_octree/solver/runge_kutta.hpp"
 
 namespace ridgepoint::dg {
 
@@ -29,6 +34,24 @@ std::vector<std::string> grow(const deck::Node& deck, Index factor) {
     throw mesh.error(
         "this mesh can grow only by whole refinement levels, so --grow has to be a power of 8");
   return {fmt::format("mesh.level={}", level)};
+}
+
+Loads estimated_loads(const Problem& problem, double elements, int ranks) {
+  const MeshConfig& mesh = problem.config.mesh;
+  const bool is_periodic =
+      mesh.shape == Shape::periodic || mesh.periodic == std::array{true, true, true};
+  const Decomposition cube = cut_cube(elements, ranks, is_periodic);
+  const auto nodes = static_cast<double>(problem.basis.nodes());
+  const double face_bytes = std::pow(nodes, 2.0 / 3) * problem.sizes.waves * sizeof(double);
+  constexpr double stages = runge_kutta.size();
+  return [=](int rank) {
+    RankLoad load{.work = elements / ranks * nodes * stages, .is_estimate = true};
+    const std::vector<Index> shared = halo_messages(cube, rank, std::vector(1, Index3{1, 1, 1}));
+    const auto outer = static_cast<double>(std::reduce(shared.begin(), shared.end()));
+    load.add_round(shared, face_bytes, stages,
+                   std::max(1 - outer * ranks / elements, 0.0) / stages);
+    return load;
+  };
 }
 
 }  // namespace ridgepoint::dg

@@ -13,6 +13,7 @@
 #include "miniapps/iwave_asg/output/state.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
 #include "miniapps/iwave_asg/sample.hpp"
+#include "miniapps/iwave_asg/scaling.hpp"
 #include "miniapps/iwave_asg/setup/footprint.hpp"
 #include "miniapps/iwave_asg/setup/prepare.hpp"
 #include "miniapps/iwave_asg/setup/tiles.hpp"
@@ -229,6 +230,8 @@ class Simulation {
                     {"dt_limit", time.limits.courant},
                     {"points", points},
                     {"decomposition", problem_.decomposition.parts},
+                    {"relative_cost",
+                     relative_cost(problem_, *equipment_.variant, equipment_.tiles)},
                     {"steps_taken", total.steps_taken},
                     {"loop_seconds", total.seconds},
                     {"shots", request_.shots()},

@@ -34,10 +34,8 @@ Loads loads(Job& job, int ranks) {
     RankLoad load{
         .work = survey(*config, *files, cut.box(rank), std::max(1'000'000 / ranks, 4)).particles};
     const auto add = [&](const std::array<Depth, 3>& depths, bool folding, Index node_bytes) {
-      for (const Index nodes : guard_messages(cut, rank, depths, folding)) {
-        load.messages += 1;
-        load.bytes += nodes * node_bytes;
-      }
+      for (const std::vector<Index>& nodes : guard_messages(cut, rank, depths, folding))
+        load.add_round(nodes, static_cast<double>(node_bytes));
     };
     const Depth fields = field_depth(config->order);
     const Depth sources{partition.lattice.guard, partition.lattice.guard};
@@ -50,8 +48,10 @@ Loads loads(Job& job, int ranks) {
                 std::min<Index>(cut.parts[2], 3)})
             .size() -
         1;
-    load.messages += neighbours;
-    load.bytes += neighbours * Index{sizeof(Index)};
+    load.add_round(std::vector<Index>(neighbours, 1), sizeof(Index));
+    // The particles that leave follow in a second round.
+    const auto moves = [](const Extremes& each) { return each.momentum > 0; };
+    if (neighbours > 0 && std::ranges::any_of(species, moves)) load.rounds.push_back({});
     return load;
   };
 }

@@ -3,7 +3,8 @@ ridgepoint_add_library(fmm
   CPU_KERNELS kernels/direct_simd.cpp kernels/transform_pruned.cpp
   SOURCES
     verify.cpp
-    exchange/distribute.cpp exchange/domain.cpp exchange/essential_tree.cpp exchange/refine.cpp
+    exchange/distribute.cpp exchange/domain.cpp exchange/essential_tree.cpp exchange/ownership.cpp
+    exchange/refine.cpp
     kernels/transform_fftw.cpp operators/device_translations.cpp operators/matrix.cpp operators/translations.cpp
     particles/generators.cpp particles/particles.cpp particles/pqr_file.cpp particles/table_file.cpp
     solver/device_passes.cpp solver/device_tree.cpp solver/fmm.cpp solver/host_passes.cpp

@@ -33,7 +33,8 @@ App app() {
           .self_test = {self_test_deck, "relative_error", 1e-06, 1e-05},
           .dry_run = plan,
           .run = run,
-          .grow = grow};
+          .grow = grow,
+          .loads = loads};
 }
 
 }  // namespace ridgepoint::fmm

@@ -18,8 +18,10 @@ double bytes_a_rank(const Method& method, Index particles, int ranks) {
   // A leaf is between an eighth full and full, and a seventh as many boxes lie above the leaves.
   const double usual_leaf = std::max(static_cast<double>(method.leaf_size()) / 4, 1.0);
   const double boxes = own / usual_leaf * 8 / 7;
-  const double live_spectra = std::min(
-      2 * boxes, 6 * std::pow(boxes, 2.0 / 3) + 32 * static_cast<double>(method.vlist.block));
+  const double block =
+      std::max(static_cast<double>(method.vlist.block),
+               least_numbers_in_a_block / (16.0 * components * frequencies(2 * method.order - 1)));
+  const double live_spectra = std::min(2 * boxes, 6 * std::pow(boxes, 2.0 / 3) + 32 * block);
 
   const double a_particle = 200 + 24 * (components + field_components(method.quantity));
   const double a_box = 600 + 2 * 8 * unknowns;

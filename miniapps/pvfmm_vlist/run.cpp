@@ -8,6 +8,7 @@
 #include "miniapps/pvfmm_vlist/memory.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
+#include "miniapps/pvfmm_vlist/scaling.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -24,6 +25,10 @@ Config read_deck(const Job& job) {
 Index generated(const ParticleConfig& set) {
   const auto* const generator = std::get_if<Generator>(&set.origin);
   return generator != nullptr ? generator->count : 0;
+}
+
+Index count_of(const Job& job, const ParticleConfig& set) {
+  return generated(set) > 0 ? generated(set) : load_particles(job.comm(), set).total;
 }
 
 Problem read_problem(Job& job) {
@@ -68,11 +73,8 @@ Outcome run(Job& job) {
 
 Description plan(Job& job, int ranks) {
   const Config config = read_deck(job);
-  const auto count = [&](const ParticleConfig& set) {
-    return generated(set) > 0 ? generated(set) : load_particles(job.comm(), set).total;
-  };
-  const Index sources = count(config.sources);
-  const Index targets = config.targets ? count(*config.targets) : 0;
+  const Index sources = count_of(job, config.sources);
+  const Index targets = config.targets ? count_of(job, *config.targets) : 0;
   Description lines = describe_input(config, config.method, sources, targets);
   lines.emplace_back(
       "partition",
@@ -84,6 +86,11 @@ Description plan(Job& job, int ranks) {
                      fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B")));
   add_device_memory(lines, bytes);
   return lines;
+}
+
+Loads loads(Job& job, int ranks) {
+  const Config config = read_deck(job);
+  return estimated_loads(config, count_of(job, config.sources), ranks);
 }
 
 }  // namespace ridgepoint::fmm

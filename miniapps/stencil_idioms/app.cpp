@@ -33,7 +33,8 @@ App app() {
           .self_test = {self_test_deck, "checksum", 0},
           .dry_run = plan,
           .run = run,
-          .grow = grow};
+          .grow = grow,
+          .loads = loads};
 }
 
 }  // namespace ridgepoint::idioms

@@ -5,6 +5,7 @@
 #include "common/parallel/runtime.hpp"
 #include "common/simd/denormals.hpp"
 #include "miniapps/stencil_idioms/output/describe.hpp"
+#include "miniapps/stencil_idioms/scaling.hpp"
 #include "miniapps/stencil_idioms/sweep.hpp"
 #include "miniapps/stencil_idioms/verify.hpp"
 
@@ -53,6 +54,8 @@ Outcome assess(const Job& job, const Config& config, const Solver<Real>& solver,
           .description = describe(plan, config.steps),
           .results = {{"steps", config.steps},
                       {"points", points},
+                      {"relative_cost",
+                       job.comm().sum(plan.relative_cost(job.comm().rank())) / job.comm().size()},
                       {"loop_seconds", seconds},
                       {"checksum", format_hash(checksum(job.comm(), solver))}},
           .answer = {{"checksum", 0}},
@@ -118,6 +121,13 @@ Description plan(Job& job, int ranks) {
   lines.emplace_back("memory", with_prefix(first_rank.bytes(), "B") + " per rank (planned)");
   add_device_memory(lines, first_rank.bytes());
   return lines;
+}
+
+Loads loads(Job& job, int ranks) {
+  const Config config = job.comm().together([&] { return read_config(job.deck()); });
+  if (config.sweep)
+    throw job.comm().shared(bad_input("--loads describes one grid; remove 'sweep' from the deck"));
+  return loads_of(plan_for(job, config, ranks, 0));
 }
 
 }  // namespace ridgepoint::idioms

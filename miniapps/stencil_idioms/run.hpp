@@ -6,5 +6,6 @@ namespace ridgepoint::idioms {
 
 Outcome run(Job& job);
 Description plan(Job& job, int ranks);
+Loads loads(Job& job, int ranks);
 
 }  // namespace ridgepoint::idioms

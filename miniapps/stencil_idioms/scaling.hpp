@@ -2,9 +2,12 @@
 #pragma once
 
 #include "common/app/app.hpp"
+#include "miniapps/stencil_idioms/setup/plan.hpp"
 
 namespace ridgepoint::idioms {
 
 std::vector<std::string> grow(const deck::Node& deck, Index factor);
+
+Loads loads_of(const Plan& plan);
 
 }  // namespace ridgepoint::idioms

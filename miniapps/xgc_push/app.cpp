@@ -34,7 +34,8 @@ App app() {
       .self_test = {self_test_deck, "energy_error", 1e-09},
       .dry_run = plan,
       .run = run,
-      .grow = grow};
+      .grow = grow,
+      .loads = loads};
 }
 
 }  // namespace ridgepoint::xgc

@@ -6,6 +6,7 @@
 #include "miniapps/xgc_push/output/describe.hpp"
 #include "miniapps/xgc_push/output/results.hpp"
 #include "miniapps/xgc_push/output/state.hpp"
+#include "miniapps/xgc_push/scaling.hpp"
 #include "miniapps/xgc_push/setup/advice.hpp"
 #include "miniapps/xgc_push/setup/loading.hpp"
 #include "miniapps/xgc_push/setup/time_step.hpp"
@@ -132,6 +133,11 @@ Description plan(Job& job, int ranks) {
                             with_prefix(memory.rank, "B"), with_prefix(memory.node, "B")));
   add_device_memory(description, memory.rank + memory.node);
   return description;
+}
+
+Loads loads(Job& job, int ranks) {
+  const auto [config, tokamak] = read_problem(job, ranks);
+  return estimated_loads(config, std::ssize(tokamak->mesh.nodes), ranks);
 }
 
 }  // namespace ridgepoint::xgc

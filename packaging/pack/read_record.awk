@@ -18,6 +18,7 @@ END {
   if (!answers) {
     printf "%-15s passed  %-13s %9.3g %-17s", top["app"], top["variant"], part["fom", "value"], part["fom", "unit"]
     if (longest) printf " %s: %.0f %% of the roof of %s", longest, 100 * bound[longest, "fraction"], bound[longest, "limit"]
+    if (bound[longest, "fraction"] + 0 > 1) printf " (the data fit a cache, or the probe was disturbed)"
     print ""
   }
   while (answers && (getline line < answers) > 0) {

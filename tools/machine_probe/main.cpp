@@ -1,11 +1,14 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include <thread>
+
 #include "common/app/program.hpp"
 #include "common/app/tool_options.hpp"
 #include "common/io/files.hpp"
 #include "common/model/sampling.hpp"
 #include "common/parallel/device.hpp"
+#include "common/parallel/other_load.hpp"
 #include "common/parallel/threads.hpp"
 #include "common/parallel/topology.hpp"
 #include "tools/machine_probe/device.hpp"
@@ -18,6 +21,7 @@ struct Request {
   std::filesystem::path out = "machine.json";
   double seconds = 50;
   bool overwrite = false;
+  bool allow_busy = false;
   bool quiet = false;
   std::string answer;  ///< to --help or --version
 };
@@ -42,6 +46,8 @@ Request parse(int argc, char** argv) {
       {"--out", &request.out, "FILE", "Write the machine file here (default: machine.json)"},
       {"--seconds", &request.seconds, "S", "Measure for about this many seconds (default: 50)"},
       {"--overwrite", &request.overwrite, "", "Replace the machine file if it already exists"},
+      {"--allow-busy", &request.allow_busy, "",
+       "Measure although other programs or ranks share the cores"},
       {"--quiet", &request.quiet, "", "Print only warnings and errors"}};
   request.answer = parse_tool_options(help, options, argc, argv);
   if (!(request.seconds > 0 && request.seconds <= 3600))
@@ -64,17 +70,24 @@ void check_destination(const Request& request) {
                     folder.string());
 }
 
-void advise(int workers, const Placement& placement) {
-  if (placement.oversubscribed) {
-    fmt::print(stderr,
-               "machine_probe: warning: ranks or threads share cores, so the measured rates will "
-               "be too low; give each rank its own core\n");
-  } else if (workers < topology().cores) {
-    fmt::print(stderr,
-               "machine_probe: warning: only {} of {} cores will be measured; start one rank for "
-               "each core\n",
-               workers, topology().cores);
-  }
+void advise(int workers) {
+  if (workers >= topology().cores) return;
+  fmt::print(stderr,
+             "machine_probe: warning: only {} of {} cores will be measured; start one rank for "
+             "each core\n",
+             workers, topology().cores);
+}
+
+/// Returns whether the node is busy, which only --allow-busy lets pass.
+bool require_idle(const Request& request, const Placement& placement, const LoadMeter& meter) {
+  const OtherLoad load = meter.other_load().value_or(OtherLoad{});
+  const bool is_busy = placement.oversubscribed || load.is_busy;
+  if (!is_busy || request.allow_busy) return is_busy;
+  throw Comm::world().shared(failure(
+      "{}, so the rates would be too low and no file is written; {}, or add --allow-busy",
+      placement.oversubscribed ? "ranks or threads share cores"
+                               : fmt::format("other programs are using {:.1f} core(s)", load.cores),
+      placement.oversubscribed ? "give each its own core" : "use an idle node"));
 }
 
 /// No core works faster in company, or at a fraction of a gigahertz.
@@ -92,24 +105,19 @@ std::optional<MessageRates> probe_messages(const Request& request) {
   return measure_messages(Comm::world(), request.seconds / 50);
 }
 
-void write_file(const Request& request, const Json& file, const std::string& text) {
-  write_text(request.out, file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
-  if (!request.quiet) fmt::print("{}\n  written to {}\n", text, request.out.string());
-}
-
-void probe_device(const Request& request, const Placement& placement) {
+Json probe_device(const Request& request, const Placement& placement) {
   const Json found = measure_device(Comm::world().node(), request.seconds);
-  const Json file = device_file(found, probe_messages(request), placement.nodes);
-  Comm::world().on_root([&] { write_file(request, file, device_summary(file)); });
+  return device_file(found, probe_messages(request), placement.nodes);
 }
 
-void probe_cores(const Request& request, const Placement& placement) {
+/// Only the root gets the file.
+Json probe_cores(const Request& request, const Placement& placement) {
   const Comm world = Comm::world();
   const Comm node = world.node();
   const int workers = node.sum(thread_count());
   const auto memory = static_cast<double>(workers * model::level_sizes(workers).back().bytes);
   require_memory(world, node.is_root() ? 1.1 * memory : 0, "the probe");
-  if (world.is_root()) advise(workers, placement);
+  if (world.is_root()) advise(workers);
 
   Measurements found;
   if constexpr (!is_gpu_build) {
@@ -117,16 +125,33 @@ void probe_cores(const Request& request, const Placement& placement) {
       found = measure(node, request.seconds, world.is_root() && !request.quiet);
   }
   const std::optional<MessageRates> messages = probe_messages(request);
+  Json file;
   world.on_root([&] {
-    const Json file = machine_file(found, messages, placement.nodes);
+    file = machine_file(found, messages, placement.nodes);
     warn_if_disturbed(file);
-    write_file(request, file, summary(file));
   });
+  return file;
 }
 
 void run(const Request& request, const Placement& placement) {
-  Comm::world().on_root([&] { check_destination(request); });
-  (memory_is_separate() ? probe_device : probe_cores)(request, placement);
+  const Comm world = Comm::world();
+  world.on_root([&] { check_destination(request); });
+  const LoadMeter meter(world);
+  if (!request.allow_busy) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(2 * LoadMeter::shortest_seconds));
+    require_idle(request, placement, meter);
+  }
+  Json file = (memory_is_separate() ? probe_device : probe_cores)(request, placement);
+  file["busy"] = require_idle(request, placement, meter);
+  world.on_root([&] {
+    write_text(request.out, file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+    if (file["busy"])
+      fmt::print(stderr,
+                 "machine_probe: warning: the cores were shared, so the rates are too low\n");
+    if (request.quiet) return;
+    fmt::print("{}\n  written to {}\n", memory_is_separate() ? device_summary(file) : summary(file),
+               request.out.string());
+  });
 }
 
 }  // namespace

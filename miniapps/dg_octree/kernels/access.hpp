@@ -36,7 +36,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store(const V& value, double* to) {
 template <class V, int count>
 KOKKOS_FORCEINLINE_FUNCTION Values<V, count> load(const double* from, Index lanes = lanes_of<V>) {
   Values<V, count> values;
-#pragma GCC unroll 9
+  RIDGEPOINT_UNROLL(9)
   for (int c = 0; c < count; ++c) values[c] = load<V>(from + c * lanes);
   return values;
 }
@@ -44,7 +44,7 @@ KOKKOS_FORCEINLINE_FUNCTION Values<V, count> load(const double* from, Index lane
 template <class V, std::size_t count>
 KOKKOS_FORCEINLINE_FUNCTION void store(const std::array<V, count>& values, double* to,
                                        Index lanes = lanes_of<V>) {
-#pragma GCC unroll 9
+  RIDGEPOINT_UNROLL(9)
   for (Index c = 0; c < Index{count}; ++c) store(values[c], to + c * lanes);
 }
 
@@ -59,7 +59,7 @@ KOKKOS_FORCEINLINE_FUNCTION Values<V, count> zeros() {
 template <class V, std::size_t count>
 KOKKOS_FORCEINLINE_FUNCTION void add_multiple(double factor, const std::array<V, count>& values,
                                               V* sum) {
-#pragma GCC unroll 9
+  RIDGEPOINT_UNROLL(9)
   for (std::size_t c = 0; c < count; ++c) sum[c] = mul_add(V(factor), values[c], sum[c]);
 }
 
@@ -166,7 +166,7 @@ KOKKOS_FORCEINLINE_FUNCTION void update_node(const Values<V, Eq::sizes.unknowns>
                                              double* state, double* change) {
   const auto& [minus_dt, advance, keep] = factors;
   const auto slope = Eq::over_mass(rate, load<V, Eq::sizes.masses>(masses));
-#pragma GCC unroll 9
+  RIDGEPOINT_UNROLL(9)
   for (int c = 0; c < Eq::sizes.unknowns; ++c, state += lanes_of<V>, change += lanes_of<V>) {
     const V sum = mul_add(minus_dt, slope[c], load<V>(change));
     store(mul_add(advance, sum, load<V>(state)), state);

@@ -3,7 +3,7 @@
 // A team takes an element, and a thread a node. They first put u and its three fluxes into the
 // team's scratch memory. Each thread then finds all that its node needs in registers: the
 // derivatives from the scratch, the jumps if it lies on a face, the update and the outgoing waves.
-// So the state crosses the memory bus once, and neighbouring threads have neighbouring addresses.
+// So the state crosses the memory bus once, and a team reads and writes one run of memory.
 #include "common/parallel/teams.hpp"
 #include "miniapps/dg_octree/kernels/access.hpp"
 #include "miniapps/dg_octree/kernels/variant.hpp"

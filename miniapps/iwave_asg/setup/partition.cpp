@@ -12,9 +12,9 @@ namespace {
 // what happens along that axis. All are in points, and were fitted at order 10 on Zen 3.
 constexpr double layer_point_cost = 0.35;
 constexpr double row_start_cost = 10;
-constexpr Point face_cost_by_radius{2, 1.05, 1};  // the ghost zone and its message
-constexpr double rim_penalty = 2;                 // for a face that cannot have a ghost zone
-constexpr double message_cost = 1000;             // in points of the product
+constexpr Point face_cost_by_radius{1.5, 1.05, 1};  // the ghost zone and its message
+constexpr double rim_penalty = 2;                   // for a face that cannot have a ghost zone
+constexpr double message_cost = 1000;               // in points of the product
 
 Index lanes_of(const Config& config) {
   return simd::native_bytes / (config.double_precision ? 8 : 4);
@@ -41,12 +41,8 @@ double weighted_length(const Config& config, const Decomposition& cut, int axis,
          face_factor * face_cost_by_radius[axis] * config.radius * faces;
 }
 
-double face_factor(const Config& config, const Decomposition& cut) {
-  return ghost_zones_fit(config, cut) ? 1 : rim_penalty;
-}
-
 double cost_of_slowest(const Config& config, const Decomposition& cut) {
-  const double factor = face_factor(config, cut);
+  const double factor = ghost_zones_fit(config, cut) ? 1 : rim_penalty;
   double points = 1;
   double messages = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -93,8 +89,9 @@ bool ghost_zones_fit(const Config& config, const Decomposition& decomposition) {
   return true;
 }
 
-double step_cost(const Config& config, const Decomposition& decomposition, int rank) {
-  const double factor = face_factor(config, decomposition);
+double step_cost(const Config& config, const Decomposition& decomposition, int rank,
+                 bool has_ghost_zones) {
+  const double factor = has_ghost_zones ? 1 : rim_penalty;
   const Index3 place = decomposition.coordinates(rank);
   double points = 1;
   for (int axis = 0; axis < 3; ++axis)

@@ -14,6 +14,7 @@ Decomposition partition(const Config& config, int ranks);
 bool ghost_zones_fit(const Config& config, const Decomposition& decomposition);
 
 /// The estimated time of a rank's step, in that of one point in the middle of a large grid.
-double step_cost(const Config& config, const Decomposition& decomposition, int rank);
+double step_cost(const Config& config, const Decomposition& decomposition, int rank,
+                 bool has_ghost_zones);
 
 }  // namespace ridgepoint::iwave

@@ -32,8 +32,7 @@ std::array<std::vector<GhostFace>, 2> ghost_faces(const Decomposition& decomposi
   const Index depth = ghost_zone_depth(radius);
   const Index middle = planes_of_first_half(whole.hi[2], radius);
   std::array<std::vector<GhostFace>, 2> faces;
-  // Those across x come last, so that the messages of the others begin on whole vectors.
-  for (int axis = 2; axis >= 0; --axis) {
+  for (int axis = 0; axis < 3; ++axis) {
     for (const bool high : {false, true}) {
       Index3 direction{};
       direction[axis] = high ? 1 : -1;

@@ -80,15 +80,14 @@ Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& de
   return box;
 }
 
-std::vector<Index> guard_messages(const Decomposition& ranks, int rank,
-                                  const std::array<Depth, 3>& depths, bool folding) {
+std::array<std::vector<Index>, 3> guard_messages(const Decomposition& ranks, int rank,
+                                                 const std::array<Depth, 3>& depths, bool folding) {
   std::map<std::pair<int, int>, Index> nodes;
   for_each_piece(ranks, rank, depths, [&](int axis, int partner, bool is_guard, const Box& box) {
     if (partner != rank && is_guard == folding) nodes[{axis, partner}] += box.size();
   });
-  std::vector<Index> messages;
-  messages.reserve(nodes.size());
-  for (const auto& [link, count] : nodes) messages.push_back(count);
+  std::array<std::vector<Index>, 3> messages;
+  for (const auto& [link, count] : nodes) messages[link.first].push_back(count);
   return messages;
 }
 

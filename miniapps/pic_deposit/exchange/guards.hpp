@@ -29,9 +29,9 @@ inline Depth field_depth(int order) { return {1, (order + 1) / 2 + 1}; }
 /// The nodes of a subdomain and its guards, counted from its first own node.
 Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& depths);
 
-/// The nodes in each message that a rank sends in one fill, or one fold.
-std::vector<Index> guard_messages(const Decomposition& ranks, int rank,
-                                  const std::array<Depth, 3>& depths, bool folding);
+/// The nodes in each message that a rank sends along each axis, in one fill or one fold.
+std::array<std::vector<Index>, 3> guard_messages(const Decomposition& ranks, int rank,
+                                                 const std::array<Depth, 3>& depths, bool folding);
 
 /// Defined for float and double.
 template <class T>

@@ -77,18 +77,18 @@ struct Footprint {
   /// `node` counts from the window's first.
   template <class V, class Add>
   KOKKOS_FORCEINLINE_FUNCTION static void for_each_term(const Vector<Axis<V>>& factors, Add add) {
-#pragma GCC unroll 3
+    RIDGEPOINT_UNROLL(3)
     for (int a = 0; a < (is_charge ? 1 : 3); ++a) {
       const int b = a == 0 ? 1 : 0;
       const int c = a == 2 ? 1 : 2;
       std::array<int, 3> node{};
-#pragma GCC unroll 5
+      RIDGEPOINT_UNROLL(5)
       for (int k = first_mean; k < nodes; ++k) {
-#pragma GCC unroll 5
+        RIDGEPOINT_UNROLL(5)
         for (int j = first_mean; j < nodes; ++j) {
           V across = factors[b].mean[j] * factors[c].mean[k];
           if (has_change) across = mul_add(factors[b].change[j], factors[c].change[k], across);
-#pragma GCC unroll 5
+          RIDGEPOINT_UNROLL(5)
           for (int i = 0; i < flows; ++i) {
             node[a] = i, node[b] = j, node[c] = k;
             add(is_charge ? density_component : a, node, factors[a].flow[i], across);

@@ -26,24 +26,24 @@ KOKKOS_FORCEINLINE_FUNCTION FieldsAtParticle<V> gather(const T* fields, const La
 
   const T* const first = fields + (cell - order / 2 * lattice.step(1, 1, 1)) * field_width;
   FieldsAtParticle<V> gathered{};
-#pragma GCC unroll 4
+  RIDGEPOINT_UNROLL(4)
   for (int k = 0; k <= order; ++k) {
     FieldsAtParticle<V> plane{};
-#pragma GCC unroll 4
+    RIDGEPOINT_UNROLL(4)
     for (int j = 0; j <= order; ++j) {
       const T* const nodes = first + lattice.step(0, j, k) * field_width;
-#pragma GCC unroll 6
+      RIDGEPOINT_UNROLL(6)
       for (int c = 0; c < field_components; ++c) {
         if (!touches(c, 1, j) || !touches(c, 2, k)) continue;
         V row{};
-#pragma GCC unroll 4
+        RIDGEPOINT_UNROLL(4)
         for (int i = 0; i <= order; ++i) {
           if (touches(c, 0, i)) add(c, 0, i, V(nodes[i * field_width + c]), row);
         }
         add(c, 1, j, row, plane[c]);
       }
     }
-#pragma GCC unroll 6
+    RIDGEPOINT_UNROLL(6)
     for (int c = 0; c < field_components; ++c) {
       if (touches(c, 2, k)) add(c, 2, k, plane[c], gathered[c]);
     }

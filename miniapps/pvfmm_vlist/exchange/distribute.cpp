@@ -15,16 +15,17 @@ struct Cut {
   Index count;
 };
 
-/// Where each rank's share begins among this rank's sorted particles, and where the last ends. All
-/// ranks descend together into the boxes that have to be cut, until those are small.
+/// Where the share of every `stride` ranks begins among this rank's sorted particles, and where the
+/// last ends. All ranks descend together into the boxes that have to be cut, until those are small.
 std::vector<std::size_t> find_cuts(const Comm& comm, std::span<const Particle> particles,
-                                   Index max_per_leaf) {
+                                   Index max_per_leaf, int stride) {
   const Index total = comm.sum(std::ssize(particles));
   const Index small = std::max(max_per_leaf, total / comm.size() / 16);
-  std::vector<Index> ideal(comm.size());
-  for (int rank = 0; rank < comm.size(); ++rank) ideal[rank] = part_begin(total, comm.size(), rank);
+  std::vector<Index> ideal;
+  for (int rank = 0; rank < comm.size(); rank += stride)
+    ideal.push_back(part_begin(total, comm.size(), rank));
 
-  std::vector<std::size_t> begins(comm.size() + 1, particles.size());
+  std::vector<std::size_t> begins(ideal.size() + 1, particles.size());
   for (std::vector<Cut> cuts{{Octant(), 0, total}}; !cuts.empty();) {
     std::vector<Cut> children;
     std::vector<Index> counts;
@@ -49,19 +50,27 @@ std::vector<std::size_t> find_cuts(const Comm& comm, std::span<const Particle> p
   return begins;
 }
 
-}  // namespace
-
-void sort_over_ranks(const Comm& comm, std::vector<Particle>& particles, Index max_per_leaf) {
-  sort_by_key(particles);
-  if (comm.size() == 1) return;
-  const std::vector<std::size_t> begins = find_cuts(comm, particles, max_per_leaf);
+void deal_to_groups(const Comm& comm, std::vector<Particle>& particles, Index max_per_leaf,
+                    int group_size) {
+  const std::vector<std::size_t> begins = find_cuts(comm, particles, max_per_leaf, group_size);
   MessageSpans<Particle> shares;
-  for (int rank = 0; rank < comm.size(); ++rank) {
-    if (begins[rank] < begins[rank + 1])
-      shares[rank] = std::span(particles).subspan(begins[rank], begins[rank + 1] - begins[rank]);
+  for (int n = 0; n + 1 < std::ssize(begins); ++n) {
+    if (begins[n] == begins[n + 1]) continue;
+    shares[contact_in(comm, n, group_size)] =
+        std::span(particles).subspan(begins[n], begins[n + 1] - begins[n]);
   }
   particles = joined(sparse_exchange(comm, shares));
   sort_by_key(particles);
+}
+
+}  // namespace
+
+void sort_over_ranks(const Comm& comm, std::vector<Particle>& particles, Index max_per_leaf,
+                     int group_size) {
+  sort_by_key(particles);
+  if (comm.size() > group_size) deal_to_groups(comm, particles, max_per_leaf, group_size);
+  const Comm group = comm.split(comm.rank() / group_size);
+  if (group.size() > 1) deal_to_groups(group, particles, max_per_leaf, 1);
 }
 
 void share_work(const Comm& comm, std::span<const double> work, std::vector<BoxRecord>& leaves,
@@ -78,12 +87,6 @@ void share_work(const Comm& comm, std::span<const double> work, std::vector<BoxR
   }
   leaves = joined(sparse_exchange(comm, leaves_for));
   particles = joined(sparse_exchange(comm, particles_for));
-}
-
-Ownership find_ownership(const Comm& comm, std::span<const Particle> particles) {
-  Ownership::Share share;
-  if (!particles.empty()) share = {particles.front().key, particles.back().key, false};
-  return {comm.allgather(share), comm.rank()};
 }
 
 }  // namespace ridgepoint::fmm

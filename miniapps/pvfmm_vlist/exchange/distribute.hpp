@@ -4,20 +4,20 @@
 #include <vector>
 
 #include "common/parallel/comm.hpp"
+#include "miniapps/pvfmm_vlist/exchange/ownership.hpp"
 #include "miniapps/pvfmm_vlist/tree/octree.hpp"
-#include "miniapps/pvfmm_vlist/tree/ownership.hpp"
 #include "miniapps/pvfmm_vlist/tree/particle.hpp"
 
 namespace ridgepoint::fmm {
 
 /// Sorts over all ranks, into nearly equal shares. A box with at most `max_per_leaf` particles
-/// ends up whole on one rank.
-void sort_over_ranks(const Comm& comm, std::vector<Particle>& particles, Index max_per_leaf);
+/// ends up whole on one rank. It sorts first among the groups of ownership.hpp, and then within
+/// each.
+void sort_over_ranks(const Comm& comm, std::vector<Particle>& particles, Index max_per_leaf,
+                     int group_size);
 
 /// Moves leaves and their particles, so that each rank has the same share of the `work`.
 void share_work(const Comm& comm, std::span<const double> work, std::vector<BoxRecord>& leaves,
                 std::vector<Particle>& particles);
-
-Ownership find_ownership(const Comm& comm, std::span<const Particle> particles);
 
 }  // namespace ridgepoint::fmm

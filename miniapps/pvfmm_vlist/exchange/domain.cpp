@@ -27,7 +27,7 @@ Cube bounding_cube(const Comm& comm, const Points& points) {
 }
 
 std::vector<Particle> sorted_particles(const Comm& comm, const Points& points, const Cube& cube,
-                                       Index max_per_leaf) {
+                                       Index max_per_leaf, int group_size) {
   const Region region("sort");
   const auto targets = points.targets.value_or(std::span<const Point>());
   auto particles = huge_vector<Particle>(std::ssize(points.sources) + std::ssize(targets));
@@ -44,17 +44,18 @@ std::vector<Particle> sorted_particles(const Comm& comm, const Points& points, c
   };
   add(points.sources, points.targets ? Role::source : Role::both, particles.data());
   add(targets, Role::target, particles.data() + points.sources.size());
-  sort_over_ranks(comm, particles, max_per_leaf);
+  sort_over_ranks(comm, particles, max_per_leaf, group_size);
   return particles;
 }
 
 std::vector<BoxRecord> leaves_by_work(const Comm& comm, std::vector<Particle>& particles,
-                                      Index max_per_leaf, const Costs& costs) {
+                                      Index max_per_leaf, const Costs& costs, int group_size) {
   const Region region("refine");
-  std::vector<BoxRecord> leaves = balanced_leaves(comm, particles, max_per_leaf);
+  const Ownership ownership(comm, particles, group_size);
+  std::vector<BoxRecord> leaves = balanced_leaves(comm, ownership, particles, max_per_leaf);
   if (comm.size() == 1) return leaves;
   const Region partition("partition");
-  const Octree tree = essential_tree(comm, find_ownership(comm, particles), leaves);
+  const Octree tree = essential_tree(comm, ownership, leaves);
   const Lists lists = make_lists(tree, std::llround(costs.surface_points));
   share_work(comm, leaf_work(tree, lists, costs), leaves, particles);
   return leaves;
@@ -99,12 +100,12 @@ struct BoxRoutes {
   }
 
   [[nodiscard]] Route bringing(std::vector<NodeId> wanted) const {
+    const auto box_of = [&](NodeId id) { return tree[id].octant; };
     Messages<Octant> names;
     Messages<Index> copies;
-    for (const NodeId id : ghosts(std::move(wanted))) {
-      const int owner = ownership.owner(tree[id].octant).value_or(0);
-      names[owner].push_back(tree[id].octant);
-      copies[owner].push_back(id);
+    for (const auto& [owner, ids] : ownership.by_owner(ghosts(std::move(wanted)), box_of)) {
+      std::ranges::transform(ids, std::back_inserter(names[owner]), box_of);
+      copies[owner].assign(ids.begin(), ids.end());
     }
     return Route::asking_for(comm, names, std::move(copies),
                              [&](const Octant& box) { return tree.find(box); });
@@ -184,14 +185,16 @@ void place_leaves(Domain& domain, const std::vector<NodeId>& ghosts) {
 
 }  // namespace
 
-Domain make_domain(const Comm& comm, const Points& points, Index max_per_leaf, const Costs& costs) {
+Domain make_domain(const Comm& comm, const Points& points, Index max_per_leaf, const Costs& costs,
+                   int group_size) {
   const Region region("tree");
   const Cube cube = bounding_cube(comm, points);
-  std::vector<Particle> particles = sorted_particles(comm, points, cube, max_per_leaf);
-  const std::vector<BoxRecord> leaves = leaves_by_work(comm, particles, max_per_leaf, costs);
+  std::vector<Particle> particles = sorted_particles(comm, points, cube, max_per_leaf, group_size);
+  const std::vector<BoxRecord> leaves =
+      leaves_by_work(comm, particles, max_per_leaf, costs, group_size);
 
   const Region lists_region("lists");
-  const Ownership ownership = find_ownership(comm, particles);
+  const Ownership ownership(comm, particles, group_size);
   const Octree tree = essential_tree(comm, ownership, leaves);
   const BoxRoutes routes{comm, tree, ownership};
   Lists lists = make_lists(tree, std::llround(costs.surface_points));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/parallel/route.hpp"
+#include "miniapps/pvfmm_vlist/exchange/ownership.hpp"
 #include "miniapps/pvfmm_vlist/tree/costs.hpp"
 #include "miniapps/pvfmm_vlist/tree/cube.hpp"
 
@@ -62,6 +63,7 @@ struct Domain {
 };
 
 /// There must be a source on some rank. Collective.
-Domain make_domain(const Comm& comm, const Points& points, Index max_per_leaf, const Costs& costs);
+Domain make_domain(const Comm& comm, const Points& points, Index max_per_leaf, const Costs& costs,
+                   int group_size = ranks_in_a_group);
 
 }  // namespace ridgepoint::fmm

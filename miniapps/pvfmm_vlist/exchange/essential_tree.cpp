@@ -20,9 +20,8 @@ std::vector<BoxRecord> own_boxes(const Comm& comm, const Ownership& ownership,
   }
   for (int level = comm.max(deepest); level > 0; --level) {
     std::ranges::sort(levels[level], {}, &BoxRecord::octant);
-    Messages<BoxRecord> children;
-    for (const BoxRecord& box : levels[level])
-      children[ownership.owner(box.octant.parent()).value_or(0)].push_back(box);
+    const auto children =
+        ownership.by_owner(levels[level], [](const BoxRecord& box) { return box.octant.parent(); });
     std::vector<BoxRecord>& above = levels[level - 1];
     for (const BoxRecord& child : joined(sparse_exchange(comm, children))) {
       if (above.empty() || above.back().octant != child.octant.parent())
@@ -52,9 +51,7 @@ class Inquiry {
   }
 
   void ask(const Octant& box) {
-    const auto owner = ownership_.owner(box);
-    if (owner && owner != comm_.rank() && asked_.insert(box).second)
-      questions_[*owner].push_back(box);
+    if (!ownership_.is_private(box) && asked_.insert(box).second) questions_.push_back(box);
   }
 
   /// If the box is known to have any.
@@ -67,8 +64,10 @@ class Inquiry {
 
   /// An empty box gets no answer. Collective.
   void get_answers() {
+    Messages<Octant> questions = ownership_.by_owner(std::exchange(questions_, {}));
+    questions.erase(comm_.rank());
     Messages<BoxRecord> replies;
-    for (const auto& [rank, boxes] : sparse_exchange(comm_, std::exchange(questions_, {}))) {
+    for (const auto& [rank, boxes] : sparse_exchange(comm_, questions)) {
       for (const Octant& box : boxes) {
         if (const BoxRecord* const record = find_own(box)) replies[rank].push_back(*record);
       }
@@ -94,7 +93,7 @@ class Inquiry {
   const Ownership& ownership_;
   std::span<const BoxRecord> own_;
   std::set<Octant> asked_;
-  Messages<Octant> questions_;
+  std::vector<Octant> questions_;
   std::map<Octant, BoxRecord> answers_;
 };
 

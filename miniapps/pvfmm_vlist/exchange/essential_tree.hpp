@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/parallel/comm.hpp"
+#include "miniapps/pvfmm_vlist/exchange/ownership.hpp"
 #include "miniapps/pvfmm_vlist/tree/octree.hpp"
-#include "miniapps/pvfmm_vlist/tree/ownership.hpp"
 
 namespace ridgepoint::fmm {
 

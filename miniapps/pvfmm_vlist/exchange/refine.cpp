@@ -28,17 +28,13 @@ Messages<Octant> touched_above(const std::set<Octant>& boxes, const Ownership& o
       if (const auto other = box.parent().colleague(step)) touched.insert(*other);
     }
   }
-  Messages<Octant> messages;
-  for (const Octant& box : touched) {
-    if (const auto owner = ownership.owner(box)) messages[*owner].push_back(box);
-  }
-  return messages;
+  return ownership.by_owner(touched);
 }
 
 }  // namespace
 
-std::vector<BoxRecord> balanced_leaves(const Comm& comm, Particles particles, Index max_per_leaf) {
-  const Ownership ownership = find_ownership(comm, particles);
+std::vector<BoxRecord> balanced_leaves(const Comm& comm, const Ownership& ownership,
+                                       Particles particles, Index max_per_leaf) {
   SplitBoxes split;
   int deepest = 0;
   walk(Octant(), particles, [&](const Octant& box, Particles own) {

@@ -8,9 +8,13 @@
 //   the kernel's table    [layer][offset][tensor component] lines
 #pragma once
 
+#include "common/parallel/device.hpp"
 #include "miniapps/pvfmm_vlist/tree/octant.hpp"
 
 namespace ridgepoint::fmm {
+
+/// Of the targets' spectra: enough to fill a GPU.
+inline constexpr Index least_numbers_in_a_block = is_gpu_build ? 1 << 25 : 0;
 
 /// A target lies up to three boxes from a source on each axis. The table has zeros where they
 /// touch.

@@ -115,8 +115,7 @@ class DeviceVList {
       : transforms_(layout_for<Real>(quantity, order, variant)),
         product_(std::get<ProductFunction<Real>>(variant.product)) {
     const SpectrumLayout& layout = transforms_.layout;
-    constexpr Index spectra_of_a_batch = is_gpu_build ? 1 << 25 : 0;  // enough to fill a GPU
-    const Index block = std::max(options.block, spectra_of_a_batch / layout.group_pitch());
+    const Index block = std::max(options.block, least_numbers_in_a_block / layout.group_pitch());
     Plan plan = make_plan(tree, lists, layout, Terms::links, block);
     if (plan.steps.empty()) return;
     sources_ = zeroed_view<Real>("source_spectra", plan.slots * layout.group_pitch());

@@ -135,7 +135,7 @@ struct Awp {
                          next_shear<1, 2>(at),
                          next_shear<0, 2>(at),
                          next_shear<0, 1>(at)};
-#pragma GCC unroll 6
+      RIDGEPOINT_UNROLL(6)
       for (int n = 0; n < 6; ++n) at.store(sxx + n, s[n]);
     }
   }

@@ -106,6 +106,36 @@ Tiles choose_tiles(const Config& config, const Idiom& idiom, Schedule schedule,
 
 }  // namespace
 
+std::map<int, Index3> Plan::halo_depths(Index loop) const {
+  std::map<int, Index3> depths;
+  for (int array = 0; array < idiom.array_count(); ++array) {
+    const model::Access* const access = idiom.access(loop, array);
+    const Index reads = access != nullptr ? std::ssize(access->reads) : 0;
+    const bool wavefront = variant.schedule == Schedule::wavefront;
+    const bool needed = wavefront ? idiom.in_place || reads > 0 : reads > 1;
+    if (!needed || !idiom.evolves(array)) continue;
+    depths[array] = halo;
+    if (wavefront && !idiom.in_place && array == next) {  // read only where it is overwritten
+      for (int axis = 0; axis < 3; ++axis) depths[array][axis] -= idiom.reaches()[axis];
+    }
+  }
+  return depths;
+}
+
+double Plan::relative_cost(int rank) const {
+  if (variant.schedule != Schedule::wavefront) return 1;
+  const Box box = ranks.box(rank);
+  const Index3 reach = idiom.reaches();
+  const Index stages = tiles.steps * idiom.loop_count();
+  Index updates = 0;
+  for (Index left = 0; left < stages; ++left) {
+    updates += intersect(box.grown({left * reach[0], left * reach[1], left * reach[2]}),
+                         box_of(ranks.points))
+                   .size();
+  }
+  return static_cast<double>(updates) / static_cast<double>(stages * box.size());
+}
+
 Plan make_plan(const Config& config, const Idiom& idiom, const Variant& variant,
                const Index3& points, const Workers& workers) {
   require_offer(variant, idiom);

@@ -1,6 +1,8 @@
 // How one idiom is run on one grid: its ranks, tiles and halos. Plain arithmetic, without MPI.
 #pragma once
 
+#include <map>
+
 #include "common/parallel/decomposition.hpp"
 #include "common/parallel/layout.hpp"
 #include "miniapps/stencil_idioms/config/config.hpp"
@@ -18,6 +20,13 @@ struct Plan {
   Tiles tiles;  ///< `steps` is 1 but for a wavefront
   Index3 halo;
   Layout layout;
+
+  /// The arrays whose halos are filled before a loop, or before a wavefront, and how deep.
+  [[nodiscard]] std::map<int, Index3> halo_depths(Index loop) const;
+
+  /// The points that a rank updates, over those that it owns. A wavefront repeats some of its
+  /// neighbours' work.
+  [[nodiscard]] double relative_cost(int rank) const;
 
   /// Without halos and padding.
   [[nodiscard]] double working_set() const {

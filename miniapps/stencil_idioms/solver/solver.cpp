@@ -35,20 +35,10 @@ void Solver<Real>::start(const Comm& comm) {
 
 template <class Real>
 std::vector<HaloField<Real>> Solver<Real>::halos_for(Index stage) const {
-  const Idiom& idiom = plan_.idiom;
+  const int loops = plan_.idiom.loop_count();
   std::vector<HaloField<Real>> fields;
-  for (int array = 0; array < idiom.array_count(); ++array) {
-    const model::Access* const access = idiom.access(stage % idiom.loop_count(), array);
-    const Index reads = access != nullptr ? std::ssize(access->reads) : 0;
-    const bool wavefront = plan_.variant.schedule == Schedule::wavefront;
-    const bool needed = wavefront ? idiom.in_place || reads > 0 : reads > 1;
-    if (!needed || !idiom.evolves(array)) continue;
-    Index3 depth = plan_.halo;
-    if (wavefront && !idiom.in_place && array == next) {  // read only where it is overwritten
-      for (int axis = 0; axis < 3; ++axis) depth[axis] -= idiom.reaches()[axis];
-    }
-    fields.push_back({state_.span(stage / idiom.loop_count(), array), depth});
-  }
+  for (const auto& [array, depth] : plan_.halo_depths(stage % loops))
+    fields.push_back({state_.span(stage / loops, array), depth});
   return fields;
 }
 

@@ -38,7 +38,6 @@ Domains::Domains(const Comm& comm, int count, int planes)
 /// slots from the last to the first, so that the gaps are filled by particles that have been dealt
 /// with.
 void Domains::exchange(Particles& particles) {
-  constexpr Index slots_a_round = is_gpu_build ? 1 << 21 : 1 << 15;
   if (round.size() == 1) return;
   const Region region("exchange", Region::Kind::communication);
   Index end = particles.count;

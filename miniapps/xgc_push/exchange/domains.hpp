@@ -9,6 +9,8 @@
 namespace ridgepoint::xgc {
 
 struct Domains {
+  static constexpr Index slots_a_round = is_gpu_build ? 1 << 21 : 1 << 15;  ///< of exchange()
+
   /// Collective.
   Domains(const Comm& comm, int count, int planes);
 

@@ -53,7 +53,7 @@ KOKKOS_FORCEINLINE_FUNCTION Flux<Real> flux_in(const FluxGrid& map, const Cell<R
   Real y = value;
   Real xy = x;
   Real half_yy = value;
-#pragma GCC unroll 3
+  RIDGEPOINT_UNROLL(3)
   for (int j = 2; j >= 0; --j) {
     const std::array<Real, 3> next = across(j);
     value = mul_add(value, cell.y, next[0]);

@@ -10,9 +10,11 @@
 namespace ridgepoint::fmm {
 namespace {
 
-Domain domain_of(const Comm& comm, Distribution distribution, Index count, Index max_per_leaf) {
+Domain domain_of(const Comm& comm, Distribution distribution, Index count, Index max_per_leaf,
+                 int group_size = ranks_in_a_group) {
   const ParticleSet set = cloud(comm, distribution, count);
-  return make_domain(comm, {set.positions}, max_per_leaf, Costs(Quantity::potential, 4));
+  return make_domain(comm, {set.positions}, max_per_leaf, Costs(Quantity::potential, 4),
+                     group_size);
 }
 
 bool touch(const Octant& a, const Octant& b) {

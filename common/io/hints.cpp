@@ -1,0 +1,44 @@
+#include "common/io/hints.hpp"
+
+#include <cstdlib>
+
+#include "common/base/error.hpp"
+#include "common/base/text.hpp"
+
+namespace ridgepoint {
+namespace {
+
+IoHints read_hints() {
+  IoHints hints;
+  const char* const text = std::getenv("RIDGEPOINT_IO_HINTS");  // NOLINT(concurrency-mt-unsafe)
+  if (text == nullptr || trim(text).empty()) return hints;
+  MPI_Info_create(&hints.info);
+  for (const std::string& hint : split(text, ',')) {
+    const auto parts = split(hint, '=');
+    const std::string key(trim(parts.front()));
+    const std::string value(trim(parts.back()));
+    if (parts.size() != 2 || key.empty() || value.empty() || key.size() >= MPI_MAX_INFO_KEY ||
+        value.size() >= MPI_MAX_INFO_VAL) {
+      throw bad_input(
+          "RIDGEPOINT_IO_HINTS: '{}' is not a hint; write KEY=VALUE, with commas between hints",
+          hint);
+    }
+    MPI_Info_set(hints.info, key.c_str(), value.c_str());
+    if (key != "striping_unit") continue;
+    const double bytes = parse_number(value).value_or(0);
+    if (!(bytes >= 1 && bytes < 1e10))
+      throw bad_input("RIDGEPOINT_IO_HINTS: striping_unit must be a number of bytes, not '{}'",
+                      value);
+    hints.stripe_bytes = static_cast<Index>(bytes);
+  }
+  return hints;
+}
+
+}  // namespace
+
+const IoHints& io_hints() {
+  static const IoHints hints = read_hints();
+  return hints;
+}
+
+}  // namespace ridgepoint

@@ -7,9 +7,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import crowded
 import galerkin
 import modelling
 import multipole
+import network
 import plasma
 import reporting
 import seismic
@@ -63,6 +65,17 @@ def add_seismic(add: AddCommand) -> None:
     command.add_argument("--folder", type=Path, help="for the model; by default a temporary one")
     add(seismic.flagship)
     add(seismic.regions)
+
+
+def add_many_ranks(add: AddCommand) -> None:
+    command = add(crowded.busy)
+    command.add_argument("--cases", nargs="+", choices=crowded.CASES, default=crowded.CASES)
+    add_numbers(command, ranks=192, repeats=2)
+    for each, delays in ((network.overlap, [0, 0.2, 0.5, 1]), (network.forecasts, [1, 4])):
+        command = add(each)
+        command.add_argument("--delays", type=float, nargs="+", default=delays, metavar="MS")
+        add_numbers(command, repeats=3)
+    command.add_argument("--apps", nargs="+", choices=network.CASES, default=network.CASES)
 
 
 def add_multipole(add: AddCommand) -> None:
@@ -135,6 +148,7 @@ def main() -> None:
         return command
 
     add_seismic(add)
+    add_many_ranks(add)
     add_multipole(add)
     add_galerkin(add)
     add_plasma(add)

@@ -2,6 +2,7 @@
 // Kokkos tool it acts in the region FAULT_REGION; preloaded, in a file's first collective write.
 //
 //   delay   each parallel loop directly in the region takes 30 ms longer
+//   turns   the same, but on one rank after another, whatever FAULT_RANK is
 //   error   an exception as the region begins, or an error from the write
 //   kill    SIGKILL, at the same points
 //   crash   preloaded: SIGKILL before the rename or removal number FAULT_COUNT in FAULT_FOLDER
@@ -35,6 +36,15 @@ bool is_planted(const char* fault) {
   MPI_Finalized(&is_over);
   if (is_over == 0) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   return variable("FAULT") == fault && std::to_string(rank) == variable("FAULT_RANK");
+}
+
+bool has_its_turn() {
+  static int loops = 0;
+  int rank = 0;
+  int ranks = 1;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  return loops++ % ranks == rank;
 }
 
 void count_change(const std::string& file) {
@@ -79,8 +89,8 @@ void kokkosp_pop_profile_region() { open_regions.pop_back(); }
 
 void kokkosp_begin_parallel_for(const char* /*label*/, std::uint32_t /*device*/,
                                 std::uint64_t* /*kernel*/) {
-  if (is_planted("delay") && !open_regions.empty() &&
-      open_regions.back() == variable("FAULT_REGION"))
+  if (open_regions.empty() || open_regions.back() != variable("FAULT_REGION")) return;
+  if (is_planted("delay") || (variable("FAULT") == "turns" && has_its_turn()))
     std::this_thread::sleep_for(std::chrono::milliseconds(30));
 }
 }

@@ -12,7 +12,8 @@ void make_room(Mirrored<char>& buffer, Index bytes) {
   if (bytes <= buffer.size()) return;
   const Index spare = buffer.size() == 0 ? 0 : bytes / 8;
   buffer = {};
-  buffer = Mirrored(device_view<char>("messages", bytes + spare));
+  // Zeroed, so that the first step does not have to fault its pages in.
+  buffer = Mirrored(zeroed_view<char>("messages", bytes + spare));
 }
 
 /// The part that MPI gets.

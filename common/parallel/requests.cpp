@@ -35,6 +35,10 @@ void Requests::send(std::span<const std::byte> data, int to, int tag, const Regi
 
 void Requests::progress() {
   if (requests_.empty() || !job_spans_nodes()) return;
+  // A call may poll every connection, or give the core away.
+  using namespace std::chrono_literals;
+  if (Timeline::Clock::now() < last_poll_ + 100us) return;
+  last_poll_ = Timeline::Clock::now();
   int done = 0;
   MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &done, MPI_STATUSES_IGNORE);
   if (done != 0) complete();

@@ -34,6 +34,7 @@ class Requests {
   Comm comm_;
   std::vector<MPI_Request> requests_;
   std::chrono::steady_clock::time_point first_call_;
+  std::chrono::steady_clock::time_point last_poll_;
 };
 
 }  // namespace ridgepoint

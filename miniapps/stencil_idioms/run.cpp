@@ -124,10 +124,13 @@ Description plan(Job& job, int ranks) {
 }
 
 Loads loads(Job& job, int ranks) {
-  const Config config = job.comm().together([&] { return read_config(job.deck()); });
-  if (config.sweep)
+  const auto config =
+      std::make_shared<Config>(job.comm().together([&] { return read_config(job.deck()); }));
+  if (config->sweep)
     throw job.comm().shared(bad_input("--loads describes one grid; remove 'sweep' from the deck"));
-  return loads_of(plan_for(job, config, ranks, 0));
+  // The plan refers to the configuration's idiom.
+  return
+      [config, plan = plan_for(job, *config, ranks, 0)](int rank) { return load_of(plan, rank); };
 }
 
 }  // namespace ridgepoint::idioms

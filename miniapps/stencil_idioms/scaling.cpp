@@ -14,19 +14,17 @@ std::vector<std::string> grow(const deck::Node& deck, Index factor) {
   return {grown_setting("grid.points", config.points, factors)};
 }
 
-Loads loads_of(const Plan& plan) {
-  return [plan](int rank) {
-    const auto points = static_cast<double>(plan.ranks.box(rank).size());
-    RankLoad load{.work = points, .relative_cost = plan.relative_cost(rank)};
-    const bool is_wavefront = plan.variant.schedule == Schedule::wavefront;
-    for (int loop = 0; loop < (is_wavefront ? 1 : plan.idiom.loop_count()); ++loop) {
-      std::vector<Index3> depths;
-      for (const auto& [array, depth] : plan.halo_depths(loop)) depths.push_back(depth);
-      load.add_round(halo_messages(plan.ranks, rank, depths, HaloShape::full), plan.value_bytes,
-                     1 / static_cast<double>(plan.tiles.steps));
-    }
-    return load;
-  };
+RankLoad load_of(const Plan& plan, int rank) {
+  const auto points = static_cast<double>(plan.ranks.box(rank).size());
+  RankLoad load{.work = points, .relative_cost = plan.relative_cost(rank)};
+  const bool is_wavefront = plan.variant.schedule == Schedule::wavefront;
+  for (int loop = 0; loop < (is_wavefront ? 1 : plan.idiom.loop_count()); ++loop) {
+    std::vector<Index3> depths;
+    for (const auto& [array, depth] : plan.halo_depths(loop)) depths.push_back(depth);
+    load.add_round(halo_messages(plan.ranks, rank, depths, HaloShape::full), plan.value_bytes,
+                   1 / static_cast<double>(plan.tiles.steps));
+  }
+  return load;
 }
 
 }  // namespace ridgepoint::idioms

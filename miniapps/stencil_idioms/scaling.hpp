@@ -8,6 +8,6 @@ namespace ridgepoint::idioms {
 
 std::vector<std::string> grow(const deck::Node& deck, Index factor);
 
-Loads loads_of(const Plan& plan);
+RankLoad load_of(const Plan& plan, int rank);
 
 }  // namespace ridgepoint::idioms

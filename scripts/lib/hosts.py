@@ -25,8 +25,8 @@ TUNSETIFF, IFF_TAP, IFF_NO_PI = 0x400454CA, 0x0002, 0x1000
 AGENT = """#!/bin/sh
 host=$1
 shift
-exec nsenter --net="{folder}/$host" taskset -c "$(cat "{folder}/$host.cores")" unshare --uts --mount \\
-  sh -c "hostname $host && mount -t tmpfs none /dev/shm && $*"
+exec nsenter --net="{folder}/$host" taskset -c "$(cat "{folder}/$host.cores")" \\
+  unshare --uts --mount sh -c "hostname $host && mount -t tmpfs none /dev/shm && $*"
 """
 
 
@@ -48,7 +48,9 @@ def relay(first: int, second: int, delay: float) -> None:
         while True:
             timeout = max(queue[0][0] - time.monotonic(), 0) if queue else None
             for tap in select.select([first, second], [], [], timeout)[0]:
-                queue.append((time.monotonic() + delay, first + second - tap, os.read(tap, 2 * MTU)))
+                queue.append(
+                    (time.monotonic() + delay, first + second - tap, os.read(tap, 2 * MTU))
+                )
             while queue and queue[0][0] <= time.monotonic():
                 os.write(*queue.popleft()[1:])
 

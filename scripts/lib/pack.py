@@ -52,7 +52,7 @@ def add_programs(programs: list[Path], pack: Path) -> None:
 
 
 def add_case(program: Path, pack: Path) -> None:
-    """A GPU may round otherwise than a CPU, so a checksum counts only if there is no other answer."""
+    """A GPU may round otherwise than a CPU, so a checksum is only the last resort."""
     deck, out = pack / "small" / f"{program.name}.yaml", pack.parent / program.name
     deck.write_text(json.loads(output_of(program, "--describe"))["self_test"]["deck"])
     output_of(program, deck, "--variant=reference", "--out", out)

@@ -1,10 +1,11 @@
 import pytest
+from decks import DECKS
 from pages import in_browser, report
 from programs import execute, long_case, small_deck
 from records import write_record
 from tool import SANDY_BRIDGE, refusal, results, write
 
-NETWORK = "--machine", SANDY_BRIDGE, "--latency-us=2", "--bandwidth-gbs=5"
+NETWORK = "--machine", SANDY_BRIDGE, "--latency-us=2", "--bandwidth-gbs=5", "--ranks-per-node=1"
 
 SEISMIC = small_deck(
     grid={"points": [41, 39, 43], "spacing": [10, 10, 10]}, time={"steps": 4}, scheme={"order": 6}
@@ -30,6 +31,38 @@ def assert_forecast_is_exact(run, deck, tmp_path):
     assert forecast["work"] == pytest.approx(record["results"].get("points") or 25 * 27 * 33)
 
 
+def test_the_messages_of_ghost_zones_are_those_of_a_real_run(iwave, tmp_path):
+    deck = SEISMIC | {"tiles": {"steps": 1}, "parallel": {"decomposition": [2, 2, 2]}}
+    run = iwave(deck, ranks=8)
+    assert not any(region["path"] == "step/rim" for region in run.record["regions"])
+    assert_forecast_is_exact(run, deck, tmp_path)
+
+
+@pytest.mark.parametrize("variant", ["reference", "tuned"])
+def test_stencil_messages_are_those_of_a_real_run(idioms, tmp_path, variant):
+    deck = {"kernel": "wave25", "grid": {"points": [40, 130, 140]}, "time": {"steps": 4}}
+    assert_forecast_is_exact(idioms(deck, f"--variant={variant}", ranks=4), deck, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("app", "changes", "within"),
+    [
+        ("dg", {}, 0.01),
+        ("xgc", {"particles": {"count": 4000}, "time": {"dt": 5e-9, "steps": 3}}, 0.3),
+        ("fmm", {"particles": {"distribution": "uniform", "count": 16000}}, 0.4),
+    ],
+)
+def test_estimated_bytes_are_near_those_of_a_real_run(request, tmp_path, app, changes, within):
+    (name,) = (name for name in DECKS if app in name)
+    deck = DECKS[name] | changes
+    run = request.getfixturevalue(app)(deck, ranks=4)
+    options = "--ranks=4", "--run", run.folder, name, write(tmp_path / "deck.yaml", deck)
+    (forecast,) = results("forecast", *NETWORK, *options)["counts"]
+    (loop,) = (region for region in run.record["regions"] if region["kind"] == "loop")
+    assert forecast["estimated"]
+    assert forecast["bytes"] == pytest.approx(loop["mpi_bytes"] / loop["calls"], rel=within)
+
+
 @pytest.mark.parametrize("ranks", [8, 27, long_case(192)])
 def test_seismic_messages_are_those_of_a_real_run(iwave, tmp_path, ranks):
     run = iwave(SEISMIC, "--trace", ranks=ranks)
@@ -50,18 +83,37 @@ def test_plasma_messages_are_those_of_a_real_run(pic, tmp_path, ranks, scheme):
 
 
 def test_times_follow_from_work_and_messages(tmp_path):
-    """A point costs 10 ns. An inner rank sends 3 planes of floats over 6 faces, twice a step."""
-    run = write_record(tmp_path / "run", {"kernel": 1}, variant="simd")
-    cube = {"points": [40, 40, 40], "spacing": [10, 10, 10]}
-    deck = write(tmp_path / "deck.yaml", SEISMIC | {"grid": cube, "boundaries": {"pml_points": 0}})
-    options = *NETWORK, "--run", run, "--weak", "--ranks=1,64,100000", "iwave_asg", deck
-    one, _, many = results("forecast", *options)["counts"]
-    _, some, _ = results("forecast", *options, "--set=parallel.decomposition=[4,4,4]")["counts"]
-    work, messages = 40**3 * 1e-8, 12 * (2e-6 + 3 * 40**2 * 4 / 5e9)
-    assert (one["step_seconds"], one["efficiency"]) == pytest.approx((work, 1))
-    assert some["step_seconds"] == pytest.approx(work + messages)
-    assert many["efficiency"] == pytest.approx(work / (work + messages), rel=0.05)
+    """A point costs 10 ns. An inner rank sends one plane of doubles over 4 faces, and its edges,
+    in one round. A byte costs 0.25 ns to pack, and 0.2 ns on the network."""
+    run = write_record(tmp_path / "run", {"kernel": 1}, variant="reference", app="stencil_idioms")
+    deck = {"kernel": "point7", "precision": "double", "grid": {"points": [50, 120, 120]}}
+    options = (
+        *NETWORK,
+        "--run",
+        run,
+        "--ranks=1,9",
+        "stencil_idioms",
+        write(tmp_path / "d.yaml", deck),
+    )
+    one, nine = results("forecast", *options)["counts"]
+    work, sent = 50 * 40 * 40 * 1e-8, 8 * 50 * (4 * 40 + 4)
+    assert (one["step_seconds"], one["efficiency"]) == pytest.approx((9 * work, 1))
+    assert nine["step_seconds"] == pytest.approx(work + 2e-6 + sent * 4.5e-10)
+    _, nine = results("forecast", "--eager-kb=1", *options)["counts"]
+    assert nine["step_seconds"] == pytest.approx(work + 6e-6 + sent * 4.5e-10)
     assert execute("ridgepoint", "forecast", *options).stdout.startswith("FORECAST")
+
+
+def test_overlap_hides_a_latency_of_less_than_half_a_step(tmp_path):
+    run = write_record(tmp_path / "run", {"kernel": 1}, variant="fused")
+    deck = write(tmp_path / "deck.yaml", SEISMIC)
+
+    def step(latency):
+        options = *NETWORK, f"--latency-us={latency}", "--run", run, "--weak", "--ranks=100000"
+        return results("forecast", *options, "iwave_asg", deck)["counts"][0]["step_seconds"]
+
+    assert step(2) == step(30)
+    assert 6e-3 < step(3000) < 6e-3 + step(2)  # two rounds, each partly hidden
 
 
 def test_what_cannot_be_forecast_is_refused(tmp_path):

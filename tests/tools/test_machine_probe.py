@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 from programs import ROOT, SERIAL, execute
@@ -11,7 +12,16 @@ from tool import refusal, results
 @pytest.mark.parametrize(("ranks", "threads"), [(1, 1 if SERIAL else 2), (3, 1)])
 def test_its_file_serves_the_models(tmp_path, idioms, ranks, threads):
     file = tmp_path / "machine.json"
-    run = execute("machine_probe", "--out", file, "--seconds", "0.5", ranks=ranks, threads=threads)
+    run = execute(
+        "machine_probe",
+        "--out",
+        file,
+        "--allow-busy",
+        "--seconds",
+        "0.5",
+        ranks=ranks,
+        threads=threads,
+    )
     assert run.status == 0, run.stderr
     machine = json.loads(file.read_text())
     memory = machine["levels"][-1]
@@ -32,7 +42,7 @@ def test_its_roofs_are_ones_that_a_core_can_have(tmp_path):
     """A core runs at 1 to 6.5 GHz. In a cycle it does up to two multiply-adds on each of eight
     lanes, and loads up to 128 bytes. Other work may take three quarters of its time."""
     file = tmp_path / "machine.json"
-    assert execute("machine_probe", "--out", file, "--seconds", "1.5").status == 0
+    assert execute("machine_probe", "--out", file, "--allow-busy", "--seconds", "1.5").status == 0
     machine = json.loads(file.read_text())
     double, single = (machine["compute"][0][name] for name in ("double", "single"))
     loads = [level["bandwidth"][0]["load"] for level in machine["levels"]]
@@ -42,6 +52,29 @@ def test_its_roofs_are_ones_that_a_core_can_have(tmp_path):
     assert single["fma"] / double["fma"] == pytest.approx(2.25, abs=1.25)  # twice the lanes
     assert 16 / 4 < loads[0] < 6.5 * 128
     assert 1 / 4 < loads[-1] < min(loads[0] / 1.5, 200)
+
+
+def test_a_busy_node_is_refused_and_marked_in_runs(tmp_path, idioms):
+    cores = len(os.sched_getaffinity(0))
+    others = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(1 + cores // 8)]
+    try:
+        refused = execute("machine_probe", "--seconds=0.1", cwd=tmp_path)
+        run = idioms({"kernel": "heat3d", "grid": {"points": [200] * 3}, "time": {"steps": 300}})
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
+    assert (refused.status, len(refused.errors)) == (1, 1)
+    assert "other programs are using" in refused.errors[0]
+    assert not (tmp_path / "machine.json").exists()
+    assert run.record["machine"]["busy"] is True
+    assert "busy node" in run.stdout
+
+
+def test_more_ranks_than_cores_are_refused(tmp_path):
+    run = execute("machine_probe", cwd=tmp_path, threads=1, ranks=os.cpu_count() + 1)
+    assert (run.status, len(run.errors)) == (1, 1)
+    assert "share cores" in run.errors[0]
 
 
 def test_bad_input_changes_nothing(tmp_path):
@@ -63,7 +96,7 @@ def test_bad_input_changes_nothing(tmp_path):
 def test_the_probe_gives_a_devices_roofs_to_runs_and_to_the_roofline(idioms, separate, tmp_path):
     separate()
     file = tmp_path / "machine.json"
-    assert execute("machine_probe", "--seconds=0.1", "--out", file).status == 0
+    assert execute("machine_probe", "--seconds=0.1", "--allow-busy", "--out", file).status == 0
     assert json.loads(file.read_text())["device"] is True
     run = idioms({"kernel": "point5", "grid": {"points": [64, 64]}}, "--machine", file)
     (point,) = results("roofline", "--machine", file, run.folder, "--out", tmp_path / "r.png")

@@ -9,9 +9,9 @@ from tool import SANDY_BRIDGE, refusal
 
 @pytest.fixture
 def delay(monkeypatch):
-    def plant(rank, region):
+    def plant(rank, region, fault="delay"):
         monkeypatch.setenv("KOKKOS_PROFILE_LIBRARY", str(BIN.parent / "tests/libplanted_fault.so"))
-        monkeypatch.setenv("FAULT", "delay")
+        monkeypatch.setenv("FAULT", fault)
         monkeypatch.setenv("FAULT_RANK", str(rank))
         monkeypatch.setenv("FAULT_REGION", region)
 
@@ -23,8 +23,61 @@ def test_a_planted_delay_is_named_and_ranks_that_wait_are_not(iwave, delay, tmp_
     delay(rank, region)
     run = iwave(small_deck(), "--variant=tiled", ranks=4)
     found = findings(report(run.folder, out=tmp_path / "report.html"))
-    assert found[0] == f"Rank {rank} holds up the others in step/rim/{region}."
-    assert not any("holds up" in claim or "Communication" in claim for claim in found[1:])
+    assert found[0].startswith(f"Rank {rank} holds up the others in step/rim/{region}. It is slow")
+    assert not any(claim.startswith("Rank") for claim in found[1:])
+
+
+def test_an_uneven_cut_is_told_from_a_slow_rank(pic, tmp_path):
+    density = {"formula": "z < 1e-6 ? 1e24 : 0"}
+    species = {"name": "e", "charge": -1, "mass": 1, "density": density, "per_cell": 200}
+    deck = {"grid": {"cells": [16, 16, 32], "size": [16e-7, 16e-7, 32e-7]}, "species": [species]}
+    run = pic(deck | {"time": {"steps": 10}}, "--variant=reference", ranks=2)
+    found = findings(report(run.folder, out=tmp_path / "report.html"))
+    assert found[0].startswith("Rank 0 holds up the others in step/particles. The cut is uneven")
+
+
+def test_a_section_that_one_rank_runs_alone_is_called_serial(iwave, delay, tmp_path):
+    delay(0, "receivers")
+    run = iwave(small_deck(receivers={"positions": [[10, 10, 10]]}), ranks=2)
+    found = findings(report(run.folder, out=tmp_path / "report.html"))
+    assert found[0].startswith("Rank 0 holds up the others in step/receivers. That is a serial")
+
+
+def test_ranks_that_take_turns_lose_to_serialisation(idioms, delay, tmp_path):
+    """Each of the two ranks works half of the time, and neither is ever held up by a message."""
+    delay(0, "heat3d", "turns")
+    deck = {"kernel": "heat3d", "grid": {"points": [16, 16, 16]}, "time": {"steps": 40}}
+    page = report(idioms(deck, "--variant=reference", ranks=2).folder, out=tmp_path / "report.html")
+    assert findings(page)[0].startswith("The ranks wait for each other in turn")
+    (factors,) = rows(page, "efficiency")
+    assert float(factors["serialisation"]) == pytest.approx(50, abs=15)
+    assert min(float(factors["load balance"]), float(factors["transfer"])) > 80
+
+
+def test_work_that_moves_is_blamed_only_for_what_it_adds(tmp_path):
+    """The rim gains 6 core-seconds, but the sweep loses 4 of them. Waiting adds 3, of 15 in all."""
+    write_record(tmp_path / "runs/1", {"fused": 10}, flops={"fused": 100})
+    seconds, flops = {"fused": 3, "rim": 3, "wait": 1.5}, {"fused": 60, "rim": 40}
+    write_record(tmp_path / "runs/2", seconds, ranks=2, flops=flops)
+    page = report(tmp_path / "runs", out=tmp_path / "report.html")
+    losses = {row["kind"]: float(row["fast, 2 x 1"]) for row in rows(page, "loss-by-kind")}
+    assert losses == {"compute": 13.3, "communication": 0, "waiting": 20, "I/O": 0, "all": 33.3}
+    assert findings(page)[:2] == [
+        "Communication holds up the ranks.",
+        "Work moves into step/rim, where it is slower.",
+    ]
+    assert float(rows(page, "efficiency")[1]["computation"]) == 83.3
+
+
+def test_disturbed_runs_are_marked(tmp_path):
+    write_record(tmp_path / "runs/idle", {"kernel": 1})
+    busy = {"binding": {}, "busy": True, "other_load": 1.5}
+    write_record(tmp_path / "runs/busy", {"kernel": 2}, machine=busy)
+    page = report(tmp_path / "runs", out=tmp_path / "report.html")
+    (marked,) = rows(page, "disturbed-runs")
+    assert marked["run"].endswith("busy")
+    assert "other programs used 1.5 core" in marked["cause"]
+    assert [(row["runs"], row["disturbed"]) for row in rows(page, "speed")] == [("2", "1")]
 
 
 def test_waiting_in_collective_calls_is_not_blamed_either(pic, delay, tmp_path):
@@ -33,7 +86,7 @@ def test_waiting_in_collective_calls_is_not_blamed_either(pic, delay, tmp_path):
     options = [f"--set={key}" for key in (*keys, "parallel.tile=[4,4,4]")]
     run = pic(ROOT / "inputs/pic_small.yaml", *options, ranks=3)
     page = report(run.folder, out=tmp_path / "report.html")
-    assert findings(page)[0] == "Rank 1 holds up the others in step/particles."
+    assert findings(page)[0].startswith("Rank 1 holds up the others in step/particles. It is slow")
     loop = rows(page, "shares")[0]
     assert float(loop["waiting s"]) > float(loop["compute s"])
 
@@ -54,7 +107,7 @@ def test_the_loss_of_scaling_goes_to_the_regions_that_cause_it(tmp_path, growth)
         "all": 37.5,
     }
     assert float(rows(page, "scaling")[1]["speed-up"]) == pytest.approx(2.5)
-    assert "the largest loss is in step/wait" in findings(page)[0]
+    assert any("the largest loss is in waiting" in claim for claim in findings(page))
 
 
 def test_a_failed_run_is_shown_and_its_times_are_not_used(tmp_path):

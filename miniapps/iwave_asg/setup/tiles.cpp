@@ -46,7 +46,7 @@ Tiles wavefront_tiles(const Problem& problem, Index fewest_steps, Index most_ste
   const Index rows_in_l2 = problem.comm.min(l2_per_core()) * 3 / 4 / (row_bytes * deep_planes);
   const Index highest = std::clamp(in_l2 ? rows_in_l2 : most_rows, fewest_rows, most_rows);
   // A single step can do without a rim, and a long stencil gains little from a second.
-  const double least_share = radius > largest_radius_by_rows ? 0.9 : 0.7;
+  const double least_share = radius > largest_radius_by_rows ? 0.95 : 0.6;
   for (Tiles tiles{.steps = most_steps_a_sweep};; --tiles.steps) {
     tiles.planes = in_l2 && tiles.steps > 1 ? deep_planes : radius > 2 ? planes_at_once : 1;
     const Index skew = 2 * tiles.steps * radius;

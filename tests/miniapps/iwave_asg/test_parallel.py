@@ -1,10 +1,11 @@
 """Ranks, threads and variants change no bit of the result."""
 
 import itertools
+import json
 
 import numpy as np
 import pytest
-from programs import SERIAL, execute, long_unless, shot, small_deck
+from programs import ROOT, SERIAL, execute, long_case, long_unless, shot, small_deck
 
 LISTED = execute("iwave_asg", "--list-variants").stdout.splitlines()
 VARIANTS = [line.split()[0] for line in LISTED if not line.startswith("tuned")]
@@ -54,6 +55,46 @@ def test_the_decks_decomposition_applies_only_to_its_rank_count(iwave):
     assert "decomposition" not in eight.stderr
     assert three.stderr.count("2 x 2 x 2, does not match the 3 rank(s)") == 1
     assert outcome(eight) == outcome(three)
+
+
+@pytest.mark.parametrize(
+    ("cut", "order", "precision", "threads"),
+    [
+        ([3, 2, 3], 10, "single", 1),
+        ([2, 3, 1], 12, "double", 3),
+        ([1, 1, 3], 4, "single", 2),
+        long_case([3, 3, 3], 2, "double", 1),
+        long_case([2, 2, 2], 6, "single", 2),
+        long_case([3, 1, 2], 8, "double", 2),
+    ],
+)
+def test_ghost_zones_change_no_bit_even_across_a_restart(iwave, cut, order, precision, threads):
+    """The sources and receivers lie on the cuts, and noise makes every ghost count."""
+    deck = DECK | {
+        "grid": {"points": [99, 54, 71], "spacing": [10, 10, 10]},
+        "scheme": {"order": order, "precision": precision},
+        "time": {"steps": 9, "correction": False},
+        "initial": "noise",
+        "sources": [shot([x, 265, z], 5) for x in (300, 480) for z in (265, 395)],
+        "receivers": {"lines": [{"from": [0, 0, 3], "to": [980, 530, 700], "count": 40}]},
+    }
+    expected = iwave(deck, "--variant=reference")
+    deck |= {"parallel": {"decomposition": cut}, "tiles": {"rows": 7, "steps": 1}}
+    launch = {"ranks": np.prod(cut), "threads": 1 if SERIAL else threads}
+    first = iwave(deck, "--set=checkpoint.wall_limit=1e-9", status=75)
+    run = iwave(deck, "--restart", out=first.folder, **launch)
+    assert not any(region["path"] == "step/rim" for region in run.record["regions"])
+    assert outcome(run) == outcome(expected)
+
+
+def test_the_cut_keeps_rows_long_and_relieves_the_layers(iwave):
+    """A rank has two messages for each of three faces across x and y, and one for each across z."""
+    options = "--dry-run", "--ranks=192", "--loads"
+    loads = json.loads(iwave(ROOT / "inputs/seam.yaml", *options).stdout)["loads"]
+    assert sum(load["ranks"] * load["work"] for load in loads) == 559 * 559 * 771
+    costs = [load["work"] * load["relative_cost"] for load in loads]
+    assert max(costs) < 1.06 * min(costs)
+    assert max(load["messages"] for load in loads) == 8
 
 
 @pytest.mark.parametrize("halo", ["overlapped", "blocking"])

@@ -82,9 +82,11 @@ TEST(Tree, LeavesAreSmallEnoughAndThoseThatTouchDifferByOneLevel) {
 }
 
 TEST(Tree, IsTheSameOnAnyNumberOfRanks) {
-  for (const Index count : {1, 3, 700}) {
+  const std::array<std::pair<Index, int>, 6> cases{
+      {{1, 4}, {3, 4}, {700, 4}, {3, 1}, {700, 2}, {700, 3}}};
+  for (const auto& [count, group_size] : cases) {
     const Domain whole = domain_of(Comm::self(), Distribution::plummer, count, 2);
-    const Domain part = domain_of(Comm::world(), Distribution::plummer, count, 2);
+    const Domain part = domain_of(Comm::world(), Distribution::plummer, count, 2, group_size);
     for (const Node& node : part.tree.nodes()) {
       const NodeId same = whole.tree.find(node.octant);
       ASSERT_NE(same, no_node);

@@ -331,9 +331,22 @@ def add_forecast(command: Parser) -> None:
         "--bandwidth-gbs",
         type=positive,
         metavar="X",
-        help="the network bandwidth per rank in GB/s (default: from the machine file)",
+        help="the network bandwidth of a node in GB/s (default: from the machine file)",
     )
-    add_miniapp(command, "iwave_asg or pic_deposit")
+    add(
+        "--ranks-per-node",
+        type=positive,
+        metavar="N",
+        help="the ranks that share that bandwidth (default: from the machine file's cores)",
+    )
+    add(
+        "--eager-kb",
+        type=positive,
+        default=64,
+        metavar="X",
+        help="the most that MPI sends without a handshake, in KiB (default: %(default)s)",
+    )
+    add_miniapp(command, "a miniapp")
 
 
 def add_export(command: Parser) -> None:

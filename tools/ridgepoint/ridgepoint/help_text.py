@@ -58,10 +58,10 @@ COMMAND_HELP = {
     ),
     "forecast": Help(
         "predict the time of a step on up to 100,000 ranks",
-        "Predicts the time per step and the parallel efficiency of iwave_asg or pic_deposit on "
-        "many ranks, without running on them. The miniapp's partitioner gives each rank's work and "
-        "messages, and a small sample run gives the cost of the work. The times have not been "
-        "checked on a cluster. See docs/studies.md.",
+        "Predicts a miniapp's time per step and its parallel efficiency on many ranks, without "
+        "running on them. The miniapp gives each rank's work and messages, and a small sample run "
+        "gives the cost of the work. The times have not been checked on a cluster. See "
+        "docs/studies.md.",
         ["forecast --machine machine.json --run runs/sample --weak iwave_asg my_deck.yaml"],
     ),
     "export": Help(

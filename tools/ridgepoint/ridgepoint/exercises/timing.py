@@ -71,7 +71,14 @@ def machine_file(work: Work) -> Path:
         )
         folder.mkdir(parents=True, exist_ok=True)
         cores = choose_cores(min(2, len(os.sched_getaffinity(0))), Random())
-        probe = [work.kit.programs / "machine_probe", "--seconds=25", "--allow-busy", "--overwrite", "--out", file]
+        probe = [
+            work.kit.programs / "machine_probe",
+            "--seconds=25",
+            "--allow-busy",
+            "--overwrite",
+            "--out",
+            file,
+        ]
         ending = run_for(LONGEST_RUN, probe, folder, environment_of(len(cores), str(folder)), cores)
         if ending.status != 0:
             raise InputError(f"machine_probe failed: {complaint(ending.output)}")

@@ -1,7 +1,6 @@
 """The report's charts of time."""
 
 import statistics
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -69,16 +68,11 @@ def scaling_chart(all_series: list[Series]) -> Figure:
 
 def loss_chart(series: Series) -> Figure:
     point = series.points[-1]
-    losses = sorted(series.losses(point).items(), key=lambda entry: abs(entry[1]))[-8:]
-    figure, (axes,) = canvas(1.3 + 0.3 * len(losses))
-    paths = [path for path, _ in losses]
-    axes.barh(
-        list(map(plain, paths)),
-        [100 * loss for _, loss in losses],
-        color=[COLOURS[point.typical.kind_of(p)] for p in paths],
-    )
+    losses = series.losses_by_kind(point)
+    figure, (axes,) = canvas(2.2)
+    axes.barh(KINDS, [100 * losses[kind] for kind in KINDS], color=list(COLOURS.values()))
+    axes.invert_yaxis()
     axes.set_xlabel(plain(f"excess cost, in % of the main loop on {point.typical.label}"))
-    legend_of_kinds(figure)
     return figure
 
 

@@ -7,14 +7,16 @@ from ridgepoint.errors import InputError
 from ridgepoint.files import write_whole
 from ridgepoint.models.machine import read_machine
 from ridgepoint.reports.answers import dissents, without
-from ridgepoint.reports.findings import Finding, different_answers, findings
+from ridgepoint.reports.causes import Finding
+from ridgepoint.reports.findings import different_answers, findings
 from ridgepoint.reports.page import Page
+from ridgepoint.reports.parallel_sections import add_efficiency, add_scaling
 from ridgepoint.reports.profile import group
 from ridgepoint.reports.scaling import scaling_series
 from ridgepoint.reports.sections import (
     add_checks,
     add_details,
-    add_scaling,
+    add_disturbances,
     add_shares,
     add_speed,
     placed,
@@ -47,12 +49,14 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
         evidence = f"The first is {name}, in the state '{state}'{reason and ': '}{reason}."
         found.insert(0, Finding(0, claim, evidence, remedy))
     page.section("Findings")
+    add_disturbances(page, sources.runs)
     page.findings([*different_answers(wrong), *found])
     add_checks(page, sources, wrong)
     if groups:
         add_speed(page, groups)
         if series:
             add_scaling(page, series)
+        add_efficiency(page, groups, series)
         add_shares(page, groups)
     if focus:
         add_details(page, sources, groups, focus)

@@ -2,26 +2,16 @@
 
 import statistics
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ridgepoint.models.points import Point
 from ridgepoint.reports.answers import Dissent
+from ridgepoint.reports.causes import FEWER_RANKS, NOTABLE, Finding, causes
 from ridgepoint.reports.profile import Profile, Repeats
 from ridgepoint.reports.scaling import Series, ladders
 
-NOTABLE = 0.05  # of a main loop
 MOST_FINDINGS = 6
 
 FILE_KEYS = "writing less often, with a larger snapshots.every, output.every or checkpoint.every"
-FEWER_RANKS = "more threads and fewer ranks (OMP_NUM_THREADS), or a larger problem (--grow)"
-
-
-@dataclass(frozen=True)
-class Finding:
-    weight: float
-    claim: str
-    evidence: str
-    remedy: str
 
 
 def failed_checks(runs: list[Profile]) -> Iterator[Finding]:
@@ -51,42 +41,18 @@ def different_answers(wrong: list[Dissent]) -> Iterator[Finding]:
         )
 
 
-def imbalance(run: Profile) -> Iterator[Finding]:
-    """Time spent waiting is left out, so a rank that waits is never named."""
-    region = max(run.loop, key=lambda region: region.most_busy - region.busy)
-    share = (region.most_busy - region.busy) / run.main.seconds
-    if run.ranks > 1 and share > NOTABLE:
-        balance = run.record["balance"].value or "another division of the work among the ranks"
-        others = (region.busy * run.ranks - region.most_busy) / (run.ranks - 1)
-        yield Finding(
-            1 + share,
-            f"Rank {region.busiest_rank} holds up the others in {region.path}.",
-            f"On {run.label}, it is busy there for {region.most_busy:.3g} s, and the other ranks "
-            f"for {others:.3g} s on average. A balanced load would save {share:.0%} of the main "
-            "loop.",
-            f"{balance}. If the work is "
-            "already balanced, check that rank's node and its binding to cores",
-        )
-
-
 def overheads(run: Profile) -> Iterator[Finding]:
     seconds = run.kinds()
     if (share := seconds["I/O"] / run.main.mean) > 2 * NOTABLE:
         evidence = f"On {run.label}, I/O takes {seconds['I/O']:.3g} s of {run.main.mean:.3g} s."
-        yield Finding(share, f"File I/O takes {share:.0%} of the main loop.", evidence, FILE_KEYS)
-    share = (seconds["communication"] + seconds["waiting"]) / run.main.mean
-    if share > 2 * NOTABLE and run.ranks > 1 and not any(imbalance(run)):
-        yield Finding(
-            share,
-            f"Communication takes {share:.0%} of the main loop, and no single rank is the cause.",
-            f"On {run.label}, a rank spends {seconds['communication']:.3g} s packing and sending "
-            f"and {seconds['waiting']:.3g} s waiting, out of {run.main.mean:.3g} s.",
-            FEWER_RANKS,
+        claim = f"File I/O takes {share:.0%} of the main loop."
+        yield Finding(1 + share, claim, evidence, FILE_KEYS)
+    if (share := seconds["communication"] / run.main.mean) > 2 * NOTABLE:
+        evidence = (
+            f"On {run.label}, it takes {seconds['communication']:.3g} s of {run.main.mean:.3g} s."
         )
-    if run.record["machine"]["binding"]["oversubscribed"].flag():
-        claim = "Ranks or threads shared cores, so the times are not reliable."
-        evidence = f"{run.label} ran on nodes of {run.record['machine']['cores'].text()} cores."
-        yield Finding(0.9, claim, evidence, "fewer ranks or threads per node")
+        claim = f"Packing and sending messages takes {share:.0%} of the main loop."
+        yield Finding(1 + share, claim, evidence, FEWER_RANKS)
 
 
 def loss_of_scaling(series: Series) -> Iterator[Finding]:
@@ -102,22 +68,15 @@ def loss_of_scaling(series: Series) -> Iterator[Finding]:
         )
     point = min(widest, key=lambda each: each.rate)
     efficiency = statistics.median(series.efficiencies(point))
-    path, loss = max(series.losses(point).items(), key=lambda entry: entry[1])
-    remedies = {
-        "compute": (
-            "another tile size, or fewer busy cores per node, because cores share caches and "
-            "memory bandwidth"
-        ),
-        "I/O": FILE_KEYS,
-    }
+    kind, loss = max(series.losses_by_kind(point).items(), key=lambda entry: entry[1])
     if efficiency < 1 - NOTABLE:
         yield Finding(
             1 - efficiency,
             f"Parallel efficiency is {efficiency:.0%} on {point.typical.label}, and the largest "
-            f"loss is in {path}.",
-            f"That region's extra cost, compared with {series.base.typical.label}, is {loss:.0%} "
-            "of the main loop.",
-            remedies.get(point.typical.kind_of(path), FEWER_RANKS),
+            f"loss is in {kind}.",
+            f"Its extra cost, compared with {series.base.typical.label}, is {loss:.0%} of the main "
+            "loop.",
+            "the section 'Loss of scaling', which splits it further",
         )
 
 
@@ -164,14 +123,7 @@ def findings(
     found = list(failed_checks(runs))
     for each in series:
         found += loss_of_scaling(each)
-    uneven = [
-        finding
-        for each in groups
-        for finding in imbalance(each.typical)
-        if 2 * sum(f.claim == finding.claim for run in each.runs for f in imbalance(run))
-        > len(each.runs)
-    ]
-    found += sorted(uneven, key=lambda finding: finding.weight)[-1:]
+    found += causes(groups, series)
     if focus and groups:
         found += [*overheads(focus), *kernels(focus, groups, points)]
     return sorted(found, key=lambda finding: -finding.weight)[:MOST_FINDINGS]

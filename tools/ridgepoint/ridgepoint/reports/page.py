@@ -9,7 +9,7 @@ from html import escape
 
 from matplotlib.figure import Figure
 
-from ridgepoint.reports.findings import Finding
+from ridgepoint.reports.causes import Finding
 from ridgepoint.tables import Cell, as_csv, show
 
 STYLE = """
@@ -56,6 +56,9 @@ class Page:
 
     def text(self, text: str) -> None:
         self.parts.append(f"<p>{escape(text)}</p>")
+
+    def warning(self, text: str) -> None:
+        self.parts.append(f'<p class="bad">{escape(text)}</p>')
 
     def findings(self, findings: list[Finding]) -> None:
         items = (

@@ -44,6 +44,11 @@ class Region:
         return kind if kind in KINDS else "compute"
 
     @property
+    def flops(self) -> float:
+        """Of all ranks, with the regions inside."""
+        return self.item["flops"].number(0)
+
+    @property
     def parent(self) -> str:
         return self.path.rpartition("/")[0]
 
@@ -87,6 +92,16 @@ class Profile:
         if self.record["results"]["evaluation_seconds"] and self.main.is_loop:
             return self.main.calls * self.record["results"]["particles"].number()
         return self.fom * self.main.seconds if self.main.is_loop else 0
+
+    @property
+    def disturbance(self) -> str:
+        """Why its times are not to be trusted; empty if nothing is known against them."""
+        machine = self.record["machine"]
+        if machine["binding"]["oversubscribed"].flag():
+            return "ranks or threads shared cores"
+        if machine["busy"].flag():
+            return f"other programs used {machine['other_load'].number():.1f} core(s) of a node"
+        return ""
 
     def kind_of(self, path: str) -> str:
         return next((region.kind for region in self.regions if region.path == path), "compute")
@@ -172,6 +187,13 @@ class Repeats:
     @property
     def rate(self) -> float:
         return statistics.median(self.rates)
+
+    def kind_costs(self) -> dict[str, float]:
+        """Each kind's core-seconds for a unit of work, as the mean of the runs."""
+        return {
+            kind: statistics.fmean(run.kinds()[kind] * run.cores / run.work for run in self.runs)
+            for kind in KINDS
+        }
 
     def costs(self) -> dict[str, list[float]]:
         """Each region's own core-seconds for a unit of work, in every run."""

@@ -25,6 +25,11 @@ class Series:
         ideal = point.typical.cores / self.base.typical.cores
         return [speed_up / ideal for speed_up in self.speed_ups(point)]
 
+    def losses_by_kind(self, point: Repeats) -> dict[str, float]:
+        """As losses(), but work that only moves from one region to another cancels."""
+        before, after = self.base.kind_costs(), point.kind_costs()
+        return {kind: (after[kind] - before[kind]) / sum(after.values()) for kind in after}
+
     def losses(self, point: Repeats) -> dict[str, float]:
         """Each region's excess cost, as a share of the point's whole. They add up to one less the
         efficiency, as found from mean times."""

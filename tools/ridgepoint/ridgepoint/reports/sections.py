@@ -3,7 +3,6 @@
 import json
 import statistics
 
-from ridgepoint.errors import InputError
 from ridgepoint.models.machine import Machine
 from ridgepoint.models.points import Point, place
 from ridgepoint.models.roofline_chart import roofline_figure
@@ -11,11 +10,22 @@ from ridgepoint.models.runs import read_run
 from ridgepoint.reports import charts
 from ridgepoint.reports.answers import Dissent, differences
 from ridgepoint.reports.page import Page
+from ridgepoint.reports.parallel_sections import add_nodes, add_ranks
 from ridgepoint.reports.physics import physics_chart
 from ridgepoint.reports.profile import KINDS, Profile, Repeats
-from ridgepoint.reports.scaling import Series
 from ridgepoint.reports.sources import Sources
 from ridgepoint.tables import Cell
+
+
+def add_disturbances(page: Page, runs: list[Profile]) -> None:
+    if not (rows := [[str(run.folder), run.disturbance] for run in runs if run.disturbance]):
+        return
+    page.warning(
+        f"The times of {len(rows)} of the {len(runs)} run(s) are not reliable, and nor are the "
+        f"findings that rest on them. In the first, {rows[0][1]}."
+    )
+    with page.folded("The disturbed runs"):
+        page.table("disturbed runs", ["run", "cause"], rows, names=2)
 
 
 def add_checks(page: Page, sources: Sources, wrong: list[Dissent]) -> None:
@@ -59,6 +69,7 @@ def add_speed(page: Page, groups: list[Repeats]) -> None:
         run, foms = each.typical, [run.fom for run in each.runs]
         rows.append([run.app, run.variant, run.unit, run.ranks, run.threads, len(foms)])
         rows[-1] += [statistics.median(foms), min(foms), max(foms), run.main.seconds]
+        rows[-1].append(sum(bool(other.disturbance) for other in each.runs))
         if unlike := sorted({key for other in each.runs for key in differences(run, other)}):
             page.text(
                 f"The runs of {run.label} are treated as repeats, although they differ in "
@@ -75,6 +86,7 @@ def add_speed(page: Page, groups: list[Repeats]) -> None:
         "least",
         "most",
         "loop s",
+        "disturbed",
     ]
     page.table(
         "speed", heading, rows, 3, {"least": "min", "most": "max", "loop s": "main loop (s)"}
@@ -92,51 +104,6 @@ def add_speed(page: Page, groups: list[Repeats]) -> None:
     if any(run.record["restarted"].flag() for each in groups for run in each.runs):
         page.text(
             "For a run that restarted from a checkpoint, the figures cover its last job only."
-        )
-
-
-def add_scaling(page: Page, all_series: list[Series]) -> None:
-    page.section("Scaling")
-    page.text(
-        "Speed-up is the main loop's rate of work divided by its rate on the fewest cores. "
-        "Parallel efficiency is the speed-up divided by the factor by which the number of cores "
-        "has grown. Points are medians, and bars span the min and max of the repeats."
-    )
-    page.figure("speed-up and efficiency", charts.scaling_chart(all_series))
-    rows: list[list[Cell]] = []
-    for series in all_series:
-        for point in series.points:
-            shares = [100 * each for each in series.efficiencies(point)]
-            rows.append(
-                [
-                    point.typical.label,
-                    point.typical.cores,
-                    statistics.median(series.speed_ups(point)),
-                ]
-            )
-            rows[-1] += [statistics.median(shares), min(shares), max(shares)]
-    heading = ["run", "cores", "speed-up", "efficiency %", "least", "most"]
-    labels = {"efficiency %": "parallel efficiency (%)", "least": "min (%)", "most": "max (%)"}
-    page.table("scaling", heading, rows, labels=labels)
-    page.section("Loss of scaling")
-    for series in all_series:
-        page.text(
-            "A region's cost is its exclusive time multiplied by the number of cores and divided "
-            "by the work done. With perfect scaling it would stay as it is on "
-            f"{series.base.typical.label}. The table gives each region's excess over that cost, in "
-            "% of the main loop's cost. A column adds up to 100 % minus the parallel efficiency, "
-            "computed from mean times."
-        )
-        page.figure("loss of scaling", charts.loss_chart(series))
-        columns = [series.losses(point) for point in series.points[1:]]
-        paths = sorted({path for c in columns for path in c}, key=lambda p: -columns[-1].get(p, 0))
-        rows = [
-            [path, *(round(100 * column.get(path, 0), 1) or 0 for column in columns)]
-            for path in paths
-        ]
-        rows.append(["all", *(round(100 * sum(column.values()), 1) for column in columns)])
-        page.table(
-            "loss of scaling", ["region", *(p.typical.label for p in series.points[1:])], rows
         )
 
 
@@ -174,32 +141,6 @@ def add_regions(page: Page, run: Profile) -> None:
     }
     heading = ["region", "calls", *labels, "Gflop/s", "MB sent"]
     page.table(f"regions of {run.label}", heading, rows, labels=labels)
-
-
-def add_ranks(page: Page, runs: list[Profile], focus: Profile) -> None:
-    page.section("Ranks")
-    if figure := charts.ranks_chart(focus):
-        page.text(
-            f"The chart shows how long each rank waits in the main loop on {focus.label}. Look "
-            "first at the rank that waits least, because the others are waiting for it."
-        )
-        page.figure("imbalance over ranks", figure)
-    traced = [run for run in [focus, *runs] if (run.folder / "trace.json").exists()]
-    if not traced:
-        page.text("For a timeline of the ranks, run with --trace.")
-        return
-    run = max(traced, key=lambda run: run.cores)
-    try:
-        figure, dropped = charts.timeline_chart(run)
-    except InputError as error:
-        page.text(f"The timeline could not be drawn: {error}")
-        return
-    gap = f" To limit its memory, the run dropped {dropped} events from the middle of the trace."
-    page.text(
-        f"The timeline of {run.label} has a row for each rank. To zoom in, open the run's "
-        f"trace.json in Perfetto.{gap if dropped else ''}"
-    )
-    page.figure("timeline of ranks", figure)
 
 
 def placed(profile: Profile, machine: Machine | None) -> list[Point]:
@@ -272,6 +213,7 @@ def add_provenance(page: Page, runs: list[Profile], focus: Profile) -> None:
 
 def add_details(page: Page, sources: Sources, groups: list[Repeats], focus: Profile) -> None:
     add_ranks(page, sources.runs, focus)
+    add_nodes(page, focus)
     page.section("Regions")
     page.text(
         f"These are the timed regions on {focus.label}. Min, mean and max are taken over the "

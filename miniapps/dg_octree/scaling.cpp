@@ -1,13 +1,30 @@
 #include "miniapps/dg_octree/scaling.hpp"
 
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <ranges>
 
 #include "common/base/text.hpp"
-#include "common/parallel/halo_exchange.hpp"
 #include "miniapps/dg_octree/solver/runge_kutta.hpp"
 
 namespace ridgepoint::dg {
+namespace {
+
+/// On a periodic mesh, one neighbour may lie on two sides.
+std::vector<Index> faces_for_each_neighbour(const Decomposition& cube, int rank) {
+  std::map<int, Index> shared;
+  for (int side = 0; side < 6; ++side) {
+    Index3 direction{};
+    direction[side / 2] = side % 2 == 0 ? -1 : 1;
+    if (const auto neighbour = cube.neighbour(rank, direction))
+      shared[*neighbour] += cube.box(rank).with(side / 2, 0, 1).size();
+  }
+  const auto counts = std::views::values(shared);
+  return {counts.begin(), counts.end()};
+}
+
+}  // namespace
 
 /// A cube or a brick gains trees. Other forests can only gain levels.
 std::vector<std::string> grow(const deck::Node& deck, Index factor) {
@@ -46,7 +63,7 @@ Loads estimated_loads(const Problem& problem, double elements, int ranks) {
   constexpr double stages = runge_kutta.size();
   return [=](int rank) {
     RankLoad load{.work = elements / ranks * nodes * stages, .is_estimate = true};
-    const std::vector<Index> shared = halo_messages(cube, rank, std::vector(1, Index3{1, 1, 1}));
+    const std::vector<Index> shared = faces_for_each_neighbour(cube, rank);
     const auto outer = static_cast<double>(std::reduce(shared.begin(), shared.end()));
     load.add_round(shared, face_bytes, stages,
                    std::max(1 - outer * ranks / elements, 0.0) / stages);

@@ -19,6 +19,7 @@ double one_way_seconds(const Comm& comm, int bytes, double budget) {
       }
     }
   };
+  if (plays) rally(0, 4);  // which opens the connection, and widens its window
   return model::least_seconds(comm, plays ? 1 : 0, budget, rally) / 2;
 }
 

@@ -153,8 +153,10 @@ void Fmm::downward_pass() {
   double* const constants = state_.constants.device.data();
   for (Index n = 0; n < std::ssize(stages_); ++n) {
     run([&] { passes_->downward(domain_.shared_stages[n]); });
-    stages_[n].locals.copy(locals, locals);
-    stages_[n].constants.copy(constants, constants);
+    stages_[n].locals.start(locals);
+    stages_[n].constants.start(constants);
+    stages_[n].locals.finish(locals);
+    stages_[n].constants.finish(constants);
   }
   for (const Stage& stage : domain_.private_stages) run([&] { passes_->downward(stage); });
 }

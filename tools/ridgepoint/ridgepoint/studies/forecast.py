@@ -16,6 +16,7 @@ from ridgepoint.tables import Cell, percent, table
 
 Load = dict[str, Any]  # a row of a miniapp's --loads
 
+PROBE_BYTES = 4 << 20  # of the message that gives a machine file its bandwidth
 PACKING_SECONDS_A_BYTE = 2.5e-10  # two copies through memory, if the sample has sent too little
 LEAST_BYTES_SAMPLED = 1e4  # in a mean message
 
@@ -66,6 +67,9 @@ def read_network(arguments: argparse.Namespace, threads: int) -> Network:
                 "--bandwidth-gbs"
             )
         figures.append(getattr(arguments, key) or mpi[key].positive())
+    if not arguments.bandwidth_gbs and mpi.get("latency_us"):  # the probe's time has three trips in it
+        share = 3e3 * mpi["latency_us"].positive() * figures[1] / PROBE_BYTES
+        figures[1] /= max(1 - share, 0.1)
     source = "as given"
     if not (arguments.latency_us and arguments.bandwidth_gbs):
         source = f"from {machine}, between {top['mpi']['between'].text('two ranks')}"
@@ -74,7 +78,7 @@ def read_network(arguments: argparse.Namespace, threads: int) -> Network:
         1e9 * figures[1],
         1024 * arguments.eager_kb,
         round(arguments.ranks_per_node or 0) or max(machine.cores // threads, 1),
-        f"{figures[0]:g} us and {figures[1]:g} GB/s, {source}",
+        f"{figures[0]:g} us and {figures[1]:.3g} GB/s, {source}",
     )
 
 

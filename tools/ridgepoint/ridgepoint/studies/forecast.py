@@ -67,7 +67,9 @@ def read_network(arguments: argparse.Namespace, threads: int) -> Network:
                 "--bandwidth-gbs"
             )
         figures.append(getattr(arguments, key) or mpi[key].positive())
-    if not arguments.bandwidth_gbs and mpi.get("latency_us"):  # the probe's time has three trips in it
+    if not arguments.bandwidth_gbs and mpi.get(
+        "latency_us"
+    ):  # the probe's time has three trips in it
         share = 3e3 * mpi["latency_us"].positive() * figures[1] / PROBE_BYTES
         figures[1] /= max(1 - share, 0.1)
     source = "as given"

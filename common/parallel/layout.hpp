@@ -15,16 +15,20 @@ struct Layout {
   Index size = 0;
 };
 
+/// The gap between two rows holds the right halo of one and the left halo of the next. If both are
+/// always zero they can be the same points, which often saves a cache line in each row.
+enum class RowHalos { separate, shared };
+
 /// There are `halo` points on both sides of each axis, and in x a vector may reach past the end of
 /// a row.
-inline Layout make_layout(const Index3& points, const Index3& halo, Index item_bytes) {
+inline Layout make_layout(const Index3& points, const Index3& halo, Index item_bytes,
+                          RowHalos row_halos = RowHalos::separate) {
   const Index line = simd::cache_line_bytes / item_bytes;
   const Index lanes = std::max<Index>(simd::native_bytes / item_bytes, 1);
-  // A pitch of an odd number of lines makes successive rows visit every cache set. The gap
-  // between two rows holds the right halo of one and the left halo of the next.
-  const Index row =
-      (divide_up(std::max(round_up(points[0], lanes), points[0] + halo[0]) + halo[0], line) | 1) *
-      line;
+  const Index right_end = std::max(round_up(points[0], lanes), points[0] + halo[0]);
+  const Index lines = divide_up(right_end + (row_halos == RowHalos::shared ? 0 : halo[0]), line);
+  // A pitch that is no multiple of 8 lines puts 16 successive rows in different cache sets.
+  const Index row = (lines % 8 == 0 ? lines + 1 : lines) * line;
   // Planes lie 23 lines past a multiple of 4 KiB: any dozen of them then fall in sets far apart.
   const Index plane =
       round_up(row * (points[1] + 2 * halo[1]) + (64 - 23) * line, 64 * line) - (64 - 23) * line;

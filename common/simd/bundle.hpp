@@ -127,6 +127,13 @@ class Pitch {
     for (int n = 0; n < count; ++n) simd::prefetch(row(first, n));
   }
 
+  template <int count>
+  RIDGEPOINT_INLINE void prefetch_far(const T* first) const {
+    first = opaque(first);
+#pragma GCC unroll 8
+    for (int n = 0; n < count; ++n) simd::prefetch_far(row(first, n));
+  }
+
  private:
   static constexpr std::ptrdiff_t item = sizeof(T);
 

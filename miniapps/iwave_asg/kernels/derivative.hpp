@@ -9,30 +9,36 @@
 
 namespace ridgepoint::iwave {
 
-/// A long stencil has more rows than there are registers for pointers, so its addresses are worked
-/// out afresh from a few. A short one is faster with the compiler's own choice.
-template <int radius, class Item>
+/// An unrolled loop has more rows than there are registers for pointers, so its addresses are
+/// worked out afresh from a few. A short stencil on one row is faster with the compiler's own
+/// choice.
+constexpr bool has_many_rows(int radius, int count) { return radius > 2 || count > 1; }
+
+template <bool many_rows, class Item>
 RIDGEPOINT_INLINE Item* anchored(Item* pointer) {
-  return radius > 2 ? simd::opaque(pointer) : pointer;
+  return many_rows ? simd::opaque(pointer) : pointer;
 }
 
-/// Gives `count` packs at once: from successive planes for z, and from successive rows for x and
-/// y. Along y and z they share their loads, so that 2 R + count - 1 serve for all.
+/// Gives `count` packs at once, from successive rows or planes as `bundle_axis` says. If that is
+/// the derivative's own axis, they share their loads, so that 2 R + count - 1 serve for all.
 ///
 /// It is a local copy of what the loop needs. The compiler then knows that the loop's stores
 /// cannot change it, and keeps it in registers.
-template <int radius, Half half, int axis, int count, class Real>
+template <int radius, Half half, int axis, int bundle_axis, int count, class Real>
 class Derivative {
   using Pack = simd::Pack<Real>;
   using Bundle = simd::Bundle<Real, count>;
 
   /// Velocity lies ahead of the node with its index, and pressure behind the velocity.
   static constexpr int first_sample = (half == Half::velocity ? 1 : 0) - radius;
+  static constexpr bool many_rows = has_many_rows(radius, count);
 
  public:
   /// For the plane `k`, or for the planes from there on.
-  RIDGEPOINT_INLINE Derivative(const Wavefield<Real>& w, Index k, const simd::Pitch<Real>& pitch)
-      : pitch_(pitch),
+  RIDGEPOINT_INLINE Derivative(const Wavefield<Real>& w, Index k, const simd::Pitch<Real>& rows,
+                               const simd::Pitch<Real>& planes)
+      : pitch_(axis == 2 ? planes : rows),
+        bundle_pitch_(bundle_axis == 2 ? planes : rows),
         stride_(std::array{Index{1}, w.pressure.row_pitch, w.pressure.plane_pitch}[axis]),
         window_(&(half == Half::velocity ? w.pressure : w.velocity[axis])(0, 0, k) +
                 first_sample * stride_),
@@ -61,7 +67,13 @@ class Derivative {
   /// At the point that is `offset` items from the start of the plane.
   template <class Ratios>
   RIDGEPOINT_INLINE Bundle operator()(const Ratios& ratio, Index offset) const {
-    return axis == 0 ? along_rows(ratio, offset) : across_rows(ratio, offset);
+    if constexpr (axis == bundle_axis) return across_rows<count>(ratio, window_ + offset);
+    const Real* const first =
+        anchored<many_rows>(window_ + offset - (axis == 0 ? first_sample : 0));
+    return Bundle::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
+      const Real* const own = anchored<many_rows>(bundle_pitch_.row(first, n));
+      return axis == 0 ? along_row(ratio, own) : across_rows<1>(ratio, own).packs[0];
+    });
   }
 
   /// Applies the layers, if point `i` of the row is in one.
@@ -76,21 +88,17 @@ class Derivative {
 
  private:
   template <class Ratios>
-  [[nodiscard]] RIDGEPOINT_INLINE Bundle along_rows(const Ratios& ratio, Index offset) const {
-    const Real* const first = anchored<radius>(window_ + offset - first_sample);
-    return Bundle::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
-      const Real* const centre = anchored<radius>(pitch_.row(first, n));
-      return staggered_difference<radius>(ratio, [&](int m) RIDGEPOINT_INLINE_LAMBDA {
-        return beside(centre, first_sample + radius - 1 + m);
-      });
+  RIDGEPOINT_INLINE static Pack along_row(const Ratios& ratio, const Real* centre) {
+    return staggered_difference<radius>(ratio, [&](int m) RIDGEPOINT_INLINE_LAMBDA {
+      return beside(centre, first_sample + radius - 1 + m);
     });
   }
 
   /// Off its place, a pack as wide as a cache line always straddles two, and its load costs double.
-  /// A long stencil shuffles its packs out of three aligned ones instead.
+  /// An unrolled loop shuffles its packs out of three aligned ones instead.
   RIDGEPOINT_INLINE static Pack beside(const Real* centre, int shift) {
     constexpr int lanes = Pack::lanes;
-    if constexpr (radius <= 2) {
+    if constexpr (!many_rows) {
       return Pack::load(centre + shift);
     } else if constexpr (simd::native_bytes < simd::cache_line_bytes) {
       return Pack::load_shifted(centre, shift);
@@ -100,34 +108,34 @@ class Derivative {
     }
   }
 
-  template <class Ratios>
-  [[nodiscard]] RIDGEPOINT_INLINE Bundle across_rows(const Ratios& ratio, Index offset) const {
-    std::array<const Real*, (2 * radius + count + 2) / 4> every_fourth{};
+  /// For so many successive rows or planes, from the first sample of the first.
+  template <int outputs, class Ratios>
+  [[nodiscard]] RIDGEPOINT_INLINE simd::Bundle<Real, outputs> across_rows(const Ratios& ratio,
+                                                                          const Real* first) const {
+    std::array<const Real*, (2 * radius + outputs + 2) / 4> every_fourth{};
 #pragma GCC unroll 8
-    for (std::size_t n = 0; n < every_fourth.size(); ++n) {
-      every_fourth[n] =
-          anchored<radius>(n == 0 ? window_ + offset : pitch_.row(every_fourth[n - 1], 4));
-    }
+    for (std::size_t n = 0; n < every_fourth.size(); ++n)
+      every_fourth[n] = anchored<many_rows>(n == 0 ? first : pitch_.row(every_fourth[n - 1], 4));
     return staggered_difference<radius>(ratio, [&](int m) RIDGEPOINT_INLINE_LAMBDA {
-      return Bundle::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
+      return simd::Bundle<Real, outputs>::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
         const int row = n + radius - 1 + m;
         const Pack sample = Pack::load(pitch_.row(every_fourth[row / 4], row % 4));
-        return count > 1 ? held(sample) : sample;  // or GCC loads it again for each use
+        return outputs > 1 ? held(sample) : sample;  // or GCC loads it again for each use
       });
     });
   }
 
-  /// Across x the damping differs from lane to lane; across y and z, from pack to pack.
+  /// Across x the damping differs from lane to lane; along the bundle, from pack to pack.
   [[nodiscard]] RIDGEPOINT_INLINE Bundle absorbed(const Bundle& plain, Index i) const {
     const Index at = axis == 0 ? slots_.slot(i) : i;
-    const Index pitch = axis == 2 ? all_memory_.plane_pitch : all_memory_.row_pitch;
-    Real* const first = anchored<radius>(memory_ + at);
+    const Index pitch = bundle_axis == 2 ? all_memory_.plane_pitch : all_memory_.row_pitch;
+    Real* const first = anchored<many_rows>(memory_ + at);
     return Bundle::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
       const auto profile = [&](const Real* values) RIDGEPOINT_INLINE_LAMBDA {
-        return axis == 0 ? Pack::load(values + at) : Pack(values[n]);
+        return axis == 0 ? Pack::load(values + at) : Pack(values[axis == bundle_axis ? n : 0]);
       };
       Real* const place = first + n * pitch;
-      simd::prefetch(place + (axis == 2 ? 1 : count) * all_memory_.row_pitch);
+      simd::prefetch(place + (bundle_axis == 2 ? 1 : count) * all_memory_.row_pitch);
       Pack memory = Pack::load(place);
       const Pack result = absorb(plain.packs[n], memory, profile(decay_), profile(gain_));
       memory.store(place);
@@ -135,7 +143,8 @@ class Derivative {
     });
   }
 
-  simd::Pitch<Real> pitch_;
+  simd::Pitch<Real> pitch_;  ///< between the stencil's samples, along y or z
+  simd::Pitch<Real> bundle_pitch_;
   Index stride_;
   const Real* window_;  ///< the first sample of the stencil of the plane's first point
   Index k_;

@@ -3,8 +3,8 @@
 //
 // wavefront: that is still the limit at low order, or with many cores. The same sweep then takes
 // several steps at once, each trailing the one before, and those 10 values serve for all of them.
-#include "miniapps/iwave_asg/kernels/block_kernels.hpp"
 #include "miniapps/iwave_asg/kernels/ghost_zone.hpp"
+#include "miniapps/iwave_asg/kernels/prefetched.hpp"
 #include "miniapps/iwave_asg/kernels/schedules.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 
@@ -12,8 +12,9 @@ namespace ridgepoint::iwave {
 namespace {
 
 constexpr auto trailing_stages = [](const auto& w, const Sweep& sweep) {
-  as_wavefront(sweep, w.radius,
-               [&](Half half, const Box& block) { update_fastest(w, half, block); });
+  as_wavefront(sweep, w.radius, [&](Index stage, const Box& block) {
+    update_prefetched(w, sweep.half(stage), block, share_of_next_block(w, sweep, stage, block));
+  });
 };
 
 constexpr std::tuple ghost_kernels{GhostKernels<float>{update_ghosts, pack_edge},
@@ -24,7 +25,7 @@ const bool fused = register_variant(
      .description = "updates the velocity and the pressure in one sweep over the grid",
      .rung = 5,
      .depth = Depth::step,
-     .loops = Loops::fastest,
+     .loops = Loops::prefetched_passes,
      .ghosts = ghost_kernels},
     trailing_stages);
 
@@ -33,7 +34,7 @@ const bool wavefront = register_variant(
      .description = "advances several time steps in one sweep over the grid (temporal blocking)",
      .rung = 6,
      .depth = Depth::several_steps,
-     .loops = Loops::fastest,
+     .loops = Loops::prefetched_passes,
      .ghosts = ghost_kernels},
     trailing_stages);
 

@@ -48,7 +48,8 @@ model::Loop loop_of(Half half, int radius, std::initializer_list<int> axes) {
 std::vector<model::Loop> loops_of(Loops kind, Half half, int radius, int value_bytes) {
   const auto compiled = [&](model::Loop loop, int axes, const Index3& bundle) {
     loop.bundle = bundle;
-    loop.shuffled = radius > 2 && simd::native_bytes == simd::cache_line_bytes;
+    loop.shuffled =
+        (radius > 2 || kind != Loops::rows) && simd::native_bytes == simd::cache_line_bytes;
     loop.symbol = fmt::format(R"(Pass<{}, \S*Half\){}, \S*Axes\){}, {}, \S*Prefetch\){}, {}>::run)",
                               radius, static_cast<int>(half), axes, bundle[1] * bundle[2],
                               kind == Loops::prefetched_passes ? 1 : 0,
@@ -57,6 +58,8 @@ std::vector<model::Loop> loops_of(Loops kind, Half half, int radius, int value_b
   };
   if (kind == Loops::scalar) return {loop_of(half, radius, {2, 1, 0})};
   if (kind == Loops::rows) return {compiled(loop_of(half, radius, {2, 1, 0}), 2, {1, 1, 1})};
+  if (radius <= largest_radius_in_one_pass)
+    return {compiled(loop_of(half, radius, {2, 1, 0}), 2, {1, 1, planes_in_one_pass})};
   return {compiled(loop_of(half, radius, {2}), 0, {1, 1, planes_at_once}),
           compiled(loop_of(half, radius, {1, 0}), 1, {1, rows_at_once, 1})};
 }
@@ -65,9 +68,7 @@ std::vector<model::Loop> loops_of(Loops kind, Half half, int radius, int value_b
 
 std::vector<model::Kernel> kernel_models(const Variant& variant, const Tiles& tiles, int radius,
                                          int value_bytes, const Index3& points) {
-  Loops kind = variant.loops;
-  if (kind == Loops::fastest)
-    kind = radius <= largest_radius_by_rows ? Loops::rows : Loops::prefetched_passes;
+  const Loops kind = variant.loops;
   model::Kernel all{
       .value_bytes = value_bytes,
       .vectorised = kind != Loops::scalar,

@@ -6,41 +6,47 @@
 #include <array>
 
 #include "miniapps/iwave_asg/kernels/derivative.hpp"
+#include "miniapps/iwave_asg/kernels/next_block.hpp"
 
 namespace ridgepoint::iwave {
 
 enum class Axes { z, yx, zyx };
 enum class Prefetch { no, yes };
 
-/// Works on `count` planes at once if the axis is z, and otherwise on `count` rows.
+/// Works on `count` planes at once if z is among its axes, and otherwise on `count` rows.
 template <int radius, Half half, Axes axes, int count, Prefetch prefetching, class Real>
 class Pass {
   using Bundle = simd::Bundle<Real, count>;
   static constexpr bool is_velocity = half == Half::velocity;
-  static constexpr Index rows_a_turn = axes == Axes::z ? 1 : count;
+  static constexpr int bundle_axis = axes == Axes::yx ? 1 : 2;
+  static constexpr bool many_rows = has_many_rows(radius, count);
+  static constexpr Index rows_a_turn = bundle_axis == 2 ? 1 : count;
   static constexpr Index lanes = simd::native_lanes<Real>;
   static constexpr Index line = simd::cache_line_bytes / sizeof(Real);
 
  public:
   /// The strip's first plane is the one to start from.
-  [[gnu::noinline]] static void run(const Wavefield<Real>& w, const Box& strip) {
-    Pass pass(w, strip.lo[2]);
+  [[gnu::noinline]] static void run(const Wavefield<Real>& w, const Box& strip,
+                                    const NextBlock<Real>& next = {}) {
+    Pass pass(w, strip.lo[2], next);
     const Box box = strip;
     for (Index j = box.lo[1]; j < box.hi[1]; j += rows_a_turn)
       pass.update_row(j, box.lo[0], box.hi[0]);
   }
 
  private:
-  RIDGEPOINT_INLINE Pass(const Wavefield<Real>& w, Index k)
+  RIDGEPOINT_INLINE Pass(const Wavefield<Real>& w, Index k, const NextBlock<Real>& next)
       : row_pitch_(w.pressure.row_pitch),
         rows_(row_pitch_),
         planes_(w.pressure.plane_pitch),
-        dz_(w, k, planes_),
-        dy_(w, k, rows_),
-        dx_(w, k, rows_),
+        dz_(w, k, rows_, planes_),
+        dy_(w, k, rows_, planes_),
+        dx_(w, k, rows_, planes_),
         ratio_(w.ratio),
         pressure_(&w.pressure(0, 0, k)),
-        material_(&(is_velocity ? w.buoyancy : w.bulk_modulus)(0, 0, k)) {
+        material_(&(is_velocity ? w.buoyancy : w.bulk_modulus)(0, 0, k)),
+        next_(next) {
+    for (int n = 0; n < next_.count; ++n) next_.arrays[n] += k * w.pressure.plane_pitch;
     for (int axis = 0; axis < 3; ++axis) {
       velocity_[axis] = &w.velocity[axis](0, 0, k);
       scale_[axis] = (is_velocity ? w.gradient : w.divergence)[axis].scale;
@@ -60,6 +66,7 @@ class Pass {
       }
       update<true>(i, j * row_pitch_ + i);
     }
+    if (prefetching == Prefetch::yes) prefetch_next_block((j + 1) * row_pitch_ - line);  // the halo
   }
 
   template <bool layers>
@@ -73,18 +80,21 @@ class Pass {
       if constexpr (axes != Axes::z) update_velocity<1>(difference(dy_), offset);
       if constexpr (axes != Axes::z) update_velocity<0>(difference(dx_), offset);
     } else {
-      Real* const p = anchored<radius>(pressure_ + offset);
+      Real* const p = anchored<many_rows>(pressure_ + offset);
       Bundle sum = load(p);
       if constexpr (axes != Axes::yx) sum = add_to_pressure<2>(sum, difference(dz_), offset);
       if constexpr (axes != Axes::z) sum = add_to_pressure<1>(sum, difference(dy_), offset);
       if constexpr (axes != Axes::z) sum = add_to_pressure<0>(sum, difference(dx_), offset);
       bundled().store(sum, p);
     }
-    if (prefetching == Prefetch::yes && i % line == 0) prefetch_after(offset);
+    if (prefetching == Prefetch::yes && (lanes == line || i % line == 0)) {
+      prefetch_after(offset);
+      prefetch_next_block(offset);
+    }
   }
 
   [[nodiscard]] RIDGEPOINT_INLINE const simd::Pitch<Real>& bundled() const {
-    return axes == Axes::z ? planes_ : rows_;
+    return bundle_axis == 2 ? planes_ : rows_;
   }
 
   [[nodiscard]] RIDGEPOINT_INLINE Bundle load(const Real* from) const {
@@ -93,10 +103,10 @@ class Pass {
 
   template <int axis>
   RIDGEPOINT_INLINE void update_velocity(const Bundle& difference, Index offset) const {
-    const Real* const b = anchored<radius>(material_ + offset);
-    Real* const v = anchored<radius>(velocity_[axis] + offset);
-    const Bundle ahead =
-        axis == 0 ? load(b + 1) : (axis == 1 ? rows_ : planes_).template load<count>(b, 1);
+    const Real* const b = anchored<many_rows>(material_ + offset);
+    Real* const v = anchored<many_rows>(velocity_[axis] + offset);
+    const Bundle ahead = axis == bundle_axis ? bundled().template load<count>(b, 1)
+                                             : load(axis == 0 ? b + 1 : rows_.row(b, 1));
     bundled().store(next_velocity(load(v), load(b), ahead, Bundle(scale_[axis]), difference), v);
   }
 
@@ -104,34 +114,44 @@ class Pass {
   [[nodiscard]] RIDGEPOINT_INLINE Bundle add_to_pressure(const Bundle& pressure,
                                                          const Bundle& difference,
                                                          Index offset) const {
-    return next_pressure(pressure, load(anchored<radius>(material_ + offset)), Bundle(scale_[axis]),
-                         difference);
+    return next_pressure(pressure, load(anchored<many_rows>(material_ + offset)),
+                         Bundle(scale_[axis]), difference);
   }
 
-  /// Asks for lines that the pass has not touched yet. The z pass has so many streams that a whole
-  /// row of each would push its own data out of L1, so it looks only a few lines ahead.
+  /// Asks for lines that the pass has not touched yet. With z among its axes it has so many streams
+  /// that a whole row of each would push its own data out of L1, so it looks only a few lines
+  /// ahead.
   RIDGEPOINT_INLINE void prefetch_after(Index offset) const {
-    constexpr int axis = axes == Axes::z ? 2 : 1;
-    const Index next = offset + (axes == Axes::z ? 5 * line : count * row_pitch_);
+    const Index next = offset + (bundle_axis == 2 ? 5 * line : count * row_pitch_);
     const auto ask = [&](const Real* first)
                          RIDGEPOINT_INLINE_LAMBDA { bundled().template prefetch<count>(first); };
-    ask(axes == Axes::z ? dz_.newest(next) : dy_.newest(next));
-    ask((is_velocity ? velocity_[axis] : pressure_) + next);
+    ask(bundle_axis == 2 ? dz_.newest(next) : dy_.newest(next));
+    ask((is_velocity ? velocity_[bundle_axis] : pressure_) + next);
     ask(bundled().row(material_ + next, is_velocity ? 1 : 0));
     if constexpr (axes != Axes::z) ask(velocity_[0] + next);
+    if constexpr (axes == Axes::zyx) ask(is_velocity ? velocity_[1] + next : dy_.newest(next));
+  }
+
+  RIDGEPOINT_INLINE void prefetch_next_block(Index offset) const {
+#pragma GCC unroll 3
+    for (int n = 0; n < NextBlock<Real>::most; ++n) {
+      if (n >= next_.count) return;
+      bundled().template prefetch_far<count>(next_.arrays[n] + offset);
+    }
   }
 
   Index row_pitch_;
   simd::Pitch<Real> rows_;
   simd::Pitch<Real> planes_;
-  Derivative<radius, half, 2, count, Real> dz_;
-  Derivative<radius, half, 1, count, Real> dy_;
-  Derivative<radius, half, 0, count, Real> dx_;
+  Derivative<radius, half, 2, bundle_axis, count, Real> dz_;
+  Derivative<radius, half, 1, bundle_axis, count, Real> dy_;
+  Derivative<radius, half, 0, bundle_axis, count, Real> dx_;
   Kokkos::Array<Real, largest_radius> ratio_;
   std::array<Real, 3> scale_{};
   Real* pressure_;
   std::array<Real*, 3> velocity_{};
   const Real* material_;
+  NextBlock<Real> next_;
 };
 
 /// A row's last pack may hang over its end, which saves a remainder loop. Pressure does not change

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "common/parallel/schedules.hpp"
 #include "miniapps/iwave_asg/kernels/sweep.hpp"
 
 namespace ridgepoint::iwave {
@@ -15,6 +16,6 @@ using BlockKernel = std::function<void(Half, const Box&)>;
 void in_tiles(const Sweep& sweep, const BlockKernel& kernel);
 
 /// All stages together, so that each finds its data in the cache where the one before left it.
-void as_wavefront(const Sweep& sweep, int radius, const BlockKernel& kernel);
+void as_wavefront(const Sweep& sweep, int radius, const StageKernel& kernel);
 
 }  // namespace ridgepoint::iwave

@@ -1,23 +1,11 @@
 // simd: the tiled loop is bound by its scalar loads and arithmetic, and the compiler will not
 // vectorise past its tests for the layers. Here a row is walked in explicit packs.
-#include "miniapps/iwave_asg/kernels/block_kernels.hpp"
 #include "miniapps/iwave_asg/kernels/pass.hpp"
 #include "miniapps/iwave_asg/kernels/schedules.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
-
-const bool registered = register_variant(
-    {.name = "simd",
-     .description = "vectorises the loop along x with explicit SIMD",
-     .rung = 2,
-     .loops = Loops::rows},
-    [](const auto& w, const Sweep& sweep) {
-      in_tiles(sweep, [&](Half half, const Box& block) { update_by_rows(w, half, block); });
-    });
-
-}  // namespace
 
 template <class Real>
 void update_by_rows(const Wavefield<Real>& w, Half which, const Box& block) {
@@ -29,7 +17,14 @@ void update_by_rows(const Wavefield<Real>& w, Half which, const Box& block) {
   if (which == Half::velocity) clear_overhang(w, block);
 }
 
-template void update_by_rows(const Wavefield<float>&, Half, const Box&);
-template void update_by_rows(const Wavefield<double>&, Half, const Box&);
+const bool registered = register_variant(
+    {.name = "simd",
+     .description = "vectorises the loop along x with explicit SIMD",
+     .rung = 2,
+     .loops = Loops::rows},
+    [](const auto& w, const Sweep& sweep) {
+      in_tiles(sweep, [&](Half half, const Box& block) { update_by_rows(w, half, block); });
+    });
 
+}  // namespace
 }  // namespace ridgepoint::iwave

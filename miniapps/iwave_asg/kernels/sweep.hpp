@@ -17,10 +17,11 @@ namespace ridgepoint::iwave {
 
 inline constexpr int largest_radius = 6;
 
-// Of the unrolled kernels, which `fused` and `wavefront` take above a certain radius.
+// Of the unrolled kernels. A long stencil has a pass for z and one for y and x.
 inline constexpr int planes_at_once = 4;
 inline constexpr int rows_at_once = 2;
-inline constexpr int largest_radius_by_rows = 2;
+inline constexpr int largest_radius_in_one_pass = 2;
+inline constexpr int planes_in_one_pass = 2;
 
 enum class Half { velocity, pressure };
 

@@ -38,7 +38,7 @@ enum class Depth {
 };
 
 /// The kernels that a variant is built from, for the models.
-enum class Loops { scalar, rows, passes, prefetched_passes, fastest };
+enum class Loops { scalar, rows, passes, prefetched_passes };
 
 struct Variant {
   std::string name;

@@ -17,10 +17,11 @@ double size_of(const Box& box) { return static_cast<double>(box.size()); }
 
 Layout array_layout(const Config& config, const Decomposition& decomposition, int rank) {
   const int bytes = config.double_precision ? 8 : 4;
+  const Index3 points = decomposition.box(rank).extents();
   Index3 halo{config.radius, config.radius, config.radius};
-  if (decomposition.parts[0] > 1)
-    halo[0] = ghost_halo_in_x(config.radius, simd::native_bytes / bytes);
-  return make_layout(decomposition.box(rank).extents(), halo, bytes);
+  if (decomposition.parts[0] == 1) return make_layout(points, halo, bytes, RowHalos::shared);
+  halo[0] = ghost_halo_in_x(config.radius, simd::native_bytes / bytes);
+  return make_layout(points, halo, bytes);
 }
 
 Footprint footprint(const Config& config, const Decomposition& decomposition, int rank) {

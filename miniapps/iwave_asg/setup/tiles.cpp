@@ -9,6 +9,7 @@ namespace {
 
 constexpr Index fewest_rows = 16;
 constexpr Index most_rows = 64;
+constexpr Index most_rows_for_several_steps = 40;  // more gain little, and crowd a shared L3
 constexpr Index deep_planes = 8;
 
 /// Intel's processors with 1 MB of L2 or more, and others with 2 MB, have a slow L3, which is
@@ -16,7 +17,7 @@ constexpr Index deep_planes = 8;
 /// and a sweep takes more steps. In 1 MB a long stencil's blocks would be mostly rim.
 bool works_in_l2(const Problem& problem) {
   const bool is_intel = topology().processor.find("Intel") != std::string::npos;
-  const bool is_short = problem.config.radius <= largest_radius_by_rows;
+  const bool is_short = problem.config.radius <= largest_radius_in_one_pass;
   const Index least_l2 = is_intel && is_short ? 1 << 20 : 2 << 20;
   return !problem.comm.any(l2_per_core() < least_l2);
 }
@@ -45,13 +46,14 @@ Tiles wavefront_tiles(const Problem& problem, Index fewest_steps, Index most_ste
   const bool in_l2 = works_in_l2(problem);
   const Index rows_in_l2 = problem.comm.min(l2_per_core()) * 3 / 4 / (row_bytes * deep_planes);
   const Index highest = std::clamp(in_l2 ? rows_in_l2 : most_rows, fewest_rows, most_rows);
-  // A single step can do without a rim, and a long stencil gains little from a second.
-  const double least_share = radius > largest_radius_by_rows ? 0.95 : 0.6;
+  // A single step can do without a rim, and a long stencil gains less from a second.
+  const double least_share = radius > largest_radius_in_one_pass ? 0.8 : 0.6;
   for (Tiles tiles{.steps = most_steps_a_sweep};; --tiles.steps) {
-    tiles.planes = in_l2 && tiles.steps > 1 ? deep_planes : radius > 2 ? planes_at_once : 1;
+    tiles.planes = in_l2 && tiles.steps > 1 ? deep_planes : planes_at_once;
     const Index skew = 2 * tiles.steps * radius;
     const Index fitting = cache / (row_bytes * (tiles.planes + skew + radius)) - skew;
     tiles.rows = round_down(std::clamp(fitting, fewest_rows, highest), 4);
+    if (tiles.steps > 1) tiles.rows = std::min(tiles.rows, most_rows_for_several_steps);
     const bool pays =
         fitting >= skew &&
         fused_share(problem, 2 * tiles.steps, simd::native_bytes / value_bytes) > least_share;

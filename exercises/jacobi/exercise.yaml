@@ -7,7 +7,8 @@ cases:
   - {name: rows of every length, set: {grid.points: "[1, 1]"}}
   - {name: long rows, set: {grid.points: "[<20000..70000>, <3..21>]", time.steps: "<17..31>", seed: "<1..99999>"}}
   - {name: many rows, set: {grid.points: "[<63|64|65|127|129|257>, <300..1100>]", time.steps: 10, tiles.steps: "<1..9>", seed: "<1..99999>"}}
-  - {name: several grids at once, threads: 3, set: {grid.points: "[<900..2100>, <9..40>, 6]", time.steps: 32, seed: "<1..99999>"}}
+  # Long enough for its threads to interrupt each other even if they share one core.
+  - {name: several grids at once, threads: 3, set: {grid.points: "[<900..2100>, <90..160>, 6]", time.steps: 96, seed: "<1..99999>"}}
 timed: {set: {grid.points: "[<1490000..1510000>, 16]", seed: "<1..99999>"}}
 full_size: {set: {grid.points: "[<1490000..1510000>, <3..5>]"}}
 in_cache: {set: {grid.points: "[1024, 24]", time.steps: 3200}}

@@ -14,7 +14,7 @@ import h5py
 import pytest
 from conftest import runner
 from decks import DECKS
-from programs import BIN, LAUNCHER, command_line, environment, execute, long_case, long_unless
+from programs import BIN, LAUNCHER, command_line, environment, execute, long_case, long_unless, small_deck
 
 # What makes a run write its series and a checkpoint on the way.
 SERIES = {
@@ -244,3 +244,18 @@ def test_ranks_that_see_different_models_are_refused(tmp_path):
     command += ["--out", tmp_path / "out", f"--set=model={json.dumps(model)}"]
     run = subprocess.run(command, cwd=tmp_path, env=environment(), capture_output=True, text=True)
     assert "does not see the same file" in run.stderr
+
+
+@pytest.mark.parametrize("hints", ["cb_nodes", "cb_nodes=2;striping_factor=4", "striping_unit=4M"])
+def test_a_malformed_hint_for_mpi_io_is_refused_before_the_run(refused, monkeypatch, hints):
+    monkeypatch.setenv("RIDGEPOINT_IO_HINTS", hints)
+    assert "RIDGEPOINT_IO_HINTS" in refused(small_deck(), ranks=2)
+
+
+def test_a_large_dataset_begins_on_a_stripe(iwave, monkeypatch):
+    monkeypatch.setenv("RIDGEPOINT_IO_HINTS", "cb_nodes=1, striping_unit=1000")
+    line = {"from": [0, 50, 50], "to": [200, 50, 50], "count": 200}
+    run = iwave(small_deck(receivers={"lines": [line]}), ranks=2)
+    with h5py.File(run.folder / "traces.h5") as file:
+        assert file["pressure"].nbytes >= 16_000
+        assert file["pressure"].id.get_offset() % 1000 == 0

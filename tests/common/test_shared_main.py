@@ -125,7 +125,7 @@ def test_dry_run_plans_the_flagship_within_30_bytes_a_point(iwave):
     run = iwave(
         ROOT / "inputs/seam.yaml", "--dry-run", "--ranks", "192", "--set", uniform, threads=2
     )
-    assert "8 x 6 x 4 ranks, each with up to 70 x 94 x 193 points" in run.stdout
+    assert re.search("(2 x 8 x 12|3 x 8 x 8) ranks", run.stdout)  # the latter with 512-bit vectors
     assert float(re.search(r"\((\S+) B per point\)", run.stdout)[1]) <= 30
     assert not run.folder.exists()
 

@@ -87,14 +87,27 @@ def test_ghost_zones_change_no_bit_even_across_a_restart(iwave, cut, order, prec
     assert outcome(run) == outcome(expected)
 
 
-def test_the_cut_keeps_rows_long_and_relieves_the_layers(iwave):
-    """A rank has two messages for each of three faces across x and y, and one for each across z."""
-    options = "--dry-run", "--ranks=192", "--loads"
-    loads = json.loads(iwave(ROOT / "inputs/seam.yaml", *options).stdout)["loads"]
+def flagship_loads(iwave, *options):
+    run = iwave(ROOT / "inputs/seam.yaml", "--dry-run", "--ranks=192", "--loads", *options)
+    loads = json.loads(run.stdout)["loads"]
     assert sum(load["ranks"] * load["work"] for load in loads) == 559 * 559 * 771
+    return loads
+
+
+def test_the_flagships_cut_is_balanced(iwave):
+    """Rows are cut into whole vectors, so a part of them can be a vector short."""
+    loads = flagship_loads(iwave)
+    costs = [load["work"] * load["relative_cost"] for load in loads]
+    mean = sum(cost * load["ranks"] for cost, load in zip(costs, loads, strict=True)) / 192
+    assert max(costs) < 1.04 * mean
+
+
+def test_the_cut_relieves_the_layers(iwave):
+    """A rank has two messages for each face across y, and one for each across z."""
+    loads = flagship_loads(iwave, "--set=parallel.decomposition=[1, 12, 16]")
     costs = [load["work"] * load["relative_cost"] for load in loads]
     assert max(costs) < 1.06 * min(costs)
-    assert max(load["messages"] for load in loads) == 8
+    assert max(load["messages"] for load in loads) == 6
 
 
 @pytest.mark.parametrize("halo", ["overlapped", "blocking"])

@@ -89,6 +89,11 @@ std::optional<model::Machine> load_machine(Job& job) {
                     "not apply; run machine_probe here",
                     file.string(), machine.name, processor));
   }
+  if (machine.was_busy) {
+    job.warn(
+        fmt::format("the machine file {} was measured on a busy node, so its roofs may be too low",
+                    file.string()));
+  }
   return machine;
 }
 

@@ -24,12 +24,14 @@ IoHints read_hints() {
           hint);
     }
     MPI_Info_set(hints.info, key.c_str(), value.c_str());
-    if (key != "striping_unit") continue;
-    const double bytes = parse_number(value).value_or(0);
-    if (!(bytes >= 1 && bytes < 1e10))
-      throw bad_input("RIDGEPOINT_IO_HINTS: striping_unit must be a number of bytes, not '{}'",
+    if (key != "striping_unit" && key != "cb_nodes" && key != "cb_buffer_size") continue;
+    const double number = parse_number(value).value_or(0);  // MPI-IO may crash on a bad one
+    if (!(number >= 1 && number < 1e10) ||
+        value.find_first_not_of("0123456789") != std::string::npos) {
+      throw bad_input("RIDGEPOINT_IO_HINTS: {} must be a positive whole number, not '{}'", key,
                       value);
-    hints.stripe_bytes = static_cast<Index>(bytes);
+    }
+    if (key == "striping_unit") hints.stripe_bytes = static_cast<Index>(number);
   }
   return hints;
 }

@@ -90,6 +90,7 @@ Machine read_machine(const Item& file) {
         format, machine_format);
   Machine machine{.name = file["name"].text(),
                   .source = file["source"].text(),
+                  .was_busy = file.has("busy") && file["busy"].value == true,
                   .cores = file["topology"]["cores"].count(),
                   .in_single = read_arithmetic(file["compute"], "single"),
                   .in_double = read_arithmetic(file["compute"], "double")};

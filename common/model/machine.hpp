@@ -29,7 +29,8 @@ struct Machine {
   };
 
   std::string name;
-  std::string source;  ///< "measured" or "literature"
+  std::string source;     ///< "measured" or "literature"
+  bool was_busy = false;  ///< the node, while it was measured
   int cores = 1;
   Arithmetic in_single;
   Arithmetic in_double;

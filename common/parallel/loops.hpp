@@ -33,8 +33,8 @@ void parallel_box(const char* label, const Box& box, const Kernel& kernel) {
   const Runs runs{box};
   parallel_range(
       label, runs.count(), KOKKOS_LAMBDA(Index run) {
-        const Kernel own =
-            kernel;  // NOLINT(performance-unnecessary-copy-initialization): no store aliases it
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store aliases a copy
+        const Kernel own = kernel;
         Index3 at = runs.first(run);
         for (Index left = runs.length(); left > 0; --left, ++at[0]) own(at);
       });

@@ -14,13 +14,14 @@ namespace {
 constexpr double least_busy_cores = 0.3;
 constexpr double least_busy_share = 0.03;
 
-/// Of all processors, since the machine started. See proc_stat(5).
+/// Of all processors, since the machine started. See proc_stat(5). Interrupts are left out, because
+/// a run's own messages cause most of them.
 double processor_seconds() {
   std::ifstream file("/proc/stat");
   std::string label;
   double user = 0, nice = 0, system = 0, idle = 0, iowait = 0, irq = 0, softirq = 0, steal = 0;
   file >> label >> user >> nice >> system >> idle >> iowait >> irq >> softirq >> steal;
-  return (user + nice + system + irq + softirq + steal) / static_cast<double>(sysconf(_SC_CLK_TCK));
+  return (user + nice + system + steal) / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
 }  // namespace

@@ -62,11 +62,13 @@ Loads estimated_loads(const Problem& problem, double elements, int ranks) {
   const double face_bytes = std::pow(nodes, 2.0 / 3) * problem.sizes.waves * sizeof(double);
   constexpr double stages = runge_kutta.size();
   return [=](int rank) {
-    RankLoad load{.work = elements / ranks * nodes * stages, .is_estimate = true};
+    const auto own =
+        static_cast<double>(box_of({std::llround(elements), 1, 1}).part(0, ranks, rank).size());
+    RankLoad load{.work = own * nodes * stages, .is_estimate = true};
+    if (own == 0) return load;
     const std::vector<Index> shared = faces_for_each_neighbour(cube, rank);
     const auto outer = static_cast<double>(std::reduce(shared.begin(), shared.end()));
-    load.add_round(shared, face_bytes, stages,
-                   std::max(1 - outer * ranks / elements, 0.0) / stages);
+    load.add_round(shared, face_bytes, stages, std::max(1 - outer / own, 0.0) / stages);
     return load;
   };
 }

@@ -14,7 +14,16 @@ import h5py
 import pytest
 from conftest import runner
 from decks import DECKS
-from programs import BIN, LAUNCHER, command_line, environment, execute, long_case, long_unless, small_deck
+from programs import (
+    BIN,
+    LAUNCHER,
+    command_line,
+    environment,
+    execute,
+    long_case,
+    long_unless,
+    small_deck,
+)
 
 # What makes a run write its series and a checkpoint on the way.
 SERIES = {
@@ -246,7 +255,9 @@ def test_ranks_that_see_different_models_are_refused(tmp_path):
     assert "does not see the same file" in run.stderr
 
 
-@pytest.mark.parametrize("hints", ["cb_nodes", "cb_nodes=2;striping_factor=4", "striping_unit=4M"])
+@pytest.mark.parametrize(
+    "hints", ["cb_nodes", "cb_nodes=2;striping_factor=4", "striping_unit=4M", "cb_nodes=0"]
+)
 def test_a_malformed_hint_for_mpi_io_is_refused_before_the_run(refused, monkeypatch, hints):
     monkeypatch.setenv("RIDGEPOINT_IO_HINTS", hints)
     assert "RIDGEPOINT_IO_HINTS" in refused(small_deck(), ranks=2)

@@ -1,7 +1,9 @@
+import json
+
 import pytest
 from decks import DECKS
 from pages import in_browser, report
-from programs import execute, long_case, small_deck
+from programs import ROOT, execute, long_case, small_deck
 from records import write_record
 from tool import SANDY_BRIDGE, refusal, results, write
 
@@ -122,3 +124,25 @@ def test_what_cannot_be_forecast_is_refused(tmp_path):
         "forecast", *NETWORK, "--run", run, "pic_deposit", deck
     )
     assert "--latency-us" in refusal("forecast", *NETWORK[:2], "--run", run, "iwave_asg", deck)
+
+
+@pytest.mark.parametrize(("latency_us", "gbs"), [(100, 4 / (1 - 1200e3 / 2**22)), (340, 4)])
+def test_the_probes_bandwidth_loses_its_handshake_unless_little_else_is_left(
+    tmp_path, latency_us, gbs
+):
+    probed = {"mpi": {"latency_us": latency_us, "bandwidth_gbs": 4}, "busy": True}
+    machine = write(tmp_path / "machine.json", json.loads(SANDY_BRIDGE.read_text()) | probed)
+    run = write_record(tmp_path / "run", {"kernel": 1}, variant="fused")
+    options = "--machine", machine, "--run", run, "--ranks=2", "iwave_asg"
+    found = results("forecast", *options, write(tmp_path / "deck.yaml", SEISMIC))
+    assert found["network"].startswith(f"{latency_us} us and {gbs:.3g} GB/s")
+    assert any("on a busy node" in caveat for caveat in found["caveats"])
+
+
+def test_ranks_beyond_the_number_of_elements_gain_nothing(tmp_path):
+    run = write_record(tmp_path / "run", {"kernel": 1}, variant="reference", app="dg_octree")
+    deck = ROOT / "inputs/dg_plane_wave.yaml", "--set=mesh.level=1"
+    options = *NETWORK, "--run", run, "--ranks=8,1000", "dg_octree", *deck
+    few, many = results("forecast", *options)["counts"]
+    assert many["step_seconds"] >= few["step_seconds"]
+    assert many["imbalance"] == pytest.approx(125)

@@ -23,7 +23,9 @@ def test_a_planted_delay_is_named_and_ranks_that_wait_are_not(iwave, delay, tmp_
     delay(rank, region)
     run = iwave(small_deck(), "--variant=tiled", ranks=4)
     found = findings(report(run.folder, out=tmp_path / "report.html"))
-    assert found[0].startswith(f"Rank {rank} holds up the others in step/rim/{region}. It is slow")
+    assert found[0].startswith(
+        f"Rank {rank} holds up the others in step/rim/{region}. That rank is slow"
+    )
     assert not any(claim.startswith("Rank") for claim in found[1:])
 
 
@@ -86,7 +88,9 @@ def test_waiting_in_collective_calls_is_not_blamed_either(pic, delay, tmp_path):
     options = [f"--set={key}" for key in (*keys, "parallel.tile=[4,4,4]")]
     run = pic(ROOT / "inputs/pic_small.yaml", *options, ranks=3)
     page = report(run.folder, out=tmp_path / "report.html")
-    assert findings(page)[0].startswith("Rank 1 holds up the others in step/particles. It is slow")
+    assert findings(page)[0].startswith(
+        "Rank 1 holds up the others in step/particles. That rank is slow"
+    )
     loop = rows(page, "shares")[0]
     assert float(loop["waiting s"]) > float(loop["compute s"])
 

@@ -79,7 +79,8 @@ void advise(int workers) {
 }
 
 /// Returns whether the node is busy, which only --allow-busy lets pass.
-bool require_idle(const Request& request, const Placement& placement, const LoadMeter& meter) {
+bool check_for_other_load(const Request& request, const Placement& placement,
+                          const LoadMeter& meter) {
   const OtherLoad load = meter.other_load().value_or(OtherLoad{});
   const bool is_busy = placement.oversubscribed || load.is_busy;
   if (!is_busy || request.allow_busy) return is_busy;
@@ -139,10 +140,10 @@ void run(const Request& request, const Placement& placement) {
   const LoadMeter meter(world);
   if (!request.allow_busy) {
     std::this_thread::sleep_for(std::chrono::duration<double>(2 * LoadMeter::shortest_seconds));
-    require_idle(request, placement, meter);
+    check_for_other_load(request, placement, meter);
   }
   Json file = (memory_is_separate() ? probe_device : probe_cores)(request, placement);
-  file["busy"] = require_idle(request, placement, meter);
+  file["busy"] = check_for_other_load(request, placement, meter);
   world.on_root([&] {
     write_text(request.out, file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
     if (file["busy"])

@@ -27,9 +27,9 @@ struct GhostUpdate {
   }
 };
 
-/// The stencil runs along the row, so the message goes into the halo. The ghosts wait until the
-/// block has brought their cache lines in. A vector has more lanes than there are ghosts, and
-/// nothing reads the others.
+/// The stencil runs along the row, so the message goes into the halo. The ghosts share cache
+/// lines with the block's velocities, so they are updated after the block, when those lines are in
+/// the cache. A vector has more lanes than there are ghosts, and nothing reads the others.
 template <int radius, class Real>
 void across_x(const Wavefield<Real>& w, const GhostZone<Real>& zone) {
   using Pack = simd::Pack<Real>;
@@ -116,7 +116,7 @@ void update_ghosts(const Wavefield<Real>& w, const GhostZone<Real>& zone) {
   });
 }
 
-/// Nothing on this core reads the message, so whole rows go past its cache.
+/// Nothing on this core reads the message, so whole rows are written with non-temporal stores.
 template <class Real>
 void pack_edge(const Wavefield<Real>& w, int axis, const Box& edge, const GridSpan<Real>& message) {
   const GridSpan<Real> p = w.pressure.span();

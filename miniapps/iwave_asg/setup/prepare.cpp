@@ -73,7 +73,8 @@ void require_room_for_file(const Job& job) {
   if (!file.given()) return;
   Index count = 0;
   comm.on_root([&] { at_key(file.location(), [&] { count = count_receivers(file.file()); }); });
-  if ((count = comm.max(count)) < quickly_read) return;
+  count = comm.max(count);
+  if (count < quickly_read) return;
   deck::Node deck = job.deck();
   std::erase_if(std::ranges::find(deck.children, "receivers", &deck::Node::name)->children,
                 [](const deck::Node& key) { return key.name == "file"; });

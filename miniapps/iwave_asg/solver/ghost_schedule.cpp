@@ -39,6 +39,8 @@ std::array<std::vector<GhostFace>, 2> ghost_faces(const Decomposition& decomposi
       const auto neighbour = decomposition.neighbour(rank, direction);
       if (!neighbour) continue;
       const Index face = high ? whole.hi[axis] : 0;
+      // At a face that the sweep starts from, the ghosts go with its first block. At the opposite
+      // face they go with the first block whose stencil reaches past it.
       const bool comes_first = high == (axis == 2 && downward);
       const Index reach = comes_first ? 1 : radius;
       for (int half = 0; half < 2; ++half) {
@@ -117,21 +119,24 @@ void GhostSchedule<Real>::sweep(Index begin, Index end) {
       in_sweep_order(whole_, downward_, begin - lag, end < whole_.hi[2] ? end - lag : end)};
   const auto finished = [&](Index stage, const Box& block) {
     physics_.finished(stage, block);
-    if (stage == 0) take_in(block, true);
+    if (stage == 0) update_ghosts_of(block, /*after_block=*/true);
     if (stage == 1) pack(block);
     if (std::this_thread::get_id() != mpi_thread_) return;
     for (Exchange& exchange : exchanges_) exchange.progress();
   };
-  const Sweep task{
-      Half::velocity, boxes, tiles_, finished, [&](const Box& block) { take_in(block, false); },
-      downward_};
+  const Sweep task{Half::velocity,
+                   boxes,
+                   tiles_,
+                   finished,
+                   [&](const Box& block) { update_ghosts_of(block, /*after_block=*/false); },
+                   downward_};
   const Region region("fused");
   region.declare(physics_.work(task));
   physics_.update(task);
 }
 
 template <class Real>
-void GhostSchedule<Real>::take_in(const Box& block, bool after_block) const {
+void GhostSchedule<Real>::update_ghosts_of(const Box& block, bool after_block) const {
   for (int half = 0; half < 2; ++half) {
     for (std::size_t n = 0; n < faces_[half].size(); ++n) {
       const auto& [neighbour, axis, edge, zone, trigger] = faces_[half][n];

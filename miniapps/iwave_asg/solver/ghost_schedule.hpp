@@ -47,7 +47,7 @@ class GhostSchedule {
 
  private:
   void sweep(Index begin, Index end);
-  void take_in(const Box& block, bool after_block) const;
+  void update_ghosts_of(const Box& block, bool after_block) const;
   void pack(const Box& block) const;
   void send(int half);
   void receive(int half);

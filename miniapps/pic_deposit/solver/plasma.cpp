@@ -126,6 +126,7 @@ std::span<const Migrant<T>> Plasma<T>::exchange_leavers() {
   if (neighbours_.empty()) return {};
   const Region region("send", Region::Kind::communication);
   std::vector<Exchange::Link> links;
+  links.reserve(neighbours_.size());
   for (const int rank : neighbours_) links.push_back({rank, tags::particles, tags::particles});
   std::multimap<std::size_t, std::vector<Migrant<T>>*> queues;  // by link
   for (Tile<T>& tile : tiles_) {

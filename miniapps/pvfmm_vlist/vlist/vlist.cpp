@@ -159,6 +159,8 @@ class DeviceVList {
     };
     std::vector<GroupOfBoxes> sources;
     std::vector<GroupOfBoxes> targets;
+    sources.reserve(step.to_transform.size());
+    targets.reserve(step.batch.groups());
     for (const Step::Source& source : step.to_transform)
       sources.push_back(group(source.parent, tree[source.parent].with_sources, source.slot));
     for (Index n = 0; n < step.batch.groups(); ++n)

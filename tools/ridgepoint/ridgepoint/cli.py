@@ -335,7 +335,7 @@ def add_forecast(command: Parser) -> None:
     )
     add(
         "--ranks-per-node",
-        type=positive,
+        type=count,
         metavar="N",
         help="the ranks that share that bandwidth (default: from the machine file's cores)",
     )

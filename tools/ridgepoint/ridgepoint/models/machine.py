@@ -87,9 +87,11 @@ class Machine:
     core: tuple[Core, ...]  # from the narrowest; none for a GPU
     compute: Mapping[int, Mapping[int, Rates]]  # Gflop/s, by value bytes, workers and mix
     levels: tuple[Level, ...]  # from L1 to memory
+    was_busy: bool = False  # the node, while it was measured
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.source})"
+        doubt = " on a busy node, so not reliable" if self.was_busy else ""
+        return f"{self.name} ({self.source}{doubt})"
 
     def flops(self, value_bytes: int, mix: str, workers: int) -> float | None:
         table = {n: rates[mix] for n, rates in self.compute[value_bytes].items() if mix in rates}
@@ -181,6 +183,7 @@ def read_machine(file: Path, roofs_alone: bool = False) -> Machine:
     return Machine(
         name=top["name"].text(),
         source=top["source"].text(),
+        was_busy=top["busy"].flag(),
         cores=cores,
         clock=math.nan if is_device else 1e9 * top["clock_ghz"].positive(),
         core=tuple(

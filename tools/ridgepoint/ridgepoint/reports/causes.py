@@ -1,4 +1,5 @@
-"""Why a parallel run loses time. Each cause weighs one more than the share that it costs."""
+"""Why a parallel run loses time. A cause's weight is 1 plus the share of the main loop that it
+costs, which puts it before the report's other findings."""
 
 import statistics
 from collections import defaultdict
@@ -46,7 +47,7 @@ def imbalance(run: Profile) -> Iterator[Finding]:
     elif is_alone and not region.flops:
         cause, remedy = " That is a serial section, in which they have nothing to do.", SHARE_OUT
     elif work is not None:
-        cause = " It is slow: its share of the work does not explain its time."
+        cause = " That rank is slow: its share of the work does not explain its time."
         remedy = "looking for other programs on its node, and at its binding to cores"
     else:
         cause, remedy = "", f"{balance}, or else checking that rank's node"
@@ -55,26 +56,31 @@ def imbalance(run: Profile) -> Iterator[Finding]:
     yield Finding(
         1 + share,
         f"Rank {region.busiest_rank} holds up the others in {region.path}.{cause}",
-        f"On {run.label}, it is busy there for {region.most_busy:.3g} s, and the other ranks for "
-        f"{others:.3g} s on average. In all it works {1 / times.load_balance:.2f} times as long as "
+        f"In the run {run.label}, that rank is busy there for {region.most_busy:.3g} s, and the "
+        f"others for {others:.3g} s on average. In all it works {1 / times.load_balance:.2f} times "
+        "as long as "
         f"the mean{f', and has {work:.2f} times the mean flops' if work is not None else ''}. A "
         f"balanced load would save {share:.0%} of the main loop.{host}",
         remedy,
     )
 
 
-def slow_link(run: Profile) -> tuple[str, str]:
-    """The claim, and the evidence from the latencies round the ring of nodes."""
+def slow_transfer(run: Profile) -> tuple[str, str, str]:
+    """The claim, the evidence from the latencies round the ring of nodes, and the remedy."""
     nodes = nodes_of(run)
+    if len(nodes) < 2 and run.disturbance:
+        evidence = f" A rank without a core cannot pass messages on, and {run.disturbance}."
+        return "The ranks wait for cores that they share.", evidence, "an idle core for each thread"
     if len(nodes) < 2:
-        return "Copying messages within the node holds up the ranks.", ""
+        return "Copying messages within the node holds up the ranks.", "", FEWER_RANKS
     least, most = (pick(node.latency for node in nodes) for pick in (min, max))
-    evidence = f" Between nodes, a short message takes {1e6 * least:.3g} to {1e6 * most:.3g} us."
+    span = " to ".join(dict.fromkeys(f"{1e3 * latency:.2g}" for latency in (least, most)))
     both_ways = [min(node.latency, nodes[n - 1].latency) for n, node in enumerate(nodes)]
+    claim = "The network holds up the ranks."
     if max(both_ways) > 3 * least:
-        host = nodes[both_ways.index(max(both_ways))].host
-        return f"The network holds up the ranks. The link of {host} is slow.", evidence
-    return "The network holds up the ranks.", evidence
+        claim += f" The link of {nodes[both_ways.index(max(both_ways))].host} is slow."
+    remedy = f"checking which network MPI uses, or {FEWER_RANKS}"
+    return claim, f" Between nodes, a short message takes {span} ms.", remedy
 
 
 def waiting(run: Profile) -> Iterator[Finding]:
@@ -86,13 +92,13 @@ def waiting(run: Profile) -> Iterator[Finding]:
             yield Finding(1 + share, "Communication holds up the ranks.", evidence, FEWER_RANKS)
         return
     if (share := 1 - times.ideal / times.seconds) > NOTABLE:
-        claim, latencies = slow_link(run)
+        claim, evidence, remedy = slow_transfer(run)
         yield Finding(
             1 + share,
             claim,
             f"On {run.label}, the main loop would be {share:.0%} shorter if messages took no "
-            f"time.{latencies}",
-            f"checking which network MPI uses, or {FEWER_RANKS}",
+            f"time.{evidence}",
+            remedy,
         )
     if (share := (times.ideal - times.most_working) / times.seconds) > NOTABLE:
         region = max(run.loop, key=lambda region: region.own - region.busy)

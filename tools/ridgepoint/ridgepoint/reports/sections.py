@@ -21,8 +21,8 @@ def add_disturbances(page: Page, runs: list[Profile]) -> None:
     if not (rows := [[str(run.folder), run.disturbance] for run in runs if run.disturbance]):
         return
     page.warning(
-        f"The times of {len(rows)} of the {len(runs)} run(s) are not reliable, and nor are the "
-        f"findings that rest on them. In the first, {rows[0][1]}."
+        f"Some times are not reliable, and nor are the findings that rest on them, because "
+        f"{rows[0][1]}. Disturbed runs: {len(rows)} of {len(runs)}."
     )
     with page.folded("The disturbed runs"):
         page.table("disturbed runs", ["run", "cause"], rows, names=2)
@@ -111,7 +111,8 @@ def add_shares(page: Page, groups: list[Repeats]) -> None:
     page.section("Shares")
     page.text(
         "This is how a rank spends its time, on average. Communication is the packing and sending "
-        "of messages; the time spent waiting for other ranks is shown separately."
+        "of messages, except for packing that a kernel does as it computes. The time spent waiting "
+        "for other ranks is shown separately."
     )
     page.figure("shares of the main loop", charts.shares_chart(groups))
     rows: list[list[Cell]] = [

@@ -17,6 +17,7 @@ from ridgepoint.tables import Cell, percent, table
 Load = dict[str, Any]  # a row of a miniapp's --loads
 
 PROBE_BYTES = 4 << 20  # of the message that gives a machine file its bandwidth
+MOST_HANDSHAKE = 0.9  # of that message's time
 PACKING_SECONDS_A_BYTE = 2.5e-10  # two copies through memory, if the sample has sent too little
 LEAST_BYTES_SAMPLED = 1e4  # in a mean message
 
@@ -55,32 +56,36 @@ def core_of(run: Profile) -> Core:
     )
 
 
+def without_handshake(gbs: float, latency_us: float) -> float:
+    """The probe's time for its long message includes three trips. If it is little else, what
+    remains is noise, and the measured bandwidth has to do."""
+    share = 3e3 * latency_us * gbs / PROBE_BYTES
+    return gbs / (1 - share) if share < MOST_HANDSHAKE else gbs
+
+
 def read_network(arguments: argparse.Namespace, threads: int) -> Network:
     machine = read_machine(arguments.machine)
     top = read_json(arguments.machine)
     mpi = top["mpi"].entries()
-    figures = []
-    for key in ("latency_us", "bandwidth_gbs"):
-        if not (getattr(arguments, key) or mpi.get(key)):
-            raise top.error(
-                "this machine file has no MPI latency and bandwidth; give --latency-us and "
-                "--bandwidth-gbs"
-            )
-        figures.append(getattr(arguments, key) or mpi[key].positive())
-    if not arguments.bandwidth_gbs and mpi.get(
-        "latency_us"
-    ):  # the probe's time has three trips in it
-        share = 3e3 * mpi["latency_us"].positive() * figures[1] / PROBE_BYTES
-        figures[1] /= max(1 - share, 0.1)
+    if not all(getattr(arguments, key) or mpi.get(key) for key in ("latency_us", "bandwidth_gbs")):
+        raise top.error(
+            "this machine file has no MPI latency and bandwidth; give --latency-us and "
+            "--bandwidth-gbs"
+        )
+    latency_us = arguments.latency_us or mpi["latency_us"].positive()
+    gbs = arguments.bandwidth_gbs or mpi["bandwidth_gbs"].positive()
     source = "as given"
     if not (arguments.latency_us and arguments.bandwidth_gbs):
         source = f"from {machine}, between {top['mpi']['between'].text('two ranks')}"
+    if not arguments.bandwidth_gbs and mpi.get("latency_us"):
+        source += f", which has {gbs:.3g} GB/s with the latency included"
+        gbs = without_handshake(gbs, mpi["latency_us"].positive())
     return Network(
-        1e-6 * figures[0],
-        1e9 * figures[1],
+        1e-6 * latency_us,
+        1e9 * gbs,
         1024 * arguments.eager_kb,
-        round(arguments.ranks_per_node or 0) or max(machine.cores // threads, 1),
-        f"{figures[0]:g} us and {figures[1]:.3g} GB/s, {source}",
+        arguments.ranks_per_node or max(machine.cores // threads, 1),
+        f"{latency_us:g} us and {gbs:.3g} GB/s, {source}",
     )
 
 
@@ -125,7 +130,7 @@ def caveats(run: Profile, core: Core, network: Network, estimated: bool) -> list
             if estimated
             else []
         ),
-        "The model ignores contention in the network, noise, and subdomains that fit in a cache.\n",
+        "The model ignores contention in the network, noise, and subdomains that fit in a cache.",
     ]
 
 
@@ -151,10 +156,10 @@ def forecast(arguments: argparse.Namespace) -> str:
             results.append({"ranks": ranks, "refused": str(error)})
     if all("refused" in result for result in results):
         raise InputError(results[0]["refused"])
+    notes = caveats(run, core, network, any(r.get("estimated") for r in results))
     if arguments.json:
-        return json.dumps(
-            {"forecast": True, "network": network.source, "counts": results}, indent=1
-        )
+        whole = {"forecast": True, "network": network.source, "caveats": notes, "counts": results}
+        return json.dumps(whole, indent=1)
     rows: list[list[Cell]] = [
         [
             *(result[key] for key in ("ranks", "step_seconds")),
@@ -178,7 +183,8 @@ def forecast(arguments: argparse.Namespace) -> str:
         [
             f"FORECAST, not a measurement: {'weak' if arguments.weak else 'strong'} scaling of "
             f"{run.app}, with {run.threads} thread(s) per rank.",
-            *caveats(run, core, network, any(r.get("estimated") for r in results)),
+            *notes,
+            "",
             table(heading, rows, names=0),
             *(
                 f"No forecast for {r['ranks']} ranks: {r['refused']}"

@@ -102,7 +102,11 @@ def scaling(arguments: argparse.Namespace) -> None:
         contenders = {str(layout): rate_of(arguments.deck, layout, options) for layout in layouts}
         for n in set(arguments.cores) - {1}:
             contenders[f"{n} separate runs"] = partial(rate_of_copies, arguments.deck, n, options)
-        print_rates(in_turn(contenders, arguments.repeats), str(Layout()))
+        rates = in_turn(contenders, arguments.repeats)
+        print_rates(rates, str(Layout()))
+        for layout in dict.fromkeys(layouts):
+            if ceiling := rates.get(f"{layout.ranks * layout.threads} separate runs"):
+                print(f"  {layout}: {ratio(rates[str(layout)], ceiling)} of the separate runs")
 
 
 def seconds_in(record: Record, path: str) -> float:

@@ -35,7 +35,9 @@ def test_its_file_serves_the_models(tmp_path, idioms, ranks, threads):
     assert results("ecm", ROOT / "inputs/loops/wave25_avx.yaml", "--machine", file)[0]["home"]
     bounded = idioms({"kernel": "point5", "grid": {"points": [64, 64]}}, "--machine", file)
     assert bounded.record["kernels"][0]["bound"]["seconds"] > 0
-    assert bounded.record["warnings"] == []
+    assert ["a busy node" in warning for warning in bounded.record["warnings"]] == [True] * machine[
+        "busy"
+    ]
 
 
 def test_its_roofs_are_ones_that_a_core_can_have(tmp_path):

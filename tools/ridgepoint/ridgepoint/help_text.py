@@ -1,4 +1,4 @@
-"""What `--help` says of each command. The options are explained where cli.py defines them."""
+"""What `--help` says of each command. The options are explained in arguments.py."""
 
 from typing import NamedTuple
 

@@ -31,7 +31,8 @@ ridgepoint_add_library(ridgepoint_parallel SOURCES
   parallel/exchange.cpp parallel/field.cpp parallel/groups.cpp parallel/halo_exchange.cpp
   parallel/node_array.cpp parallel/other_load.cpp parallel/packing.cpp
   parallel/requests.cpp parallel/route.cpp parallel/runtime.cpp
-  parallel/schedules.cpp parallel/sparse_exchange.cpp parallel/threads.cpp parallel/topology.cpp parallel/views.cpp
+  parallel/sparse_exchange.cpp parallel/threads.cpp parallel/tiles.cpp parallel/topology.cpp
+  parallel/views.cpp parallel/wavefront.cpp
   PUBLIC ridgepoint_instrument MPI::MPI_CXX PRIVATE external::hwloc Kokkos::kokkos)
 
 ridgepoint_add_library(ridgepoint_io SOURCES

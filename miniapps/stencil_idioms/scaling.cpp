@@ -21,7 +21,7 @@ RankLoad load_of(const Plan& plan, int rank) {
   for (int loop = 0; loop < (is_wavefront ? 1 : plan.idiom.loop_count()); ++loop) {
     std::vector<Index3> depths;
     for (const auto& [array, depth] : plan.halo_depths(loop)) depths.push_back(depth);
-    load.add_round(halo_messages(plan.ranks, rank, depths, HaloShape::full), plan.value_bytes,
+    load.add_round(halo_messages(plan.ranks, rank, depths, plan.halo_shape()), plan.value_bytes,
                    1 / static_cast<double>(plan.tiles.steps));
   }
   return load;

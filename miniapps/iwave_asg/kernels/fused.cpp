@@ -12,8 +12,9 @@ namespace ridgepoint::iwave {
 namespace {
 
 constexpr auto trailing_stages = [](const auto& w, const Sweep& sweep) {
-  as_wavefront(sweep, w.radius, [&](Index stage, const Box& block) {
-    update_prefetched(w, sweep.half(stage), block, share_of_next_block(w, sweep, stage, block));
+  as_wavefront(sweep, w.radius, [&](Index stage, const Box& block, Heading heading) {
+    update_prefetched(w, sweep.half(stage), block,
+                      share_of_next_block(w, sweep, stage, block, heading));
   });
 };
 

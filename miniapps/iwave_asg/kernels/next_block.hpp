@@ -30,9 +30,10 @@ struct NextBlock {
 
 template <class Real>
 NextBlock<Real> share_of_next_block(const Wavefield<Real>& w, const Sweep& sweep, Index stage,
-                                    const Box& block) {
+                                    const Box& block, Heading heading) {
+  const bool downward = heading == Heading::downward;
   const Index radius = w.radius;
-  const Index forward = sweep.downward ? -1 : 1;
+  const Index forward = downward ? -1 : 1;
   // From this block to the first stage's next one.
   const Index dj = stage * radius;
   const Index dk = forward * (stage * radius + sweep.tiles.planes);
@@ -43,9 +44,9 @@ NextBlock<Real> share_of_next_block(const Wavefield<Real>& w, const Sweep& sweep
   const std::array all{shifted(w.bulk_modulus, -radius, -forward * radius),
                        shifted(w.velocity[1], 0, 0),
                        shifted(w.velocity[0], 0, 0),
-                       shifted(w.pressure, 0, sweep.downward ? 1 - radius : radius),
+                       shifted(w.pressure, 0, downward ? 1 - radius : radius),
                        shifted(w.velocity[2], 0, 0),
-                       shifted(w.buoyancy, 0, sweep.downward ? 0 : 1)};
+                       shifted(w.buoyancy, 0, downward ? 0 : 1)};
   const Index first = std::ssize(all) * stage / sweep.stages();
   const Index last = std::ssize(all) * (stage + 1) / sweep.stages();
   NextBlock<Real> share{.count = static_cast<int>(last - first)};

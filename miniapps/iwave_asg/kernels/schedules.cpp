@@ -1,6 +1,7 @@
 #include "miniapps/iwave_asg/kernels/schedules.hpp"
 
 #include "common/parallel/threads.hpp"
+#include "common/parallel/tiles.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
@@ -22,10 +23,10 @@ void in_tiles(const Sweep& sweep, const BlockKernel& kernel) {
 }
 
 void as_wavefront(const Sweep& sweep, int radius, const StageKernel& kernel) {
-  run_wavefront({sweep.boxes, {radius, radius, radius}, tile_of(sweep), sweep.downward},
-                thread_count(), [&](Index stage, const Box& block) {
+  run_wavefront({sweep.boxes, {radius, radius, radius}, tile_of(sweep), sweep.heading},
+                thread_count(), [&](Index stage, const Box& block, Heading heading) {
                   if (stage == 0 && sweep.starting) sweep.starting(block);
-                  kernel(stage, block);
+                  kernel(stage, block, heading);
                   sweep.finished(stage, block);
                 });
 }

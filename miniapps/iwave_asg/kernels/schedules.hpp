@@ -4,7 +4,6 @@
 
 #include <functional>
 
-#include "common/parallel/schedules.hpp"
 #include "miniapps/iwave_asg/kernels/sweep.hpp"
 
 namespace ridgepoint::iwave {

@@ -11,7 +11,7 @@
 #include <functional>
 #include <span>
 
-#include "common/base/box.hpp"
+#include "common/parallel/wavefront.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -73,9 +73,9 @@ struct Sweep {
   std::function<void(Index stage, const Box& block)> finished;
 
   // Only a variant that has Variant::ghosts gets these two. It marches through y upward and through
-  // z as `downward` says, and calls `starting` before each block of the first stage.
+  // z as `heading` says, and calls `starting` before each block of the first stage.
   std::function<void(const Box& block)> starting;
-  bool downward = false;
+  Heading heading = Heading::either;
 
   [[nodiscard]] Index stages() const { return std::ssize(boxes); }
   [[nodiscard]] Half half(Index stage) const { return half_after(first, stage); }

@@ -129,7 +129,7 @@ void GhostSchedule<Real>::sweep(Index begin, Index end) {
                    tiles_,
                    finished,
                    [&](const Box& block) { update_ghosts_of(block, /*after_block=*/false); },
-                   downward_};
+                   downward_ ? Heading::downward : Heading::upward};
   const Region region("fused");
   region.declare(physics_.work(task));
   physics_.update(task);

@@ -76,7 +76,9 @@ Index3 spatial_tile(const Idiom& idiom, const Index3& own, Index value_bytes, in
 Tiles wavefront_tiles(const Idiom& idiom, const Index3& own, Index value_bytes) {
   if (idiom.dimensions == 2) return {{16384 / value_bytes, 4, 1}, 16};
   constexpr Index steps = 10;  // not from the caches, because ranks on unlike nodes must agree
-  const Index row = std::min(own[0], 2048 / value_bytes);
+  // Rows are cut into equal parts of about 2 kB, because a short remainder would be slow.
+  const Index parts = std::max<Index>((own[0] * value_bytes + 1024) / 2048, 1);
+  const Index row = parts == 1 ? own[0] : round_up(divide_up(own[0], parts), 64);
   // A small L2 holds only a low strip, much of whose traffic is its rim. A large L3 does better.
   if (l2_per_core() <= (512 << 10) && cache_per_core() >= (16 << 20)) return {{row, 64, 4}, steps};
   const Index rows = l2_per_core() / 2 / (row * value_bytes * layers_in_use(idiom, 2));
@@ -120,6 +122,18 @@ std::map<int, Index3> Plan::halo_depths(Index loop) const {
     }
   }
   return depths;
+}
+
+HaloShape Plan::halo_shape() const {
+  if (variant.schedule == Schedule::wavefront && tiles.steps * idiom.loop_count() > 1)
+    return HaloShape::full;
+  const auto is_diagonal = [](const Index3& offset) { return std::ranges::count(offset, 0) < 2; };
+  for (const model::Loop& loop : idiom.traces) {
+    for (const model::Access& access : loop.arrays) {
+      if (std::ranges::any_of(access.reads, is_diagonal)) return HaloShape::full;
+    }
+  }
+  return HaloShape::faces;
 }
 
 double Plan::relative_cost(int rank) const {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "common/parallel/decomposition.hpp"
+#include "common/parallel/halo_exchange.hpp"
 #include "common/parallel/layout.hpp"
 #include "miniapps/stencil_idioms/config/config.hpp"
 #include "miniapps/stencil_idioms/kernels/variant.hpp"
@@ -23,6 +23,9 @@ struct Plan {
 
   /// The arrays whose halos are filled before a loop, or before a wavefront, and how deep.
   [[nodiscard]] std::map<int, Index3> halo_depths(Index loop) const;
+
+  /// One application of a stencil that reaches only along the axes needs no edges or corners.
+  [[nodiscard]] HaloShape halo_shape() const;
 
   /// The points that a rank updates, over those that it owns. A wavefront repeats some of its
   /// neighbours' work.

@@ -1,6 +1,7 @@
 #include "miniapps/stencil_idioms/solver/solver.hpp"
 
-#include "common/parallel/schedules.hpp"
+#include "common/parallel/tiles.hpp"
+#include "common/parallel/wavefront.hpp"
 #include "miniapps/stencil_idioms/kernels/plain.hpp"
 
 namespace ridgepoint::idioms {
@@ -28,8 +29,8 @@ template <class Real>
 void Solver<Real>::start(const Comm& comm) {
   state_.fill();
   for (const Index stage : {0, 1}) {
-    halos_.push_back(
-        std::make_unique<HaloExchange<Real>>(comm, plan_.ranks, halos_for(stage), HaloShape::full));
+    halos_.push_back(std::make_unique<HaloExchange<Real>>(comm, plan_.ranks, halos_for(stage),
+                                                          plan_.halo_shape()));
   }
 }
 
@@ -80,7 +81,7 @@ void Solver<Real>::sweep(Index stages, int threads) {
       own(state_.arrays(step()), boxes);
     } else {
       run_wavefront({boxes, reach, tile}, threads,
-                    [&](Index stage, const Box& block) { update(stage_ + stage, block); });
+                    [&](Index stage, const Box& block, Heading) { update(stage_ + stage, block); });
     }
   } else if (box_of(tile).contains({box_.hi[0] - 1, box_.hi[1] - 1, box_.hi[2] - 1})) {
     update(stage_, box_);

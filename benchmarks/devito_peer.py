@@ -11,6 +11,7 @@ answers each line on stdin with one timing, in points a second.
 import argparse
 import math
 import sys
+from collections.abc import Callable
 
 import devito as dv
 import numpy as np
@@ -59,16 +60,20 @@ class Timed:
 
 
 class Problem(Timed):
-    """Fields and operator. Arrays are indexed [z, y, x], so that our x is the fastest axis."""
+    """Fields and operator. Arrays are indexed [z, y, x], so that our x is the fastest axis.
+    With one point in y it is 2-D."""
 
     def __init__(self, points: list[int], spacing: list[float], order: int) -> None:
+        if points[1] == 1:
+            points, spacing = points[::2], spacing[::2]
         shape = tuple(points[::-1])
         self.spacing = spacing[::-1]
         self.radius = order // 2
         extent = tuple((n - 1) * h for n, h in zip(shape, self.spacing, strict=True))
         grid = dv.Grid(shape=shape, extent=extent, dtype=np.float32)
 
-        z, y, x = np.ix_(*(h * np.arange(n) for n, h in zip(shape, self.spacing, strict=True)))
+        axes = np.ix_(*(h * np.arange(n) for n, h in zip(shape, self.spacing, strict=True)))
+        z, y, x = axes[0], axes[1], axes[-1]
         # Any material that varies from point to point costs the same.
         velocity = 2500 + 400 * np.sin(x / 150 + y / 210 + z / 90)
         density = 2000 + 300 * np.cos(x / 120 - y / 170 + z / 250)
@@ -110,26 +115,29 @@ def shifted(f: Field, axis: int, by: int) -> Field:
     return np.pad(f, padding).take(np.arange(f.shape[axis]) + abs(by) + by, axis)
 
 
-def difference_from_numpy(order: int, steps: int = 5) -> float:
-    """Largest relative difference of any field from a NumPy version of the scheme."""
-    problem = Problem([37, 26, 21], [10.0, 12.0, 9.0], order)
-    fields = [problem.p, *problem.v]
-    p, *v = (np.array(f.data[0], dtype=float) for f in fields)
-    kappa, b = np.array(problem.kappa.data), np.array(problem.b.data)
-    weights = staggered_weights(problem.radius)
-
+def staggered_derivative(radius: int, spacing: list[float]) -> Callable[[Field, int, int], Field]:
     def derivative(f: Field, axis: int, ahead: int) -> Field:
         """At i + 1/2 from whole points (ahead = 1), or at i from half points (ahead = 0)."""
         terms = [
             c * (shifted(f, axis, m + ahead) - shifted(f, axis, ahead - 1 - m))
-            for m, c in enumerate(weights)
+            for m, c in enumerate(staggered_weights(radius))
         ]
-        return np.asarray(np.sum(terms, axis=0) / problem.spacing[axis])
+        return np.asarray(np.sum(terms, axis=0) / spacing[axis])
 
+    return derivative
+
+
+def difference_from_numpy(order: int, rows: int, steps: int = 5) -> float:
+    """Largest relative difference of any field from a NumPy version of the scheme."""
+    problem = Problem([37, rows, 21], [10.0, 12.0, 9.0], order)
+    fields = [problem.p, *problem.v]
+    p, *v = (np.array(f.data[0], dtype=float) for f in fields)
+    kappa, b = np.array(problem.kappa.data), np.array(problem.b.data)
+    derivative = staggered_derivative(problem.radius, problem.spacing)
     for _ in range(steps):
-        for a in range(3):
+        for a in range(len(v)):
             v[a] -= problem.dt * (b + shifted(b, a, 1)) / 2 * derivative(p, a, 1)
-        p -= problem.dt * kappa * sum(derivative(v[a], a, 0) for a in range(3))
+        p -= problem.dt * kappa * sum(derivative(v[a], a, 0) for a in range(len(v)))
     problem.advance(steps, (8, 8))
     return max(
         float(np.abs(np.array(f.data[0]) - expected).max() / np.abs(expected).max())
@@ -162,16 +170,20 @@ def serve(problem: Timed, points: list[int], steps: int) -> None:
         print(math.prod(points) * steps / seconds, flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_arguments(description: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--points", type=int, nargs=3, required=True)
     parser.add_argument("--spacing", type=float, nargs=3, required=True)
     parser.add_argument("--order", type=int, required=True)
     parser.add_argument("--steps", type=int, required=True)
-    arguments = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = parse_arguments(__doc__)
     configure()
 
-    if not difference_from_numpy(arguments.order) < CHECK_TOLERANCE:
+    if not difference_from_numpy(arguments.order, min(arguments.points[1], 26)) < CHECK_TOLERANCE:
         sys.exit("Devito does not compute iwave_asg's scheme")
     problem = Problem(arguments.points, arguments.spacing, arguments.order)
     serve(problem, arguments.points, arguments.steps)

@@ -25,6 +25,7 @@ AddCommand = Callable[[Benchmark], argparse.ArgumentParser]
 
 DECKS = {
     "seismic": "benchmarks/decks/seismic.yaml",
+    "elastic": "benchmarks/decks/elastic.yaml",
     "pic": "benchmarks/decks/plasma.yaml",
     "stencil": "inputs/idioms_wave25.yaml",
 }
@@ -45,11 +46,12 @@ def add_numbers(command: argparse.ArgumentParser, **defaults: int | list[int]) -
 def add_deck(command: argparse.ArgumentParser, subject: str) -> None:
     """The reference folder has cases of the same size and scheme as the project's own."""
     reference = os.environ.get("RIDGEPOINT_REFERENCE")
+    case = "seismic/speed_elastic.yaml" if subject == "elastic" else f"{subject}/speed.yaml"
     command.add_argument(
         "--deck",
         type=Path,
-        default=Path(reference, subject, "speed.yaml") if reference else ROOT / DECKS[subject],
-        help=f"default: {subject}/speed.yaml under RIDGEPOINT_REFERENCE, or else {DECKS[subject]}",
+        default=Path(reference, case) if reference else ROOT / DECKS[subject],
+        help=f"default: {case} under RIDGEPOINT_REFERENCE, or else {DECKS[subject]}",
     )
 
 
@@ -60,6 +62,14 @@ def add_seismic(add: AddCommand) -> None:
         add_numbers(command, orders=[10, 4], cores=[1, 2], repeats=5)
         if each is seismic.halos:
             command.add_argument("--variant", default="tuned")
+    command = add(seismic.elastic)
+    add_deck(command, "elastic")
+    add_numbers(command, orders=[10, 4], cores=[1, 2], repeats=5)
+    command = add(seismic.marmousi)
+    command.set_defaults(
+        deck=Path(os.environ.get("RIDGEPOINT_REFERENCE", ""), "seismic/marmousi.yaml")
+    )
+    add_numbers(command, repeats=7)
     command = add(seismic.reading)
     add_numbers(command, ranks=24, repeats=3)
     command.add_argument("--folder", type=Path, help="for the model; by default a temporary one")

@@ -6,6 +6,7 @@ import math
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -31,11 +32,12 @@ def rate_of(deck: Path, layout: Layout, options: Sequence[str]) -> Callable[[], 
     return lambda: float(run_app("iwave_asg", deck, layout, options)["fom"]["value"])
 
 
-def devito_command(record: Record) -> list[object]:
+def devito_command(record: Record, points: Sequence[int] = ()) -> list[object]:
     deck = record["deck"]
+    peer = "devito_elastic.py" if deck.get("equation") == "elastic" else "devito_peer.py"
     return [
-        *(sys.executable, Path(__file__).with_name("devito_peer.py")),
-        *("--points", *deck["grid"]["points"], "--spacing", *deck["grid"]["spacing"]),
+        *(sys.executable, Path(__file__).with_name(peer)),
+        *("--points", *(points or deck["grid"]["points"]), "--spacing", *deck["grid"]["spacing"]),
         *("--order", deck["scheme"]["order"], "--steps", record["results"]["steps"]),
     ]
 
@@ -52,6 +54,32 @@ def devito(arguments: argparse.Namespace) -> None:
                 for layout in dict.fromkeys([Layout(cores, 1), Layout(1, cores)]):
                     contenders[f"tuned, {layout}"] = rate_of(arguments.deck, layout, options)
                 print_rates(in_turn(contenders, arguments.repeats), "Devito")
+
+
+def elastic(arguments: argparse.Namespace) -> None:
+    """The same for the elastic equation, and its memory."""
+    record = run_app("iwave_asg", arguments.deck, Layout(), [])
+    resident = record["memory"]["peak_rank_bytes"] / record["results"]["points"]
+    print(f"{resident:.1f} resident bytes a point")
+    devito(arguments)
+
+
+def marmousi(arguments: argparse.Namespace) -> None:
+    """A 2-D shot of 4 s on one core, beside Devito on as many points without layers or receivers."""
+    options = settings({"grid.dimensions": 2, "grid.points": [500, 1, 174], "time.end": 4})
+    record = run_app("iwave_asg", arguments.deck, Layout(), options)
+    seconds = []
+
+    def rate() -> float:
+        start = time.perf_counter()
+        found = rate_of(arguments.deck, Layout(), options)()
+        seconds.append(time.perf_counter() - start)
+        return found
+
+    with peer_process(devito_command(record, [540, 1, 194]), 1) as (description, time_devito):
+        print(description, flush=True)
+        print_rates(in_turn({"Devito": time_devito, "tuned": rate}, arguments.repeats), "Devito")
+    print(f"the whole run, with MPI's start and the output: {spread(seconds)} s")
 
 
 def ladder(arguments: argparse.Namespace) -> None:

@@ -96,6 +96,9 @@ struct App {
   std::string balance;  ///< what to try if some ranks have more work than others
   SelfTest self_test;
 
+  /// Turns the parent code's parameters KEY=VALUE into a deck. It may be null. It runs on the root.
+  std::function<std::string(std::span<const std::string>)> translate;
+
   /// Validates all input and describes the run on so many ranks. Collective.
   std::function<Description(Job&, int ranks)> dry_run;
 

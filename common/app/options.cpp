@@ -53,7 +53,8 @@ void declare_dry_run(CLI::App& cli, Options& options) {
 void declare_options(CLI::App& cli, Options& options) {
   using Action = Options::Action;
   const auto action = [&](const char* flag, Action chosen, const char* help) {
-    return cli.add_flag_callback(flag, [&options, chosen] { options.action = chosen; }, help);
+    return cli.add_flag_callback(
+        flag, [&options, chosen] { options.action = chosen; }, help);
   };
   cli.option_defaults()->take_last();
   cli.add_option("DECK", options.deck,
@@ -111,6 +112,11 @@ void declare_options(CLI::App& cli, Options& options) {
   action("--version", Action::version, "Print the version and the git commit, and exit");
 }
 
+bool is_parameter(const std::string& word) {
+  const std::size_t end = word.find_first_of("=/-.");
+  return end > 0 && end != std::string::npos && word[end] == '=';
+}
+
 Error stray_argument(const CLI::App& cli, const std::string& argument) {
   if (argument.starts_with('-')) return unknown_option(cli, argument);
   return bad_input(
@@ -120,7 +126,8 @@ Error stray_argument(const CLI::App& cli, const std::string& argument) {
 }  // namespace
 
 Options parse_options(const std::string& program, const std::string& description, int argc,
-                      const char* const* argv, const std::vector<Shorthand>& shorthands) {
+                      const char* const* argv, const std::vector<Shorthand>& shorthands,
+                      bool takes_parameters) {
   Options options;
   CLI::App cli(description, "mpirun -n N " + program);
   cli.allow_extras();
@@ -134,6 +141,11 @@ Options parse_options(const std::string& program, const std::string& description
                                          "Short for --set " + shorthand.key + "=N")
         ->type_name("N");
   }
+  if (takes_parameters) {
+    cli.add_flag_callback(
+        "--print-deck", [&] { options.action = Options::Action::print_deck; },
+        "Print the deck that stands for the parameters KEY=VALUE, and exit");
+  }
   try {
     cli.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
@@ -141,7 +153,16 @@ Options parse_options(const std::string& program, const std::string& description
   } catch (const CLI::ParseError& problem) {
     throw bad_input("{}; see --help", problem.what());
   }
-  if (!cli.remaining().empty()) throw stray_argument(cli, cli.remaining().front());
+  std::error_code ignored;
+  if (takes_parameters && is_parameter(options.deck) &&
+      !std::filesystem::exists(options.deck, ignored))
+    options.parameters = {options.deck};
+  for (const std::string& argument : cli.remaining()) {
+    if (options.parameters.empty() || !is_parameter(argument)) throw stray_argument(cli, argument);
+    options.parameters.push_back(argument);
+  }
+  if (options.action == Options::Action::print_deck && options.parameters.empty())
+    throw bad_input("--print-deck needs parameters, such as par=FILE, in place of a deck");
   // Not through CLI11, whose help lists several exclusions in the order of their addresses.
   if (options.restart && options.action == Options::Action::dry_run)
     throw bad_input("--dry-run cannot be combined with --restart; see --help");

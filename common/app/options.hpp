@@ -14,10 +14,11 @@ struct Shorthand {
 };
 
 struct Options {
-  enum class Action { run, dry_run, help, help_deck, list_variants, describe, version };
+  enum class Action { run, dry_run, help, help_deck, print_deck, list_variants, describe, version };
 
   Action action = Action::run;
   std::filesystem::path deck;
+  std::vector<std::string> parameters;  ///< words KEY=VALUE, which stand in place of a deck
   std::vector<std::string> settings;
   std::string variant = "tuned";
   std::filesystem::path out;  ///< empty for a new folder under runs/
@@ -37,6 +38,7 @@ struct Options {
 };
 
 Options parse_options(const std::string& program, const std::string& description, int argc,
-                      const char* const* argv, const std::vector<Shorthand>& shorthands = {});
+                      const char* const* argv, const std::vector<Shorthand>& shorthands = {},
+                      bool takes_parameters = false);
 
 }  // namespace ridgepoint

@@ -103,8 +103,22 @@ void warn_of_missing_events(Job& job, const Counters& counters) {
   }
 }
 
+std::string translated_deck(const App& app, const Comm& comm, const Options& options) {
+  std::string text;
+  comm.on_root([&] { text = app.translate(options.parameters); });
+  comm.broadcast(text);
+  return text;
+}
+
 deck::Node load_grown_deck(const App& app, const Comm& comm, const Options& options) {
-  deck::Node deck = load_deck(comm, options.deck, options.settings, app.keys);
+  const std::string translated =
+      options.parameters.empty() ? "" : translated_deck(app, comm, options);
+  const auto load = [&](std::span<const std::string> settings) {
+    if (translated.empty()) return load_deck(comm, options.deck, settings, app.keys);
+    return comm.together(
+        [&] { return deck::load(translated, "--print-deck", settings, app.keys); });
+  };
+  deck::Node deck = load(options.settings);
   if (options.grow == 1) return deck;
   std::vector<std::string> settings = options.settings;
   comm.together([&] {
@@ -113,7 +127,7 @@ deck::Node load_grown_deck(const App& app, const Comm& comm, const Options& opti
                       app.name);
     for (const std::string& setting : app.grow(deck, options.grow)) settings.push_back(setting);
   });
-  return load_deck(comm, options.deck, settings, app.keys);
+  return load(settings);
 }
 
 void print_loads(const App& app, Job& job, int ranks) {
@@ -209,8 +223,10 @@ int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
   catch_stop_signal(SIGUSR1);  // already, because MPI can take minutes to start
   return run_program(std::string(app.name), argc, argv, [&](const Placement& placement) {
     const Comm comm = Comm::world();
-    Options options = comm.together(
-        [&] { return parse_options(app.name, app.description, argc, argv, app.shorthands); });
+    Options options = comm.together([&] {
+      return parse_options(app.name, app.description, argc, argv, app.shorthands,
+                           app.translate != nullptr);
+    });
     comm.together([&] { std::ranges::for_each(options.plugins, load_plugin); });
     app = make_app();
     if (const std::string answer = information(app, options); !answer.empty()) {
@@ -218,6 +234,8 @@ int shared_main(const std::function<App()>& make_app, int argc, char** argv) {
       return;
     }
     comm.together([] { io_hints(); });
+    if (options.action == Action::print_deck)
+      return comm.on_root([&] { fmt::print("{}", app.translate(options.parameters)); });
     if (options.restart && !app.keeps_checkpoints())
       throw comm.shared(bad_input("--restart: {} keeps no checkpoints; use --overwrite", app.name));
     const std::string requested = options.variant;

@@ -30,8 +30,12 @@ inline Layout make_layout(const Index3& points, const Index3& halo, Index item_b
   // A pitch that is no multiple of 8 lines puts 16 successive rows in different cache sets.
   const Index row = (lines % 8 == 0 ? lines + 1 : lines) * line;
   // Planes lie 23 lines past a multiple of 4 KiB: any dozen of them then fall in sets far apart.
+  // In a grid of one row to a plane, the rows' pitch does that already.
   const Index plane =
-      round_up(row * (points[1] + 2 * halo[1]) + (64 - 23) * line, 64 * line) - (64 - 23) * line;
+      points[1] + halo[1] == 1
+          ? row
+          : round_up(row * (points[1] + 2 * halo[1]) + (64 - 23) * line, 64 * line) -
+                (64 - 23) * line;
   const Index margin = round_up(halo[0] + lanes, line);
   return {.origin = halo[2] * plane + halo[1] * row + margin,
           .row_pitch = row,

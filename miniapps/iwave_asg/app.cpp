@@ -3,6 +3,7 @@
 #include "miniapps/iwave_asg/config/config.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 #include "miniapps/iwave_asg/output/tally.hpp"
+#include "miniapps/iwave_asg/par/translate.hpp"
 #include "miniapps/iwave_asg/run.hpp"
 #include "miniapps/iwave_asg/scaling.hpp"
 
@@ -18,15 +19,40 @@ sources: [{position: [200, 180, 220], wavelet: {ricker: {frequency: 20}}}]
 receivers: {positions: [[60, 70, 80], [331.5, 302.2, 343.9]]}
 )yaml";
 
+/// With IWAVE's parameters, the traces also go into the files that those name.
+void accept_parameters(App& app) {
+  const auto files = std::make_shared<std::vector<DataFile>>();
+  app.translate = [files](std::span<const std::string> arguments) {
+    Translation translation = translate_parameters(arguments);
+    *files = std::move(translation.data);
+    return translation.deck;
+  };
+  app.run = [files](Job& job) {
+    const bool has_parameters = !job.options().parameters.empty();
+    if (has_parameters) job.comm().together([&] { refuse_changed_traces(job.options().settings); });
+    Outcome outcome = run(job);
+    if (!has_parameters || outcome.status() != Status::done) return outcome;
+    job.comm().on_root([&] {
+      for (const DataFile& file : *files) {
+        fill_data_file(file, job.folder());
+        outcome.description.emplace_back(name_of(file.component),
+                                         "written to " + file.path.string());
+      }
+    });
+    return outcome;
+  };
+}
+
 }  // namespace
 
 App app() {
   App iwave{
       .name = "iwave_asg",
       .description =
-          "Simulates 3-D acoustic waves, as in a seismic survey, with finite differences on "
-          "a staggered\n"
-          "grid, and records the pressure and the velocity at receivers.\n"
+          "Simulates acoustic or elastic waves in 2-D or 3-D, as in a seismic survey, with finite\n"
+          "differences on a staggered grid, and records the pressure and the velocity at "
+          "receivers.\n"
+          "In place of a deck, it takes the parameters of IWAVE's asg: par=FILE [KEY=VALUE...].\n"
           "Sample deck: inputs/seam_small.yaml",
       .keys = deck_keys(),
       .variants = summaries(variants()),
@@ -34,7 +60,6 @@ App app() {
       .balance = "another parallel.decomposition, since ranks with absorbing layers work more",
       .self_test = {self_test_deck, "energy", 1e-06},
       .dry_run = plan,
-      .run = run,
       .grow = grow,
       .loads = loads};
   const std::string shot = fmt::format("shot_{}/", step_digits);
@@ -43,6 +68,7 @@ App app() {
            "snapshots.xdmf", checkpoint_name, finished_name}) {
     iwave.outputs.insert(iwave.outputs.end(), {name, shot + name});
   }
+  accept_parameters(iwave);
   return iwave;
 }
 

@@ -91,8 +91,7 @@ class Simulation {
 
   void load_material() {
     const Config& config = problem_.config;
-    const double bytes =
-        footprint(config, problem_.decomposition, comm().rank()).total(wavefields(job_));
+    const double bytes = footprint(problem_, comm().rank()).total(wavefields(job_));
     const std::string what =
         fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points));
     require_device_memory(job_.comm(), bytes, what);
@@ -102,16 +101,20 @@ class Simulation {
       equipment_.material = make_material<Real>(problem_, load_model(job_, request_, problem_));
     });
     equipment_.material_checksum = material_checksum(problem_, equipment_.material);
-    const double held =
-        2.0 * sizeof(Real) * static_cast<double>(equipment_.material.buoyancy.values.size());
-    const double with_traces = bytes - held + wavefields(job_) * receiver_memory(problem_);
+    // The model has told how many arrays there are, and those of the material are in place.
+    const double rest =
+        footprint(problem_, comm().rank()).total(wavefields(job_)) -
+        material_arrays(problem_) *
+            static_cast<double>(sizeof(Real) * equipment_.material.buoyancy.values.size());
+    require_memory(job_.comm(), rest, what);
+    const double with_traces = rest + wavefields(job_) * receiver_memory(problem_);
     require_memory(
         job_.comm(), with_traces,
         fmt::format("{}: a run with {} traces of {} samples", config.receivers.where.text,
                     config.receivers.count(), problem_.time.samples));
     const std::string snapshots =
         "snapshots.interval: correcting snapshots that are so close together";
-    require_device_memory(job_.comm(), bytes - held + snapshot_memory(problem_), snapshots);
+    require_device_memory(job_.comm(), rest + snapshot_memory(problem_), snapshots);
     require_memory(job_.comm(), with_traces + snapshot_memory(problem_), snapshots);
   }
 
@@ -248,8 +251,11 @@ class Simulation {
         .checks = total.checks,
         .failure = total.failure,
         .stopped = total.stopped,
-        .kernels = kernel_models(*equipment_.variant, equipment_.tiles, problem_.config.radius,
-                                 sizeof(Real), problem_.decomposition.largest())};
+        .kernels = kernel_models(*equipment_.variant, equipment_.tiles,
+                                 {Equation(problem_.config.equation), problem_.config.radius,
+                                  static_cast<int>(problem_.attenuation.mechanisms.size()),
+                                  material_arrays(problem_) + changing_arrays(problem_),
+                                  sizeof(Real), problem_.decomposition.largest()})};
     if (request_.is_continued && !problem_.correction) {  // whatever the deck says now
       outcome.chosen["time.correction"] = false;
       outcome.chosen["model.averaging"] = problem_.config.model.averaging;
@@ -297,31 +303,40 @@ class Simulation {
   Tally tally_;
 };
 
-void require_usable_variant(const Job& job) {
+void require_usable_variant(const Job& job, const EquationKind& equation) {
   const std::string& name = job.options().variant;
-  job.comm().together([&] { require_on_device(find_variant(name).on_device, name); });
+  job.comm().together([&] {
+    require_on_device(find_variant(name).on_device, name);
+    if (find_variant(name).serves(equation)) return;
+    std::vector<std::string> others;
+    for (const Variant& other : variants()) {
+      if (other.serves(equation)) others.push_back(other.name);
+    }
+    throw bad_input(
+        "the variant '{}' solves only the 3-D acoustic equation without Q; for this deck use one "
+        "of {}",
+        name, join(others));
+  });
 }
 
 }  // namespace
 
 Outcome run(Job& job) {
-  require_usable_variant(job);
   Request request = read_request(job, job.comm().size());
+  require_usable_variant(job, request.config.equation);
   if (request.config.double_precision) return Simulation<double>(job, std::move(request)).run();
   return Simulation<float>(job, std::move(request)).run();
 }
 
 Description plan(Job& job, int ranks) {
-  require_usable_variant(job);
   const Request request = read_request(job, ranks);
+  require_usable_variant(job, request.config.equation);
   // The smallest group needs the most memory.
   Problem problem = outline(job, request, job.comm(), ranks / request.groups, 0);
   scan_model(job, request, problem);
   Description lines = describe(request, problem);
   lines.emplace_back("memory", describe_memory(problem, wavefields(job)));
-  add_device_memory(lines,
-                    footprint(problem.config, problem.decomposition, 0).total(wavefields(job)) +
-                        snapshot_memory(problem));
+  add_device_memory(lines, footprint(problem, 0).total(wavefields(job)) + snapshot_memory(problem));
   return lines;
 }
 

@@ -35,8 +35,9 @@ void add_halos(const Config& config, const Decomposition& cut, int rank, RankLoa
     interior *= std::max(1 - static_cast<double>(rim) / static_cast<double>(own.extent(axis)), 0.0);
   }
   for (const Half half : {Half::velocity, Half::pressure}) {
-    load.add_round(halo_messages(cut, rank, acoustics().halo_depths(half, config.radius)),
-                   value_bytes_of(config), 1, interior / 4);
+    load.add_round(
+        halo_messages(cut, rank, Equation(config.equation).halo_depths(half, config.radius)),
+        value_bytes_of(config), 1, interior / 4);
   }
 }
 
@@ -48,7 +49,10 @@ std::vector<std::string> grow(const deck::Node& deck, Index factor) {
   if (!grid.has("points"))
     throw grid.error("--grow needs grid.points, and a model that is not a file");
   const Index3 points = grid["points"].integers(1, longest_axis);
-  return {grown_setting("grid.points", points, growth(points, factor))};
+  if (!grid.has("dimensions") || grid["dimensions"].integer(2, 3) == 3)
+    return {grown_setting("grid.points", points, growth(points, factor))};
+  const Index3 in_plane = growth({points[0], points[2], 1}, factor, 2);
+  return {grown_setting("grid.points", points, {in_plane[0], 1, in_plane[1]})};
 }
 
 Loads loads(Job& job, int ranks) {

@@ -28,11 +28,9 @@ Shot<Real>::Shot(Problem problem, const Equipment<Real>& equipment)
     : problem_(std::move(problem)),
       equipment_(equipment),
       identity_(identify(problem_, equipment.material_checksum)),
-      solver_(problem_, make_wavefield(problem_, equipment.material), *equipment.variant,
-              equipment.tiles),
-      snapshots_(problem_),
-      budget_(problem_, problem_.config.initial_noise ? energy(problem_, solver_.wavefield()) : 0) {
-}
+      solver_(problem_, equipment.material, *equipment.variant, equipment.tiles),
+      snapshots_(problem_, solver_.fields()),
+      budget_(problem_, problem_.config.initial_noise ? energy(problem_, solver_.fields()) : 0) {}
 
 template <class Real>
 Index Shot<Real>::restore(const std::filesystem::path& checkpoint) {
@@ -74,8 +72,7 @@ Index Shot<Real>::advance(const std::filesystem::path& folder) {
   solver_.advance(
       std::min({last, snapshots_.next_level(step()), next_multiple(step(), health_period),
                 next_multiple(step(), problem_.config.checkpoint.every)}));
-  if (step() == last && equipment_.sample.passed())
-    snapshots_.take(folder, solver_.wavefield(), step());
+  if (step() == last && equipment_.sample.passed()) snapshots_.take(folder, step());
   return step();
 }
 
@@ -83,9 +80,9 @@ template <class Real>
 bool Shot<Real>::attend(const std::filesystem::path& folder, bool saving) {
   if (saving || step() % health_period == 0) {
     const Region region("health");
-    if (!all_passed(budget_.check(step(), energy(problem_, solver_.wavefield())))) return false;
+    if (!all_passed(budget_.check(step(), energy(problem_, solver_.fields())))) return false;
   }
-  snapshots_.take(folder, solver_.wavefield(), step());
+  snapshots_.take(folder, step());
   return true;
 }
 
@@ -97,7 +94,7 @@ void Shot<Real>::advance_untimed(const std::filesystem::path& folder, const char
   const simd::FlushDenormals flush(thread_count());
   while (step() < stop) {
     solver_.advance(std::min(stop, snapshots_.next_level(step())));
-    snapshots_.take(folder, solver_.wavefield(), step());
+    snapshots_.take(folder, step());
   }
 }
 
@@ -105,17 +102,20 @@ template <class Real>
 ShotResult Shot<Real>::assess(Index steps_taken, double seconds) {
   const Region region("checks");
   ShotResult result{step(), steps_taken, seconds};
-  result.energy = energy(problem_, solver_.wavefield());
-  result.checksum = checksum(problem_, solver_.wavefield());
+  result.energy = energy(problem_, solver_.fields());
+  result.checksum = checksum(problem_, solver_.fields());
   result.checks = budget_.check(step(), result.energy);
-  result.fingerprint = fingerprint(problem_, solver_.wavefield());
+  result.fingerprint = fingerprint(problem_, solver_.fields());
   result.fingerprint_tolerance =
       round_off_after<Real>(problem_.lead_in() + step()) * budget_.sqrt_energy_bound();
   if (!all_passed(result.checks)) {
     result.failure = fmt::format(
         "the solution blew up by step {} of {}; lower time.dt (up to {:g} s is safe), or "
-        "the sources' amplitude if it overflows",
-        step(), problem_.time.steps, round_down_digits(problem_.time.limits.safe, 4));
+        "the sources' amplitude if it overflows{}",
+        step(), problem_.time.steps, round_down_digits(problem_.time.limits.safe, 4),
+        problem_.bounds.has_solid()
+            ? ". If it grew in the absorbing layers, set boundaries.sponge: true"
+            : "");
   }
   return result;
 }
@@ -124,8 +124,7 @@ template <class Real>
 Check Shot<Real>::compare_with_reference() const {
   const Region region("verify");
   const Variant& variant = find_variant("reference");
-  Solver<Real> reference(problem_, make_wavefield(problem_, equipment_.material), variant,
-                         choose_tiles(problem_, variant));
+  Solver<Real> reference(problem_, equipment_.material, variant, choose_tiles(problem_, variant));
   const simd::FlushDenormals flush(thread_count());
   Progress progress("reference step", 0, step(), equipment_.shows_progress);
   while (reference.step() < step()) {

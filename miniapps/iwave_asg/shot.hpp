@@ -8,7 +8,7 @@
 #include "common/app/checkpoint_clock.hpp"
 #include "common/app/sample_check.hpp"
 #include "miniapps/iwave_asg/output/snapshots.hpp"
-#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/setup/material.hpp"
 #include "miniapps/iwave_asg/verify.hpp"
 
 namespace ridgepoint::iwave {

@@ -30,20 +30,61 @@ struct Deviation {
   }
 };
 
+/// The energy in one update's fields, for each unit of volume. A fluid stores none in shear.
+template <class Real>
+struct EnergyDensity {
+  Update<Real> u;
+
+  KOKKOS_FUNCTION double operator()(Index i, Index j, Index k) const {
+    const Index at = u.offset(i, j, k);
+    const double value = u.targets[0][at];
+    if (u.law == Law::momentum) return value * value / sum_of_two(u.buoyancy, at);
+    if (u.law == Law::pressure) return value * value / (2 * u.modulus[at]);
+    if (u.law == Law::shear_stress) {
+      const NodeMean<Real>& s = u.shear_compliance;
+      return in_solid(sum_of_two(s, at) + sum_of_two(s, at + s.second_step)) * value * value / 8;
+    }
+    const Point stress{value, u.targets[1][at], u.targets[2][at]};
+    const double mean = (stress[0] + stress[1] + stress[2]) / 3;
+    const double compliance = u.shear_compliance.values[at];
+    double sum = mean * mean / (2 * (u.modulus[at] + 2 / (3 * compliance)));
+    for (int n = 0; n < 3; ++n)
+      sum += in_solid(compliance) * (stress[n] - mean) * (stress[n] - mean) / 4;
+    return sum;
+  }
+
+  KOKKOS_FUNCTION static double sum_of_two(const NodeMean<Real>& mean, Index at) {
+    return double{mean.values[at]} + mean.values[at + mean.first_step];
+  }
+  KOKKOS_FUNCTION static double in_solid(double compliance) {
+    return compliance < 1e30 ? compliance : 0;
+  }
+};
+
+/// The root of the most energy that a source can add, for each unit of its wavelet's integral. That
+/// is when all of it goes into one cell of the most unfavourable material.
+double root_energy_of(const Source& source, const Problem& problem) {
+  const ModelBounds& bounds = problem.bounds;
+  const double twice_cell = 2 * problem.config.grid.cell_volume();
+  if (source.injects_volume())
+    return std::sqrt(bounds.density.max * std::pow(bounds.velocity.max, 2) / twice_cell);
+  const auto norm = [](const auto& given) {
+    return given ? std::sqrt(std::inner_product(given->begin(), given->end(), given->begin(), 0.0))
+                 : 0;
+  };
+  return (norm(source.force) + norm(source.moment_rate) / bounds.slowest()) /
+         std::sqrt(bounds.density.min * twice_cell);
+}
+
 }  // namespace
 
 template <class Real>
-double energy(const Problem& problem, const Wavefield<Real>& w) {
-  const double sum = sum_over_points(
-      "energy", box_of(w.points), KOKKOS_LAMBDA(Index i, Index j, Index k) {
-        const double p = w.pressure(i, j, k);
-        const double vx = w.velocity[0](i, j, k);
-        const double vy = w.velocity[1](i, j, k);
-        const double vz = w.velocity[2](i, j, k);
-        const double b = w.buoyancy(i, j, k);
-        return p * p / (2 * w.bulk_modulus(i, j, k)) + vx * vx / (b + w.buoyancy(i + 1, j, k)) +
-               vy * vy / (b + w.buoyancy(i, j + 1, k)) + vz * vz / (b + w.buoyancy(i, j, k + 1));
-      });
+double energy(const Problem& problem, const Fields<Real>& fields) {
+  double sum = 0;
+  for (const auto& updates : fields.system.halves) {
+    for (const Update<Real>& update : updates)
+      sum += sum_over_points("energy", fields.box, EnergyDensity<Real>{update});
+  }
   return problem.comm.sum(sum) * problem.config.grid.cell_volume();
 }
 
@@ -57,22 +98,33 @@ std::uint64_t checksum(const Problem& problem, const Field<Real>& field) {
 }
 
 template <class Real>
-std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w) {
+std::uint64_t checksum(const Problem& problem, const Fields<Real>& fields) {
   std::uint64_t hash = 0;
-  for (const Component component : all_components)
-    hash = hash_pair(hash, checksum(problem, w.field(component)));
+  for (const Field<Real>& field : fields.values) {
+    if (field.values.size() > 0) hash = hash_pair(hash, checksum(problem, field));
+  }
   return hash;
 }
 
 template <class Real>
-double fingerprint(const Problem& problem, const Wavefield<Real>& w) {
+double fingerprint(const Problem& problem, const Fields<Real>& fields) {
   const Box whole = box_of(problem.decomposition.points);
   const Index3 corner = problem.subdomain().lo;
-  const double sum = sum_over_points(
-      "fingerprint", box_of(w.points), KOKKOS_LAMBDA(Index i, Index j, Index k) {
-        return fingerprint_term(whole.offset({corner[0] + i, corner[1] + j, corner[2] + k}),
-                                w.pressure(i, j, k) / std::sqrt(2 * w.bulk_modulus(i, j, k)));
-      });
+  double sum = 0;
+  Index first = 0;
+  for (const Update<Real>& u :
+       fields.system.updates(fields.equation.kind.elastic ? Half::velocity : Half::pressure)) {
+    const Real* const values = u.targets[0];
+    const Real* const material = u.law == Law::momentum ? u.buoyancy.values : u.modulus;
+    sum += sum_over_points(
+        "fingerprint", fields.box, KOKKOS_LAMBDA(Index i, Index j, Index k) {
+          const Index at = u.offset(i, j, k);
+          return fingerprint_term(
+              first + whole.offset({corner[0] + i, corner[1] + j, corner[2] + k}),
+              values[at] / std::sqrt(2 * material[at]));
+        });
+    first += whole.size();
+  }
   return problem.comm.sum(sum) * std::sqrt(problem.config.grid.cell_volume());
 }
 
@@ -80,12 +132,16 @@ EnergyBudget::EnergyBudget(const Problem& problem, double initial_energy)
     : problem_(problem), sqrt_energy_bound_(std::sqrt(initial_energy)), step_(-problem.lead_in()) {}
 
 // The root of the energy is a norm that a step preserves, so it grows by no more than the norm of
-// what is injected. A volume V pressed into one cell has the energy K V^2 / (2 cell).
+// what is injected.
 std::vector<Check> EnergyBudget::check(Index step, double energy) {
-  const double stiffest = problem_.bounds.density.max * std::pow(problem_.bounds.velocity.max, 2);
-  const double root_per_volume = std::sqrt(stiffest / (2 * problem_.config.grid.cell_volume()));
-  for (; step_ < step; ++step_)
-    sqrt_energy_bound_ += root_per_volume * injected_volume(problem_, step_);
+  for (const Source& source : problem_.config.sources) {
+    const Half half = source.force ? Half::velocity : Half::pressure;
+    double integral = 0;
+    for (Index n = step_; n < step; ++n)
+      integral += std::abs(source_rate(problem_, source, half, n)) * problem_.time.dt;
+    sqrt_energy_bound_ += root_energy_of(source, problem_) * integral;
+  }
+  step_ = std::max(step_, step);
   const double growth = energy == 0 ? 0 : std::pow(std::sqrt(energy) / sqrt_energy_bound_, 2);
   return {{"finite", std::isfinite(energy) ? 0.0 : 1.0, 0},
           {"energy_growth", growth, tolerated_growth}};
@@ -96,14 +152,15 @@ Check compare(const Problem& problem, const Solver<Real>& solver, const Solver<R
   std::array<Deviation, 2> fields{};  // of velocity and of pressure
   std::array<Deviation, 2> traces{};
   const auto kind = [](Component component) { return static_cast<int>(half_of(component)); };
-  for (const Component component : all_components) {
-    solver.wavefield().field(component).on_host(Access::read, [&](const GridSpan<Real>& found) {
-      reference.wavefield().field(component).on_host(
-          Access::read, [&](const GridSpan<Real>& expected) {
-            for_each_point(box_of(solver.wavefield().points), [&](const Index3& at) {
-              fields[kind(component)].include(found(at), expected(at));
-            });
-          });
+  const Fields<Real>& own = solver.fields();
+  for (std::size_t n = 0; n < own.values.size(); ++n) {
+    if (!own.equation.fields[n].exists) continue;
+    Deviation& deviation = fields[static_cast<int>(own.equation.fields[n].half)];
+    own.values[n].on_host(Access::read, [&](const GridSpan<Real>& found) {
+      reference.fields().values[n].on_host(Access::read, [&](const GridSpan<Real>& expected) {
+        for_each_point(own.box,
+                       [&](const Index3& at) { deviation.include(found(at), expected(at)); });
+      });
     });
   }
   for (std::size_t r = 0; r < solver.recorders().size(); ++r) {
@@ -120,14 +177,14 @@ Check compare(const Problem& problem, const Solver<Real>& solver, const Solver<R
   return {"matches_reference", worst, round_off_after<Real>(problem.lead_in() + solver.step())};
 }
 
-template double energy(const Problem&, const Wavefield<float>&);
-template double energy(const Problem&, const Wavefield<double>&);
+template double energy(const Problem&, const Fields<float>&);
+template double energy(const Problem&, const Fields<double>&);
 template std::uint64_t checksum(const Problem&, const Field<float>&);
 template std::uint64_t checksum(const Problem&, const Field<double>&);
-template std::uint64_t checksum(const Problem&, const Wavefield<float>&);
-template std::uint64_t checksum(const Problem&, const Wavefield<double>&);
-template double fingerprint(const Problem&, const Wavefield<float>&);
-template double fingerprint(const Problem&, const Wavefield<double>&);
+template std::uint64_t checksum(const Problem&, const Fields<float>&);
+template std::uint64_t checksum(const Problem&, const Fields<double>&);
+template double fingerprint(const Problem&, const Fields<float>&);
+template double fingerprint(const Problem&, const Fields<double>&);
 template Check compare(const Problem&, const Solver<float>&, const Solver<float>&);
 template Check compare(const Problem&, const Solver<double>&, const Solver<double>&);
 

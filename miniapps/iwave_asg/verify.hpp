@@ -11,19 +11,21 @@
 
 namespace ridgepoint::iwave {
 
-/// The sum of (p^2 / K + v^2 / b) / 2 over the padded grid, in J. Not finite if any value is not.
+/// The kinetic and the strain energy on the padded grid, in J, or in 2-D in J/m. Not finite if any
+/// value is not.
 template <class Real>
-double energy(const Problem& problem, const Wavefield<Real>& w);
+double energy(const Problem& problem, const Fields<Real>& fields);
 
-/// Identifies the pressure and velocity, bit for bit, however they are decomposed.
+/// Identifies the velocity and the pressure or stress, bit for bit, however they are decomposed.
 template <class Real>
-std::uint64_t checksum(const Problem& problem, const Wavefield<Real>& w);
+std::uint64_t checksum(const Problem& problem, const Fields<Real>& fields);
 template <class Real>
 std::uint64_t checksum(const Problem& problem, const Field<Real>& field);
 
-/// Of the pressure, scaled so that it has the size of the root of the energy.
+/// Of the pressure, or in an elastic run of the velocity, scaled so that it has the size of the
+/// root of the energy.
 template <class Real>
-double fingerprint(const Problem& problem, const Wavefield<Real>& w);
+double fingerprint(const Problem& problem, const Fields<Real>& fields);
 
 /// The relative difference that two correct kernels may have. Round-off adds up like a random walk.
 template <class Real>

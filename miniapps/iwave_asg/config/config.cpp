@@ -21,9 +21,11 @@ ParallelConfig read_parallel(const Node& node) {
 }
 
 /// Weak scaling: the grid grows with the ranks, as evenly as it can on all axes.
-Index3 grow_with_ranks(const Node& per_rank, int ranks, ParallelConfig& parallel) {
+Index3 grow_with_ranks(const Node& per_rank, int ranks, const Grid& grid,
+                       ParallelConfig& parallel) {
   if (!parallel.decomposition || box_of(*parallel.decomposition).size() != ranks) {
-    parallel.decomposition = choose_parts({longest_axis, longest_axis, longest_axis}, ranks, 0);
+    parallel.decomposition =
+        choose_parts({longest_axis, grid.has_axis(1) ? longest_axis : 1, longest_axis}, ranks, 1);
   }
   Index3 points = per_rank.integers(1, longest_axis);
   for (int axis = 0; axis < 3; ++axis) {
@@ -38,11 +40,18 @@ Index3 grow_with_ranks(const Node& per_rank, int ranks, ParallelConfig& parallel
 
 void read_grid(const Node& deck, int ranks, Config& config) {
   const Node grid = deck["grid"];
+  config.grid.dimensions =
+      grid.has("dimensions") ? static_cast<int>(grid["dimensions"].integer(2, 3)) : 3;
   const bool per_rank = grid.has("points_per_rank") &&
                         grid.one_key_of({"points", "points_per_rank"}) == "points_per_rank";
   const Node points = grid[per_rank ? "points_per_rank" : "points"];
-  config.grid.points =
-      per_rank ? grow_with_ranks(points, ranks, config.parallel) : points.integers(1, longest_axis);
+  config.grid.points = per_rank ? grow_with_ranks(points, ranks, config.grid, config.parallel)
+                                : points.integers(1, longest_axis);
+  if (config.grid.dimensions == 2 && config.grid.points[1] != 1) {
+    throw points.error("a 2-D grid lies in x and z, and has one point in y, as in [{}, 1, {}]",
+                       config.grid.points[0],
+                       std::max(config.grid.points[1], config.grid.points[2]));
+  }
   config.grid_where = points.location();
   config.grid.spacing = grid["spacing"].lengths();
   config.grid.origin = grid["origin"].point();
@@ -90,23 +99,46 @@ Tiles read_tiles(const Node& node) {
           .steps = node.has("steps") ? node["steps"].integer(1, longest_sweep) : 0};
 }
 
+void read_q_frequency(const Node& node, Config& config) {
+  if (!config.equation.lossy) {
+    if (node.given()) throw node.error("this key can be used only with model.q or model.shear_q");
+    return;
+  }
+  config.model.q_frequency = config.derived[node.path] =
+      node.given() || config.wavelets.empty() ? node.positive()
+                                              : config.wavelets.front().peak_frequency();
+}
+
 }  // namespace
 
 Config read_config(const Node& deck, int ranks) {
   Config config;
   config.parallel = read_parallel(deck["parallel"]);
   read_grid(deck, ranks, config);
-  config.model = read_model(deck);
+  config.equation = {
+      .elastic = deck.has("equation") &&
+                 deck["equation"].choice<bool>({{"acoustic", false}, {"elastic", true}}),
+      .lossy = deck["model"].has("q") || deck["model"].has("shear_q"),
+      .dimensions = config.grid.dimensions};
+  config.model = read_model(deck, config.equation);
+  if (const Node sponge = deck["boundaries"]["sponge"]; sponge.given()) {
+    if (!config.equation.elastic)
+      throw sponge.error("this key can be used only with 'equation: elastic'");
+    config.sponge = sponge.flag();
+  }
   config.radius = read_radius(deck["scheme"]["order"]);
   config.double_precision =
       deck["scheme"]["precision"].choice<bool>({{"single", false}, {"double", true}});
   config.time = read_time(deck["time"]);
   config.accuracy = read_accuracy(deck);
   read_sources(deck, config);
+  config.equation.antiplane = std::ranges::any_of(config.sources, &Source::is_antiplane);
+  read_q_frequency(deck["model"]["q_frequency"], config);
   config.receivers = read_receivers(deck, config.grid);
   config.has_receivers = config.receivers.count() > 0 || read_spreading(deck) == Spreading::headers;
   if (const Node snapshots = deck["snapshots"]; snapshots.given()) {
-    config.snapshots = {snapshots["interval"].positive(), read_components(snapshots["record"])};
+    config.snapshots = {snapshots["interval"].positive(),
+                        read_components(snapshots["record"], Recording::snapshots)};
   }
   config.initial_noise = deck["initial"].choice<bool>({{"zero", false}, {"noise", true}});
   const Node averaging = deck["model"]["averaging"];

@@ -16,7 +16,7 @@
 #include "miniapps/iwave_asg/config/wavelet.hpp"
 #include "miniapps/iwave_asg/formats/model_file.hpp"
 #include "miniapps/iwave_asg/formats/units.hpp"
-#include "miniapps/iwave_asg/kernels/sweep.hpp"
+#include "miniapps/iwave_asg/kernels/equation.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -30,8 +30,12 @@ struct Quantity {
 };
 
 struct ModelConfig {
-  Quantity stiffness;  ///< velocity or bulk modulus
-  Quantity mass;       ///< density or buoyancy
+  Quantity stiffness;                      ///< velocity or bulk modulus
+  Quantity mass;                           ///< density or buoyancy
+  std::optional<Quantity> shear_velocity;  ///< if, and only if, the equation is elastic
+  std::optional<Quantity> q;
+  std::optional<Quantity> shear_q;
+  double q_frequency = 0;  ///< Hz, at which the velocities are the phase speeds
   bool broadcast = false;
   bool averaging = true;
 };
@@ -54,8 +58,18 @@ struct AccuracyConfig {
 
 struct Source {
   Point position{};
-  std::size_t wavelet = 0;  ///< its place in Config::wavelets
-  double amplitude = 1;     ///< m^3/s
+  std::size_t wavelet = 0;                           ///< its place in Config::wavelets
+  double amplitude = 1;                              ///< m^3/s, or else the factor of the next two
+  std::optional<Point> force;                        ///< N
+  std::optional<std::array<double, 6>> moment_rate;  ///< N m/s: xx, yy, zz, yz, xz, xy
+
+  [[nodiscard]] bool injects_volume() const { return !force && !moment_rate; }
+
+  /// Whether it makes waves that move along y.
+  [[nodiscard]] bool is_antiplane() const {
+    return (force && (*force)[1] != 0) ||
+           (moment_rate && ((*moment_rate)[3] != 0 || (*moment_rate)[5] != 0));
+  }
 };
 
 struct ReceiverConfig {
@@ -82,9 +96,11 @@ struct ParallelConfig {
 };
 
 struct Config {
+  EquationKind equation;
   Grid grid;
   deck::Location grid_where;
   deck::Location layers_where;
+  std::optional<bool> sponge;  ///< in the absorbing layers; if not given, where the model needs one
   ModelConfig model;
   int radius = 0;  ///< half the order
   bool double_precision = false;

@@ -57,6 +57,29 @@ Wavelet read_wavelet(const Node& node, Config& config) {
                           signal.start + (node.has("delay") ? node["delay"].number() : 0));
 }
 
+std::array<double, 6> read_moment_rate(const Node& node, const EquationKind& equation) {
+  std::array<double, 6> m{};
+  if (!node.is_list() || node.items().size() != m.size())
+    throw node.mismatch("six numbers, as [xx, yy, zz, yz, xz, xy]");
+  std::ranges::transform(node.items(), m.begin(), &Node::number);
+  if (!equation.elastic && m != std::array<double, 6>{m[0], m[0], m[0]}) {
+    throw node.error(
+        "the acoustic equation takes only an explosion, [m, m, m, 0, 0, 0]; for any other tensor, "
+        "use 'equation: elastic'");
+  }
+  return m;
+}
+
+/// All that the points of one item of `sources` share.
+Source read_mechanism(const Node& node, const EquationKind& equation) {
+  Source source{.amplitude = node["amplitude"].number()};
+  if (node.has("force")) source.force = node["force"].point();
+  if (node.has("moment_rate")) source.moment_rate = read_moment_rate(node["moment_rate"], equation);
+  if (source.is_antiplane() && !equation.elastic && equation.dimensions == 2)
+    throw node["force"].error("in a 2-D fluid, a force along y radiates nothing; make it 0");
+  return source;
+}
+
 std::vector<Node> one_or_many(const Node& node) {
   return node.is_list() ? node.items() : std::vector{node};
 }
@@ -69,7 +92,7 @@ void require_inside(const Grid& grid, const Point& position,
     const double slack = 1e-6 * grid.spacing[axis];
     const double first = grid.origin[axis];
     const double last = grid.far_corner()[axis];
-    if (position[axis] < first - slack || position[axis] > last + slack) {
+    if (grid.has_axis(axis) && (position[axis] < first - slack || position[axis] > last + slack)) {
       throw bad_input(
           "{}: {} is outside the grid, where {} runs from {:.10g} to {:.10g} m; move it or "
           "enlarge the grid",
@@ -116,14 +139,16 @@ void read_sources(const Node& deck, Config& config) {
       throw node.error("at most {} sources can fire together", most_sources);
     }
     config.wavelets.push_back(read_wavelet(node["wavelet"], config));
-    const double amplitude = node["amplitude"].number();
+    Source source = read_mechanism(node, config.equation);
+    source.wavelet = config.wavelets.size() - 1;
     points.for_each([&](Index /*number*/, const Point& at) {
-      config.sources.push_back({at, config.wavelets.size() - 1, amplitude});
+      source.position = at;
+      config.sources.push_back(source);
     });
   }
 }
 
-std::vector<Component> read_components(const Node& record) {
+std::vector<Component> read_components(const Node& record, Recording recording) {
   using enum Component;
   std::set<Component> chosen;
   for (const Node& name : one_or_many(record)) {
@@ -131,7 +156,14 @@ std::vector<Component> read_components(const Node& record) {
                                                    {"velocity", {vx, vy, vz}},
                                                    {"vx", {vx}},
                                                    {"vy", {vy}},
-                                                   {"vz", {vz}}}));
+                                                   {"vz", {vz}},
+                                                   {"divergence", {divergence}},
+                                                   {"curl", {curl_x, curl_y, curl_z}},
+                                                   {"curl_x", {curl_x}},
+                                                   {"curl_y", {curl_y}},
+                                                   {"curl_z", {curl_z}}}));
+    if (recording == Recording::traces && *chosen.rbegin() > pressure)
+      throw name.error("only snapshots can hold the divergence and the curl");
   }
   if (chosen.empty()) throw record.mismatch("at least one of pressure, velocity, vx, vy and vz");
   return {chosen.begin(), chosen.end()};
@@ -142,7 +174,7 @@ ReceiverConfig read_receivers(const Node& deck, const Grid& grid) {
   ReceiverConfig receivers{
       .points = read_point_set(node, Role::receiver,
                                read_spreading(deck) == Spreading::towed ? nullptr : &grid),
-      .components = read_components(node["record"]),
+      .components = read_components(node["record"], Recording::traces),
       .where = node.location()};
   if (node.has("sample_interval")) receivers.sample_interval = node["sample_interval"].positive();
   for (const Node& name : one_or_many(node["formats"])) {

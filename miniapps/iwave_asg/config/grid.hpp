@@ -19,16 +19,27 @@ struct Grid {
   Point origin{};   ///< m, of the first model node; z points down
   Index pml_points = 0;
   bool free_surface = false;  ///< in place of the layer on top
+  int dimensions = 3;         ///< with 2, there is one point in y, and nothing varies along it
+
+  [[nodiscard]] bool has_axis(int axis) const { return axis != 1 || dimensions == 3; }
+
+  /// The thickness of the absorbing layers across each axis.
+  [[nodiscard]] Index3 layers() const {
+    return {pml_points, has_axis(1) ? pml_points : 0, pml_points};
+  }
 
   /// The model's nodes within the padded grid.
   [[nodiscard]] Box model_box() const {
-    const Index3 lo{pml_points, pml_points, free_surface ? 0 : pml_points};
+    const Index3 lo{pml_points, layers()[1], free_surface ? 0 : pml_points};
     return {lo, {lo[0] + points[0], lo[1] + points[1], lo[2] + points[2]}};
   }
 
-  [[nodiscard]] Index3 padded_points() const { return model_box().grown(pml_points).hi; }
+  [[nodiscard]] Index3 padded_points() const { return model_box().grown(layers()).hi; }
 
-  [[nodiscard]] double cell_volume() const { return spacing[0] * spacing[1] * spacing[2]; }
+  /// In 2-D, of one metre along y.
+  [[nodiscard]] double cell_volume() const {
+    return spacing[0] * (has_axis(1) ? spacing[1] : 1) * spacing[2];
+  }
 
   /// Where a model node lies.
   [[nodiscard]] double coordinate(int axis, Index model_index) const {
@@ -49,6 +60,7 @@ struct Grid {
 
   /// A coordinate as a fractional index of the padded grid.
   [[nodiscard]] double fractional_index(int axis, double coordinate) const {
+    if (!has_axis(axis)) return 0;
     return (coordinate - origin[axis]) / spacing[axis] + static_cast<double>(model_box().lo[axis]);
   }
 

@@ -8,6 +8,12 @@ deck::Schema grid_keys() {
   return {
       {"app", "", "iwave_asg",
        "The name of the program that this deck is for. Other programs refuse the deck."},
+      {"equation", "", "",
+       "The wave equation: acoustic (the default), or elastic, which adds shear waves and needs "
+       "model.shear_velocity."},
+      {"grid.dimensions", "", "",
+       "3 (the default), or 2 for a grid in x and z with one point in y. In 2-D a source is a line "
+       "along y, its strength is that of each metre, and the y of a position does not matter."},
       {"grid.points",
        "",
        "",
@@ -27,8 +33,15 @@ deck::Schema grid_keys() {
        "The thickness, in grid points, of the absorbing layers (perfectly matched layers, PML). "
        "With 0, the faces of the grid reflect waves."},
       {"boundaries.free_surface", "", "false",
-       "Whether the top of the grid is a free surface (zero pressure) instead of an absorbing "
+       "Whether the top of the grid is a free surface (zero pressure or traction) instead of an "
+       "absorbing "
        "layer."},
+      {"boundaries.sponge", "", "",
+       "Whether the absorbing layers of an elastic run also damp all fields alike. That keeps "
+       "guided "
+       "waves from growing in them, but reflects a little. By default only the layers that a soft "
+       "bed "
+       "on hard rock, or a plate, runs into do so."},
       {"scheme.order", "", "10",
        "The order of accuracy of the finite differences in space: 2, 4, 6, 8, 10 or 12."},
       {"scheme.precision", "", "single", "The floating-point precision: single or double."},
@@ -62,7 +75,8 @@ deck::Schema grid_keys() {
 }
 
 /// `other` is the property that a deck may give in its place.
-deck::Schema quantity_keys(Property property, Property other, const std::string& help) {
+deck::Schema quantity_keys(Property property, std::optional<Property> other,
+                           const std::string& help) {
   const std::string name = name_of(property);
   const std::string key = "model." + name;
   const auto file_keys_and = [](std::vector<std::string> keys) {
@@ -71,16 +85,15 @@ deck::Schema quantity_keys(Property property, Property other, const std::string&
     return keys;
   };
   return {
-      {key,
-       units_of(property)[0],
-       "",
+      {key, units_of(property)[0], "",
        help + " Give a number, {formula: ...}, {file: ...} or {generator: ...}.",
-       {name_of(other)}},
+       other ? std::vector<std::string>{name_of(*other)} : std::vector<std::string>{}},
       {key + ".formula", "", "",
        "A formula for the value. It may use x, y, z, pi and the names under `define`.",
        file_keys_and({"generator"})},
       {key + ".generator", "", "",
-       "A built-in model, for velocity and density only. The one choice is seam, which has water, "
+       "A built-in model, for all but bulk_modulus and buoyancy. The one choice is seam, which has "
+       "water, "
        "sediments and salt.",
        file_keys_and({"formula", "unit"})},
       {key + ".file",
@@ -118,13 +131,25 @@ deck::Schema model_keys() {
   return deck::joined(
       {{{"define.*", "", "",
          "Defines a named number or formula that the deck's other formulas can use."}},
-       quantity_keys(Property::velocity, Property::bulk_modulus, "The speed of sound."),
+       quantity_keys(Property::velocity, Property::bulk_modulus,
+                     "The speed of sound, or of P waves."),
        quantity_keys(Property::density, Property::buoyancy, "The density of the medium."),
        quantity_keys(Property::bulk_modulus, Property::velocity,
                      "The bulk modulus (density x velocity^2), used instead of model.velocity."),
        quantity_keys(Property::buoyancy, Property::density,
                      "The buoyancy (1 / density), used instead of model.density."),
-       {{"model.averaging", "", "",
+       quantity_keys(Property::shear_velocity, {},
+                     "The speed of S waves, for the elastic equation. It is 0 in a fluid."),
+       quantity_keys(
+           Property::q, {},
+           "The quality factor Q of P waves, which is the same at all frequencies. Without it, a "
+           "change of volume loses no energy."),
+       quantity_keys(Property::shear_q, {},
+                     "The quality factor Q of S waves. The default is model.q."),
+       {{"model.q_frequency", "Hz", "",
+         "With Q, waves of different frequencies have different speeds, and the model's velocities "
+         "are those at this frequency. The default is the peak frequency of the first wavelet."},
+        {"model.averaging", "", "",
          "Whether formulas, and files that are finer than the grid, are averaged over each cell. "
          "With false, they are taken at the nodes. The default is true, unless 'initial' is "
          "noise."},
@@ -159,7 +184,13 @@ deck::Schema source_keys() {
       {"sources", "", "[]",
        "A list of point sources, or arrays of point sources. All of them fire together."},
       {"sources[].amplitude", "m^3/s", "1",
-       "The factor that scales the wavelet to the source's volume injection rate."},
+       "The factor that scales the wavelet to the source's volume injection rate. With a force or "
+       "a moment_rate, it is a plain factor of those."},
+      {"sources[].force", "N", "",
+       "Makes the source a force [x, y, z], which is multiplied by the wavelet."},
+      {"sources[].moment_rate", "N m/s", "",
+       "Makes the source a moment tensor. Its rate is [xx, yy, zz, yz, xz, xy] times the wavelet, "
+       "and a positive trace is an explosion."},
       {"sources[].wavelet", "", "",
        "The source's signal in time. It is required: give either ricker or file."},
       {"sources[].wavelet.ricker",
@@ -209,7 +240,9 @@ deck::Schema recording_keys() {
            {"snapshots.interval", "s", "",
             "The simulated time between snapshots, rounded to a whole number of time steps."},
            {"snapshots.record", "", "[pressure]",
-            "The fields that each snapshot holds: any of pressure, velocity, vx, vy and vz."},
+            "The fields that each snapshot holds: any of pressure, velocity, vx, vy, vz, "
+            "divergence, "
+            "curl, curl_x, curl_y and curl_z."},
        }});
 }
 

@@ -52,7 +52,7 @@ Quantity read_quantity(const Node& node, Property property, const Node& define) 
   Quantity quantity{.property = property, .where = node.location()};
   if (!node.is_map()) {
     if (!parse_number(node.scalar)) throw node.mismatch("a number, {formula: ...} or {file: ...}");
-    quantity.source = node.positive();
+    quantity.source = may_be_zero(property) && node.number() == 0 ? 0 : node.positive();
     return quantity;
   }
   const std::string kind = node.one_key_of({"formula", "file", "generator"});
@@ -69,21 +69,38 @@ Quantity read_quantity(const Node& node, Property property, const Node& define) 
     quantity.source = read_model_file(node);
   } else if (kind == "formula") {
     quantity.source = deck::read_formula(node["formula"], define);
-  } else if (property == Property::velocity || property == Property::density) {
+  } else if (property != Property::bulk_modulus && property != Property::buoyancy) {
     quantity.source = node["generator"].choice<SeamGenerator>({{"seam", {}}});
   } else {
     throw node["generator"].error(
-        "the generator can make only velocity and density; give a number, a formula or a file "
-        "here");
+        "the generator makes velocities and densities, and not {}; give a number, a formula or a "
+        "file here",
+        name_of(property));
   }
   return quantity;
 }
 
-ModelConfig read_model(const Node& deck) {
-  return {
-      .stiffness = read_either(deck, Property::velocity, Property::bulk_modulus),
-      .mass = read_either(deck, Property::density, Property::buoyancy),
-      .broadcast = deck["model"]["read"].choice<bool>({{"parallel", false}, {"broadcast", true}})};
+ModelConfig read_model(const Node& deck, const EquationKind& equation) {
+  const Node model = deck["model"];
+  for (const char* key : {"shear_velocity", "shear_q"}) {
+    if (model.has(key) && !equation.elastic)
+      throw model[key].error(
+          "an acoustic run has no shear waves; add 'equation: elastic', or remove this key");
+  }
+  if (equation.elastic && model.has("bulk_modulus")) {
+    throw model["bulk_modulus"].error(
+        "an elastic model is given by its two velocities; use model.velocity for that of P waves");
+  }
+  const auto read_if = [&](bool wanted, Property property) -> std::optional<Quantity> {
+    if (!wanted) return std::nullopt;
+    return read_quantity(model[name_of(property)], property, deck["define"]);
+  };
+  return {.stiffness = read_either(deck, Property::velocity, Property::bulk_modulus),
+          .mass = read_either(deck, Property::density, Property::buoyancy),
+          .shear_velocity = read_if(equation.elastic, Property::shear_velocity),
+          .q = read_if(model.has("q"), Property::q),
+          .shear_q = read_if(model.has("shear_q"), Property::shear_q),
+          .broadcast = model["read"].choice<bool>({{"parallel", false}, {"broadcast", true}})};
 }
 
 }  // namespace ridgepoint::iwave

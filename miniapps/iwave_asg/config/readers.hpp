@@ -8,7 +8,7 @@
 
 namespace ridgepoint::iwave {
 
-ModelConfig read_model(const deck::Node& deck);
+ModelConfig read_model(const deck::Node& deck, const EquationKind& equation);
 
 /// The keys `positions`, `lines`, `patches` and `file` of a map. With a grid, each must lie in it.
 PointSet read_point_set(const deck::Node& node, Role role, const Grid* grid);
@@ -24,7 +24,9 @@ Spreading read_spreading(const deck::Node& deck);
 void read_sources(const deck::Node& deck, Config& config);
 ReceiverConfig read_receivers(const deck::Node& deck, const Grid& grid);
 
+enum class Recording { traces, snapshots };
+
 /// A `record` key: one name or a list of them.
-std::vector<Component> read_components(const deck::Node& record);
+std::vector<Component> read_components(const deck::Node& record, Recording recording);
 
 }  // namespace ridgepoint::iwave

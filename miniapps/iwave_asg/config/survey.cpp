@@ -36,9 +36,10 @@ struct Extent {
 };
 
 /// Between any point of one box and any point of another; 0 if either is empty.
-double longest_distance(const Extent& a, const Extent& b) {
+double longest_distance(const Grid& grid, const Extent& a, const Extent& b) {
   Point reach{};
   for (int axis = 0; axis < 3; ++axis) {
+    if (!grid.has_axis(axis)) continue;
     reach[axis] = std::max(
         {a.corners[1][axis] - b.corners[0][axis], b.corners[1][axis] - a.corners[0][axis], 0.0});
   }
@@ -114,7 +115,7 @@ double Survey::longest_offset(const Config& config) const {
     if (!receivers_of_shot.empty())
       std::ranges::for_each(receivers_of_shot[number], std::ref(recorded));
     if (config.snapshots.wanted()) recorded = model;
-    longest = std::max(longest, longest_distance(sources.moved_by(at), recorded));
+    longest = std::max(longest, longest_distance(config.grid, sources.moved_by(at), recorded));
   };
   if (!exists()) include(0, {});
   shots.for_each(include);

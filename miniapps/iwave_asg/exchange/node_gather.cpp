@@ -30,7 +30,7 @@ class OffsetSet {
 
 template <class Real>
 struct Capture {
-  GridSpan<Real> field;
+  Reading<Real> field;
   Real* values;
 
   KOKKOS_FUNCTION void operator()(Index n, const Index3& at) const { values[n] = field(at); }
@@ -76,7 +76,7 @@ NodeGather<Real>::NodeGather(const Comm& comm, const Decomposition& decompositio
 }
 
 template <class Real>
-void NodeGather<Real>::capture(Index slot, const GridSpan<Real>& field, const Box& block) {
+void NodeGather<Real>::capture(Index slot, const Reading<Real>& field, const Box& block) {
   captured_nodes_.for_each_in(
       block, Capture<Real>{field, captures_.data() + slot * captured_nodes_.size()});
 }

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "common/parallel/decomposition.hpp"
-#include "common/parallel/grid_span.hpp"
 #include "common/parallel/route.hpp"
 #include "miniapps/iwave_asg/exchange/node_list.hpp"
+#include "miniapps/iwave_asg/kernels/reading.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -29,7 +29,7 @@ class NodeGather {
              Index slots, bool on_device);
 
   /// May run on several threads, for different blocks.
-  void capture(Index slot, const GridSpan<Real>& field, const Box& block);
+  void capture(Index slot, const Reading<Real>& field, const Box& block);
 
   /// Exchanges one capture with the neighbours, and returns the values that this rank reads.
   std::span<const Real> deliver(Index slot);

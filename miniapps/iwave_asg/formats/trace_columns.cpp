@@ -8,17 +8,18 @@ namespace {
 MapPoint operator-(const MapPoint& a, const MapPoint& b) { return {a[0] - b[0], a[1] - b[1]}; }
 double dot(const MapPoint& a, const MapPoint& b) { return a[0] * b[0] + a[1] * b[1]; }
 
-MapPoint place_of(const TraceFile& file, const Fields& fields, Index trace) {
+MapPoint place_of(const TraceFile& file, const HeaderPair& fields, Index trace) {
   const TraceHeader header = file.header(trace);
   return {file.metres_per_unit() * header.scaled(fields[0], segy::coordinate_scalar),
           file.metres_per_unit() * header.scaled(fields[1], segy::coordinate_scalar)};
 }
 
 /// The best pair of fields that differs between the first trace and the last.
-std::optional<Fields> coordinate_fields(const TraceFile& file) {
-  std::vector<Fields> candidates{{segy::group_x, segy::group_y}, {segy::source_x, segy::source_y}};
+std::optional<HeaderPair> coordinate_fields(const TraceFile& file) {
+  std::vector<HeaderPair> candidates{{segy::group_x, segy::group_y},
+                                     {segy::source_x, segy::source_y}};
   if (!file.layout().is_su) candidates.insert(candidates.begin(), {segy::cdp_x, segy::cdp_y});
-  for (const Fields& fields : candidates) {
+  for (const HeaderPair& fields : candidates) {
     if (has_lengths(file.header(0)) &&
         place_of(file, fields, 0) != place_of(file, fields, file.layout().traces() - 1))
       return fields;
@@ -39,9 +40,9 @@ Columns in_lines(const TraceFile& file, Index length, int fast) {
   return columns;
 }
 
-/// Nothing for a single line, which is a section along x whichever of its numbers runs. Fields that
-/// have other uses too count only if the second line starts as the first does.
-std::optional<Columns> lines_by_numbers(const TraceFile& file, const Fields& keys,
+/// Nothing for a single line, which is a section along x whichever of its numbers runs. HeaderPair
+/// that have other uses too count only if the second line starts as the first does.
+std::optional<Columns> lines_by_numbers(const TraceFile& file, const HeaderPair& keys,
                                         bool have_other_uses) {
   const Index traces = file.layout().traces();
   // SU has floats in the place of the inline and crossline numbers.
@@ -66,7 +67,7 @@ std::optional<Columns> lines_by_numbers(const TraceFile& file, const Fields& key
 }
 
 /// A line ends where the traces turn back.
-Columns lines_by_coordinates(const TraceFile& file, const Fields& fields) {
+Columns lines_by_coordinates(const TraceFile& file, const HeaderPair& fields) {
   const MapPoint start = place_of(file, fields, 0);
   Index length = 1;
   for (MapPoint last = start; length < file.layout().traces(); ++length) {
@@ -77,7 +78,7 @@ Columns lines_by_coordinates(const TraceFile& file, const Fields& fields) {
   return in_lines(file, length, 0);
 }
 
-void measure(const TraceFile& file, const Fields& fields, Columns& columns) {
+void measure(const TraceFile& file, const HeaderPair& fields, Columns& columns) {
   columns.origin = place_of(file, fields, columns.trace(0, 0));
   for (const int axis : {0, 1}) {
     const Index last = columns.count[axis] - 1;
@@ -90,11 +91,11 @@ void measure(const TraceFile& file, const Fields& fields, Columns& columns) {
 }
 
 /// Where the lines run along the map's axes, the coordinates say which is x and which way it rises.
-void align_with_map(const TraceFile& file, const Fields& fields, Columns& columns) {
+void align_with_map(const TraceFile& file, const HeaderPair& fields, Columns& columns) {
   if (columns.count[1] > 1 && columns.runs_along(0, 1) && columns.runs_along(1, 0)) {
     std::swap(columns.count[0], columns.count[1]);
     std::swap(columns.reversed[0], columns.reversed[1]);
-    if (columns.numbers) columns.numbers = Fields{(*columns.numbers)[1], (*columns.numbers)[0]};
+    if (columns.numbers) columns.numbers = HeaderPair{(*columns.numbers)[1], (*columns.numbers)[0]};
     columns.fast = 1 - columns.fast;
     measure(file, fields, columns);
   }
@@ -105,7 +106,7 @@ void align_with_map(const TraceFile& file, const Fields& fields, Columns& column
   measure(file, fields, columns);
 }
 
-void check_numbers(const TraceFile& file, const Columns& columns, const Fields& keys,
+void check_numbers(const TraceFile& file, const Columns& columns, const HeaderPair& keys,
                    const Index3& column, bool evenly) {
   const Index trace = columns.trace(column[0], column[1]);
   for (const int axis : {0, 1}) {
@@ -124,7 +125,7 @@ void check_numbers(const TraceFile& file, const Columns& columns, const Fields& 
 
 /// A trace may be off by a third of a step, or by the rounding of its header. A single line may be
 /// crooked.
-void check_coordinates(const TraceFile& file, const Columns& columns, const Fields& fields,
+void check_coordinates(const TraceFile& file, const Columns& columns, const HeaderPair& fields,
                        const Index3& column) {
   const Index trace = columns.trace(column[0], column[1]);
   MapPoint off = place_of(file, fields, trace) - columns.origin;
@@ -164,7 +165,7 @@ Columns find_columns(const TraceFile& file, const ModelFile& request,
         "'{}' has several offsets at one place, so it holds seismic data rather than a model",
         file.name());
 
-  const std::optional<Fields> coordinates = coordinate_fields(file);
+  const std::optional<HeaderPair> coordinates = coordinate_fields(file);
   std::optional<Columns> found =
       lines_by_numbers(file, {segy::crossline_number, segy::inline_number}, false);
   if (!found) found = lines_by_numbers(file, {segy::ensemble, segy::field_record}, true);

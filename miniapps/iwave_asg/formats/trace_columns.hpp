@@ -7,15 +7,15 @@
 namespace ridgepoint::iwave {
 
 /// Two header fields that go with x and with y.
-using Fields = std::array<int, 2>;
+using HeaderPair = std::array<int, 2>;
 using MapPoint = std::array<double, 2>;
 
 struct Columns {
   std::array<Index, 2> count{};  ///< in x and y
   int fast = 0;                  ///< the axis along which consecutive traces run
   std::array<bool, 2> reversed{};
-  std::optional<Fields> numbers;      ///< of the lines, if they were found by those
-  std::optional<Fields> coordinates;  ///< if the traces have any
+  std::optional<HeaderPair> numbers;      ///< of the lines, if they were found by those
+  std::optional<HeaderPair> coordinates;  ///< if the traces have any
 
   // With coordinates, in metres: the first column's place, and the steps along x and y.
   MapPoint origin{};

@@ -15,6 +15,9 @@ const Units& table_of(Property property) {
       Units{{"kg/m^3", 1}, {"g/cm^3", 1e3}, {"g/cc", 1e3}},
       Units{{"Pa", 1}, {"kPa", 1e3}, {"MPa", 1e6}, {"GPa", 1e9}},
       Units{{"m^3/kg", 1}, {"cm^3/g", 1e-3}, {"cc/g", 1e-3}}};
+  static const Units ratio{{"1", 1}};
+  if (property == Property::q || property == Property::shear_q) return ratio;
+  if (property == Property::shear_velocity) return tables[0];
   return tables[static_cast<int>(property)];
 }
 

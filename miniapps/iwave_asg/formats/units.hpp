@@ -7,9 +7,15 @@
 
 namespace ridgepoint::iwave {
 
-enum class Property { velocity, density, bulk_modulus, buoyancy };
+enum class Property { velocity, density, bulk_modulus, buoyancy, shear_velocity, q, shear_q };
 
-inline constexpr const char* property_names[] = {"velocity", "density", "bulk_modulus", "buoyancy"};
+inline constexpr const char* property_names[] = {
+    "velocity", "density", "bulk_modulus", "buoyancy", "shear_velocity", "q", "shear_q"};
+
+/// Those of shear waves are 0 in a fluid.
+constexpr bool may_be_zero(Property property) {
+  return property == Property::shear_velocity || property == Property::shear_q;
+}
 
 inline const char* name_of(Property property) { return property_names[static_cast<int>(property)]; }
 

@@ -3,21 +3,10 @@
 
 #include <array>
 
-#include "common/simd/bundle.hpp"
-#include "miniapps/iwave_asg/kernels/physics.hpp"
+#include "miniapps/iwave_asg/kernels/differences.hpp"
 #include "miniapps/iwave_asg/kernels/wavefield.hpp"
 
 namespace ridgepoint::iwave {
-
-/// An unrolled loop has more rows than there are registers for pointers, so its addresses are
-/// worked out afresh from a few. A short stencil on one row is faster with the compiler's own
-/// choice.
-constexpr bool has_many_rows(int radius, int count) { return radius > 2 || count > 1; }
-
-template <bool many_rows, class Item>
-RIDGEPOINT_INLINE Item* anchored(Item* pointer) {
-  return many_rows ? simd::opaque(pointer) : pointer;
-}
 
 /// Gives `count` packs at once, from successive rows or planes as `bundle_axis` says. If that is
 /// the derivative's own axis, they share their loads, so that 2 R + count - 1 serve for all.
@@ -67,12 +56,14 @@ class Derivative {
   /// At the point that is `offset` items from the start of the plane.
   template <class Ratios>
   RIDGEPOINT_INLINE Bundle operator()(const Ratios& ratio, Index offset) const {
-    if constexpr (axis == bundle_axis) return across_rows<count>(ratio, window_ + offset);
+    if constexpr (axis == bundle_axis)
+      return across_rows<radius, count, many_rows>(ratio, pitch_, window_ + offset);
     const Real* const first =
         anchored<many_rows>(window_ + offset - (axis == 0 ? first_sample : 0));
     return Bundle::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
       const Real* const own = anchored<many_rows>(bundle_pitch_.row(first, n));
-      return axis == 0 ? along_row(ratio, own) : across_rows<1>(ratio, own).packs[0];
+      return axis == 0 ? along_row<radius, many_rows>(ratio, own, first_sample + radius - 1)
+                       : across_rows<radius, 1, many_rows>(ratio, pitch_, own).packs[0];
     });
   }
 
@@ -87,44 +78,6 @@ class Derivative {
   }
 
  private:
-  template <class Ratios>
-  RIDGEPOINT_INLINE static Pack along_row(const Ratios& ratio, const Real* centre) {
-    return staggered_difference<radius>(ratio, [&](int m) RIDGEPOINT_INLINE_LAMBDA {
-      return beside(centre, first_sample + radius - 1 + m);
-    });
-  }
-
-  /// Off its place, a pack as wide as a cache line always straddles two, and its load costs double.
-  /// An unrolled loop shuffles its packs out of three aligned ones instead.
-  RIDGEPOINT_INLINE static Pack beside(const Real* centre, int shift) {
-    constexpr int lanes = Pack::lanes;
-    if constexpr (!many_rows) {
-      return Pack::load(centre + shift);
-    } else if constexpr (simd::native_bytes < simd::cache_line_bytes) {
-      return Pack::load_shifted(centre, shift);
-    } else {
-      const Real* const low = shift < 0 ? centre - lanes : centre;
-      return Pack::window(Pack::load(low), Pack::load(low + lanes), (shift + lanes) % lanes);
-    }
-  }
-
-  /// For so many successive rows or planes, from the first sample of the first.
-  template <int outputs, class Ratios>
-  [[nodiscard]] RIDGEPOINT_INLINE simd::Bundle<Real, outputs> across_rows(const Ratios& ratio,
-                                                                          const Real* first) const {
-    std::array<const Real*, (2 * radius + outputs + 2) / 4> every_fourth{};
-#pragma GCC unroll 8
-    for (std::size_t n = 0; n < every_fourth.size(); ++n)
-      every_fourth[n] = anchored<many_rows>(n == 0 ? first : pitch_.row(every_fourth[n - 1], 4));
-    return staggered_difference<radius>(ratio, [&](int m) RIDGEPOINT_INLINE_LAMBDA {
-      return simd::Bundle<Real, outputs>::of([&](int n) RIDGEPOINT_INLINE_LAMBDA {
-        const int row = n + radius - 1 + m;
-        const Pack sample = Pack::load(pitch_.row(every_fourth[row / 4], row % 4));
-        return outputs > 1 ? held(sample) : sample;  // or GCC loads it again for each use
-      });
-    });
-  }
-
   /// Across x the damping differs from lane to lane; along the bundle, from pack to pack.
   [[nodiscard]] RIDGEPOINT_INLINE Bundle absorbed(const Bundle& plain, Index i) const {
     const Index at = axis == 0 ? slots_.slot(i) : i;

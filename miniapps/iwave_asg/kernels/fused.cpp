@@ -12,10 +12,11 @@ namespace ridgepoint::iwave {
 namespace {
 
 constexpr auto trailing_stages = [](const auto& w, const Sweep& sweep) {
-  as_wavefront(sweep, w.radius, [&](Index stage, const Box& block, Heading heading) {
-    update_prefetched(w, sweep.half(stage), block,
-                      share_of_next_block(w, sweep, stage, block, heading));
-  });
+  as_wavefront(sweep, {w.radius, w.radius, w.radius},
+               [&](Index stage, const Box& block, Heading heading) {
+                 update_prefetched(w, sweep.half(stage), block,
+                                   share_of_next_block(w, sweep, stage, block, heading));
+               });
 };
 
 constexpr std::tuple ghost_kernels{GhostKernels<float>{update_ghosts, pack_edge},
@@ -27,7 +28,8 @@ const bool fused = register_variant(
      .rung = 5,
      .depth = Depth::step,
      .loops = Loops::prefetched_passes,
-     .ghosts = ghost_kernels},
+     .ghosts = ghost_kernels,
+     .system = {sweep_by_packs<float>, sweep_by_packs<double>}},
     trailing_stages);
 
 const bool wavefront = register_variant(
@@ -36,7 +38,8 @@ const bool wavefront = register_variant(
      .rung = 6,
      .depth = Depth::several_steps,
      .loops = Loops::prefetched_passes,
-     .ghosts = ghost_kernels},
+     .ghosts = ghost_kernels,
+     .system = {sweep_by_packs<float>, sweep_by_packs<double>}},
     trailing_stages);
 
 }  // namespace

@@ -108,7 +108,7 @@ void across_rows(const Wavefield<Real>& w, const GhostZone<Real>& zone) {
 
 template <class Real>
 void update_ghosts(const Wavefield<Real>& w, const GhostZone<Real>& zone) {
-  specialise(w.radius, Half::velocity, [&]<int radius, Half> {
+  specialise_radius(w.radius, [&]<int radius> {
     if (zone.axis == 0) return across_x<radius>(w, zone);
     if (zone.after_block) return;
     if (zone.box.lo[zone.axis] < 0) return across_rows<radius, false>(w, zone);
@@ -127,7 +127,7 @@ void pack_edge(const Wavefield<Real>& w, int axis, const Box& edge, const GridSp
     }
   };
   if (axis == 0) {
-    return specialise(w.radius, Half::velocity, [&]<int radius, Half> {
+    return specialise_radius(w.radius, [&]<int radius> {
       for_each_row([](const Real* from, Real* to) {
         std::memcpy(to, from, ghost_zone_depth(radius) * sizeof(Real));
       });

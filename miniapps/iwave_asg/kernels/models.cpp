@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "common/simd/width.hpp"
+#include "miniapps/iwave_asg/kernels/system/work.hpp"
 
 namespace ridgepoint::iwave {
 namespace {
-
-constexpr int arrays = 6;
 
 Index3 along(int axis, Index steps) {
   Index3 offset{};
@@ -64,10 +65,82 @@ std::vector<model::Loop> loops_of(Loops kind, Half half, int radius, int value_b
           compiled(loop_of(half, radius, {1, 0}), 1, {1, rows_at_once, 1})};
 }
 
+/// The arrays of material that a law reads. Lossy ones have one more for each modulus.
+std::vector<std::string> material_of(Law law, bool lossy) {
+  if (law == Law::momentum) return {"buoyancy"};
+  std::vector<std::string> names;
+  for (const bool is_shear : {false, true}) {
+    if (law == (is_shear ? Law::pressure : Law::shear_stress)) continue;
+    names.emplace_back(is_shear ? "shear_compliance" : "modulus");
+    if (lossy) names.emplace_back(is_shear ? "shear_loss" : "modulus_loss");
+  }
+  return names;
+}
+
+/// An update of system/, as one loop.
+model::Loop loop_of(const UpdateRule& rule, const Workload& workload) {
+  const std::vector<StaggeredField>& fields = workload.equation.fields;
+  const Index3& staggered = fields[rule.target].staggered;
+  const int radius = workload.radius;
+  const int mechanisms = rule.law == Law::momentum ? 0 : workload.mechanisms;
+  model::Loop loop{.name = fields[rule.target].name};
+  int terms = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (rule.sources[axis] == no_field) continue;
+    ++terms;
+    for (int m = -radius; m < radius; ++m)
+      add_read(loop, fields[rule.sources[axis]].name, along(axis, m + staggered[axis]));
+  }
+  for (int n = 0; n < rule.targets(); ++n) {
+    for (int l = 0; l <= mechanisms; ++l) {
+      const std::string name =
+          fields[rule.target + n].name + (l == 0 ? "" : fmt::format("_relaxation_{}", l));
+      add_read(loop, name, {});
+      access_to(loop, name).written = true;
+    }
+  }
+  const Box around =
+      box_of({1 + staggered[0], workload.equation.kind.dimensions == 3 ? 1 + staggered[1] : 1,
+              1 + staggered[2]});
+  for (const std::string& name : material_of(rule.law, mechanisms > 0))
+    for_each_point(around, [&](const Index3& offset) { add_read(loop, name, offset); });
+  loop.fused = terms * radius;
+  loop.multiplies = 1 + rule.targets() * mechanisms;
+  loop.adds =
+      flops_per_point(rule.law, terms, radius, mechanisms) - 2 * loop.fused - loop.multiplies;
+  return loop;
+}
+
+std::vector<model::Loop> system_loops(const Workload& workload, Half half, Loops kind) {
+  std::vector<model::Loop> loops;
+  for (const UpdateRule& rule : workload.equation.rules) {
+    if (rule.half() != half) continue;
+    model::Loop& loop = loops.emplace_back(loop_of(rule, workload));
+    if (kind == Loops::scalar) continue;
+    loop.bundle = {1, 1, planes_in_one_pass};
+    loop.shuffled = simd::native_bytes == simd::cache_line_bytes;
+  }
+  return loops;
+}
+
+/// The numbers of arrays that some loops read, and that they write.
+std::pair<double, double> arrays_in(const std::vector<model::Loop>& loops) {
+  std::set<std::string> read;
+  std::set<std::string> written;
+  for (const model::Loop& loop : loops) {
+    for (const model::Access& access : loop.arrays) {
+      read.insert(access.array);
+      if (access.written) written.insert(access.array);
+    }
+  }
+  return {read.size(), written.size()};
+}
+
 }  // namespace
 
-std::vector<model::Kernel> kernel_models(const Variant& variant, const Tiles& tiles, int radius,
-                                         int value_bytes, const Index3& points) {
+std::vector<model::Kernel> kernel_models(const Variant& variant, const Tiles& tiles,
+                                         const Workload& workload) {
+  const auto& [equation, radius, mechanisms, arrays, value_bytes, points] = workload;
   const Loops kind = variant.loops;
   model::Kernel all{
       .value_bytes = value_bytes,
@@ -83,22 +156,27 @@ std::vector<model::Kernel> kernel_models(const Variant& variant, const Tiles& ti
   std::vector<model::Kernel> kernels(3, all);
   model::Kernel& fused = kernels[2];
   fused.name = "fused";
+  model::Reuse in_passes;
   for (const Half half : {Half::velocity, Half::pressure}) {
     model::Kernel& kernel = kernels[static_cast<int>(half)];
-    const double written = half == Half::velocity ? 3 : 1;
-    kernel.name = half == Half::velocity ? "velocity" : "pressure";
-    kernel.loops = loops_of(kind, half, radius, value_bytes);
-    if (kernel.loops.size() > 1) kernel.reuse = {{pass_bytes, 5, written}};
+    kernel.name = equation.halves[static_cast<int>(half)];
+    kernel.loops = equation.kind.has_ladder() ? loops_of(kind, half, radius, value_bytes)
+                                              : system_loops(workload, half, kind);
+    const auto [read, written] = arrays_in(kernel.loops);
+    if (kernel.loops.size() > 1 && kind != Loops::scalar) {
+      kernel.reuse = {{pass_bytes, read, written}};
+      in_passes = {pass_bytes, in_passes.values_in + read, in_passes.values_out + written};
+    }
     fused.loops.insert(fused.loops.end(), kernel.loops.begin(), kernel.loops.end());
   }
   // Each strip fetches again the rows by which its stages lag.
   const auto steps = static_cast<double>(tiles.steps);
   const double skew = 2 * steps * radius;
   const double fetches = (all.block[1] < points[1] ? 1 + skew / rows : 1) / steps;
-  if (fused.loops.size() > 2) fused.reuse = {{pass_bytes, 10, 4}};
-  fused.reuse.push_back(
-      {row_bytes * (rows + skew) * (static_cast<double>(tiles.planes) + skew + radius),
-       arrays * fetches, 4 * fetches});
+  if (in_passes.bytes > 0) fused.reuse = {in_passes};
+  fused.reuse.push_back({row_bytes * (rows + (equation.kind.dimensions == 3 ? skew : 0)) *
+                             (static_cast<double>(tiles.planes) + skew + radius),
+                         arrays * fetches, arrays_in(fused.loops).second * fetches});
   for (model::Kernel& kernel : kernels) derive_idioms(kernel);
   return kernels;
 }

@@ -3,12 +3,23 @@
 #pragma once
 
 #include "common/model/kernel.hpp"
+#include "miniapps/iwave_asg/kernels/equation.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 
 namespace ridgepoint::iwave {
 
-/// The regions velocity, pressure and fused, on a rank with so many points.
-std::vector<model::Kernel> kernel_models(const Variant& variant, const Tiles& tiles, int radius,
-                                         int value_bytes, const Index3& points);
+/// What a rank's kernels work on.
+struct Workload {
+  Equation equation;
+  int radius;
+  int mechanisms;  ///< of attenuation
+  int arrays;      ///< over the whole grid, with the material
+  int value_bytes;
+  Index3 points;
+};
+
+/// The regions of the two half steps, and fused.
+std::vector<model::Kernel> kernel_models(const Variant& variant, const Tiles& tiles,
+                                         const Workload& workload);
 
 }  // namespace ridgepoint::iwave

@@ -11,12 +11,17 @@
 namespace ridgepoint::iwave {
 
 /// The derivative midway between `f(0)` and `f(1)`, times h / c_1.   3 R - 2 flops
-template <int radius, class Ratios, class Samples>
-KOKKOS_FORCEINLINE_FUNCTION auto staggered_difference(const Ratios& ratio, Samples f) {
+template <class Ratios, class Samples>
+KOKKOS_FORCEINLINE_FUNCTION auto staggered_difference(int radius, const Ratios& ratio, Samples f) {
   auto sum = f(1) - f(0);
   using Value = decltype(sum);
   for (int m = 2; m <= radius; ++m) sum = mul_add(Value(ratio[m - 1]), f(m) - f(1 - m), sum);
   return sum;
+}
+
+template <int radius, class Ratios, class Samples>
+KOKKOS_FORCEINLINE_FUNCTION auto staggered_difference(const Ratios& ratio, Samples f) {
+  return staggered_difference(radius, ratio, f);
 }
 
 /// Advances a memory variable, and returns the derivative as the layer stretches it.   4 flops

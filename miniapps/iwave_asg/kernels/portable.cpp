@@ -82,7 +82,8 @@ const bool registered = register_variant(
     {.name = "portable",
      .description = "is for a GPU: each thread marches along z with a queue of registers",
      .rung = 90,
-     .on_device = true},
+     .on_device = true,
+     .system = {sweep_by_marches<float>, sweep_by_marches<double>}},
     []<class Real>(const Wavefield<Real>& w, const Sweep& sweep) {
       specialise(w.radius, sweep.first, [&]<int radius, Half half> {
         parallel_marches<2>("portable", sweep.boxes[0], Column<radius, half, Real>{w});

@@ -16,7 +16,8 @@ const bool registered = register_variant(
     {.name = "reference",
      .description = "updates all grid points in plain loops; the baseline for the other variants",
      .rung = 0,
-     .on_device = true},
+     .on_device = true,
+     .system = {sweep_by_points<float>, sweep_by_points<double>}},
     [](const auto& w, const Sweep& sweep) {
       const Box& box = sweep.boxes[0];
       specialise(w.radius, sweep.first,

@@ -22,9 +22,9 @@ void in_tiles(const Sweep& sweep, const BlockKernel& kernel) {
   }
 }
 
-void as_wavefront(const Sweep& sweep, int radius, const StageKernel& kernel) {
-  run_wavefront({sweep.boxes, {radius, radius, radius}, tile_of(sweep), sweep.heading},
-                thread_count(), [&](Index stage, const Box& block, Heading heading) {
+void as_wavefront(const Sweep& sweep, const Index3& reach, const StageKernel& kernel) {
+  run_wavefront({sweep.boxes, reach, tile_of(sweep), sweep.heading}, thread_count(),
+                [&](Index stage, const Box& block, Heading heading) {
                   if (stage == 0 && sweep.starting) sweep.starting(block);
                   kernel(stage, block, heading);
                   sweep.finished(stage, block);

@@ -15,6 +15,6 @@ using BlockKernel = std::function<void(Half, const Box&)>;
 void in_tiles(const Sweep& sweep, const BlockKernel& kernel);
 
 /// All stages together, so that each finds its data in the cache where the one before left it.
-void as_wavefront(const Sweep& sweep, int radius, const StageKernel& kernel);
+void as_wavefront(const Sweep& sweep, const Index3& reach, const StageKernel& kernel);
 
 }  // namespace ridgepoint::iwave

@@ -23,6 +23,7 @@ inline constexpr int rows_at_once = 2;
 inline constexpr int largest_radius_in_one_pass = 2;
 inline constexpr int planes_in_one_pass = 2;
 
+/// In a solid, the second half step updates all the stresses.
 enum class Half { velocity, pressure };
 
 /// The half step that comes `stages` after `first`.
@@ -33,9 +34,14 @@ constexpr Half half_after(Half first, Index stages) {
 /// After n steps, the field that a half step updates is known at the time (n - lag) dt.
 constexpr double lag_of(Half half) { return half == Half::velocity ? 0.5 : 0; }
 
-/// The velocity components are numbered like their axes.
-enum class Component { vx, vy, vz, pressure };
+/// The half step that begins after n steps is centred on the time (n + middle) dt.
+constexpr double middle_of(Half half) { return 0.5 - lag_of(half); }
 
+/// What a run can record. The velocity components are numbered like their axes. The last four are
+/// derivatives of the velocity, which only snapshots hold.
+enum class Component { vx, vy, vz, pressure, divergence, curl_x, curl_y, curl_z };
+
+/// Those that an acoustic wavefield stores.
 inline constexpr std::array all_components{Component::vx, Component::vy, Component::vz,
                                            Component::pressure};
 
@@ -44,11 +50,25 @@ constexpr Half half_of(Component component) {
 }
 
 constexpr const char* name_of(Component component) {
-  return std::array{"vx", "vy", "vz", "pressure"}[static_cast<int>(component)];
+  return std::array{
+      "vx", "vy", "vz", "pressure", "divergence", "curl_x", "curl_y", "curl_z"}[static_cast<int>(
+      component)];
 }
 
 constexpr const char* unit_of(Component component) {
-  return component == Component::pressure ? "Pa" : "m/s";
+  return component < Component::pressure ? "m/s" : component == Component::pressure ? "Pa" : "1/s";
+}
+
+/// 1 along each axis on which it lies half a spacing past the nodes.
+constexpr Index3 staggering_of(Component component) {
+  return std::array<Index3, 8>{{{1, 0, 0},
+                                {0, 1, 0},
+                                {0, 0, 1},
+                                {0, 0, 0},
+                                {0, 0, 0},
+                                {0, 1, 1},
+                                {1, 0, 1},
+                                {1, 1, 0}}}[static_cast<int>(component)];
 }
 
 /// Sizes that change the speed and never the result.

@@ -13,8 +13,9 @@
 
 #include "common/base/registry.hpp"
 #include "common/parallel/device.hpp"
+#include "miniapps/iwave_asg/kernels/equation.hpp"
 #include "miniapps/iwave_asg/kernels/ghost_zone.hpp"
-#include "miniapps/iwave_asg/kernels/sweep.hpp"
+#include "miniapps/iwave_asg/kernels/system/sweeps.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -23,6 +24,9 @@ struct Wavefield;
 
 template <class Real>
 using SweepFunction = void (*)(const Wavefield<Real>&, const Sweep&);
+
+template <class Real>
+using SystemFunction = void (*)(const System<Real>&, const Sweep&);
 
 template <class Real>
 struct Stage;
@@ -56,6 +60,12 @@ struct Variant {
   std::tuple<StageFunction<float>, StageFunction<double>> stage{};
   /// If it has them, its sweeps can reach up to the neighbours (kernels/ghost_zone.hpp).
   std::tuple<GhostKernels<float>, GhostKernels<double>> ghosts{};
+  /// If it has them, it serves elastic, lossy and 2-D runs too (system/update.hpp).
+  std::tuple<SystemFunction<float>, SystemFunction<double>> system{};
+
+  [[nodiscard]] bool serves(const EquationKind& kind) const {
+    return kind.has_ladder() || std::get<0>(system) != nullptr;
+  }
 };
 
 /// The variant that `tuned` stands for.
@@ -73,20 +83,22 @@ bool register_variant(Variant variant, GenericSweep sweep) {
   return Registry<Variant>::add(std::move(variant));
 }
 
-/// Calls `kernel.template operator()<radius, half>()`, which turns both into compile-time values.
+/// Calls `kernel.template operator()<radius>()`, which turns it into a compile-time value.
 template <int candidate = 1, class Kernel>
-void specialise(int radius, Half half, Kernel kernel) {
+void specialise_radius(int radius, Kernel kernel) {
   if constexpr (candidate < largest_radius) {
-    if (radius > candidate) {
-      specialise<candidate + 1>(radius, half, kernel);
-      return;
-    }
+    if (radius > candidate) return specialise_radius<candidate + 1>(radius, kernel);
   }
-  if (half == Half::velocity) {
-    kernel.template operator()<candidate, Half::velocity>();
-  } else {
-    kernel.template operator()<candidate, Half::pressure>();
-  }
+  kernel.template operator()<candidate>();
+}
+
+/// The same for `kernel.template operator()<radius, half>()`.
+template <class Kernel>
+void specialise(int radius, Half half, Kernel kernel) {
+  specialise_radius(radius, [&]<int fixed> {
+    if (half == Half::velocity) return kernel.template operator()<fixed, Half::velocity>();
+    kernel.template operator()<fixed, Half::pressure>();
+  });
 }
 
 }  // namespace ridgepoint::iwave

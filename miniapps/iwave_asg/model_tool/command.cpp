@@ -100,8 +100,9 @@ ModelCommand parse_model_command(int argc, const char* const* argv) {
       {"--set", &command.settings, "KEY=VALUE",
        "If INPUT is a deck, replace the value of one of its keys"},
       {"--name", &name, "NAME",
-       "The property that the file holds: velocity, density, bulk_modulus\n"
-       "or buoyancy (default: the one that fits --unit, or else velocity)"}};
+       "The property that the file holds: velocity, density, bulk_modulus,\n"
+       "buoyancy, shear_velocity, q or shear_q (default: the first that fits\n"
+       "--unit, or else velocity)"}};
   for (const auto& [key, value, text] : file_options) {
     options.push_back({"--" + join(split(key, '_'), "-"), &values[key], value, text});
   }

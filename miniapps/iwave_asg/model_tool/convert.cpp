@@ -76,8 +76,9 @@ std::vector<Volume> open_deck(const Comm& comm, const ModelCommand& command) {
   config.double_precision = command.double_precision;
   std::vector<Volume> volumes;
   const auto model = std::make_shared<const Model>(comm, config);
-  for (const int number : {0, 1}) {
-    const ModelField& field = model->fields()[number];
+  const std::vector<ModelField> fields = model->all_fields();
+  for (std::size_t number = 0; number < fields.size(); ++number) {
+    const ModelField& field = fields[number];
     const Quantity& quantity = field.quantity();
     GridFile file{.format = "the deck's " + std::string(name_of(quantity.property)),
                   .axes = {0, 2, 1},  // slabs across y suit the generator, and files of traces
@@ -125,7 +126,7 @@ Point with_nan(const Triple& values) {
   return {values[0].value_or(unknown), values[1].value_or(unknown), values[2].value_or(unknown)};
 }
 
-Description describe(const GridFile& file, const Statistics& statistics) {
+Description describe(const GridFile& file, const Statistics& statistics, bool allows_zero) {
   Description lines{{"format", file.format},
                     {"shape", format_shape(file.points) + " (x, y, z)"},
                     {"spacing", describe(file.spacing)},
@@ -140,7 +141,7 @@ Description describe(const GridFile& file, const Statistics& statistics) {
     lines.emplace_back("note", fmt::format("{} values are NaN or infinite, and are not counted",
                                            statistics.not_finite));
   }
-  if (statistics.min <= 0)
+  if (statistics.min < 0 || (statistics.min == 0 && !allows_zero))
     lines.emplace_back("note", "iwave_asg refuses values that are not positive");
   return lines;
 }
@@ -174,7 +175,8 @@ std::string convert(const Comm& comm, const ModelCommand& command) {
   std::string report = command.input.string() + "\n";
   for (const Volume& volume : volumes) {
     const auto pass = command.double_precision ? stream<double> : stream<float>;
-    report += tabulate(describe(volume.file, pass(comm, volume, writer.get())));
+    report += tabulate(
+        describe(volume.file, pass(comm, volume, writer.get()), volume.name.starts_with("shear_")));
     if (writer)
       report += tabulate(
           {{"written to", fmt::format("/{} in {}", volume.name, command.output.string())}});

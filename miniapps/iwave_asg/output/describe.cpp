@@ -3,6 +3,7 @@
 #include "common/base/text.hpp"
 #include "miniapps/iwave_asg/output/snapshots.hpp"
 #include "miniapps/iwave_asg/setup/footprint.hpp"
+#include "miniapps/iwave_asg/setup/pml.hpp"
 #include "miniapps/iwave_asg/solver/receivers.hpp"
 
 namespace ridgepoint::iwave {
@@ -10,12 +11,32 @@ namespace {
 
 std::string describe_error(const Accuracy& accuracy) {
   const Arrival& echo = accuracy.echo;
-  return fmt::format("about {:.2f} % at an offset of {:.0f} m{} (estimated)",
-                     100 * accuracy.direct.error, accuracy.direct.distance,
-                     echo.error > accuracy.direct.error
-                         ? fmt::format(", and {:.2f} % in an echo that travels {:.0f} m",
-                                       100 * echo.error, echo.distance)
-                         : "");
+  std::string text = fmt::format("about {:.2f} % at an offset of {:.0f} m",
+                                 100 * accuracy.direct.error, accuracy.direct.distance);
+  if (echo.error > accuracy.direct.error)
+    text += fmt::format(", and {:.2f} % in an echo that travels {:.0f} m", 100 * echo.error,
+                        echo.distance);
+  if (accuracy.surface_wave.error > accuracy.direct.error)
+    text += fmt::format(", and {:.2f} % in a surface wave", 100 * accuracy.surface_wave.error);
+  return text + " (estimated)";
+}
+
+std::string describe_solids(const Problem& problem) {
+  const ModelBounds& bounds = problem.bounds;
+  const bool sponge = has_sponge(problem);
+  if (!bounds.has_solid()) return "none, because the shear velocity is 0 everywhere";
+  return fmt::format("shear velocity {:.5g} to {:.5g} m/s{}{}", bounds.shear_velocity.min,
+                     bounds.shear_velocity.max, bounds.has_sea_floor() ? ", below a fluid" : "",
+                     sponge ? "; the absorbing layers have a sponge" : "");
+}
+
+std::string describe_attenuation(const Problem& problem) {
+  const Attenuation& fit = problem.attenuation;
+  return fmt::format(
+      "Q from {:.4g} up, with the velocities at {:.4g} Hz; {} mechanisms fit it within {:.2g} % "
+      "from {:.3g} to {:.3g} Hz",
+      1 / problem.bounds.largest_loss, problem.config.model.q_frequency, fit.mechanisms.size(),
+      100 * fit.error, fit.lowest, fit.highest);
 }
 
 }  // namespace
@@ -28,8 +49,8 @@ Description describe(const Request& request, const Problem& problem) {
   const Grid& grid = config.grid;
   Description lines{
       {"grid",
-       fmt::format("{} points; {} points including the absorbing layers{}",
-                   format_shape(grid.points),
+       fmt::format("{} points{}; {} points including the absorbing layers{}",
+                   format_shape(grid.points), grid.dimensions == 2 ? " (2-D)" : "",
                    with_prefix(static_cast<double>(box_of(decomposition.points).size()), ""),
                    grid.free_surface ? ", free surface" : "")},
       {"model", fmt::format("velocity {:.5g} to {:.5g} m/s, density {:.5g} to {:.5g} kg/m^3",
@@ -44,6 +65,11 @@ Description describe(const Request& request, const Problem& problem) {
        fmt::format("{} ranks, each with up to {} points; {} halo exchange",
                    format_shape(decomposition.parts), format_shape(decomposition.largest()),
                    config.parallel.overlap ? "overlapped" : "blocking")}};
+  const auto after_model = [&](const char* label, const std::string& text) {
+    lines.emplace(lines.begin() + 2, label, text);
+  };
+  if (config.equation.lossy) after_model("attenuation", describe_attenuation(problem));
+  if (config.equation.elastic) after_model("solids", describe_solids(problem));
   if (config.receivers.count() > 0) {
     lines.emplace_back("traces",
                        fmt::format("{} receivers, each with {} samples {:g} s apart",
@@ -69,9 +95,7 @@ Description describe(const Request& request, const Problem& problem) {
 
 std::string describe_memory(const Problem& problem, int wavefields) {
   // The first rank or the last: they have the layers, and about as many points as any.
-  const auto of_rank = [&](int rank) {
-    return footprint(problem.config, problem.decomposition, rank);
-  };
+  const auto of_rank = [&](int rank) { return footprint(problem, rank); };
   const int last = problem.decomposition.ranks() - 1;
   const int rank = of_rank(0).total(1) >= of_rank(last).total(1) ? 0 : last;
   const Footprint memory = of_rank(rank);

@@ -40,10 +40,11 @@ segy::TraceHeader trace_header(const Problem& problem, Component component, Inde
       source[axis] += each.position[axis] / static_cast<double>(config.sources.size());
   }
   const int across = units_per_metre(
-      std::max(largest_coordinate(config.grid, 0), largest_coordinate(config.grid, 1)));
+      std::max({largest_coordinate(config.grid, 0), largest_coordinate(config.grid, 1),
+                std::abs(source[1]), std::abs(receiver[1])}));
   const int down = units_per_metre(largest_coordinate(config.grid, 2));
   const double dx = receiver[0] - source[0];
-  const double dy = receiver[1] - source[1];
+  const double dy = config.grid.has_axis(1) ? receiver[1] - source[1] : 0;
   const bool behind = (std::abs(dx) >= std::abs(dy) ? dx : dy) < 0;
   constexpr std::array kind_of_component{14, 13, 12,
                                          11};  // in-line, cross-line, vertical, pressure

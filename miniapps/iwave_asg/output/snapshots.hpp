@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "common/app/checkpoint.hpp"
-#include "miniapps/iwave_asg/kernels/wavefield.hpp"
-#include "miniapps/iwave_asg/setup/problem.hpp"
+#include "common/parallel/halo_exchange.hpp"
+#include "miniapps/iwave_asg/setup/fields.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -23,14 +23,14 @@ double snapshot_memory(const Problem& problem);
 template <class Real>
 class Snapshots {
  public:
-  /// The problem must outlive it.
-  explicit Snapshots(const Problem& problem);
+  /// The problem and the fields must outlive it.
+  Snapshots(const Problem& problem, const Fields<Real>& fields);
 
   /// The first level after this one that take() has to see.
   [[nodiscard]] Index next_level(Index level) const;
 
   /// Adds a level to the sums that use it, and writes those that are then complete.
-  void take(const std::filesystem::path& folder, const Wavefield<Real>& w, Index level);
+  void take(const std::filesystem::path& folder, Index level);
 
   void save(CheckpointWriter& writer);
 
@@ -45,18 +45,19 @@ class Snapshots {
   };
 
   [[nodiscard]] Sum empty_sum(Index step) const;
-  /// `corner` is the place of the values' point (0, 0, 0) in the padded grid.
-  [[nodiscard]] FieldPart<Real> part_of(const GridSpan<Real>& values, const Index3& corner) const;
-  void add(Sum& sum, Index step, const Wavefield<Real>& w, Index level) const;
-  void write(const std::filesystem::path& folder, Index step,
-             const std::vector<Field<Real>>& fields, const Index3& corner) const;
+  [[nodiscard]] FieldPart<Real> part_of(const GridSpan<Real>& values) const;
+  void fill_halos();
+  void add(Sum& sum, Index term) const;
+  void write(const std::filesystem::path& folder, Index step, const Sum& sum) const;
 
   const Problem& problem_;
-  const TimeDispersion* transform_;  ///< null if a snapshot is simply one level
-  Index period_;                     ///< in steps; 0 if there are no snapshots
-  Box own_;                          ///< this rank's model nodes, in the padded grid
-  Index next_;                       ///< the step of the first snapshot that has not been begun
-  std::map<Index, Sum> sums_;        ///< by step
+  const Fields<Real>& fields_;
+  std::optional<HaloExchange<Real>> halos_;  ///< of the velocity, for its derivatives
+  const TimeDispersion* transform_;          ///< null if a snapshot is simply one level
+  Index period_;                             ///< in steps; 0 if there are no snapshots
+  Box own_;                                  ///< this rank's model nodes, in the padded grid
+  Index next_;                 ///< the step of the first snapshot that has not been begun
+  std::map<Index, Sum> sums_;  ///< by step
 };
 
 }  // namespace ridgepoint::iwave

@@ -35,6 +35,10 @@ std::string describe_sources(const Problem& problem) {
   for (const Source& source : problem.config.sources) {
     print.add(source.position);
     print.add(source.amplitude);
+    if (source.force) print.add(*source.force);
+    if (source.moment_rate) {
+      for (const double component : *source.moment_rate) print.add(component);
+    }
     for (Index step = 0; step < problem.time.steps; step += stride)
       print.add_roughly(problem.config.wavelets[source.wavelet](problem.time.time(step)));
   }
@@ -51,7 +55,7 @@ template <class Archive, class Real>
 void transfer_layers(Archive& archive, const Problem& problem, const std::string& name, int axis,
                      const Damping<Real>& damping) {
   const Grid& grid = problem.config.grid;
-  if (grid.pml_points == 0) return;
+  if (grid.layers()[axis] == 0) return;
   const Box whole = box_of(grid.padded_points());
   const Box subdomain = problem.subdomain();
   for (const bool high : {false, true}) {
@@ -72,16 +76,18 @@ void transfer_layers(Archive& archive, const Problem& problem, const std::string
 /// Lists the state once, for the writer and the reader.
 template <class Archive, class Real>
 void transfer(Archive& archive, const Problem& problem, Solver<Real>& solver) {
-  const Wavefield<Real>& w = solver.wavefield();
-  for (const Component component : all_components) {
-    w.field(component).on_host(access_of<Archive>, [&](const GridSpan<Real>& values) {
-      archive.field(name_of(component), problem.part(values));
-    });
+  const Fields<Real>& fields = solver.fields();
+  const auto transfer_array = [&](const std::string& name, const Field<Real>& array) {
+    array.on_host(access_of<Archive>,
+                  [&](const GridSpan<Real>& values) { archive.field(name, problem.part(values)); });
+  };
+  for (std::size_t n = 0; n < fields.values.size(); ++n) {
+    if (fields.equation.fields[n].exists)
+      transfer_array(fields.equation.fields[n].name, fields.values[n]);
   }
-  for (int axis = 0; axis < 3; ++axis) {
-    transfer_layers(archive, problem, "gradient_memory", axis, w.gradient[axis].damping);
-    transfer_layers(archive, problem, "divergence_memory", axis, w.divergence[axis].damping);
-  }
+  for (const auto& [name, values] : fields.relaxation) transfer_array(name, values);
+  for (const auto& [name, axis, damping] : fields.layers)
+    transfer_layers(archive, problem, name, axis, damping);
   const std::vector<Index> rows = owned_receivers(problem).numbers;
   for (Recorder<Real>& recorder : solver.recorders()) {
     archive.table(fmt::format("traces_{}", name_of(recorder.component())),
@@ -94,7 +100,11 @@ void transfer(Archive& archive, const Problem& problem, Solver<Real>& solver) {
 
 template <class Real>
 std::uint64_t material_checksum(const Problem& problem, const Material<Real>& material) {
-  return hash_pair(checksum(problem, material.bulk_modulus), checksum(problem, material.buoyancy));
+  const std::vector<Field<Real>> arrays = material.arrays();
+  std::uint64_t hash = checksum(problem, arrays[0]);
+  for (std::size_t n = 1; n < arrays.size(); ++n)
+    hash = hash_pair(hash, checksum(problem, arrays[n]));
+  return hash;
 }
 
 Identity identify(const Problem& problem, std::uint64_t material_checksum) {
@@ -107,14 +117,17 @@ Identity identify(const Problem& problem, std::uint64_t material_checksum) {
                          [](Component c) { return name_of(c); });
   Identity identity{
       {"app", "iwave_asg"},
-      {"grid.points", format_shape(config.grid.points)},
+      {"grid.points",
+       format_shape(config.grid.points) + (config.grid.dimensions == 2 ? " (2-D)" : "")},
       {"grid.spacing", format_point(config.grid.spacing)},
       {"grid.origin", format_point(config.grid.origin)},
       {"boundaries.pml_points", text(config.grid.pml_points)},
       {"boundaries.free_surface", text(config.grid.free_surface)},
       {"scheme.order", text(2 * config.radius)},
       {"scheme.precision", config.double_precision ? "double" : "single"},
-      {"model", "the one with the fingerprint " + format_hash(material_checksum)},
+      {"model",
+       fmt::format("the {}{}one with the fingerprint {}", config.equation.lossy ? "lossy " : "",
+                   config.equation.elastic ? "elastic " : "", format_hash(material_checksum))},
       {"time.dt", text(problem.time.dt)},
       {"time.steps", text(problem.time.steps)},
       {"initial", config.initial_noise ? fmt::format("noise with seed {}", config.seed) : "zero"},
@@ -123,6 +136,8 @@ Identity identify(const Problem& problem, std::uint64_t material_checksum) {
       {"receivers.sample_interval", text(problem.time.sample_interval)},
       {"number of samples", text(problem.time.samples)},
       {"receivers.record", join(components)}};
+  if (config.equation.elastic)
+    identity.emplace_back("boundaries.sponge", config.sponge ? text(*config.sponge) : "not given");
   if (config.model.averaging) identity.emplace_back("model.averaging", "true");
   if (problem.correction) {
     Fingerprint filters;

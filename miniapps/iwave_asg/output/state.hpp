@@ -5,7 +5,7 @@
 
 #include "common/app/checkpoint.hpp"
 #include "miniapps/iwave_asg/output/snapshots.hpp"
-#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/setup/material.hpp"
 #include "miniapps/iwave_asg/solver/solver.hpp"
 
 namespace ridgepoint::iwave {

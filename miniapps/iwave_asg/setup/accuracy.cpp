@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "common/base/text.hpp"
+#include "miniapps/iwave_asg/setup/closure.hpp"
 #include "miniapps/iwave_asg/setup/coefficients.hpp"
 #include "miniapps/iwave_asg/signal/time_dispersion.hpp"
 
@@ -20,8 +21,9 @@ constexpr double search_ratio = 0.97;
 constexpr int echo_legs = 64;
 
 struct Leg {
-  double velocity;  ///< m/s
-  double length;    ///< m
+  double velocity;           ///< m/s
+  double length;             ///< m
+  double depth_spacing = 0;  ///< for a surface wave, dz over the widest spacing
 };
 
 /// The slowest leg comes first.
@@ -29,7 +31,7 @@ using Path = std::vector<Leg>;
 
 /// As much of a path as a wave covers in so many `seconds`.
 Path covered(Path path, double seconds) {
-  for (auto& [velocity, length] : path) {
+  for (auto& [velocity, length, depth_spacing] : path) {
     length = std::clamp(seconds * velocity, 0.0, length);
     seconds -= length / velocity;
   }
@@ -38,7 +40,8 @@ Path covered(Path path, double seconds) {
 
 /// Along an axis of one point, no wave has far to go.
 double widest_spacing(const Grid& grid) {
-  double widest = std::ranges::min(grid.spacing);
+  double widest =
+      std::min({grid.spacing[0], grid.spacing[grid.has_axis(1) ? 1 : 0], grid.spacing[2]});
   for (int axis = 0; axis < 3; ++axis) {
     if (grid.points[axis] > 1) widest = std::max(widest, grid.spacing[axis]);
   }
@@ -50,7 +53,7 @@ double extent(const Grid& grid, int axis) {
 }
 
 double lowest_velocity(const Config& config, const ModelBounds& bounds) {
-  return config.accuracy.lowest_velocity.value_or(bounds.velocity.min);
+  return config.accuracy.lowest_velocity.value_or(bounds.slowest());
 }
 
 /// Between walls, it goes on for the run's whole `duration`.
@@ -64,7 +67,7 @@ Path echo_path(const Config& config, const ModelBounds& bounds, double duration)
   double slowness = 0;
   for (int leg = 0; leg < echo_legs; ++leg) {
     const double velocity = std::clamp(bounds.histogram.quantile((leg + 0.5) / echo_legs),
-                                       bounds.velocity.min, bounds.velocity.max);
+                                       bounds.slowest(), bounds.velocity.max);
     path.push_back({std::max(velocity, config.accuracy.lowest_velocity.value_or(0)), 0});
     slowness += 1 / path.back().velocity / echo_legs;
   }
@@ -89,10 +92,11 @@ std::vector<double> phase_lags(const Config& config, const Resolution& resolutio
     const double hastening =
         config.time.correction ? 0 : 1 - true_frequency(frequency, resolution.dt) / frequency;
     double delay = 0;
-    for (const auto& [velocity, length] : path) {
+    for (const auto& [velocity, length, depth_spacing] : path) {
       const double half_phase = std::numbers::pi * frequency * resolution.spacing / velocity;
       const double slowing = 1 - numerical_wavenumber(coefficients, half_phase) / half_phase;
-      delay += length / velocity * std::max(slowing, hastening);
+      const double at_boundary = surface_wave_error(config.radius, 2 * half_phase * depth_spacing);
+      delay += length / velocity * std::max({slowing, hastening, at_boundary});
     }
     // From a quarter of a turn on, a frequency is as wrong as noise would be.
     lags.push_back(std::min(2 * std::numbers::pi * frequency * delay, std::numbers::pi / 2));
@@ -166,6 +170,8 @@ class Estimator {
         resolution_{widest_spacing(config.grid), time.dt},
         duration_(time.time(time.steps)),
         direct_{lowest_velocity(config, bounds), longest_offset},
+        surface_{std::max(bounds.surface_wave, config.accuracy.lowest_velocity.value_or(0)),
+                 longest_offset, config.grid.spacing[2] / resolution_.spacing},
         echo_(echo_path(config, bounds, duration_)) {
     for (const Wavelet& wavelet : config.wavelets) spectra_.push_back(wavelet.spectrum(duration_));
   }
@@ -210,12 +216,14 @@ class Estimator {
            accuracy.direct);
     accuracy.direct.distance = std::min(accuracy.direct.distance, direct_.length);
     if (echo_.front().length > 0) follow(echo_, accuracy.echo);
+    if (std::isfinite(surface_.velocity)) follow({surface_}, accuracy.surface_wave);
   }
 
   const Config& config_;
   Resolution resolution_;
   double duration_;  ///< s
   Leg direct_;
+  Leg surface_;
   Path echo_;
   std::vector<Spectrum> spectra_;
 };
@@ -242,7 +250,10 @@ void require_accuracy(const Config& config, const ModelBounds& bounds, const Tim
       "the grid is too coarse for the wavelet: the phase error {} would be about {:.0f} %; use a "
       "spacing of at most {:g} m along every axis{}, which gives {:g} %, or a lower frequency. To "
       "accept more than {:g} %, raise accuracy.tolerance{}",
-      found.direct.error >= found.echo.error
+      found.surface_wave.error > std::max(found.direct.error, found.echo.error)
+          ? fmt::format("of a surface wave at {:.0f} m/s and an offset of {:.4g} m",
+                        bounds.surface_wave, found.surface_wave.distance)
+      : found.direct.error >= found.echo.error
           ? fmt::format("at {:g} m/s and an offset of {:.4g} m", slowest, found.direct.distance)
           : fmt::format("of an echo that travels {:.4g} m", found.echo.distance),
       100 * found.phase_error(), round_down_digits(scale * widest_spacing(config.grid), 2),

@@ -2,11 +2,14 @@
 //
 // On the grid, short waves travel too slowly, so each frequency falls behind in phase as it goes.
 // The estimate is the relative L2 error that this leaves in an arrival. For small errors it equals
-// the root mean square of the phase error, in radians. Two arrivals are followed, along the axis
+// the root mean square of the phase error, in radians. These arrivals are followed, along the axis
 // with the widest spacing and for as long as the run lasts:
 //
 // - the direct wave goes to the longest offset at the model's lowest velocity;
-// - an echo crosses the model and returns, and meets each velocity in proportion to its volume.
+// - an echo crosses the model and returns, and meets each velocity in proportion to its volume;
+// - a surface wave, if the model has one, goes to the longest offset.
+//
+// In a solid, the velocity that counts is that of S waves.
 #pragma once
 
 #include <vector>
@@ -31,9 +34,12 @@ struct Arrival {
 struct Accuracy {
   Arrival direct;
   Arrival echo;
+  Arrival surface_wave;
   std::vector<FilteredWavelet> wavelets;  ///< for each of the deck's
 
-  [[nodiscard]] double phase_error() const { return std::max(direct.error, echo.error); }
+  [[nodiscard]] double phase_error() const {
+    return std::max({direct.error, echo.error, surface_wave.error});
+  }
 };
 
 /// `longest_offset` is that of all shots.

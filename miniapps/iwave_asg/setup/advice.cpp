@@ -1,6 +1,7 @@
 #include "miniapps/iwave_asg/setup/advice.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "common/base/text.hpp"
 #include "miniapps/iwave_asg/setup/pml.hpp"
@@ -26,18 +27,24 @@ Index receivers_on_surface(const Config& config) {
 
 void refuse_slab(const Config& config) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (config.grid.points[axis] > 1 || config.grid.pml_points > 0) continue;
+    if (config.grid.points[axis] > 1 || config.grid.pml_points > 0 || !config.grid.has_axis(axis))
+      continue;
     throw config.grid_where.error(
         "a grid with one point in {} and no absorbing layers is not 2-D: it is a thin slab "
-        "between two walls, in which no wave travels. iwave_asg has no 2-D mode yet. For a point "
-        "source in a 2-D model, keep the one point and the layers (boundaries.pml_points: 20)",
+        "between two walls, in which no wave travels. For a 2-D run in x and z, set "
+        "grid.dimensions: 2. For a point source in a 2-D model, keep the one point and the layers "
+        "(boundaries.pml_points: 20)",
         axis_names[axis]);
   }
 }
 
+/// A vertical force does move the surface of a fluid.
 void refuse_silent_sources(const Config& config, const Survey& survey) {
-  const auto depth = [](const Source& source) { return source.position[2]; };
-  const Point top = std::ranges::min(config.sources, {}, depth).position;
+  const auto depth = [](const Source& source) {
+    return source.force && (*source.force)[2] != 0 ? INFINITY : source.position[2];
+  };
+  const Source highest = std::ranges::min(config.sources, {}, depth);
+  const Point top{highest.position[0], highest.position[1], depth(highest)};
   constexpr auto cause = "is on the free surface, where it radiates nothing; move it down";
   if (!survey.exists() && on_free_surface(config.grid, top[2]))
     throw config.sources_where.error("the source at {} {}", format_point(top), cause);
@@ -70,11 +77,14 @@ void refuse_milliseconds(const Config& config, const TimeAxis& time, const Wavel
       is_late ? "sets in" : "begins", is_late ? wavelet.onset() : wavelet.begin(), end);
 }
 
-void warn_of_empty_results(Job& job, const Config& config, const TimeAxis& time) {
+void warn_of_empty_results(Job& job, const Problem& problem) {
+  const Config& config = problem.config;
+  const TimeAxis& time = problem.time;
   const double end = time.time(time.steps);
   if (config.sources.empty() && !config.initial_noise)
     job.warn("there are no sources and 'initial' is zero, so the fields stay zero");
-  if (const Index on_surface = receivers_on_surface(config); on_surface > 0) {
+  if (const Index on_surface = receivers_on_surface(config);
+      on_surface > 0 && !problem.bounds.has_solid_top) {
     job.warn(
         fmt::format("{} receiver(s) lie on the free surface, where the pressure is always zero; "
                     "move them down to record it",
@@ -92,6 +102,23 @@ void warn_of_empty_results(Job& job, const Config& config, const TimeAxis& time)
   if (!config.has_receivers && !config.receivers.formats.empty() &&
       config.receivers.formats != std::set{FileFormat::hdf5})
     job.warn("'receivers' has formats but no points, so there will be no traces");
+}
+
+/// Measured against exact answers, the steps change the speed of a wave along the sea floor by
+/// about 0.4 times the slope times k h. The run cannot know whether such waves matter to its user.
+void warn_of_steps(Job& job, const Problem& problem) {
+  const auto [in_x, in_y, level] = problem.bounds.shore_faces;
+  if (in_x + in_y == 0 || !problem.config.models_waves()) return;
+  const double slope =
+      static_cast<double>(in_x + in_y) / static_cast<double>(std::max(level, in_x + in_y));
+  const double frequency =
+      std::ranges::max(problem.config.wavelets, {}, &Wavelet::peak_frequency).peak_frequency();
+  const double wavenumber = 2 * std::numbers::pi * frequency / problem.bounds.surface_wave;
+  job.warn(fmt::format(
+      "the boundary between fluid and solid is not level, so the grid holds it as a staircase. "
+      "Waves that run along it may travel about {:.2g} % too fast or too slowly, which the phase "
+      "error does not include; that falls in proportion to the spacing",
+      100 * std::min(0.4 * slope * wavenumber * problem.config.grid.spacing[2], 0.5)));
 }
 
 void note_filters(Job& job, const Accuracy& accuracy, const Correction& correction) {
@@ -113,9 +140,8 @@ void note_filters(Job& job, const Accuracy& accuracy, const Correction& correcti
 
 }  // namespace
 
-void check_geometry(const Config& config, const Survey& survey) {
+void check_fluid_surface(const Config& config, const Survey& survey) {
   if (config.sources.empty()) return;
-  refuse_slab(config);
   refuse_silent_sources(config, survey);
   if (config.receivers.components.size() == 1 && config.receivers.count() > 0 &&
       receivers_on_surface(config) == config.receivers.count()) {
@@ -123,6 +149,12 @@ void check_geometry(const Config& config, const Survey& survey) {
         "all the receivers lie on the free surface, where the pressure is always zero; move them "
         "down, or record vz");
   }
+}
+
+void check_geometry(const Config& config, const Survey& survey) {
+  if (config.sources.empty()) return;
+  refuse_slab(config);
+  if (!config.equation.elastic) check_fluid_surface(config, survey);
   if (const double echo = pml_reflection(config.grid.pml_points);
       config.models_waves() && echo > config.accuracy.tolerance) {
     throw config.layers_where.error(
@@ -136,7 +168,7 @@ void check_time_axis(const Config& config, const TimeAxis& time) {
   // Noise holds the unstable waves from the start, so the energy check is sure to see them grow.
   if (time.dt > time.limits.safe && !config.initial_noise) {
     throw config.time.dt_where.error(
-        "with this model's density contrasts, {:g} s may be unstable; up to {:g} s is safe. Lower "
+        "with this model's contrasts, {:g} s may be unstable; up to {:g} s is safe. Lower "
         "it, or leave it out",
         time.dt, round_down_digits(time.limits.safe, 4));
   }
@@ -145,7 +177,8 @@ void check_time_axis(const Config& config, const TimeAxis& time) {
 
 void advise(Job& job, const Problem& problem) {
   const Config& config = problem.config;
-  warn_of_empty_results(job, config, problem.time);
+  warn_of_empty_results(job, problem);
+  warn_of_steps(job, problem);
   if (problem.correction) note_filters(job, problem.accuracy, *problem.correction);
   const auto starts_early = [](const Wavelet& wavelet) {
     return wavelet.begin() < 0 &&
@@ -155,7 +188,7 @@ void advise(Job& job, const Problem& problem) {
     job.warn("without time.correction, a wavelet is cut off at t = 0; increase its 'delay'");
   if (problem.time.dt > problem.time.limits.safe) {
     job.warn(
-        fmt::format("with this model's density contrasts, time.dt = {:g} s may be unstable; up to "
+        fmt::format("with this model's contrasts, time.dt = {:g} s may be unstable; up to "
                     "{:g} s is safe",
                     problem.time.dt, round_down_digits(problem.time.limits.safe, 4)));
   }

@@ -11,6 +11,10 @@ namespace ridgepoint::iwave {
 /// Refuses sources and receivers that cannot work where they are, in any shot.
 void check_geometry(const Config& config, const Survey& survey);
 
+/// The part of that which holds only if the free surface is that of a fluid. For an elastic run,
+/// the model has to tell that first.
+void check_fluid_surface(const Config& config, const Survey& survey);
+
 /// Refuses a step that may be unstable, and wavelets that lie far outside the run's time.
 void check_time_axis(const Config& config, const TimeAxis& time);
 

@@ -55,25 +55,27 @@ Axes rough_axes(const SubcellField& subcell, const Grid& grid, const Index3& nod
 /// Averages one cell after another, on one thread.
 class CellAverager {
  public:
-  CellAverager(const std::array<ModelField, 2>& fields, const std::array<SubcellField, 2>& subcells,
+  CellAverager(const ModelFields& fields, const std::array<SubcellField, 3>& subcells,
                const Grid& grid, const Index3& probes, int worker)
       : fields_(fields), subcells_(subcells), grid_(grid), probes_(probes), worker_(worker) {}
 
   struct Mean {
-    std::array<double, 2> values;  ///< of the deck's two quantities; a bad one is passed on
-    double velocity;               ///< at which the short waves in the cell travel, on average
+    Quantities values;  ///< a bad one is passed on
+    double velocity;    ///< at which the short waves in the cell travel, on average
     CellMoments moments;
+    double solid_share = values[2] > 0 ? 1 : 0;
   };
 
-  /// `at_node` are the two quantities at the node itself.
-  Mean operator()(const Index3& node, const std::array<double, 2>& at_node) {
+  /// `at_node` are the quantities at the node itself.
+  Mean operator()(const Index3& node, const Quantities& at_node) {
     const Medium nodal = medium_of(fields_, at_node);
     const Axes stiffness = rough_axes(subcells_[0], grid_, node, worker_, probes_);
     const Axes mass = rough_axes(subcells_[1], grid_, node, worker_, probes_);
+    const Axes shear = rough_axes(subcells_[2], grid_, node, worker_, probes_);
     Mean mean{at_node, nodal.velocity, {.is_rough = mass != Axes{}}};
     Axes rough{};
     for (int axis = 0; axis < 3; ++axis) {
-      rough[axis] = stiffness[axis] || mass[axis];
+      rough[axis] = stiffness[axis] || mass[axis] || shear[axis];
       if (subcells_[1].file_axes[axis]) mean.moments.is_rough = true;
     }
     Box parts;
@@ -83,30 +85,50 @@ class CellAverager {
     }
     if (parts.size() == 1) return mean;
 
-    const Sums sums = integrate(node, parts, at_node);
-    if (sums.bad) return {*sums.bad, nodal.velocity, {}};
+    const auto [fluid, solid, bad] = integrate(node, parts, at_node);
+    if (bad) return {*bad, nodal.velocity, {}};
+    const Sums& sums = (at_node[2] > 0 ? solid.volume > 0 : fluid.volume == 0) ? solid : fluid;
+    if (fluid.volume > 0 && solid.volume > 0) {
+      const Medium own = sums.average(sums.volume);
+      return {quantities_of(fields_, own), own.velocity, {}, solid.volume};
+    }
     for (int axis = 0; axis < 3; ++axis) {
       mean.moments.asymmetry[axis] = static_cast<float>(sums.asymmetry[axis]);
       mean.moments.centre_of_mass[axis] = static_cast<float>(sums.mass_moment[axis] / sums.density);
       mean.moments.centre_of_compliance[axis] =
           static_cast<float>(sums.compliance_moment[axis] / sums.compressibility);
     }
-    const Medium average{1 / std::sqrt(sums.compressibility * sums.density), sums.density};
+    const Medium average = sums.average(1);
     if (rough == Axes{} && std::abs(average.velocity / nodal.velocity - 1) < least_change &&
-        std::abs(average.density / nodal.density - 1) < least_change)
+        std::abs(average.density / nodal.density - 1) < least_change &&
+        std::abs(average.shear_velocity - nodal.shear_velocity) <=
+            least_change * nodal.shear_velocity)
       return mean;
     return {quantities_of(fields_, average), 1 / std::sqrt(sums.slowness_squared), mean.moments};
   }
 
  private:
+  /// Over the fluid or the solid part of a cell, whose whole volume is 1.
   struct Sums {
+    double volume = 0;
     double compressibility = 0;
+    double shear_compliance = 0;
     double density = 0;
     Point asymmetry{};
     Point mass_moment{};
     Point compliance_moment{};
     double slowness_squared = 0;
-    std::optional<std::array<double, 2>> bad;
+
+    [[nodiscard]] Medium average(double over) const {
+      return {over / std::sqrt(compressibility * density), density / over,
+              shear_compliance > 0 ? over / std::sqrt(shear_compliance * density) : 0};
+    }
+  };
+
+  struct Integrals {
+    Sums fluid;
+    Sums solid;
+    std::optional<Quantities> bad;
   };
 
   /// Cuts the cell along an axis into even `parts`, and again wherever a file's value changes.
@@ -132,8 +154,8 @@ class CellAverager {
   }
 
   /// By the midpoint rule.
-  Sums integrate(const Index3& node, const Box& parts, const std::array<double, 2>& at_node) const {
-    Sums sums;
+  Integrals integrate(const Index3& node, const Box& parts, const Quantities& at_node) const {
+    Integrals all;
     const Point centre = grid_.position(node);
     for_each_point(parts, [&](const Index3& part) {
       Point at = centre;
@@ -148,13 +170,18 @@ class CellAverager {
         weight *= high - low;
         side[axis] = (std::abs(high) - std::abs(low)) / (high - low);
       }
-      std::array<double, 2> values = at_node;
-      for (const int n : {0, 1}) {
+      Quantities values = at_node;
+      for (const int n : {0, 1, 2}) {
         if (subcells_[n].value) values[n] = subcells_[n].value(worker_, node, at);
       }
-      if (!(values[0] > 0 && values[1] > 0 && std::isfinite(values[0] + values[1])))
-        sums.bad = values;
-      const auto [velocity, density] = medium_of(fields_, values);
+      if (!(values[0] > 0 && values[1] > 0 && values[2] >= 0 &&
+            std::isfinite(values[0] + values[1] + values[2])))
+        all.bad = values;
+      const auto [velocity, density, shear_velocity] = medium_of(fields_, values);
+      Sums& sums = shear_velocity > 0 ? all.solid : all.fluid;
+      sums.volume += weight;
+      if (shear_velocity > 0)
+        sums.shear_compliance += weight / (density * shear_velocity * shear_velocity);
       const double slowness_squared = weight / (velocity * velocity);
       sums.slowness_squared += slowness_squared;
       sums.compressibility += slowness_squared / density;
@@ -165,11 +192,11 @@ class CellAverager {
         sums.compliance_moment[axis] += offset[axis] * slowness_squared / density;
       }
     });
-    return sums;
+    return all;
   }
 
-  const std::array<ModelField, 2>& fields_;
-  const std::array<SubcellField, 2>& subcells_;
+  const ModelFields& fields_;
+  const std::array<SubcellField, 3>& subcells_;
   const Grid& grid_;
   Index3 probes_;
   int worker_;
@@ -198,23 +225,31 @@ void copy_part(const ModelField& field, const ModelBlock& computed, const Box& p
       const Index to = block.nodes.offset({i, j, k});
       block.velocity[to] = field.rounded(computed.velocity[from]);
       block.density[to] = field.rounded(computed.density[from]);
+      if (computed.rigidity.empty()) continue;
+      // Moving thin layers can soften a node, but its bulk modulus has to stay positive.
+      block.rigidity[to] = field.rounded(
+          std::min(computed.rigidity[from], fastest_shear * fastest_shear * block.p_modulus(to)));
+      block.solid_share[to] = computed.solid_share[from];
     }
   });
   block.velocities.include(computed.velocities);
   block.densities.include(computed.densities);
+  block.shear_velocities.include(computed.shear_velocities);
 }
 
-ModelBlock average_box(const std::array<ModelField, 2>& fields, const std::array<bool, 2>& detailed,
+ModelBlock average_box(const ModelFields& fields, const std::array<bool, 3>& detailed,
                        const Grid& grid, const Box& box, const Index3& probes) {
-  std::array values{fields[0].load(box), fields[1].load(box)};
+  std::array values = load_all(fields, box);
+  const bool is_elastic = fields.size() == 3;
+  std::vector<float> solid_share(values[2].size());
   std::vector<CellMoments> moments(box.size());
   std::vector<double> slowest(thread_count(), INFINITY);
 
-  const FittedFile* file = fields[0].finer_file();
-  if (file == nullptr) file = fields[1].finer_file();
+  const FittedFile* file = nullptr;
+  for (const ModelField& field : fields) file = file != nullptr ? file : field.finer_file();
   for (const Box& slab : file != nullptr ? file->slabs(box) : std::vector{box}) {
-    std::array<SubcellField, 2> subcells;
-    for (const int n : {0, 1}) {
+    std::array<SubcellField, 3> subcells;
+    for (const int n : {0, 1, 2}) {
       if (detailed[n]) subcells[n] = fields[n].subcell(slab);
     }
     const Box rows = slab.clipped(0, slab.lo[0], slab.lo[0] + 1);
@@ -223,19 +258,22 @@ ModelBlock average_box(const std::array<ModelField, 2>& fields, const std::array
       double least = slowest[worker];
       for (Index3 node = rows.point(row); node[0] < slab.hi[0]; ++node[0]) {
         const Index n = box.offset(node);
-        const CellAverager::Mean mean = average(node, {values[0][n], values[1][n]});
-        values[0][n] = mean.values[0];
-        values[1][n] = mean.values[1];
+        const CellAverager::Mean mean =
+            average(node, {values[0][n], values[1][n], is_elastic ? values[2][n] : 0});
+        for (std::size_t q = 0; q < fields.size(); ++q) values[q][n] = mean.values[q];
+        if (is_elastic) solid_share[n] = static_cast<float>(mean.solid_share);
         moments[n] = mean.moments;
         least = std::min(least, mean.velocity);
       }
       slowest[worker] = least;
     });
   }
-  for (const int n : {0, 1}) fields[n].refuse_bad_values(box, values[n], "in the cell of node");
+  for (std::size_t n = 0; n < fields.size(); ++n)
+    fields[n].refuse_bad_values(box, values[n], "in the cell of node");
 
   ModelBlock block = block_of(fields, grid, box, std::move(values));
   block.velocities.min = std::ranges::min(slowest);
+  block.solid_share = std::move(solid_share);
   place_thin_layers(block, moments);
   fit_face_densities(block, moments);
   return block;
@@ -261,8 +299,8 @@ bool varies_within_cells(const ModelField& field, const Grid& grid) {
   return false;
 }
 
-ModelBlock average_model(const Comm& comm, const std::array<ModelField, 2>& fields,
-                         const std::array<bool, 2>& detailed, const Grid& grid, const Box& nodes) {
+ModelBlock average_model(const Comm& comm, const ModelFields& fields,
+                         const std::array<bool, 3>& detailed, const Grid& grid, const Box& nodes) {
   // In parts, the working arrays take less memory than the wavefield will.
   constexpr Index most_nodes_at_once = 1 << 21;
   constexpr Index most_parts = 6;
@@ -273,6 +311,10 @@ ModelBlock average_model(const Comm& comm, const std::array<ModelField, 2>& fiel
                most_parts);
   ModelBlock block{grid, nodes, huge_vector<double>(nodes.size()),
                    huge_vector<double>(nodes.size())};
+  if (fields.size() == 3) {
+    block.rigidity = huge_vector<double>(nodes.size());
+    block.solid_share.resize(nodes.size());
+  }
   for (Index n = 0; n < parts; ++n) {
     const Box part = nodes.part(2, parts, n);
     copy_part(fields[0],

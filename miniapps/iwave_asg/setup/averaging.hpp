@@ -4,6 +4,9 @@
 // middle between two nodes, and makes a thin layer vanish or swell. A long wave feels the mean of
 // the compressibility 1 / K and the mean of the density, so those are what a node gets (Moczo and
 // others, Bulletin of the Seismological Society of America 92, 2002).
+// In a solid, both the P-wave modulus and the shear modulus are averaged in that way. A cell that
+// holds both fluid and solid takes the means over the part that has its node, and keeps the solid's
+// share, from which vertical_scheme.hpp finds the sea floor.
 //
 // Cells in which the model is smooth keep their node's values, which is the more accurate choice
 // for a high-order stencil. So do the outermost nodes along the axis that leaves the model: the
@@ -18,9 +21,9 @@ namespace ridgepoint::iwave {
 /// sample of the cells, which is the same on every rank.
 bool varies_within_cells(const ModelField& field, const Grid& grid);
 
-/// `fields` are the stiffness and the mass; those without detail are taken at the nodes.
+/// Fields without detail are taken at the nodes.
 /// Collective.
-ModelBlock average_model(const Comm& comm, const std::array<ModelField, 2>& fields,
-                         const std::array<bool, 2>& detailed, const Grid& grid, const Box& nodes);
+ModelBlock average_model(const Comm& comm, const ModelFields& fields,
+                         const std::array<bool, 3>& detailed, const Grid& grid, const Box& nodes);
 
 }  // namespace ridgepoint::iwave

@@ -52,16 +52,22 @@ Correction plan_correction(const Config& config, const TimeAxis& time, const Acc
     correction.run_out = transform.margin;
   if (config.has_receivers) add_anti_alias(config, time, accuracy, correction);
 
-  std::vector<Injection> injections;
-  for (std::size_t n = 0; n < config.wavelets.size(); ++n) {
+  std::vector<std::array<Injection, 2>> injections(config.wavelets.size());
+  std::set<std::pair<std::size_t, Half>> acting;
+  for (const Source& source : config.sources) {
+    if (source.force) acting.emplace(source.wavelet, Half::velocity);
+    if (!source.force || source.moment_rate) acting.emplace(source.wavelet, Half::pressure);
+  }
+  for (const auto& [n, half] : acting) {
     // The snapshots are no part of a checkpoint's identity, so the steps must not depend on them.
-    injections.push_back(transform.warp(config.wavelets[n], accuracy.wavelets[n].filter,
-                                        2 * time.steps + transform.margin));
+    const Injection& injection = injections[n][static_cast<int>(half)] =
+        transform.warp(config.wavelets[n], accuracy.wavelets[n].filter,
+                       2 * time.steps + transform.margin, middle_of(half));
     if (!config.initial_noise)
-      correction.lead_in = std::max(correction.lead_in, -injections.back().first_step);
+      correction.lead_in = std::max(correction.lead_in, -injection.first_step);
   }
   correction.lead_in = round_up(correction.lead_in, transform.stride);
-  correction.injections = std::make_shared<const std::vector<Injection>>(std::move(injections));
+  correction.injections = std::make_shared<const decltype(injections)>(std::move(injections));
   return correction;
 }
 

@@ -14,7 +14,8 @@ namespace ridgepoint::iwave {
 /// Cheap to copy.
 struct Correction {
   TimeDispersion transform;
-  std::shared_ptr<const std::vector<Injection>> injections;  ///< for each of the deck's wavelets
+  /// For each of the deck's wavelets, and each half step in which it acts.
+  std::shared_ptr<const std::vector<std::array<Injection, 2>>> injections;
 
   std::optional<LowPass> anti_alias;  ///< if the fields have frequencies that traces cannot hold
   double removed_from_traces = 0;     ///< by that filter, as a relative L2 change

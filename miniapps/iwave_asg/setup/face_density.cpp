@@ -24,6 +24,7 @@ std::array<float, 3> axis_weights(const ModelBlock& block, const std::vector<Cel
     for (Index step = -contrast_reach; step < contrast_reach; ++step) {
       const Index low = offset_along(block.nodes, node, axis, step);
       const Index high = offset_along(block.nodes, node, axis, step + 1);
+      if (block.is_solid(low) != block.is_solid(high)) return {};  // a sea floor has its own rule
       squares[axis] += std::pow(block.density[high] - block.density[low], 2);
       near_rough = near_rough || moments[low].is_rough || moments[high].is_rough;
     }

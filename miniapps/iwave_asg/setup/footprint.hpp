@@ -1,13 +1,17 @@
 // What a subdomain costs in memory. No MPI.
 #pragma once
 
-#include "common/parallel/decomposition.hpp"
 #include "common/parallel/layout.hpp"
-#include "miniapps/iwave_asg/config/config.hpp"
+#include "miniapps/iwave_asg/setup/problem.hpp"
 
 namespace ridgepoint::iwave {
 
-/// Of each of a wavefield's six arrays.
+/// The arrays over the whole grid. Until the model is loaded, a sea floor is not counted, and the
+/// mechanisms of attenuation are guessed.
+int material_arrays(const Problem& problem);
+int changing_arrays(const Problem& problem);
+
+/// Of each of those.
 Layout array_layout(const Config& config, const Decomposition& decomposition, int rank);
 
 /// Bytes of one rank.
@@ -23,6 +27,6 @@ struct Footprint {
   }
 };
 
-Footprint footprint(const Config& config, const Decomposition& decomposition, int rank);
+Footprint footprint(const Problem& problem, int rank);
 
 }  // namespace ridgepoint::iwave

@@ -11,7 +11,7 @@ namespace ridgepoint::iwave {
 inline LayerSlots layer_slots(const Grid& grid, const Box& subdomain, int axis, int value_bytes) {
   const Index unit = axis == 0 ? simd::native_bytes / value_bytes : 1;
   const Index end = round_up(subdomain.extent(axis), unit);
-  if (grid.pml_points == 0) return {0, end, 0};
+  if (grid.layers()[axis] == 0) return {0, end, 0};
   const Box model = grid.model_box().relative_to(subdomain.lo);
   // The velocity that has the last model node's index already lies in the high layer.
   const Index first_high = model.hi[axis] - 1;

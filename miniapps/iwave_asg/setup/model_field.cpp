@@ -32,7 +32,22 @@ std::vector<double> evaluate(const deck::Formula& formula, const Grid& grid, con
   return values;
 }
 
-std::vector<double> generate(double Rock::* property, const Grid& grid, std::uint64_t seed,
+double Rock::*member_of_rock(Property property) {
+  switch (property) {
+    case Property::velocity:
+      return &Rock::velocity;
+    case Property::shear_velocity:
+      return &Rock::shear_velocity;
+    case Property::q:
+      return &Rock::q;
+    case Property::shear_q:
+      return &Rock::shear_q;
+    default:
+      return &Rock::density;
+  }
+}
+
+std::vector<double> generate(double Rock::*property, const Grid& grid, std::uint64_t seed,
                              const Box& nodes) {
   std::vector<double> values = huge_vector<double>(nodes.size());
   if (nodes.empty()) return values;
@@ -70,13 +85,12 @@ void ModelField::open_file(const ModelFile& source, bool broadcast) {
   };
   const GridFile file = broadcast ? open_through_root(comm_, open) : open(comm_);
   if (!file.doubts.empty()) throw comm_.shared(bad_input("{}", doubts_about(file)));
-  for (const Property other :
-       {Property::velocity, Property::density, Property::bulk_modulus, Property::buoyancy}) {
-    if (other != property && !source.dataset &&
-        file.format.ends_with(std::string(" /") + name_of(other)))
+  for (const std::string_view other : property_names) {
+    if (other != name_of(property) && !source.dataset &&
+        file.format.ends_with(fmt::format(" /{}", other)))
       throw comm_.shared(bad_input(
           "the file holds only /{}; if you intend to use that dataset, name it with 'dataset'",
-          name_of(other)));
+          other));
   }
   // Through the root, every read takes the whole file.
   file_ = std::make_shared<const FittedFile>(comm_, file, grid_, !broadcast);
@@ -112,8 +126,7 @@ std::vector<double> ModelField::at_nodes(const Box& nodes) const {
   if (formula() != nullptr) return evaluate(*formula(), grid_, nodes);
   if (const auto* const constant = std::get_if<double>(&quantity_.source))
     return huge_vector(nodes.size(), *constant);
-  return generate(quantity_.property == Property::velocity ? &Rock::velocity : &Rock::density,
-                  grid_, seed_, nodes);
+  return generate(member_of_rock(quantity_.property), grid_, seed_, nodes);
 }
 
 std::vector<double> ModelField::load(const Box& nodes) const {
@@ -139,23 +152,35 @@ SubcellField ModelField::subcell(const Box& nodes) const {
           .formula_axes = formula()->uses_axis};
 }
 
-// The message names the first bad node of the whole model, whichever rank holds it.
 void ModelField::refuse_bad_values(const Box& nodes, std::span<const double> values,
                                    const char* where) const {
-  const auto bad =
-      std::ranges::find_if(values, [](double v) { return !(v > 0 && std::isfinite(v)); });
+  const bool allows_zero = may_be_zero(quantity_.property);
+  refuse_where(
+      nodes,
+      [&](Index n) {
+        return !std::isfinite(values[n]) || values[n] < 0 || (values[n] == 0 && !allows_zero);
+      },
+      [&](Index n) {
+        return fmt::format("the value is {} {}",
+                           std::isnan(values[n]) ? "NaN" : fmt::format("{:g}", values[n]), where);
+      },
+      allows_zero ? "it must be finite and not negative everywhere"
+                  : "it must be positive and finite everywhere");
+}
+
+// The message names the first bad node of the whole model, whichever rank holds it.
+void ModelField::refuse_first(const Box& nodes, Index bad,
+                              const std::function<std::string(Index)>& what,
+                              const char* remedy) const {
   constexpr Index none = std::numeric_limits<Index>::max();
   const Box whole = box_of(grid_.points);
-  const Index mine = bad == values.end() ? none : whole.offset(nodes.point(bad - values.begin()));
+  const Index mine = bad == nodes.size() ? none : whole.offset(nodes.point(bad));
   const Index first = comm_.min(mine);
   comm_.together([&] {
     if (first == none || first != mine) return;
     const Index3 at = whole.point(first);
-    throw quantity_.where.error(
-        "the value is {} {} [{}, {}, {}] (counted from 0), position {} m; it must be "
-        "positive and finite everywhere",
-        std::isnan(*bad) ? "NaN" : fmt::format("{:g}", *bad), where, at[0], at[1], at[2],
-        format_point(grid_.position(at)));
+    throw quantity_.where.error("{} [{}, {}, {}] (counted from 0), position {} m; {}", what(bad),
+                                at[0], at[1], at[2], format_point(grid_.position(at)), remedy);
   });
 }
 

@@ -1,4 +1,4 @@
-// One of the model's two quantities, evaluated or read one box at a time.
+// One of the model's quantities, evaluated or read one box at a time.
 #pragma once
 
 #include <functional>
@@ -24,11 +24,22 @@ class ModelField {
   /// Opens its file, if it has one, and fits that to the grid.
   ModelField(const Comm& comm, const Config& config, Quantity quantity);
 
-  /// In SI, x fastest. Refuses values that are not positive and finite. `nodes` may be empty.
+  /// In SI, x fastest. Refuses values that are not finite, or too low. `nodes` may be empty.
   [[nodiscard]] std::vector<double> load(const Box& nodes) const;
 
   /// The same refusal, for values that were found `where`, such as "at node".
   void refuse_bad_values(const Box& nodes, std::span<const double> values, const char* where) const;
+
+  /// Refuses the model at the first node for which `is_bad(n)` holds, where n is its place among
+  /// `nodes`. The message is `what(n)`, the node's place, and `remedy`.
+  template <class IsBad>
+  void refuse_where(const Box& nodes, IsBad is_bad, const std::function<std::string(Index)>& what,
+                    const char* remedy) const {
+    const Index count = nodes.size();
+    Index first = 0;
+    while (first < count && !is_bad(first)) ++first;
+    refuse_first(nodes, first, what, remedy);
+  }
 
   [[nodiscard]] SubcellField subcell(const Box& nodes) const;
 
@@ -46,6 +57,9 @@ class ModelField {
   [[nodiscard]] bool has_unit() const { return has_unit_; }
 
  private:
+  /// `bad` is nodes.size() on a rank that has found none.
+  void refuse_first(const Box& nodes, Index bad, const std::function<std::string(Index)>& what,
+                    const char* remedy) const;
   void open_file(const ModelFile& source, bool broadcast);
   [[nodiscard]] std::vector<double> at_nodes(const Box& nodes) const;
 

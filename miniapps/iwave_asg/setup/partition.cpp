@@ -76,7 +76,9 @@ Decomposition balanced(const Config& config, const Index3& parts) {
 
 bool ghost_zones_fit(const Config& config, const Decomposition& decomposition) {
   const Index radius = config.radius;
-  if (decomposition.ranks() == 1 || decomposition.axis_thinner_than(2 * radius)) return false;
+  if (!config.equation.has_ladder() || decomposition.ranks() == 1 ||
+      decomposition.axis_thinner_than(2 * radius))
+    return false;
   if (decomposition.smallest()[2] < 4 * radius + 4) return false;  // for the sweep's two halves
   if (decomposition.parts[0] > 1 && decomposition.unit[0] % lanes_of(config) != 0) return false;
   const Box model = config.grid.model_box();

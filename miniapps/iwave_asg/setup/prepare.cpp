@@ -20,19 +20,24 @@ void settle_time(Job& job, const Request& request, Problem& problem, const Model
   const Config& config = problem.config;
   ModelBounds& bounds = problem.bounds;
   bounds.merge(problem.comm);
-  bounds.varies = varying_axes(model.fields());
+  bounds.varies = varying_axes(model.all_fields());
   problem.comm.together([&] {
-    for (const auto& warning : model.check_units(bounds.velocity, bounds.density))
+    for (const auto& warning :
+         model.check_units(bounds.velocity, bounds.density, bounds.shear_velocity))
       job.warn(warning);
     problem.time = make_time_axis(config, bounds);
     check_trace_formats(config, problem.time);
     const double offset = request.survey.longest_offset(request.config);
+    if (config.equation.elastic && !bounds.has_solid_top)
+      check_fluid_surface(request.config, request.survey);
     if (!request.is_continued) check_time_axis(config, problem.time);
     if (!request.is_continued && config.models_waves())
       require_accuracy(config, bounds, problem.time, offset);
     problem.accuracy = estimate_accuracy(config, bounds, problem.time, offset);
     if (config.time.correction)
       problem.correction = plan_correction(config, problem.time, problem.accuracy);
+    if (config.equation.lossy)
+      problem.attenuation = fit_attenuation(config, bounds.largest_loss, problem.time.dt);
   });
   if (problem.comm.is_root()) advise(job, problem);
 }
@@ -59,7 +64,7 @@ void check_by_one_column(const Comm& comm, Config config) {
     for (const int across : {0, 1})
       column = column.clipped(across, points[across] / 2, points[across] / 2 + 1);
     const double fastest = comm.max(Model(comm, config).load(column).velocities.max);
-    axis.dt = config.time.cfl * courant_limit(fastest, config.grid.spacing, config.radius);
+    axis.dt = config.time.cfl * courant_limit(fastest, config.grid, config.radius);
   }
   axis = comm.together([&] { return with_counts(axis, config); });
   require_room_for_traces(comm, config, axis.samples);
@@ -166,13 +171,31 @@ void refuse_long_runs(const Comm& comm, const Problem& problem) {
     check_by_one_column(comm, problem.config);
 }
 
+VerticalScheme make_vertical_scheme(const Problem& problem, const ModelBlock& block) {
+  const bool has_surface = problem.config.grid.free_surface;
+  const bool is_solid = problem.bounds.has_solid_top;
+  VerticalScheme scheme(problem.config.radius, !has_surface ? Top::absorbing
+                                               : is_solid   ? Top::solid_surface
+                                                            : Top::fluid_surface);
+  if (!problem.bounds.has_sea_floor()) return scheme;
+  const Index3& parts = problem.decomposition.parts;
+  const Comm stack =
+      problem.comm.split(problem.comm.rank() % static_cast<int>(parts[0] * parts[1]));
+  scheme.sea_floor = std::make_shared<const SeaFloor>(stack, block,
+                                                      !has_surface ? 0
+                                                      : is_solid   ? longest_closure
+                                                                   : 1);
+  return scheme;
+}
+
 ModelBlock load_model(Job& job, const Request& request, Problem& problem) {
   const Config& config = problem.config;
-  const Box nodes = model_nodes(config.grid, problem.subdomain(), stability_margin(config.radius));
+  const Box nodes = model_nodes(config.grid, problem.subdomain(), model_margin(config));
   const Model model(problem.comm, config);
   ModelBlock block = model.load(nodes);
-  problem.bounds.include(block, problem.subdomain(), config.radius);
+  problem.bounds.include(block, problem.subdomain(), config);
   settle_time(job, request, problem, model);
+  problem.vertical = make_vertical_scheme(problem, block);
   return block;
 }
 
@@ -192,8 +215,8 @@ void scan_model(Job& job, const Request& request, Problem& problem) {
       box = box.part(axis, blocks.hi[axis],
                      blocks.point(part_begin(blocks.size(), scanned, n))[axis]);
     }
-    const Box nodes = model_nodes(config.grid, box, stability_margin(config.radius));
-    problem.bounds.include(model.load(nodes), box, config.radius);
+    const Box nodes = model_nodes(config.grid, box, model_margin(config));
+    problem.bounds.include(model.load(nodes), box, config);
   }
   if (scanned < blocks.size()) {
     job.note(fmt::format(

@@ -28,6 +28,9 @@ Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, I
 /// Refuses too many steps or samples before a large model is loaded. Collective.
 void refuse_long_runs(const Comm& comm, const Problem& problem);
 
+/// For a problem that has its bounds. Collective.
+VerticalScheme make_vertical_scheme(const Problem& problem, const ModelBlock& block);
+
 /// Loads this rank's part of the model, and completes the problem from it. Collective.
 ModelBlock load_model(Job& job, const Request& request, Problem& problem);
 

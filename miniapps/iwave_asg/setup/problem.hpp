@@ -5,7 +5,9 @@
 #include "common/parallel/comm.hpp"
 #include "common/parallel/decomposition.hpp"
 #include "miniapps/iwave_asg/config/config.hpp"
+#include "miniapps/iwave_asg/setup/attenuation.hpp"
 #include "miniapps/iwave_asg/setup/correction.hpp"
+#include "miniapps/iwave_asg/setup/vertical_scheme.hpp"
 
 namespace ridgepoint::iwave {
 
@@ -17,6 +19,8 @@ struct Problem {
   TimeAxis time;
   Accuracy accuracy;
   std::optional<Correction> correction;  ///< without it, the results are those of plain leapfrog
+  Attenuation attenuation;
+  VerticalScheme vertical;
 
   /// The solver goes from the step -lead_in() to last_step(), which may lie past time.steps.
   [[nodiscard]] Index lead_in() const { return correction ? correction->lead_in : 0; }

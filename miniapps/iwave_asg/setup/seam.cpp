@@ -8,9 +8,9 @@
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr Rock water{1490, 1030};
-constexpr Rock salt{4480, 2165};
-constexpr Rock basement{4900, 2650};
+constexpr Rock water{1490, 1030, 0, 10'000, 0};
+constexpr Rock salt{4480, 2165, 2590, 500, 330};
+constexpr Rock basement{4900, 2650, 2800, 450, 300};
 
 // The salt body is an ellipse in plan, in metres.
 constexpr double salt_centre_x = 18500;
@@ -83,7 +83,12 @@ Rock SeamColumn::sediment(double depth) const {
   const double contrast = 0.07 * uniform_noise(layer_key_, cell_number(std::floor(level / 430))) +
                           0.03 * uniform_noise(~layer_key_, cell_number(std::floor(level / 110)));
   const double velocity = std::max(compacted * (1 + contrast), 1520.0);
-  return {velocity, 310 * std::sqrt(std::sqrt(velocity))};  // Gardner's relation
+  const double q = 40 + 0.1 * (velocity - 1520);
+  return {.velocity = velocity,
+          .density = 310 * std::sqrt(std::sqrt(velocity)),  // Gardner's relation
+          .shear_velocity = 600 + 0.66 * (velocity - 1520),
+          .q = q,
+          .shear_q = q / 1.5};
 }
 
 Rock SeamColumn::at(double depth) const {

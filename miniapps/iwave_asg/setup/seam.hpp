@@ -8,8 +8,11 @@
 namespace ridgepoint::iwave {
 
 struct Rock {
-  double velocity;  ///< m/s, from 1490 to 4900
-  double density;   ///< kg/m^3
+  double velocity;        ///< m/s, from 1490 to 4900
+  double density;         ///< kg/m^3
+  double shear_velocity;  ///< m/s: 0, or from 600 to 2800
+  double q;
+  double shear_q;
 };
 
 /// The horizons under one point of the surface, which serve every depth there.

@@ -4,6 +4,9 @@
 // -K div(b grad). At constant density that gives the familiar limit from the highest velocity.
 // A jump in density raises lambda above it, because the stencil pairs the stiffness of one side
 // with the buoyancy of the other; by a factor of ten and more between water and air.
+//
+// A solid's energy is at most that of a fluid with the modulus max(lambda, 0), plus 2 mu times the
+// squares of all nine derivatives. So its eigenvalue is bounded by the sum of theirs.
 #pragma once
 
 #include <array>
@@ -16,18 +19,36 @@ namespace ridgepoint::iwave {
 struct ModelBounds {
   Range velocity;
   Range density;
-  VelocityHistogram histogram;
+  VelocityHistogram histogram;   ///< of each node's slowest body wave
   std::array<bool, 3> varies{};  ///< whether the model may change along each axis
 
+  Range shear_velocity;            ///< of the solids
+  double surface_wave = INFINITY;  ///< m/s: the slowest Rayleigh or Scholte wave
+  bool has_solid_top = false;
+  std::array<bool, 3>
+      has_guide{};  ///< whether a strong waveguide runs into the layers across an axis
+  std::array<Index, 3> shore_faces{};  ///< between a fluid and a solid node, across each axis
+  double largest_loss = 0;             ///< 1 / Q
+
+  // With Q, the shortest waves are faster than the model's velocity. These allow for that.
+  double fastest = 0;           ///< m/s
+  double fastest_at_floor = 0;  ///< m/s, near a sea floor; 0 if there is none
+
   // Of the nodes, which at an interface may lie outside those ranges.
-  double stiffest = 0;         ///< Pa
+  double stiffest = 0;         ///< Pa: K, or lambda
+  double most_rigid = 0;       ///< Pa: mu
   double lightest = INFINITY;  ///< kg/m^3
 
-  /// For each axis, an upper bound on the eigenvalues of its term in the operator, times h^2.
-  Point eigenvalue{};
+  /// For each axis, upper bounds on the eigenvalues of its term in the operator, times h^2: for the
+  /// fluid's part of the energy, and for the rest.
+  std::array<Point, 2> eigenvalues{};
 
-  /// Takes in the nodes of `box`. The block must reach stability_margin() beyond it.
-  void include(const ModelBlock& block, const Box& box, int radius);
+  [[nodiscard]] bool has_solid() const { return shear_velocity.max > 0; }
+  [[nodiscard]] bool has_sea_floor() const { return fastest_at_floor > 0; }
+  [[nodiscard]] double slowest() const { return std::min(velocity.min, shear_velocity.min); }
+
+  /// Takes in the nodes of `box`. The block must reach model_margin() beyond it.
+  void include(const ModelBlock& block, const Box& box, const Config& config);
 
   /// Merges the bounds of all ranks. Collective.
   void merge(const Comm& comm);
@@ -36,13 +57,16 @@ struct ModelBounds {
 /// How far the operator reaches.
 constexpr Index stability_margin(int radius) { return 2 * radius - 1; }
 
+/// How far around its subdomain a rank loads the model.
+Index model_margin(const Config& config);
+
 struct StepLimits {
   double courant;  ///< s; from the highest velocity. Longer steps are refused
   double safe;     ///< s; no step up to this one can be unstable, whatever the density does
 };
 
-double courant_limit(double fastest, const Point& spacing, int radius);
+double courant_limit(double fastest, const Grid& grid, int radius);
 
-StepLimits step_limits(const ModelBounds& bounds, const Point& spacing, int radius);
+StepLimits step_limits(const ModelBounds& bounds, const Grid& grid, int radius);
 
 }  // namespace ridgepoint::iwave

@@ -2,6 +2,7 @@
 
 #include "common/parallel/topology.hpp"
 #include "common/simd/width.hpp"
+#include "miniapps/iwave_asg/setup/footprint.hpp"
 #include "miniapps/iwave_asg/setup/partition.hpp"
 
 namespace ridgepoint::iwave {
@@ -35,13 +36,14 @@ double fused_share(const Problem& problem, Index stages, Index lanes) {
   return share;
 }
 
-/// A wavefront keeps six arrays alive from its first stage to its last. More steps save more
+/// A wavefront keeps all arrays alive from its first stage to its last. More steps save more
 /// memory traffic, as long as that much fits the cache in strips higher than they are skewed, and
 /// the neighbours leave enough of the subdomain to them.
 Tiles wavefront_tiles(const Problem& problem, Index fewest_steps, Index most_steps_a_sweep) {
   const Index radius = problem.config.radius;
   const Index value_bytes = problem.config.double_precision ? 8 : 4;
-  const Index row_bytes = 6 * problem.decomposition.largest()[0] * value_bytes;
+  const Index row_bytes = (material_arrays(problem) + changing_arrays(problem)) *
+                          problem.decomposition.largest()[0] * value_bytes;
   const Index cache = problem.comm.min(cache_per_core());
   const bool in_l2 = works_in_l2(problem);
   const Index rows_in_l2 = problem.comm.min(l2_per_core()) * 3 / 4 / (row_bytes * deep_planes);

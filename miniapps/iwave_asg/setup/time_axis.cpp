@@ -14,7 +14,7 @@ constexpr double slack = 1e-6;
 
 TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds) {
   const TimeConfig& time = config.time;
-  TimeAxis axis{.limits = step_limits(bounds, config.grid.spacing, config.radius)};
+  TimeAxis axis{.limits = step_limits(bounds, config.grid, config.radius)};
   axis.dt = time.dt.value_or(round_down_digits(time.cfl * axis.limits.safe, 3));
   if (!(axis.dt > 0 && std::isfinite(axis.dt))) {
     throw time.dt_where.error(
@@ -24,7 +24,7 @@ TimeAxis make_time_axis(const Config& config, const ModelBounds& bounds) {
     throw time.dt_where.error(
         "{:g} s is unstable: the limit is {:g} s at order {} with velocities up to {:g} m/s; "
         "lower it, or leave it out for a stable default",
-        axis.dt, round_down_digits(axis.limits.courant, 4), 2 * config.radius, bounds.velocity.max);
+        axis.dt, round_down_digits(axis.limits.courant, 4), 2 * config.radius, bounds.fastest);
   }
   return with_counts(axis, config);
 }

@@ -55,8 +55,8 @@ TimeDispersion TimeDispersion::plan(double dt, Index steps, double highest) {
   return {dt, static_cast<Index>(stride), filter, static_cast<Index>(std::ceil(margin))};
 }
 
-Injection TimeDispersion::warp(const Wavelet& wavelet, const LowPass& filter,
-                               Index last_step) const {
+Injection TimeDispersion::warp(const Wavelet& wavelet, const LowPass& filter, Index last_step,
+                               double middle) const {
   // A file's samples stand for a signal without frequencies far above their Nyquist frequency.
   const double interval = samples_of(wavelet, dt, 0).interval;
   const LowPass images{0.375 / interval, 0.625 / interval};
@@ -72,7 +72,7 @@ Injection TimeDispersion::warp(const Wavelet& wavelet, const LowPass& filter,
   const double first = std::floor(std::min(begin, least_compression * begin) - spread);
   const double steps = std::ceil(std::max(end, least_compression * end) + spread) - first;
   const FrequencyWarp transform(
-      in, {(first + 0.5) * dt, dt, static_cast<Index>(steps)}, steps * dt,
+      in, {(first + middle) * dt, dt, static_cast<Index>(steps)}, steps * dt,
       leapfrog_frequency(std::min(filter.stop, images.stop), dt), [&](double leapfrog) {
         const double frequency = true_frequency(leapfrog, dt);
         return FrequencyWarp::Rule{frequency, filter.gain(frequency) * images.gain(frequency)};

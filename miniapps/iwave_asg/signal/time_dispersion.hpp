@@ -25,7 +25,7 @@ inline double leapfrog_frequency(double frequency, double dt) {
 /// The highest true frequency that is corrected, in cycles a step.
 inline constexpr double highest_corrected = 0.225;
 
-/// A wavelet as it is injected: its rate in the middle of each step.
+/// A wavelet as it is injected: its rate in each step.
 struct Injection {
   Index first_step = 0;  ///< may be negative
   std::vector<double> rates;
@@ -51,9 +51,9 @@ struct TimeDispersion {
   /// For so many `steps`, in which the fields hold no true frequency above `highest`.
   static TimeDispersion plan(double dt, Index steps, double highest);
 
-  /// The filtered wavelet, for the steps up to `last_step`.
-  [[nodiscard]] Injection warp(const Wavelet& wavelet, const LowPass& filter,
-                               Index last_step) const;
+  /// The filtered wavelet, for the steps up to `last_step`. Step n takes it at (n + middle) dt.
+  [[nodiscard]] Injection warp(const Wavelet& wavelet, const LowPass& filter, Index last_step,
+                               double middle) const;
 
   /// Turns what a receiver has `recorded` into the true trace.
   [[nodiscard]] FrequencyWarp unwarp(const Sampling& recorded, const Sampling& trace,

@@ -19,12 +19,26 @@ std::vector<Patch> nearby_patches(const Problem& problem, Component component) {
   const Grid& grid = problem.config.grid;
   std::vector<Patch> patches;
   for_each_receiver_in(
-      problem, problem.subdomain().grown(sinc_radius + 1),
+      problem, problem.subdomain().grown(stencil_reach),
       [&](Index /*number*/, const Point& position) {
-        patches.push_back({point_stencil(grid, position, component).box,
+        patches.push_back({stencil_box(grid, problem.vertical, position, staggering_of(component)),
                            problem.decomposition.owner(nearest_node(grid, position))});
       });
   return patches;
+}
+
+/// Near a sea floor, the arrays hold vx and vy times the cells' thickness.
+PointStencil receiver_stencil(const Problem& problem, const Point& position, Component component) {
+  const Index3 staggered = staggering_of(component);
+  PointStencil stencil = point_stencil(problem.config.grid, problem.vertical, position, staggered,
+                                       component == Component::pressure ? Side::water : Side::rock);
+  if (stencil.uneven.empty() || staggered[0] + staggered[1] == 0) return stencil;
+  for_each_point(stencil.box, [&](const Index3& at) {
+    stencil.uneven[stencil.box.offset(at)] /=
+        Column(problem.vertical, problem.vertical.floor_at(at[0], at[1], staggered))
+            .thickness(at[2], false);
+  });
+  return stencil;
 }
 
 }  // namespace
@@ -70,7 +84,7 @@ Recorder<Real>::Recorder(const Problem& problem, Component component, Index most
       gather_(problem.comm, problem.decomposition, nearby_patches(problem, component),
               most_levels_a_sweep, on_device) {
   for (const Point& position : owned_receivers(problem).positions) {
-    Receiver receiver{point_stencil(problem.config.grid, position, component), {}};
+    Receiver receiver{receiver_stencil(problem, position, component), {}};
     const Box& box = receiver.stencil.box;
     for_each_point(box.with(0, box.lo[0], box.lo[0] + 1),
                    [&](const Index3& start) { receiver.rows.push_back(gather_.place(start)); });
@@ -89,17 +103,24 @@ void Recorder<Real>::prepare(Index first_level, Index levels) {
 }
 
 template <class Real>
-void Recorder<Real>::capture(Index level, const GridSpan<Real>& field, const Box& block) {
+void Recorder<Real>::capture(Index level, const Reading<Real>& field, const Box& block) {
   const Index slot = level - first_level_;
   if (!shares_[slot].empty()) gather_.capture(slot, field, block);
 }
 
 template <class Real>
 double Recorder<Real>::interpolate(const Receiver& receiver, std::span<const Real> values) {
-  const auto& [box, weights] = receiver.stencil;
+  const auto& [box, weights, uneven] = receiver.stencil;
   // Rows are added up first, so that the sums in the inner loop do not wait for each other.
   std::array<double, 2 * sinc_radius> line{};
   auto row = receiver.rows.begin();
+  if (!uneven.empty()) {
+    for (const double* weight = uneven.data(); row != receiver.rows.end();
+         ++row, weight += box.extent(0)) {
+      for (Index i = 0; i < box.extent(0); ++i) line[i] += weight[i] * values[*row + i];
+    }
+    return std::accumulate(line.begin(), line.end(), 0.0);
+  }
   for (Index k = 0; k < box.extent(2); ++k) {
     for (Index j = 0; j < box.extent(1); ++j, ++row) {
       const double weight = weights[2][k] * weights[1][j];

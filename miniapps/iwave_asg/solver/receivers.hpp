@@ -45,7 +45,7 @@ class Recorder {
   void prepare(Index first_level, Index levels);
 
   /// May run on several threads, for different blocks.
-  void capture(Index level, const GridSpan<Real>& field, const Box& block);
+  void capture(Index level, const Reading<Real>& field, const Box& block);
 
   /// Adds the captured levels to the traces. Communicates with neighbours.
   void record();

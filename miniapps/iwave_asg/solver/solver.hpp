@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "miniapps/iwave_asg/kernels/variant.hpp"
-#include "miniapps/iwave_asg/kernels/wavefield.hpp"
 #include "miniapps/iwave_asg/solver/ghost_schedule.hpp"
 #include "miniapps/iwave_asg/solver/receivers.hpp"
 #include "miniapps/iwave_asg/solver/schedule.hpp"
@@ -18,7 +17,7 @@ template <class Real>
 class Solver {
  public:
   /// The problem must outlive the solver.
-  Solver(const Problem& problem, Wavefield<Real> initial, const Variant& variant,
+  Solver(const Problem& problem, const Material<Real>& material, const Variant& variant,
          const Tiles& tiles);
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
@@ -30,7 +29,7 @@ class Solver {
   void resume_after(Index step);
 
   [[nodiscard]] Index step() const { return step_; }
-  [[nodiscard]] const Wavefield<Real>& wavefield() const { return wavefield_; }
+  [[nodiscard]] const Fields<Real>& fields() const { return fields_; }
   [[nodiscard]] const std::vector<Recorder<Real>>& recorders() const { return recorders_; }
   [[nodiscard]] std::vector<Recorder<Real>>& recorders() { return recorders_; }
 
@@ -38,22 +37,22 @@ class Solver {
   // Stages count from the first velocity half step after step_.
   void run_stages(Index first, Index count);
   [[nodiscard]] Physics<Real> physics(const Variant& variant);
+  void use_ladder(const Variant& variant, Physics<Real>& physics) const;
   void finish_block(Index stage, const Box& block);
   void mirror(Half half, const Box& block);
   void record();
 
   const Problem& problem_;
-  Wavefield<Real> wavefield_;
+  Fields<Real> fields_;
   StageFunction<Real> own_stage_;
   Index stages_;
   Tiles tiles_;
-  Box whole_;
   bool on_device_;
-  bool has_surface_;
+  bool has_images_;  ///< the ladder's kernels need the images in a free surface
   // It has one of the two.
   std::unique_ptr<Schedule<Real>> schedule_;
   std::unique_ptr<GhostSchedule<Real>> ghost_schedule_;
-  Sources<Real> sources_;
+  std::array<Sources<Real>, 2> sources_;  ///< by half step
   std::vector<Recorder<Real>> recorders_;
   Index step_;  ///< negative before t = 0
 };

@@ -13,9 +13,9 @@ constexpr double least_gain = 1.03;  // less than this is noise
 
 /// Seconds a step, on the slowest rank.
 template <class Real>
-double time_one_sweep(const Problem& problem, const Wavefield<Real>& w, const Variant& variant,
-                      const Tiles& tiles) {
-  Solver<Real> solver(problem, w, variant, tiles);
+double time_one_sweep(const Problem& problem, const Material<Real>& material,
+                      const Variant& variant, const Tiles& tiles) {
+  Solver<Real> solver(problem, material, variant, tiles);
   problem.comm.barrier();
   const Region region("trial");
   solver.advance(tiles.steps);
@@ -37,7 +37,6 @@ Tiles tune_tiles(const Problem& problem, const Material<Real>& material, const V
   silent.correction.reset();
   silent.config.receivers = {};
   silent.config.initial_noise = false;
-  const Wavefield<Real> w = make_wavefield(silent, material);
 
   // One size at a time: as it is, smaller and larger, in turn, and each at its best.
   Tiles best = start;
@@ -51,8 +50,8 @@ Tiles tune_tiles(const Problem& problem, const Material<Real>& material, const V
     std::array<double, 3> seconds{};
     seconds.fill(std::numeric_limits<double>::infinity());
     for (int trial = 0; trial < rounds * 3; ++trial) {
-      seconds[trial % 3] =
-          std::min(seconds[trial % 3], time_one_sweep(silent, w, variant, candidates[trial % 3]));
+      seconds[trial % 3] = std::min(
+          seconds[trial % 3], time_one_sweep(silent, material, variant, candidates[trial % 3]));
     }
     seconds[0] /= least_gain;
     best = candidates[std::ranges::min_element(seconds) - seconds.begin()];

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "miniapps/iwave_asg/kernels/variant.hpp"
-#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/setup/material.hpp"
 
 namespace ridgepoint::iwave {
 

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "miniapps/iwave_asg/setup/coefficients.hpp"
+#include "miniapps/iwave_asg/setup/interfaces.hpp"
 #include "miniapps/iwave_asg/setup/interpolation.hpp"
 #include "miniapps/iwave_asg/setup/seam.hpp"
 #include "miniapps/iwave_asg/solver/resampling.hpp"
@@ -36,7 +37,8 @@ TEST(PointStencil, InterpolatesRightUpToTheFreeSurface) {
   for (const Component component : all_components) {
     for (int tenths = 0; tenths <= 50; ++tenths) {
       const Point position{0.13 * tenths, 8 - 0.07 * tenths, 0.1 * tenths};
-      const PointStencil stencil = point_stencil(grid, position, component);
+      const PointStencil stencil =
+          point_stencil(grid, {}, position, staggering_of(component), Side::water);
       double sum = 0;
       for_each_point(stencil.box, [&](const Index3& node) {
         Point at = grid.position({node[0] - 6, node[1] - 6, node[2]});
@@ -47,6 +49,52 @@ TEST(PointStencil, InterpolatesRightUpToTheFreeSurface) {
       EXPECT_GE(stencil.box.lo[2], 0);
     }
   }
+}
+
+/// The largest singular value of the weighted derivative, by the power method.
+double norm_of(const Closure& closure) {
+  constexpr Index points = 30;
+  const auto entry = [&](Index n, Index f) {
+    return closure(n, f) / std::sqrt(closure.half_weight(n) * closure.whole_weight(f));
+  };
+  std::vector<double> x(points);
+  x[0] = 1;
+  double norm = 0;
+  for (int round = 0; round < 60; ++round) {
+    std::vector<double> next(points);
+    for (Index n = 0; n < points; ++n) {
+      double row = 0;
+      for (Index f = 0; f < points; ++f) row += entry(n, f) * x[f];
+      for (Index f = 0; f < points; ++f) next[f] += entry(n, f) * row;
+    }
+    norm = std::sqrt(std::inner_product(next.begin(), next.end(), next.begin(), 0.0));
+    std::ranges::transform(next, x.begin(), [&](double value) { return value / norm; });
+  }
+  return std::sqrt(norm);
+}
+
+TEST(Closure, HasPositiveWeightsAndNeedsNoShorterStep) {
+  for (int radius = 1; radius <= largest_radius; ++radius) {
+    for (int length = 3; length <= longest_closure; ++length) {
+      SCOPED_TRACE(fmt::format("radius {}, length {}", radius, length));
+      const Closure closure(radius, length);
+      for (Index n = 0; n < length; ++n) {
+        EXPECT_GT(std::min(closure.half_weight(n), closure.whole_weight(n)), 0.3);
+        double slope = 0;
+        for (Index f = 0; f < 20; ++f) slope += closure(n, f) * static_cast<double>(f + 1);
+        if (length >= radius) {
+          EXPECT_NEAR(slope / closure.half_weight(n), 1, 5e-3);
+        }
+      }
+      // The short ones serve only at a sea floor, where the step has a margin of its own.
+      EXPECT_LE(norm_of(closure), (length < longest_closure ? 2.02 : 2) * coefficient_sum(radius));
+    }
+  }
+}
+
+TEST(SurfaceWaves, HaveThePublishedSpeeds) {
+  EXPECT_NEAR(surface_wave_speed({std::sqrt(3.0), 1, 1}, std::nullopt), 0.919402, 1e-4);
+  EXPECT_NEAR(surface_wave_speed({std::sqrt(3.0), 1, 1}, Medium{1, 1}), 0.711002, 1e-4);
 }
 
 TEST(Resampling, IsExactForCubicsAtAnyInterval) {
@@ -73,8 +121,9 @@ TEST(FrequencyWarp, StretchesAndShiftsAPulse) {
   const Sampling out{-9.1, 0.07, 260};
   std::vector<double> values(in.count);
   for (Index n = 0; n < in.count; ++n) values[n] = pulse(in.time(n));
-  const FrequencyWarp stretch(in, out, 20, 3,
-                              [](double f) { return FrequencyWarp::Rule{1.3 * f, 1.3}; });
+  const FrequencyWarp stretch(in, out, 20, 3, [](double f) {
+    return FrequencyWarp::Rule{1.3 * f, 1.3};
+  });
   const std::vector<double> found = stretch(values);
   for (Index n = 0; n < out.count; ++n) EXPECT_NEAR(found[n], pulse(out.time(n) / 1.3), 1e-8);
 }

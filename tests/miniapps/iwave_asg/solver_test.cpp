@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "common/parallel/threads.hpp"
-#include "miniapps/iwave_asg/setup/make_wavefield.hpp"
+#include "miniapps/iwave_asg/setup/material.hpp"
 #include "miniapps/iwave_asg/setup/prepare.hpp"
 #include "miniapps/iwave_asg/setup/tiles.hpp"
 #include "miniapps/iwave_asg/verify.hpp"
@@ -42,8 +42,8 @@ class Case {
   [[nodiscard]] const Problem& problem() const { return problem_; }
 
   [[nodiscard]] std::unique_ptr<Solver<Real>> solve(const Variant& variant) const {
-    auto solver = std::make_unique<Solver<Real>>(problem(), make_wavefield(problem(), material_),
-                                                 variant, choose_tiles(problem(), variant));
+    auto solver = std::make_unique<Solver<Real>>(problem(), material_, variant,
+                                                 choose_tiles(problem(), variant));
     while (solver->step() < problem().time.steps) solver->advance(problem().time.steps);
     return solver;
   }
@@ -61,7 +61,7 @@ class Case {
 };
 
 /// Any order, layers, cut and tiles, with subdomains down to the thickness of the halo.
-std::vector<std::string> random_settings(test::Dice& dice, int radius) {
+std::vector<std::string> random_settings(test::Dice& dice, int radius, bool is_flat = false) {
   Index3 parts{1, 1, 1};
   for (int left = Comm::world().size(), factor = 2; left > 1; ++factor) {
     for (; left % factor == 0; left /= factor) parts[dice.between(0, 2)] *= factor;
@@ -69,6 +69,10 @@ std::vector<std::string> random_settings(test::Dice& dice, int radius) {
   Index3 points = dice.triple(5, 30);
   for (int axis = 0; axis < 3; ++axis) points[axis] = std::max(points[axis], radius * parts[axis]);
   points[dice.between(0, 2)] += dice.between(0, 60);
+  if (is_flat) {
+    points = {points[0] * parts[1], 1, points[2]};
+    parts = {parts[0] * parts[1], 1, parts[2]};
+  }
   const Index3 tiles = dice.triple(1, 9);
   return {fmt::format("scheme.order={}", 2 * radius),
           fmt::format("grid.points={}", points),
@@ -93,11 +97,12 @@ void check_all_variants(const std::vector<std::string>& settings) {
   const std::vector<Index> receivers = owned_receivers(shared.problem()).numbers;
   const Index samples = shared.problem().recorded_samples();
   for (const Variant& variant : variants()) {
+    if (!variant.serves(alone.problem().config.equation)) continue;
     SCOPED_TRACE(variant.name);
     const auto found_solver = shared.solve(variant);
     const auto& found = *found_solver;
-    EXPECT_EQ(checksum(shared.problem(), found.wavefield()),
-              checksum(alone.problem(), expected.wavefield()));
+    EXPECT_EQ(checksum(shared.problem(), found.fields()),
+              checksum(alone.problem(), expected.fields()));
     for (std::size_t c = 0; c < all_components.size(); ++c) {
       std::vector<Real> wanted;
       for (const Index r : receivers) {
@@ -114,6 +119,32 @@ TEST(Solver, ResultsDependOnNeitherVariantNorRanksNorThreadsNorTiles) {
   for (int radius = 1; radius <= largest_radius; ++radius) {
     check_all_variants<float>(random_settings(dice, radius));
     check_all_variants<double>(random_settings(dice, radius));
+  }
+}
+
+/// The bits of `kind` ask for elasticity, loss and 2-D. The sea floor slopes, and leaves the water.
+std::vector<std::string> random_equation(test::Dice& dice, int radius, unsigned kind) {
+  const bool is_flat = (kind & 4U) != 0;
+  std::vector<std::string> settings = random_settings(dice, radius, is_flat);
+  if (is_flat) settings.emplace_back("grid.dimensions=2");
+  if ((kind & 2U) != 0) settings.emplace_back("model.q={formula: 30 + 10 * sin(x / 40 + z / 20)}");
+  if ((kind & 1U) == 0) return settings;
+  settings.insert(settings.end(),
+                  {"equation=elastic", fmt::format("boundaries.sponge={}", dice.toss()),
+                   fmt::format("model.shear_velocity={{formula: 'z < {} + x / 9 + y / 13 ? 0 : 900 "
+                               "+ 99 * sin(x / 9)'}}",
+                               20 * dice.between(-1, 3)),
+                   "model.averaging=true", "sources.0.force=[300, 400, 500]",
+                   "sources.1.moment_rate=[1e9, 2e9, 3e9, 4e9, 5e9, 6e9]"});
+  return settings;
+}
+
+TEST(Solver, NorDoThoseOfTheOtherEquations) {
+  test::Dice dice(10 + Comm::world().size());
+  for (unsigned kind = 1; kind < 8; ++kind) {
+    const int radius = 1 + (static_cast<int>(kind) + Comm::world().size()) % largest_radius;
+    check_all_variants<float>(random_equation(dice, radius, kind));
+    check_all_variants<double>(random_equation(dice, 1 + largest_radius - radius, kind));
   }
 }
 
@@ -149,7 +180,7 @@ TEST(Verify, TheEnergyBudgetSeesGrowthAndNaN) {
   const Case<float> small(Comm::world(), {});
   const auto verdicts = [&](const Variant& variant) {
     const auto checks = EnergyBudget(small.problem(), 1)
-                            .check(7, energy(small.problem(), small.solve(variant)->wavefield()));
+                            .check(7, energy(small.problem(), small.solve(variant)->fields()));
     return std::pair(checks[0].passed(), checks[1].passed());
   };
   using Runaway = decltype([](auto& p) { p = 1e9F; });

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from elastic_decks import velocities
 from programs import long_case, relative_error
 
 GATE = 0.015
@@ -27,6 +28,28 @@ def test_every_trace_is_within_the_gate(iwave, reference, case):
         errors = relative_error(found.reshape(velocity.shape), velocity)
         print(f"{case}: velocity within {errors.max():.2%}")
         assert np.all(errors < GATE)
+
+
+@pytest.mark.parametrize(
+    ("case", "gate"),
+    [
+        long_case("elastic_force", GATE),
+        ("elastic_moment", GATE),
+        ("lossy", 0.02),
+        long_case("lamb", 0.05),
+        long_case("sea_floor", 0.05),
+    ],
+)
+def test_elastic_and_lossy_cases(iwave, reference, case, gate):
+    run = iwave(reference / f"seismic/{case}.yaml", threads=2)
+    _, exact = read_csv(reference / f"seismic/{case}.csv")
+    if case in ("lossy", "sea_floor"):
+        errors = relative_error(run.dataset("pressure"), exact)
+    else:
+        errors = relative_error(velocities(run), np.hstack(np.split(exact, 3)))
+    print(f"{case}: within {errors.max():.2%}")
+    assert "warning" not in run.stderr
+    assert np.all(errors < gate)
 
 
 @pytest.mark.long

@@ -2,6 +2,8 @@
 #include "miniapps/iwave_asg/kernels/work.hpp"
 
 #include "miniapps/iwave_asg/kernels/point_update.hpp"
+#include "miniapps/iwave_asg/kernels/system/point.hpp"
+#include "miniapps/iwave_asg/kernels/system/work.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
 #include "tests/counted.hpp"
 #include "tests/support.hpp"
@@ -29,6 +31,34 @@ TEST(Work, DeclaredFlopsAreThoseThatTheKernelDoes) {
             box, [&](const Index3& at) { update_point<radius, half>(w, at[0], at[1], at[2]); });
       });
       EXPECT_EQ(work_of({.first = which, .boxes = {&box, 1}}, r, layers, 4).flops, Counted::flops);
+    }
+  }
+}
+
+TEST(Work, SoAreThoseOfEveryUpdate) {
+  Counted value;
+  Update<Counted> u{.radius = 3,
+                    .targets = {{&value, &value, &value}},
+                    .buoyancy = {&value},
+                    .shear_compliance = {&value},
+                    .shear_loss = {&value},
+                    .modulus = &value,
+                    .modulus_loss = &value};
+  for (int n = 0; n < 3; ++n) {
+    u.terms[n] = {.field = &value, .slots = {0, 1, 0}};
+    u.relaxation.memory[n][0] = u.relaxation.memory[n][1] = &value;
+  }
+  for (int kind = 0; kind < 8; ++kind) {
+    u.relaxation.mechanisms = kind & 2;
+    const Equation equation(
+        {.elastic = kind % 2 == 1, .dimensions = 2 + kind / 4, .antiplane = kind % 2 == 1});
+    for (const UpdateRule& rule : equation.rules) {
+      u.law = rule.law;
+      u.term_count = 3 - static_cast<int>(std::ranges::count(rule.sources, no_field));
+      Counted::flops = 0;
+      update_point(u, {});
+      EXPECT_EQ(flops_per_point(u.law, u.term_count, u.radius, u.relaxation.mechanisms),
+                Counted::flops);
     }
   }
 }

@@ -1,0 +1,96 @@
+#include "miniapps/iwave_asg/setup/vertical_scheme.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace ridgepoint::iwave {
+
+VerticalScheme::VerticalScheme(int stencil_radius, Top kind_of_top)
+    : radius(stencil_radius), top(kind_of_top) {
+  std::vector<Closure> all;
+  for (int length = 0; length <= longest_closure; ++length) all.emplace_back(radius, length);
+  closures = std::make_shared<const std::vector<Closure>>(std::move(all));
+}
+
+Column::Side Column::side_of(Index k, bool on_face) const {
+  const bool is_rock = k >= floor_.first_solid;
+  const Index below_floor = k - floor_.first_solid + 1;
+  const Index point = !is_rock ? -below_floor : on_face ? below_floor : below_floor - 1;
+  return {point, static_cast<double>(point) + (on_face ? 0 : 0.5),
+          is_rock ? floor_.rock : floor_.water, is_rock ? floor_.rise : -floor_.rise, is_rock};
+}
+
+double Column::depth(Index k, bool on_face) const {
+  const double nominal = static_cast<double>(k) + (on_face ? 0.5 : 0);
+  if (!floor_.exists()) return nominal;
+  const Side side = side_of(k, on_face);
+  const double angle = std::numbers::pi * std::min(side.distance / side.length, 1.0);
+  return nominal - floor_.rise * (1 + std::cos(angle)) / 2;
+}
+
+double Column::thickness(Index k, bool on_face) const {
+  if (!floor_.exists()) return 1;
+  const Side side = side_of(k, on_face);
+  if (side.point >= side.length || side.distance == 0) return 1;
+  const Closure& closure = scheme_.closure(side.length);
+  const double rate = std::numbers::pi / side.length;
+  return (on_face ? closure.whole_weight(side.point) : closure.half_weight(side.point)) *
+         (1 + side.growth * rate / 2 * std::sin(rate * side.distance));
+}
+
+double Column::floor_density(double of_water, double of_rock) const {
+  return scheme_.closure(floor_.water).whole_weight(0) * of_water +
+         scheme_.closure(floor_.rock).whole_weight(0) * of_rock;
+}
+
+double Column::surface_weight(Index k, bool on_face) const {
+  if (scheme_.top != Top::solid_surface) return 1;
+  const Closure& closure = scheme_.closure(longest_closure);
+  return on_face ? closure.half_weight(k) : closure.whole_weight(k);
+}
+
+double Column::coupling_without_surface(Index node, Index face) const {
+  if (!floor_.exists()) return -scheme_.closure(0).usual(face, node);
+  const Side side = side_of(node, false);
+  const Index below_floor = face - floor_.first_solid + 1;
+  const Closure& closure = scheme_.closure(side.length);
+  if (side.is_rock) return below_floor < 0 ? 0 : closure(side.point, below_floor);
+  return below_floor > 0 ? 0 : -closure(side.point, -below_floor);
+}
+
+double Column::coupling(Index node, Index face) const {
+  if (node < 0 || face < 0) return 0;
+  const double plain = coupling_without_surface(node, face);
+  if (scheme_.top == Top::absorbing) return plain;
+  if (scheme_.top == Top::fluid_surface)
+    return node == 0 ? 0 : plain + coupling_without_surface(node, -1 - face);
+  const Closure& closure = scheme_.closure(longest_closure);
+  return plain - (closure(face, node) - closure.usual(face, node));
+}
+
+std::vector<double> Column::stencil(Index k, const Index3& staggered) const {
+  const Index radius = scheme_.radius;
+  const bool on_face = staggered[2] == 1;
+  const bool is_scaled = staggered[0] + staggered[1] > 0;
+  const Closure& usual = scheme_.closure(0);
+  std::vector<double> weights;
+  bool is_usual = true;
+  for (Index m = 1 - radius; m <= radius; ++m) {
+    const Index other = on_face ? k + m : k + m - 1;
+    double weight =
+        (on_face ? -coupling(other, k) : coupling(k, other)) / surface_weight(k, on_face);
+    if (is_scaled && weight != 0) weight /= thickness(k, on_face) * thickness(other, !on_face);
+    is_usual = is_usual && weight == usual.usual(0, m);
+    weights.push_back(weight / usual.usual(0, 1));
+  }
+  if (k == 0 && staggered == Index3{} && scheme_.top == Top::solid_surface) {
+    // The laws replace dvz/dz on the surface. For a snapshot of the divergence, it is extrapolated.
+    const std::array<std::array<double, 3>, 3> one_sided{{{0}, {-1, 1}, {-2, 3, -1}}};
+    std::ranges::fill(weights, 0);
+    for (Index n = 0; n < std::min<Index>(radius, 3); ++n)
+      weights[radius + n] = one_sided[std::min<Index>(radius, 3) - 1][n] / usual.usual(0, 1);
+  }
+  return is_usual ? std::vector<double>{} : weights;
+}
+
+}  // namespace ridgepoint::iwave

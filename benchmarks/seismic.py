@@ -65,7 +65,7 @@ def elastic(arguments: argparse.Namespace) -> None:
 
 
 def marmousi(arguments: argparse.Namespace) -> None:
-    """A 2-D shot of 4 s on one core, beside Devito on as many points without layers or receivers."""
+    """A 2-D shot of 4 s, beside Devito on as many points without layers or receivers."""
     options = settings({"grid.dimensions": 2, "grid.points": [500, 1, 174], "time.end": 4})
     record = run_app("iwave_asg", arguments.deck, Layout(), options)
     seconds = []

@@ -16,6 +16,13 @@
 #define RIDGEPOINT_UNROLL(turns) RIDGEPOINT_PRAGMA(GCC unroll turns)
 #endif
 
+/// Before a loop whose copies would only lengthen the code.
+#if defined(__NVCC__)
+#define RIDGEPOINT_ROLLED
+#else
+#define RIDGEPOINT_ROLLED RIDGEPOINT_PRAGMA(GCC unroll 1)
+#endif
+
 namespace ridgepoint {
 
 #if defined(__FMA__) || defined(__AVX512F__) || defined(__ARM_FEATURE_FMA) || \

@@ -114,6 +114,7 @@ class Laws {
                                                               const Value& horizontal) const {
     const Relaxation<Real>& r = u_.relaxation;
     Value remembered = constant(0);
+    RIDGEPOINT_ROLLED
     for (int l = 0; l < r.mechanisms; ++l) {
       moduli = {mul_sub(Value(r.gain[l]), lost.lambda, moduli.lambda),
                 mul_sub(Value(r.gain[l]), lost.twice_mu, moduli.twice_mu)};
@@ -127,6 +128,7 @@ class Laws {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value relaxed(int target, Value stress,
                                                           const Value& lost) const {
     const Relaxation<Real>& r = u_.relaxation;
+    RIDGEPOINT_ROLLED
     for (int l = 0; l < r.mechanisms; ++l) {
       const Value before = load(r.memory[target][l]);
       const Value after = mul_add(Value(r.decay[l]), before, Value(r.gain[l]) * lost);

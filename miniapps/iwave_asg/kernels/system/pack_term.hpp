@@ -43,7 +43,8 @@ class PackTerm {
   RIDGEPOINT_INLINE explicit PackTerm(const Term<Real>& term)
       : term_(term),
         axis_(term.axis),
-        first_(term.axis == 0 ? term.field : term.samples(0) + (1 - radius) * term.stride) {}
+        first_(is(0) ? term.field : term.samples(0) + (1 - radius) * term.stride),
+        newest_(is(0) ? first_ : term.samples(0) + radius * term.stride) {}
 
   /// `rows` are one row on each of one or two planes. Returns the part of them in which this term
   /// is plain, with neither layers nor special stencils.
@@ -116,9 +117,7 @@ class PackTerm {
   }
 
   /// The samples that the call for `at` is the first to read.
-  [[nodiscard]] RIDGEPOINT_INLINE const Real* newest(Index at) const {
-    return first_ + at + (is(0) ? 0 : (2 * radius - 1) * term_.stride);
-  }
+  [[nodiscard]] RIDGEPOINT_INLINE const Real* newest(Index at) const { return newest_ + at; }
 
  private:
   [[nodiscard]] RIDGEPOINT_INLINE bool is(int axis) const {
@@ -128,6 +127,7 @@ class PackTerm {
   const Term<Real>& term_;
   int axis_;
   const Real* first_;  ///< along x the field itself, and otherwise the stencil's first sample
+  const Real* newest_;
 
   // Of the present rows; null where they do not apply.
   std::array<Real*, 2> memory_{};

@@ -1,6 +1,6 @@
 # The flagship's shot with shear waves and attenuation, recorded by a cable of hydrophones and by
-# nodes just under the sea floor. The slowest shear waves are 2.5 times as slow as sound in water, so
-# the wavelet is lower. 202 million points, about 45 GB in all.
+# nodes just under the sea floor. The slowest shear waves are twice as slow as sound in water, so
+# the wavelet is lower. 202 million points; on 192 ranks it needs about 64 GB in all.
 #
 #   mpirun -n 192 iwave_asg inputs/seam_elastic.yaml
 app: iwave_asg

@@ -85,8 +85,8 @@ def test_plasma_messages_are_those_of_a_real_run(pic, tmp_path, ranks, scheme):
 
 
 def test_times_follow_from_work_and_messages(tmp_path):
-    """A point costs 10 ns. An inner rank sends one plane of doubles over 4 faces, and its edges,
-    in one round. A byte costs 0.25 ns to pack, and 0.2 ns on the network."""
+    """A point costs 10 ns. An inner rank sends one plane of doubles over 4 faces, in one round.
+    A byte costs 0.25 ns to pack, and 0.2 ns on the network."""
     run = write_record(tmp_path / "run", {"kernel": 1}, variant="reference", app="stencil_idioms")
     deck = {"kernel": "point7", "precision": "double", "grid": {"points": [50, 120, 120]}}
     options = (
@@ -98,7 +98,7 @@ def test_times_follow_from_work_and_messages(tmp_path):
         write(tmp_path / "d.yaml", deck),
     )
     one, nine = results("forecast", *options)["counts"]
-    work, sent = 50 * 40 * 40 * 1e-8, 8 * 50 * (4 * 40 + 4)
+    work, sent = 50 * 40 * 40 * 1e-8, 8 * 50 * 4 * 40
     assert (one["step_seconds"], one["efficiency"]) == pytest.approx((9 * work, 1))
     assert nine["step_seconds"] == pytest.approx(work + 2e-6 + sent * 4.5e-10)
     _, nine = results("forecast", "--eager-kb=1", *options)["counts"]

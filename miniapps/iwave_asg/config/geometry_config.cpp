@@ -74,6 +74,8 @@ std::array<double, 6> read_moment_rate(const Node& node, const EquationKind& equ
 Source read_mechanism(const Node& node, const EquationKind& equation) {
   Source source{.amplitude = node["amplitude"].number()};
   if (node.has("force")) source.force = node["force"].point();
+  if (source.force == Point{} && !node.has("moment_rate"))
+    throw node["force"].error("is zero, so the source would radiate nothing");
   if (node.has("moment_rate")) source.moment_rate = read_moment_rate(node["moment_rate"], equation);
   if (source.is_antiplane() && !equation.elastic && equation.dimensions == 2)
     throw node["force"].error("in a 2-D fluid, a force along y radiates nothing; make it 0");

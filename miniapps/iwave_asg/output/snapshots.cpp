@@ -49,11 +49,11 @@ void remove_thickness(const VerticalScheme& scheme, Component component, const B
   if (!scheme.sea_floor || staggered[2] == 1 || component == Component::pressure) return;
   for_each_point(box.with(2, 0, 1), [&](const Index3& at) {
     const Floor floor = scheme.floor_at(at[0], at[1], staggered);
-    const Box near =
-        box.clipped(2, floor.first_solid - floor.water, floor.first_solid + floor.rock);
-    for (Index k = near.lo[2]; k < near.hi[2]; ++k)
+    for (Index k = box.lo[2]; k < box.hi[2]; ++k) {
+      if (std::min(k, std::abs(k - floor.first_solid)) > longest_closure) continue;
       values(at[0] - box.lo[0], at[1] - box.lo[1], k - box.lo[2]) /=
           static_cast<Real>(Column(scheme, floor).thickness(k, false));
+    }
   });
 }
 

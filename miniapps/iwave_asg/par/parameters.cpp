@@ -1,5 +1,8 @@
 #include "miniapps/iwave_asg/par/parameters.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 #include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/io/text_lines.hpp"
@@ -47,13 +50,22 @@ void Parameters::read(const std::string& text, const std::string& origin) {
     for (std::size_t n = 1; n + 1 < words.size(); ++n) {
       if (words[n] != "=" || words[n - 1] == "=" || words[n + 1] == "=") continue;
       // To IWAVE, "#order" is just another key, which it never asks for.
-      if (!words[n - 1].starts_with('#')) values_[words[n - 1]] = {words[n + 1], place};
+      if (std::isalpha(static_cast<unsigned char>(words[n - 1].c_str()[0])) == 0) continue;
+      const bool follows_hash =
+          std::any_of(words.begin(), words.begin() + static_cast<Index>(n),
+                      [](const std::string& word) { return word.starts_with('#'); });
+      (follows_hash ? after_hash_ : values_)[words[n - 1]] = {words[n + 1], place};
     }
   }
 }
 
 std::optional<std::string> Parameters::text(const std::string& key) {
   understood_.insert(key);
+  if (after_hash_.contains(key))
+    throw bad_input(
+        "{0}: {1} follows a '#' and so looks like a comment, but IWAVE would obey it; write #{1} "
+        "to leave it out, or remove the '#'",
+        after_hash_.at(key).origin, key);
   if (!values_.contains(key)) return std::nullopt;
   return values_.at(key).text;
 }

@@ -34,6 +34,7 @@ class Parameters {
     std::string origin;
   };
   std::map<std::string, Value> values_;
+  std::map<std::string, Value> after_hash_;  ///< in what looks like a comment
   std::set<std::string> understood_;
 };
 

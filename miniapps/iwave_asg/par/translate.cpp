@@ -78,9 +78,9 @@ void add_boundaries(Parameters& par, int dimensions, Json& deck) {
       const bool absorbs = par.number(key).value_or(0) > 0;
       if (key == "nl1") deck["boundaries"] = {{"free_surface", !absorbs}};
       if (absorbs || key == "nl1" || number > dimensions) continue;
-      throw par.error(key,
-                      "so that face is a free surface; only the top (nl1) can be one, so give it a "
-                      "positive width");
+      throw par.error(key, fmt::format("{} that face a free surface; only the top (nl1) can be "
+                                       "one, so give it a positive width",
+                                       par.text(key) ? "makes" : "which makes"));
     }
   }
 }
@@ -217,6 +217,7 @@ Translation translate_parameters(std::span<const std::string> arguments) {
       throw par.error(key, "is not supported; only forward modelling is");
   }
   for (const char* key : without_effect) par.number(key);
+  // A misspelt key is named before any file is opened.
   for (const char* key :
        {"bulkmod", "buoyancy", "source", "source_p", "data_p",  "data_v0", "data_v1",
         "data_v2", "order",    "dt",     "partask",  "nl1",     "nl2",     "nl3",

@@ -170,8 +170,7 @@ class Estimator {
         resolution_{widest_spacing(config.grid), time.dt},
         duration_(time.time(time.steps)),
         direct_{lowest_velocity(config, bounds), longest_offset},
-        surface_{std::max(bounds.surface_wave, config.accuracy.lowest_velocity.value_or(0)),
-                 longest_offset, config.grid.spacing[2] / resolution_.spacing},
+        surface_{bounds.surface_wave, longest_offset, config.grid.spacing[2] / resolution_.spacing},
         echo_(echo_path(config, bounds, duration_)) {
     for (const Wavelet& wavelet : config.wavelets) spectra_.push_back(wavelet.spectrum(duration_));
   }
@@ -216,7 +215,9 @@ class Estimator {
            accuracy.direct);
     accuracy.direct.distance = std::min(accuracy.direct.distance, direct_.length);
     if (echo_.front().length > 0) follow(echo_, accuracy.echo);
-    if (std::isfinite(surface_.velocity)) follow({surface_}, accuracy.surface_wave);
+    if (std::isfinite(surface_.velocity) &&
+        surface_.velocity >= config_.accuracy.lowest_velocity.value_or(0))
+      follow({surface_}, accuracy.surface_wave);
   }
 
   const Config& config_;
@@ -259,7 +260,7 @@ void require_accuracy(const Config& config, const ModelBounds& bounds, const Tim
       100 * found.phase_error(), round_down_digits(scale * widest_spacing(config.grid), 2),
       config.time.correction ? "" : " and a step shorter in proportion", 100 * goal,
       100 * config.accuracy.tolerance,
-      is_mostly_faster
+      is_mostly_faster || found.surface_wave.error > config.accuracy.tolerance
           ? ". If the slowest part of the model hardly matters, set accuracy.lowest_velocity"
           : "");
 }

@@ -104,6 +104,19 @@ void warn_of_empty_results(Job& job, const Problem& problem) {
     job.warn("'receivers' has formats but no points, so there will be no traces");
 }
 
+void warn_of_thin_water(Job& job, const Problem& problem) {
+  if (!problem.config.models_waves()) return;
+  if (problem.bounds.has_film)
+    job.warn(
+        "some water is too shallow to hold a node below the surface. The grid has its weight but "
+        "not its pressure, so a source in it radiates nothing, and a hydrophone records nothing; "
+        "use a finer spacing in z if any lie there");
+  if (problem.bounds.has_ceiling)
+    job.warn(
+        "a solid lies above a fluid. That boundary has the usual stencils, so waves that run along "
+        "it may be far less accurate than the phase error says; compare with a finer grid");
+}
+
 /// Measured against exact answers, the steps change the speed of a wave along the sea floor by
 /// about 0.4 times the slope times k h. The run cannot know whether such waves matter to its user.
 void warn_of_steps(Job& job, const Problem& problem) {
@@ -179,6 +192,7 @@ void advise(Job& job, const Problem& problem) {
   const Config& config = problem.config;
   warn_of_empty_results(job, problem);
   warn_of_steps(job, problem);
+  warn_of_thin_water(job, problem);
   if (problem.correction) note_filters(job, problem.accuracy, *problem.correction);
   const auto starts_early = [](const Wavelet& wavelet) {
     return wavelet.begin() < 0 &&

@@ -17,7 +17,8 @@ constexpr double tolerated_error = 0.015;
 constexpr double widest_band = 1000;
 constexpr int fitted_frequencies = 40;
 
-/// The unrelaxed modulus is at most the true one at this multiple of the band's top.
+/// The unrelaxed modulus is at most the true one at this multiple of the band's top. That
+/// bounds the fastest wave, and so the time step, before the fit is made.
 constexpr double headroom = 40;
 
 struct Band {
@@ -100,6 +101,7 @@ Fit fit_mechanisms(const Shape& shape, const Band& band, int count, double dt) {
   for (int l = 0; l < count; ++l)
     start[l] = band.lowest / 2 * std::pow(4 * band.highest / band.lowest, l / (count - 1.0));
   Fit best = fit_weights(shape, band, start, dt);
+  // Each rate is tried higher and lower, in steps that shrink from 30 % to 1.5 %.
   for (int round = 0; round < 60; ++round) {
     const double step = 0.3 * std::pow(0.95, round);
     for (int trial = 0; trial < 2 * count; ++trial) {

@@ -9,8 +9,10 @@ namespace ridgepoint::iwave {
 namespace {
 
 // In trials, beds whose shear velocities differ by a factor of 2.5 were stable without a sponge,
-// and some with a factor of 3.8 were not.
+// and some with a factor of 3.8 were not. If the slower bed was nearly a fluid, 2.5 was too much.
 constexpr double guiding_contrast = 2.6;
+constexpr double guiding_contrast_of_mud = 1.8;
+constexpr double mud_from = 3.5;      // vp / vs
 constexpr Index contrast_within = 8;  // nodes
 
 /// Whether a strong guide lies along the face of the model that is across `axis`, at this node.
@@ -19,12 +21,15 @@ bool is_guide(const ModelBlock& block, const Index3& node, int axis) {
   if (!block.is_solid(n)) return false;
   if (axis != 2 && !block.is_solid(offset_along(block.nodes, node, 2, 1)))
     return true;  // a floating plate
-  const double own = block.medium(n).shear_velocity;
+  const Medium own = block.medium(n);
   for (const int along : {(axis + 1) % 3, (axis + 2) % 3}) {
     for (Index step = 1; step <= contrast_within; ++step) {
-      const double other =
-          block.medium(offset_along(block.nodes, node, along, step)).shear_velocity;
-      if (other > 0 && std::max(own / other, other / own) > guiding_contrast) return true;
+      const Medium other = block.medium(offset_along(block.nodes, node, along, step));
+      const auto [slow, fast] = std::ranges::minmax({own, other}, {}, &Medium::shear_velocity);
+      const bool is_mud = slow.velocity > mud_from * slow.shear_velocity;
+      if (slow.shear_velocity > 0 && fast.shear_velocity / slow.shear_velocity >
+                                         (is_mud ? guiding_contrast_of_mud : guiding_contrast))
+        return true;
     }
   }
   return false;
@@ -81,6 +86,8 @@ void include_interfaces(const ModelBlock& block, const Box& own,
       const Index before = offset_along(block.nodes, node, axis, -1);
       if (block.is_solid(before) == is_solid) continue;
       ++bounds.shore_faces[axis];
+      if (axis == 2 && !is_solid) bounds.has_ceiling = true;
+      if (axis == 2 && is_solid && node[2] == 1 && block.grid.free_surface) bounds.has_film = true;
       include_wave(is_solid ? n : before, block.medium(is_solid ? before : n));
       for (Index step = -longest_closure; step < longest_closure && axis == 2 && is_solid; ++step) {
         const Index near = offset_along(block.nodes, node, 2, step);

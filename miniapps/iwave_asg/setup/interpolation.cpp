@@ -42,7 +42,8 @@ bool is_near_boundary(const Grid& grid, const VerticalScheme& scheme, const Poin
   constexpr Index sloping = 4;  // nodes by which the floor may differ under a stencil
   const Index3 node = nearest_node(grid, position);
   const Floor floor = scheme.floor_at(node[0], node[1]);
-  return (scheme.top == Top::solid_surface && node[2] <= sinc_radius) ||
+  const Index uneven_top = scheme.sea_floor ? longest_closure : 0;
+  return (scheme.top == Top::solid_surface && node[2] <= uneven_top + sinc_radius) ||
          (floor.exists() &&
           std::abs(node[2] - floor.first_solid) <= longest_closure + sinc_radius + sloping);
 }
@@ -87,6 +88,23 @@ std::vector<double> weights_in_column(const Column& column, bool on_face, const 
   return weights;
 }
 
+/// Shallow water has few points, but their images in the surface count too: the polynomial is even
+/// for faces, and odd for nodes.
+std::vector<double> weights_in_shallows(const Column& column, bool on_face, Index count,
+                                        double depth) {
+  const Index first = on_face ? 0 : 1;
+  std::vector<double> weights(count);
+  for (Index n = first; n < count; ++n) {
+    const double own = column.depth(n, on_face);
+    weights[n] = on_face ? 1 : depth / own;
+    for (Index m = first; m < count; ++m) {
+      const double other = column.depth(m, on_face);
+      if (m != n) weights[n] *= (depth * depth - other * other) / (own * own - other * other);
+    }
+  }
+  return weights;
+}
+
 }  // namespace
 
 Box stencil_box(const Grid& grid, const VerticalScheme& scheme, const Point& position,
@@ -109,6 +127,7 @@ PointStencil point_stencil(const Grid& grid, const VerticalScheme& scheme, const
   const bool in_rock = is_in_rock(grid, scheme, position, on_floor);
   for_each_point(box.with(2, 0, 1), [&](Index3 at) {
     const Floor floor = scheme.floor_at(at[0], at[1], staggered);
+    const bool in_shallows = floor.is_shallow() && !in_rock && box.lo[2] == 0;
     Box points = box;
     double depth = grid.fractional_index(2, position[2]);
     if (floor.exists() &&
@@ -116,16 +135,18 @@ PointStencil point_stencil(const Grid& grid, const VerticalScheme& scheme, const
       const Box side = in_rock ? box.clipped(2, floor.first_solid - staggered[2], box.hi[2])
                                : box.clipped(2, 0, floor.first_solid - (is_shear ? 1 : 0));
       // Where a sloping floor passes the position's depth, the stencil follows the floor.
-      if (side.extent(2) >= 4) {
+      if (side.extent(2) >= 4 || in_shallows) {
         points = side;
         depth = in_rock ? std::max(depth, floor.depth()) : std::min(depth, floor.depth());
       }
     }
+    const Column column(scheme, floor);
     const std::vector<double> weights =
-        weights_in_column(Column(scheme, floor), on_face, points, depth);
+        in_shallows ? weights_in_shallows(column, on_face, points.extent(2), depth)
+                    : weights_in_column(column, on_face, points, depth);
     const double across =
         stencil.weights[0][at[0] - box.lo[0]] * stencil.weights[1][at[1] - box.lo[1]];
-    const bool top_is_zero = scheme.top == Top::fluid_surface && !on_face;
+    const bool top_is_zero = column.top() == Top::fluid_surface && !on_face;
     for (at[2] = std::max<Index>(points.lo[2], top_is_zero ? 1 : 0); at[2] < points.hi[2]; ++at[2])
       stencil.uneven[box.offset(at)] = across * weights[at[2] - points.lo[2]];
     at[2] = floor.first_solid - 1;

@@ -79,6 +79,9 @@ bool ghost_zones_fit(const Config& config, const Decomposition& decomposition) {
   if (!config.equation.has_ladder() || decomposition.ranks() == 1 ||
       decomposition.axis_thinner_than(2 * radius))
     return false;
+  // Only the pressure's sources are repeated in a ghost zone.
+  if (std::ranges::any_of(config.sources, [](const Source& s) { return s.force.has_value(); }))
+    return false;
   if (decomposition.smallest()[2] < 4 * radius + 4) return false;  // for the sweep's two halves
   if (decomposition.parts[0] > 1 && decomposition.unit[0] % lanes_of(config) != 0) return false;
   const Box model = config.grid.model_box();

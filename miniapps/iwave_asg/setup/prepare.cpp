@@ -181,10 +181,7 @@ VerticalScheme make_vertical_scheme(const Problem& problem, const ModelBlock& bl
   const Index3& parts = problem.decomposition.parts;
   const Comm stack =
       problem.comm.split(problem.comm.rank() % static_cast<int>(parts[0] * parts[1]));
-  scheme.sea_floor = std::make_shared<const SeaFloor>(stack, block,
-                                                      !has_surface ? 0
-                                                      : is_solid   ? longest_closure
-                                                                   : 1);
+  scheme.sea_floor = std::make_shared<const SeaFloor>(stack, block);
   return scheme;
 }
 

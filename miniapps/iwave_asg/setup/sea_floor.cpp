@@ -4,9 +4,8 @@
 
 namespace ridgepoint::iwave {
 
-SeaFloor::SeaFloor(const Comm& stack, const ModelBlock& block, Index reserved)
+SeaFloor::SeaFloor(const Comm& stack, const ModelBlock& block)
     : grid_(block.grid), columns_(block.nodes.with(2, 0, 1)), floors_(columns_.size()) {
-  constexpr Index thinnest = 3;
   const Box& nodes = block.nodes;
   const Index top = grid_.model_box().lo[2];
   const Index bottom = grid_.padded_points()[2];
@@ -20,6 +19,7 @@ SeaFloor::SeaFloor(const Comm& stack, const ModelBlock& block, Index reserved)
     stack.reduce_in_place(std::span(values), MPI_MIN);
     return values;
   };
+  // First the floor itself, and then how far the water and the rock reach from it.
   const std::vector first_solid = least(bottom, [&](Index /*column*/, Index k, Index n) {
     return n >= count && block.is_solid(n) && !block.is_solid(n - count) ? k : bottom;
   });
@@ -34,14 +34,19 @@ SeaFloor::SeaFloor(const Comm& stack, const ModelBlock& block, Index reserved)
     return k > first_solid[column] && !block.is_solid(n) ? k : bottom;
   });
   for (Index n = 0; n < count; ++n) {
+    if (first_solid[n] == bottom) continue;
+    // A free surface keeps its own node, and that of a solid its whole Closure.
+    const bool is_open = grid_.free_surface && thickness_of_water[n] == bottom;
+    const Index of_surface = is_open ? 1 : longest_closure;
     const Index water =
-        std::min({thickness_of_water[n], first_solid[n] - reserved, Index{longest_closure}});
+        std::min({thickness_of_water[n], first_solid[n] - (grid_.free_surface ? of_surface : 0),
+                  Index{longest_closure}});
     const Index rock = std::min(end_of_rock[n] - first_solid[n], Index{longest_closure});
-    if (std::min(water, rock) < thinnest) continue;
+    if (rock < shortest_closure || (water < shortest_closure && !is_open)) continue;
     // Thin rock would be squeezed so much that the time step had to be shorter.
     const double most = 0.5 * static_cast<double>(rock) / longest_closure;
     floors_[n] = {first_solid[n], std::clamp(rise[n], -most, most), static_cast<int>(water),
-                  static_cast<int>(rock)};
+                  static_cast<int>(rock), is_open};
   }
 }
 

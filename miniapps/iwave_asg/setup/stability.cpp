@@ -178,7 +178,7 @@ void ModelBounds::merge(const Comm& comm) {
   for (double* most : {&stiffest, &most_rigid, &fastest, &fastest_at_floor, &largest_loss})
     *most = comm.max(*most);
   for (double* least : {&lightest, &surface_wave}) *least = comm.min(*least);
-  has_solid_top = comm.any(has_solid_top);
+  for (bool* flag : {&has_solid_top, &has_ceiling, &has_film}) *flag = comm.any(*flag);
   for (bool& guide : has_guide) guide = comm.any(guide);
   comm.reduce_in_place(std::span<Index>(shore_faces), MPI_SUM);
   comm.reduce_in_place(coordinates(std::span<Point>(eigenvalues)), MPI_MAX);

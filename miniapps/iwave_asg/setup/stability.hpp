@@ -25,6 +25,8 @@ struct ModelBounds {
   Range shear_velocity;            ///< of the solids
   double surface_wave = INFINITY;  ///< m/s: the slowest Rayleigh or Scholte wave
   bool has_solid_top = false;
+  bool has_ceiling = false;  ///< a solid above a fluid
+  bool has_film = false;     ///< water that holds only the node on the free surface
   std::array<bool, 3>
       has_guide{};  ///< whether a strong waveguide runs into the layers across an axis
   std::array<Index, 3> shore_faces{};  ///< between a fluid and a solid node, across each axis

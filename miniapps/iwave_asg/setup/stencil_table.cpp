@@ -17,7 +17,7 @@ class Catalogue {
 
   /// Where the stencil's weights begin; or `usual`.
   int find(Floor floor, Index k) {
-    if (std::abs(k - floor.first_solid) > scheme_.reach()) floor = {};
+    if (std::abs(k - floor.first_solid) > scheme_.reach()) floor = {.is_open = floor.is_open};
     if (!floor.exists() && (scheme_.top == Top::absorbing || k > scheme_.reach())) return usual;
     // Only the scaled fields' stencils depend on the stretch. In coarse steps, it makes long runs.
     const double steps_a_cell = 16;

@@ -24,14 +24,22 @@ double Column::depth(Index k, bool on_face) const {
   const double nominal = static_cast<double>(k) + (on_face ? 0.5 : 0);
   if (!floor_.exists()) return nominal;
   const Side side = side_of(k, on_face);
+  if (floor_.is_shallow() && !side.is_rock) return nominal * shallow_stretch();
   const double angle = std::numbers::pi * std::min(side.distance / side.length, 1.0);
   return nominal - floor_.rise * (1 + std::cos(angle)) / 2;
 }
 
 double Column::thickness(Index k, bool on_face) const {
+  if (!scheme_.sea_floor) return 1;
+  return thickness_at_floor(k, on_face) * thickness_at_surface(k, on_face);
+}
+
+double Column::thickness_at_floor(Index k, bool on_face) const {
   if (!floor_.exists()) return 1;
   const Side side = side_of(k, on_face);
-  if (side.point >= side.length || side.distance == 0) return 1;
+  if (side.distance == 0 || (k == 0 && !on_face)) return 1;
+  if (floor_.is_shallow() && !side.is_rock) return shallow_stretch();
+  if (side.point >= side.length) return 1;
   const Closure& closure = scheme_.closure(side.length);
   const double rate = std::numbers::pi / side.length;
   return (on_face ? closure.whole_weight(side.point) : closure.half_weight(side.point)) *
@@ -39,12 +47,19 @@ double Column::thickness(Index k, bool on_face) const {
 }
 
 double Column::floor_density(double of_water, double of_rock) const {
-  return scheme_.closure(floor_.water).whole_weight(0) * of_water +
-         scheme_.closure(floor_.rock).whole_weight(0) * of_rock;
+  const double water =
+      floor_.is_shallow() ? shallow_stretch() / 2 : scheme_.closure(floor_.water).whole_weight(0);
+  return water * of_water + scheme_.closure(floor_.rock).whole_weight(0) * of_rock;
 }
 
 double Column::surface_weight(Index k, bool on_face) const {
-  if (scheme_.top != Top::solid_surface) return 1;
+  return scheme_.sea_floor ? 1 : thickness_at_surface(k, on_face);
+}
+
+// The surface node of water holds no pressure. It is as thick as that of the land beside it, for a
+// jump there would shorten the time step.
+double Column::thickness_at_surface(Index k, bool on_face) const {
+  if ((k == 0 && !on_face ? scheme_.top : top()) != Top::solid_surface) return 1;
   const Closure& closure = scheme_.closure(longest_closure);
   return on_face ? closure.half_weight(k) : closure.whole_weight(k);
 }
@@ -59,11 +74,12 @@ double Column::coupling_without_surface(Index node, Index face) const {
 }
 
 double Column::coupling(Index node, Index face) const {
-  if (node < 0 || face < 0) return 0;
+  if (node < 0 || face < 0 || (node == 0 && top() == Top::fluid_surface)) return 0;
+  if (floor_.is_shallow() && node < floor_.first_solid)
+    return (face == node ? 1 : 0) - (face == node - 1 ? 1 : 0);
   const double plain = coupling_without_surface(node, face);
-  if (scheme_.top == Top::absorbing) return plain;
-  if (scheme_.top == Top::fluid_surface)
-    return node == 0 ? 0 : plain + coupling_without_surface(node, -1 - face);
+  if (top() == Top::absorbing) return plain;
+  if (top() == Top::fluid_surface) return plain + coupling_without_surface(node, -1 - face);
   const Closure& closure = scheme_.closure(longest_closure);
   return plain - (closure(face, node) - closure.usual(face, node));
 }
@@ -83,12 +99,13 @@ std::vector<double> Column::stencil(Index k, const Index3& staggered) const {
     is_usual = is_usual && weight == usual.usual(0, m);
     weights.push_back(weight / usual.usual(0, 1));
   }
-  if (k == 0 && staggered == Index3{} && scheme_.top == Top::solid_surface) {
+  if (k == 0 && staggered == Index3{} && top() == Top::solid_surface) {
     // The laws replace dvz/dz on the surface. For a snapshot of the divergence, it is extrapolated.
     const std::array<std::array<double, 3>, 3> one_sided{{{0}, {-1, 1}, {-2, 3, -1}}};
     std::ranges::fill(weights, 0);
     for (Index n = 0; n < std::min<Index>(radius, 3); ++n)
-      weights[radius + n] = one_sided[std::min<Index>(radius, 3) - 1][n] / usual.usual(0, 1);
+      weights[radius + n] =
+          thickness(0, false) * one_sided[std::min<Index>(radius, 3) - 1][n] / usual.usual(0, 1);
   }
   return is_usual ? std::vector<double>{} : weights;
 }

@@ -8,11 +8,13 @@
 // - Water slides along a sea floor, so no stencil may cross that. Each side has a Closure, whose
 //   whole points are the faces, and they share the face on the floor. To put that face at the
 //   floor's true depth, the nearest cells on both sides are smoothly stretched.
+// - Water that is too shallow for a Closure is stretched evenly, and has two-point differences.
 //
 // The cells at a sea floor then differ in *thickness*, from column to column too. To keep the usual
 // stencils in x and y, the arrays hold vx, vy and the vertical shear stresses times that thickness,
 // and the material is scaled to match. This is exact for a level floor, and ignores a floor's
-// slope.
+// slope. At a coast, the kind of surface differs from column to column too, and so its weights
+// count as thickness.
 #pragma once
 
 #include <memory>
@@ -49,14 +51,16 @@ class Column {
  public:
   Column(const VerticalScheme& scheme, const Floor& floor) : scheme_(scheme), floor_(floor) {}
 
+  [[nodiscard]] Top top() const { return floor_.is_open ? Top::fluid_surface : scheme_.top; }
+
   /// Where a node or a face lies, as a fractional index.
   [[nodiscard]] double depth(Index k, bool on_face) const;
 
-  /// In cells, as the sea floor makes it. The face on the floor has 1 here, and floor_density().
+  /// In cells, in a model with a sea floor. The face on the floor has 1 here, and floor_density().
   [[nodiscard]] double thickness(Index k, bool on_face) const;
   [[nodiscard]] double floor_density(double of_water, double of_rock) const;
 
-  /// A further factor of the thickness near a free surface, by which the arrays are not scaled.
+  /// The thickness near a free surface in a model with no sea floor, whose arrays are not scaled.
   [[nodiscard]] double surface_weight(Index k, bool on_face) const;
 
   /// The weights of samples 1 - R to R, over c_1, for the derivative that updates a field of this
@@ -72,6 +76,9 @@ class Column {
     bool is_rock;
   };
   [[nodiscard]] Side side_of(Index k, bool on_face) const;
+  [[nodiscard]] double shallow_stretch() const { return floor_.depth() / (floor_.water + 0.5); }
+  [[nodiscard]] double thickness_at_floor(Index k, bool on_face) const;
+  [[nodiscard]] double thickness_at_surface(Index k, bool on_face) const;
 
   /// The weight of a face in a node's derivative, times the node's thickness. With the other sign,
   /// it is that of the node in the face's derivative.

@@ -33,6 +33,14 @@ struct StressChange {
   Point lost{};
 };
 
+/// What a source adds to an update. For the normal stresses, it says only whether it adds any.
+double strength_in(const UpdateRule& rule, const Source& source) {
+  if (rule.law == Law::momentum) return source.force ? (*source.force)[rule.target] : 0;
+  if (rule.law == Law::shear_stress)
+    return source.moment_rate ? -(*source.moment_rate)[rule.target - stress_field(0, 0)] : 0;
+  return source.injects_volume() || source.moment_rate ? 1 : 0;
+}
+
 template <class Real>
 class TapMaker {
  public:
@@ -44,11 +52,7 @@ class TapMaker {
   void add(Index number, const UpdateRule& rule, const Index3& staggered, const Update<Real>& u) {
     const Source& source = problem_.config.sources[number];
     const std::array<double, 6> moment = source.moment_rate.value_or(std::array<double, 6>{});
-    const double strength = rule.law == Law::momentum ? source.force.value_or(Point{})[rule.target]
-                            : rule.law == Law::shear_stress
-                                ? -moment[rule.target - stress_field(0, 0)]
-                            : source.force && !source.moment_rate ? 0
-                                                                  : 1;
+    const double strength = strength_in(rule, source);
     const Box subdomain = problem_.subdomain();
     if (strength == 0 || !subdomain.grown(stencil_reach)
                               .contains(nearest_node(problem_.config.grid, source.position)))

@@ -231,7 +231,7 @@ def test_a_coarse_grid_is_refused_with_a_spacing_that_does(iwave, refused):
                 "sources": [shot([100, 0, 110], 10)],
                 "receivers": {},
             },
-            "no 2-D mode",
+            "grid.dimensions: 2",
         ),
         ({"boundaries": {"pml_points": 2}}, "reflect up to about 50 %"),
         (

@@ -83,6 +83,25 @@ def test_sources_at_the_sea_floor(iwave, mechanism, depth):
     assert np.max(errors) < 0.02
 
 
+@pytest.mark.parametrize("floor", ["14", "24", "33", "x < 1400 ? 24 : -50"])
+def test_shallow_water_agrees_with_a_grid_that_resolves_it(iwave, floor):
+    """The last has a coast, from which no echo returns in time."""
+    model = beds([f"({floor})"], WATER, ROCK)
+    deck = elastic_deck(
+        [151, 1, 31],
+        model,
+        time={"end": 0.7},
+        sources=[shot([53, 0, 7], 6, delay=0.25)],
+        receivers={"sample_interval": 0.004, "positions": [[450, 0, 9], [383, 0, 64]]},
+    )
+    fine = iwave(deck | {"grid": deck["grid"] | {"points": [601, 1, 121], "spacing": [2.5] * 3}})
+    coarse = iwave(deck)
+    for read in (velocities, lambda run: run.dataset("pressure")):
+        errors = relative_error(read(coarse), read(fine))
+        print(f"within {errors.round(4)}")
+        assert errors.max() < 0.05
+
+
 def line_source(time, distance, speed_of):
     """w H0(k r) / 4 times the wavelet, which is the pressure for a density of 1."""
     step = time[1]
@@ -173,6 +192,10 @@ def test_reciprocity(iwave, points, floor):
 
 GUIDES = {
     "sea_floor": ([50, 1, 36], beds([105], WATER, ROCK)),
+    "film": ([50, 1, 36], beds([7], WATER, (4500, 2600, 2600))),
+    "shallows": ([50, 1, 36], beds([25], WATER, (4500, 2600, 2600))),
+    "coast": ([50, 1, 36], beds(["x / 8 - 10"], WATER, ROCK)),
+    "mud": ([50, 1, 36], beds([60], (2000, 400, 1800), (2400, 1000, 2200))),
     "soft_bed": ([50, 1, 36], beds([60], (1200, 400, 1800), (4000, 2300, 2500))),
     "ice": ([50, 1, 36], beds([80, 200], (3800, 1900, 900), WATER, ROCK)),
     "rough_floor": ([50, 1, 36], beds(["150 + 60 * sin(x / 37) + 30 * sin(x / 11)"], WATER, ROCK)),

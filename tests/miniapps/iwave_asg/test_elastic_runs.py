@@ -25,6 +25,18 @@ def test_ranks_threads_and_restarts_change_no_bit(iwave, flat):
     assert outcome(iwave(deck, "--restart", out=stopped.folder, ranks=3)) == expected
 
 
+def test_an_acoustic_force_on_a_cut_changes_no_bit(iwave):
+    deck = {
+        "grid": {"points": [41, 41, 41], "spacing": [10, 10, 10]},
+        "model": {"velocity": 2000, "density": 1000},
+        "time": {"steps": 40},
+        "sources": [shot([200, 200, 200], 12, delay=0.04) | {"force": [1, 2, 3]}],
+        "receivers": {"positions": [[150, 150, 150], [260, 250, 240]]},
+        "snapshots": {"interval": 0.05},
+    }
+    assert outcome(iwave(deck, ranks=2)) == outcome(iwave(deck))
+
+
 def test_separate_memory_changes_no_bit(iwave, separate):
     expected = outcome(iwave(marine_deck()))
     separate()

@@ -8,7 +8,7 @@ from seismic_files import geometry_header, write_rsf, write_su
 PARAMETERS = """ =========== A shot in the style of IWAVE's own files ===========
     bulkmod = bm.rsf     buoyancy=by.rsf
       order = 4          spatial half-order
-   #order=7
+   #order=7            # cells = many, and 2 = two
         cfl = 0.75  cmin=1.0 cmax=4.5 dmin=0.8 dmax=3.0 sampord=1 printact=0 deriv=0 adjoint=0
         nr1=250 nl2=250 nr2=250 nl3=250 nr3=250 pmlampl=1.0
    source_p = "the source.su"
@@ -101,7 +101,7 @@ def test_the_printed_deck_is_the_same_run(tmp_path, iwave):
         ("movie_p=movie.rsf", "movie_p=movie.rsf is not supported"),
         ("deriv=1", "deriv=1 is not supported"),
         ("order=7", "from 1 to 6"),
-        ("nr2=0", "nr2=0 so that face is a free surface"),
+        ("nr2=0", "nr2=0 makes that face a free surface"),
         ("cfl=fast", "is not a number"),
         ("data_v0=p.su", "another key writes too"),
         ("data_v1=none.su", "none.su"),
@@ -118,3 +118,15 @@ def test_what_is_not_supported_is_refused_by_name(tmp_path, argument, message):
     assert len(result.errors) == 1
     assert message in result.errors[0]
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_key_in_what_looks_like_a_comment_overwrites_nothing(tmp_path):
+    write_case(tmp_path, [[1100, 20, 45]])
+    field = (tmp_path / "p.su").read_bytes()
+    (tmp_path / "field.su").write_bytes(field)
+    with next(tmp_path.glob("*.par")).open("a") as file:
+        file.write("# data_p = field.su\n")
+    result = run(tmp_path)
+    assert result.status == 2
+    assert "write #data_p to leave it out" in result.errors[0]
+    assert (tmp_path / "field.su").read_bytes() == field

@@ -138,7 +138,8 @@ class UpdatePass {
   PackTerm<radius, axes_of_term(2, Kind::terms, axes), Real> third_;
 };
 
-/// Double precision is mostly for checks, and does without, which halves the time to compile them.
+/// Only single precision has these loops. That halves the time to compile them, and double
+/// precision is mostly for checks.
 template <int radius, class Kind, class Real>
 PlainLoop<Real> plain_loop_of(const Update<Real>& u) {
   unsigned axes = 0;

@@ -45,7 +45,8 @@ class Elastic(Timed):
 
         in_place = {"grid": grid, "space_order": order, "time_order": 1, "save": dv.Buffer(1)}
         self.v = v = [dv.TimeFunction(name=f"v{d.name}", staggered=d, **in_place) for d in axes]
-        self.s = s = {}
+        s: dict[tuple[int, int], dv.TimeFunction] = {}
+        self.s = s
         for a, b in PAIRS:
             place = dv.NODE if a == b else (axes[a], axes[b])
             s[a, b] = s[b, a] = dv.TimeFunction(name=f"s{a}{b}", staggered=place, **in_place)

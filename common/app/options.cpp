@@ -53,8 +53,7 @@ void declare_dry_run(CLI::App& cli, Options& options) {
 void declare_options(CLI::App& cli, Options& options) {
   using Action = Options::Action;
   const auto action = [&](const char* flag, Action chosen, const char* help) {
-    return cli.add_flag_callback(
-        flag, [&options, chosen] { options.action = chosen; }, help);
+    return cli.add_flag_callback(flag, [&options, chosen] { options.action = chosen; }, help);
   };
   cli.option_defaults()->take_last();
   cli.add_option("DECK", options.deck,

@@ -101,6 +101,7 @@ ModelBlock Model::load(const Box& nodes) const {
 
 // It takes the velocities at the nodes, as Q is taken, and not their means over the cells.
 void Model::refuse_gain(const ModelBlock& block) const {
+  if (!q_ || !shear_q_) return;
   const std::vector<double> p = fields_[0].load(block.nodes);
   const std::vector<double> s = fields_[2].load(block.nodes);
   const auto least = [&](Index n) {
@@ -136,7 +137,7 @@ void Model::add_losses(ModelBlock& block) const {
   block.loss = q_ ? inverses(*q_) : std::vector<float>(block.nodes.size());
   if (fields_.size() < 3) return;
   block.shear_loss = shear_q_ ? inverses(*shear_q_) : block.loss;
-  if (q_ && shear_q_) refuse_gain(block);
+  refuse_gain(block);
   for (Index n = 0; n < std::ssize(block.loss); ++n) {
     block.loss[n] =
         std::max(block.loss[n], static_cast<float>(loss_by_shear(

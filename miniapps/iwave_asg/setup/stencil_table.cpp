@@ -6,7 +6,7 @@
 namespace ridgepoint::iwave {
 namespace {
 
-constexpr int usual = -1;
+constexpr int not_special = -1;
 
 /// Keeps each stencil once.
 template <class Real>
@@ -15,16 +15,17 @@ class Catalogue {
   Catalogue(const VerticalScheme& scheme, const Index3& staggered)
       : scheme_(scheme), staggered_(staggered) {}
 
-  /// Where the stencil's weights begin; or `usual`.
+  /// Where the stencil's weights begin; or `not_special`.
   int find(Floor floor, Index k) {
     if (std::abs(k - floor.first_solid) > scheme_.reach()) floor = {.is_open = floor.is_open};
-    if (!floor.exists() && (scheme_.top == Top::absorbing || k > scheme_.reach())) return usual;
+    if (!floor.exists() && (scheme_.top == Top::absorbing || k > scheme_.reach()))
+      return not_special;
     // Only the scaled fields' stencils depend on the stretch. In coarse steps, it makes long runs.
     const double steps_a_cell = 16;
     floor.rise = staggered_[0] + staggered_[1] > 0
                      ? std::round(steps_a_cell * floor.rise) / steps_a_cell
                      : 0;
-    const auto [place, is_new] = by_place_.try_emplace({floor, k}, usual);
+    const auto [place, is_new] = by_place_.try_emplace({floor, k}, not_special);
     if (is_new) place->second = add(Column(scheme_, floor).stencil(k, staggered_));
     return place->second;
   }
@@ -33,7 +34,7 @@ class Catalogue {
 
  private:
   int add(const std::vector<double>& stencil) {
-    if (stencil.empty()) return usual;
+    if (stencil.empty()) return not_special;
     const auto [entry, is_new] =
         by_weights_.try_emplace(stencil, static_cast<int>(weights_.size()));
     for (std::size_t n = 0; is_new && n < stencil.size(); ++n)
@@ -65,12 +66,12 @@ StencilTable<Real> make_stencil_table(const VerticalScheme& scheme, const Box& s
   for_each_point(subdomain.with(0, 0, 1), [&](const Index3& row) {
     first_run.push_back(static_cast<int>(runs.size()));
     const Floor* const floor = &floors[(row[1] - subdomain.lo[1]) * length];
-    int previous = usual;
+    int previous = not_special;
     for (int i = 0; i < length; ++i) {
       const int stencil =
           i > 0 && floor[i] == floor[i - 1] ? previous : catalogue.find(floor[i], row[2]);
-      if (stencil != usual && stencil != previous) runs.push_back({i, i, stencil});
-      if (stencil != usual) ++runs.back().end;
+      if (stencil != not_special && stencil != previous) runs.push_back({i, i, stencil});
+      if (stencil != not_special) ++runs.back().end;
       previous = stencil;
     }
   });

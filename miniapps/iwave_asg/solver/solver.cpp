@@ -98,9 +98,8 @@ void Solver<Real>::run_stages(Index first, Index count) {
   if (own_stage_ == nullptr) return schedule_->run(first, count);
   for (Index stage = first; stage < first + count; ++stage) {
     own_stage_({half_after(Half::velocity, stage), problem_, fields_.wavefield,
-                schedule_->halos(stage), [&](const Box& box) {
-                  schedule_->sweep(stage, {&box, 1});
-                }});
+                schedule_->halos(stage),
+                [&](const Box& box) { schedule_->sweep(stage, {&box, 1}); }});
   }
 }
 

@@ -121,9 +121,8 @@ TEST(FrequencyWarp, StretchesAndShiftsAPulse) {
   const Sampling out{-9.1, 0.07, 260};
   std::vector<double> values(in.count);
   for (Index n = 0; n < in.count; ++n) values[n] = pulse(in.time(n));
-  const FrequencyWarp stretch(in, out, 20, 3, [](double f) {
-    return FrequencyWarp::Rule{1.3 * f, 1.3};
-  });
+  const FrequencyWarp stretch(in, out, 20, 3,
+                              [](double f) { return FrequencyWarp::Rule{1.3 * f, 1.3}; });
   const std::vector<double> found = stretch(values);
   for (Index n = 0; n < out.count; ++n) EXPECT_NEAR(found[n], pulse(out.time(n) / 1.3), 1e-8);
 }

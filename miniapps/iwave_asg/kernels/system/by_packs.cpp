@@ -156,8 +156,7 @@ PlainLoop<Real> plain_loop_of(const Update<Real>& u) {
   };
   [&]<unsigned... candidates>(std::integer_sequence<unsigned, candidates...>) {
     (offer.template operator()<candidates>(), ...);
-  }
-  (std::make_integer_sequence<unsigned, 8>());
+  }(std::make_integer_sequence<unsigned, 8>());
   return loop;
 }
 

@@ -7,9 +7,8 @@ template <class Real>
 void sweep_by_points(const System<Real>& system, const Sweep& sweep) {
   for (const Update<Real>& update : system.updates(sweep.first)) {
     parallel_points(
-        "reference", sweep.boxes[0], KOKKOS_LAMBDA(Index i, Index j, Index k) {
-          update_point(update, {i, j, k});
-        });
+        "reference", sweep.boxes[0],
+        KOKKOS_LAMBDA(Index i, Index j, Index k) { update_point(update, {i, j, k}); });
   }
   sweep.finished(0, sweep.boxes[0]);
 }

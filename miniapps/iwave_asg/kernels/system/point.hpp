@@ -60,8 +60,8 @@ template <class Real>
 #ifndef RIDGEPOINT_GPU
 [[gnu::noinline]]
 #endif
-KOKKOS_INLINE_FUNCTION void
-finish_point(const Update<Real>& u, const Index3& at, const std::array<Real, 3>& plain) {
+KOKKOS_INLINE_FUNCTION void finish_point(const Update<Real>& u, const Index3& at,
+                                         const std::array<Real, 3>& plain) {
   specialise_law(u, FinishPoint<Real>{u, at, plain});
 }
 

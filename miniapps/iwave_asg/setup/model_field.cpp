@@ -32,7 +32,9 @@ std::vector<double> evaluate(const deck::Formula& formula, const Grid& grid, con
   return values;
 }
 
-double Rock::* member_of_rock(Property property) {
+using RockMember = double Rock::*;
+
+RockMember member_of_rock(Property property) {
   switch (property) {
     case Property::velocity:
       return &Rock::velocity;
@@ -47,7 +49,7 @@ double Rock::* member_of_rock(Property property) {
   }
 }
 
-std::vector<double> generate(double Rock::* property, const Grid& grid, std::uint64_t seed,
+std::vector<double> generate(RockMember property, const Grid& grid, std::uint64_t seed,
                              const Box& nodes) {
   std::vector<double> values = huge_vector<double>(nodes.size());
   if (nodes.empty()) return values;

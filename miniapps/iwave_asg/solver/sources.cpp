@@ -28,10 +28,10 @@ double source_rate(const Problem& problem, const Source& source, Half half, Inde
 }
 
 template <class Real>
-Sources<Real>::Sources(const Problem& problem, const Fields<Real>& fields, Half half,
+Sources<Real>::Sources(const Problem& problem, const Fields<Real>& fields, Half of_half,
                        Index most_steps_a_sweep, bool on_device)
-    : problem_(problem), half_(half) {
-  std::vector<SourceTap<Real>> taps = source_taps(problem, fields, half);
+    : problem_(problem), half_(of_half) {
+  std::vector<SourceTap<Real>> taps = source_taps(problem, fields, of_half);
   for (SourceTap<Real>& tap : taps) {
     if (sources_.empty() || sources_.back() != tap.source) sources_.push_back(tap.source);
     tap.source = std::ssize(sources_) - 1;

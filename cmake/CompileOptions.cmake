@@ -4,6 +4,9 @@ separate_arguments(ridgepoint_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
 # Kernels say where they want a fused multiply-add. Left to the compiler, that would differ between
 # a loop's body and its remainder, and results would depend on the decomposition.
 list(APPEND ridgepoint_flags -ffp-contract=off -fno-math-errno)
+# The FMM and common/ also go into a shared library. No program replaces our functions at run time,
+# so they are still inlined.
+list(APPEND ridgepoint_flags -fPIC -fno-semantic-interposition)
 if(NOT OPENMP IN_LIST Kokkos_DEVICES)
   list(APPEND ridgepoint_flags -fopenmp-simd) # `#pragma omp simd` needs no threads
 endif()

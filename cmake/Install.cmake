@@ -1,6 +1,6 @@
 # What is installed beside the programs, and the package of it all. Nothing in it knows its prefix.
 
-install(DIRECTORY inputs jobscripts docs DESTINATION ${ridgepoint_data} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY inputs jobscripts docs examples DESTINATION ${ridgepoint_data} PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE CITATION.cff CONTRIBUTING.md DESTINATION ${ridgepoint_data})
 
 # The launcher of the MPI that the programs are linked to, a word to a line, up to the number of

@@ -9,6 +9,7 @@ namespace {
 // Freeing is collective, and a rank that is unwinding may be alone.
 void release(MPI_Comm* handle) {
   const std::unique_ptr<MPI_Comm> owner(handle);
+  if (*handle == MPI_COMM_NULL) return;
   int finalized = 0;
   MPI_Finalized(&finalized);
   const bool built_in = *handle == MPI_COMM_WORLD || *handle == MPI_COMM_SELF;
@@ -18,19 +19,26 @@ void release(MPI_Comm* handle) {
 }  // namespace
 
 Comm::Comm(MPI_Comm handle) : handle_(new MPI_Comm(handle), release) {
+  if (is_alone()) return;
   MPI_Comm_rank(handle, &rank_);
   MPI_Comm_size(handle, &size_);
 }
 
+Comm Comm::duplicate(MPI_Comm handle) {
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Comm_dup(handle, &copy);
+  return Comm(copy);
+}
+
 Comm Comm::split(int group) const {
   MPI_Comm part = MPI_COMM_NULL;
-  MPI_Comm_split(handle(), group, rank_, &part);
+  if (!is_alone()) MPI_Comm_split(handle(), group, rank_, &part);
   return Comm(part);
 }
 
 Comm Comm::node() const {
   MPI_Comm part = MPI_COMM_NULL;
-  MPI_Comm_split_type(handle(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part);
+  if (!is_alone()) MPI_Comm_split_type(handle(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part);
   return Comm(part);
 }
 
@@ -40,6 +48,7 @@ std::optional<int> Comm::first_rank_with(bool condition) const {
 }
 
 void Comm::broadcast_bytes(std::span<std::byte> bytes, int from) const {
+  if (is_alone()) return;
   const Waiting waiting;
   for (std::size_t done = 0; done < bytes.size(); done += longest_message) {
     const auto count = static_cast<int>(std::min(longest_message, bytes.size() - done));
@@ -48,6 +57,7 @@ void Comm::broadcast_bytes(std::span<std::byte> bytes, int from) const {
 }
 
 std::vector<std::string> Comm::all_gather(const std::string& text) const {
+  if (is_alone()) return {text};
   const int width = max(static_cast<int>(text.size())) + 1;
   std::string mine = text;
   mine.resize(width);

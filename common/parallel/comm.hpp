@@ -41,6 +41,13 @@ class Comm {
   static Comm world() { return Comm(MPI_COMM_WORLD); }
   static Comm self() { return Comm(MPI_COMM_SELF); }
 
+  /// The ranks of another program's communicator, with messages that cannot be confused with its.
+  static Comm duplicate(MPI_Comm handle);
+
+  /// This process by itself. It never calls MPI, which need not have been started.
+  static Comm alone() { return Comm(MPI_COMM_NULL); }
+  [[nodiscard]] bool is_alone() const { return handle() == MPI_COMM_NULL; }
+
   [[nodiscard]] MPI_Comm handle() const { return *handle_; }
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
@@ -54,12 +61,14 @@ class Comm {
   [[nodiscard]] Comm node() const;
 
   void barrier() const {
+    if (is_alone()) return;
     const Waiting waiting;
     MPI_Barrier(handle());
   }
 
   template <class T>
   void reduce_in_place(std::span<T> values, MPI_Op operation) const {
+    if (is_alone()) return;
     const Waiting waiting;
     MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), mpi_type<T>(),
                   operation, handle());
@@ -83,6 +92,7 @@ class Comm {
   template <class T>
   [[nodiscard]] T exscan(T value) const {
     T sum{};
+    if (is_alone()) return sum;
     const Waiting waiting;
     MPI_Exscan(&value, &sum, 1, mpi_type<T>(), MPI_SUM, handle());
     return is_root() ? T{} : sum;
@@ -92,7 +102,8 @@ class Comm {
   template <class T>
     requires std::is_trivially_copyable_v<T>
   [[nodiscard]] std::vector<T> allgather(const T& value) const {
-    std::vector<T> values(size_);
+    std::vector<T> values(size_, value);
+    if (is_alone()) return values;
     const Waiting waiting;
     MPI_Allgather(&value, sizeof(T), MPI_BYTE, values.data(), sizeof(T), MPI_BYTE, handle());
     return values;

@@ -33,6 +33,15 @@ inline void initialize_kokkos(int threads, [[maybe_unused]] int rank_in_node) {
 #endif
 }
 
+/// Kokkos 3 serves only the thread that started it, which it knows by a thread-local pointer. Call
+/// this on that thread first, and then on any other before it launches a kernel, one at a time.
+inline void lend_kokkos_to_this_thread() {
+#if KOKKOS_VERSION < 30700 && defined(KOKKOS_ENABLE_OPENMP)
+  static auto* const first = Kokkos::Impl::t_openmp_instance;
+  if (Kokkos::Impl::t_openmp_instance == nullptr) Kokkos::Impl::t_openmp_instance = first;
+#endif
+}
+
 /// A CPU's atomic addition of floating-point numbers is a loop, which is kept out of line.
 template <class T>
 #ifndef RIDGEPOINT_GPU

@@ -46,6 +46,7 @@ void Requests::progress() {
 
 void Requests::wait() {
   const Region region("wait", Region::Kind::waiting);
+  if (requests_.empty()) return;
   MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
   complete();
 }

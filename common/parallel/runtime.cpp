@@ -1,6 +1,9 @@
 #include "common/parallel/runtime.hpp"
 
 #include <fmt/ranges.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 #include <algorithm>
 #include <cstdlib>
@@ -42,6 +45,14 @@ int threads_in(const char* variable) {
   const double number = text == nullptr ? 0 : parse_number(split(text, ',')[0]).value_or(0);
   return static_cast<int>(std::clamp(number, 0.0, 4096.0));
 }
+
+#ifdef _OPENMP
+int openmp_threads() { return omp_get_max_threads(); }
+void set_openmp_threads(int threads) { omp_set_num_threads(threads); }
+#else
+int openmp_threads() { return 1; }
+void set_openmp_threads(int /*threads*/) {}
+#endif
 
 }  // namespace
 
@@ -87,6 +98,29 @@ Runtime::Runtime(int& argc, char**& argv) {
 Runtime::~Runtime() {
   Kokkos::finalize();
   MPI_Finalize();
+}
+
+std::shared_ptr<void> guest_runtime(const Comm& comm) {
+  // Kokkos cannot be started a second time, so this share of it lasts until the program ends.
+  static std::shared_ptr<void> kokkos;
+  const Comm node = comm.node();
+  const int fair = comm.min(fair_thread_count(cores_of_ranks(node), node.rank()));
+  nodes_of_job = std::max(nodes_of_job, comm.sum(node.is_root() ? 1 : 0));
+  comm.together([&] {
+    if (Kokkos::is_initialized()) return;
+    require_gpu();
+    const int programs = openmp_threads();
+    const int for_kokkos = threads_in("KOKKOS_NUM_THREADS");
+    const int for_openmp = threads_in("OMP_NUM_THREADS") > 0 ? programs : std::min(programs, fair);
+    initialize_kokkos(for_kokkos > 0 ? for_kokkos : for_openmp, node.rank());
+    set_openmp_threads(programs);
+    kokkos.reset(&kokkos, [](void* /*nothing*/) {
+      lend_kokkos_to_this_thread();
+      if (Kokkos::is_initialized()) Kokkos::finalize();
+    });
+  });
+  lend_kokkos_to_this_thread();
+  return kokkos;
 }
 
 bool job_spans_nodes() { return nodes_of_job > 1; }

@@ -1,6 +1,7 @@
 // Starts and ends MPI and Kokkos, and decides how many threads each rank runs.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,11 @@ class Runtime {
  private:
   Placement placement_;
 };
+
+/// The Runtime of a library inside another program, which starts and ends MPI itself. It starts
+/// Kokkos unless that is running, and leaves the program's OpenMP settings as they were. Hold the
+/// result for as long as any view lives. Collective, and for one thread at a time.
+std::shared_ptr<void> guest_runtime(const Comm& comm);
 
 /// Whether the Runtime has found ranks on more than one node.
 bool job_spans_nodes();

@@ -1,5 +1,6 @@
 #include "common/parallel/sparse_exchange.hpp"
 
+#include <cstring>
 #include <limits>
 
 #include "common/instrument/region.hpp"
@@ -13,6 +14,13 @@ void sparse_exchange_bytes(const Comm& comm, std::size_t item_bytes,
                            const MessageSpans<std::byte>& outgoing,
                            const std::function<void*(int from, std::size_t items)>& room) {
   const Region region("mail", Region::Kind::waiting);
+  if (comm.is_alone()) {
+    for (const auto& [rank, bytes] : outgoing) {
+      if (!bytes.empty())
+        std::memcpy(room(rank, bytes.size() / item_bytes), bytes.data(), bytes.size());
+    }
+    return;
+  }
   MPI_Datatype item = MPI_DATATYPE_NULL;
   MPI_Type_contiguous(static_cast<int>(item_bytes), MPI_BYTE, &item);
   MPI_Type_commit(&item);

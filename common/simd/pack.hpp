@@ -177,6 +177,10 @@ class Pack {
     return of(test.in_register() == T{} ? Register{} : value.in_register());
   }
 
+  RIDGEPOINT_INLINE friend Pack larger(const Pack& a, const Pack& b) {
+    return of(a.in_register() > b.in_register() ? a.in_register() : b.in_register());
+  }
+
   /// 1 in the lanes where a < b, and 0 in the others.
   RIDGEPOINT_INLINE friend Pack one_if_less(const Pack& a, const Pack& b) {
     return of(a.in_register() < b.in_register() ? Register{} + T{1} : Register{});

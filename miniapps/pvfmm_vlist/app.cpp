@@ -1,6 +1,5 @@
 #include "miniapps/pvfmm_vlist/app.hpp"
 
-#include "common/parallel/device.hpp"
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 #include "miniapps/pvfmm_vlist/output/results_file.hpp"
 #include "miniapps/pvfmm_vlist/run.hpp"
@@ -27,7 +26,7 @@ App app() {
               "Sample deck: inputs/fmm_uniform.yaml",
           .keys = deck_keys(),
           .variants = summaries(variants()),
-          .tuned = memory_is_separate() ? "portable" : tuned_variant,
+          .tuned = tuned_name(),
           .outputs = {results_name},
           .balance = "a smaller max_per_leaf or fewer ranks",
           .self_test = {self_test_deck, "relative_error", 1e-06, 1e-05},

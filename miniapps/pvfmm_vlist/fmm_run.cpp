@@ -20,28 +20,16 @@ std::string checksum(const Comm& comm, std::span<const double> values, Index fir
   return format_hash(comm.sum(sum));
 }
 
-/// Half the sum of each density times its field.
-double energy(const Problem& problem, std::span<const double> fields) {
-  const Quantity quantity = problem.config.method.quantity;
-  const int components = density_components(quantity);
-  long double sum = 0;
-  for (std::size_t n = 0; n < problem.sources.densities.size(); ++n) {
-    sum += problem.sources.densities[n] *
-           fields[n / components * field_components(quantity) + n % components];
-  }
-  return problem.comm.sum(static_cast<double>(sum)) / 2;
-}
-
 }  // namespace
 
-FmmRun::FmmRun(Job& job, const Problem& problem, const Method& method)
-    : job_(job), problem_(problem), comm_(problem.comm), method_(method) {
-  const Region region("setup");
-  fmm_ =
-      std::make_unique<Fmm>(comm_, problem.points(), method, find_variant(job.options().variant));
-  setup_seconds_ = comm_.max(region.elapsed());
-  tree_ = tree_figures(fmm_->domain());
-  if (tree_.fullest_leaf > std::max(method.leaf_size(), crowded_leaf)) {
+FmmRun::FmmRun(Job& job, const Problem& problem)
+    : job_(job), problem_(problem), comm_(problem.comm) {
+  set_up([&] {
+    solver_ = std::make_unique<Solver>(comm_, problem.points(), problem.config.method,
+                                       find_variant(job.options().variant));
+    return true;
+  });
+  if (tree_.fullest_leaf > std::max(method_.leaf_size(), crowded_leaf)) {
     job.warn(fmt::format(
         "{} particles are so close together (within 2e-13 of the size of the whole set) that the "
         "tree cannot separate them; they are summed directly, which is correct but slow",
@@ -49,21 +37,38 @@ FmmRun::FmmRun(Job& job, const Problem& problem, const Method& method)
   }
 }
 
-void FmmRun::run_fmm() {
-  evaluate([&] { fields_ = fmm_->evaluate(problem_.sources.densities); });
-  const Region region("verify");
-  const Index samples = problem_.config.samples * (job_.options().verify ? 10 : 1);
-  error_ = sample_error(problem_, method_, fields_, samples);
+bool FmmRun::set_up(const std::function<bool()>& build) {
+  const Region region("setup");
+  if (!build()) return false;
+  setup_seconds_ = comm_.max(region.elapsed());
+  method_ = solver_->method();
+  tree_ = tree_figures(solver_->fmm().domain());
+  return true;
 }
 
-Outcome FmmRun::conclude_fmm(const SampleCheck& sample) {
-  Outcome outcome = common_outcome();
-  add_errors(outcome);
-  if (!problem_.other_targets) {
-    const double total = energy(problem_, fields_);
-    outcome.results.emplace_back("energy", total);
-    outcome.description.emplace_back("energy", fmt::format("{:.12g}", total));
+Outcome FmmRun::run_fmm(const SampleCheck& sample) {
+  const std::span densities(problem_.sources.densities);
+  std::optional<ExactSample> exact;
+  for (bool again = true; again;) {
+    evaluate([&] { fields_ = solver_->fmm().evaluate(densities); });
+    {
+      const Region region("verify");
+      const Index samples = problem_.config.samples * (job_.options().verify ? 10 : 1);
+      if (!exact) exact.emplace(comm_, problem_.points(), method_, densities, samples);
+      error_ = judge(*exact, method_, fields_);
+    }
+    const int order = method_.order;
+    again = method_.accuracy && sample.passed() &&
+            set_up([&] { return solver_->refine(error_.relative); });
+    if (again) {
+      job_.note(fmt::format("order {} has an error of {:.2g}; trying {}", order,
+                            error_.relative.larger(), method_.order > order ? fmt::format("order {}", method_.order) : "larger leaves"));
+    }
   }
+  Outcome outcome = common_outcome();
+  add_errors(*exact, outcome);
+  if (method_.period) add_background(problem_, outcome);
+  if (!problem_.other_targets) add_energy(problem_, fields_, outcome);
   const Index first = problem_.targets().first * field_components(method_.quantity);
   outcome.results.emplace_back("checksum", checksum(comm_, fields_, first));
   add_answer(outcome, first);
@@ -72,22 +77,22 @@ Outcome FmmRun::conclude_fmm(const SampleCheck& sample) {
     if (all_passed(outcome.checks)) outcome.failure = differs_from_reference;
     outcome.checks.push_back(against_reference());
   }
-  if (outcome.status() == Status::done || (sample.passed() && std::isfinite(error_.judged)))
+  if (outcome.status() == Status::done || (sample.passed() && std::isfinite(error_.judged.larger())))
     write_results(job_.folder(), problem_, fields_);
   return outcome;
 }
 
 Outcome FmmRun::run_vlist() {
-  set_random_multipoles(*fmm_);
-  evaluate([&] { fmm_->evaluate_vlist(); });
+  set_random_multipoles(solver_->fmm());
+  evaluate([&] { solver_->fmm().evaluate_vlist(); });
   const Region region("verify");
   const double error =
-      vlist_error(*fmm_, method_, boxes_checked * (job_.options().verify ? 10 : 1));
+      vlist_error(solver_->fmm(), method_, boxes_checked * (job_.options().verify ? 10 : 1));
   Outcome outcome = common_outcome();
   outcome.description.emplace_back(
       "error", fmt::format("{:.2g}, relative to M2L translations with dense matrices", error));
   outcome.results.emplace_back("relative_error", error);
-  outcome.results.emplace_back("checksum", format_hash(locals_checksum(*fmm_)));
+  outcome.results.emplace_back("checksum", format_hash(locals_checksum(solver_->fmm())));
   outcome.checks.push_back(
       {"matches_dense_m2l", error, method_.vlist.single_precision ? 1e-5 : 1e-13});
   outcome.failure =
@@ -108,7 +113,7 @@ void FmmRun::evaluate(const std::function<void()>& evaluation) {
                                            .in_lockstep = true,
                                            .advance = evaluate_once});
   evaluation_seconds_ = end.seconds / static_cast<double>(count);
-  vlist_seconds_ = comm_.max(fmm_->vlist_seconds()) / static_cast<double>(count);
+  vlist_seconds_ = comm_.max(solver_->fmm().vlist_seconds()) / static_cast<double>(count);
 }
 
 Outcome FmmRun::common_outcome() const {
@@ -124,8 +129,10 @@ Outcome FmmRun::common_outcome() const {
                   {"setup_seconds", setup_seconds_},
                   {"evaluation_seconds", evaluation_seconds_},
                   {"vlist_seconds", vlist_seconds_}},
-      .chosen = {{"order", Index{method_.order}}, {"max_per_leaf", method_.leaf_size()}},
+      .chosen = {{"order", Index{method_.order}}, {"max_per_leaf", method_.leaf_size()},
+                 {"vlist.precision", method_.vlist.single_precision ? "single" : "double"}},
       .kernels = kernel_models(method_.vlist.single_precision)};
+  if (method_.single_precision_sums) outcome.chosen["precision"] = "single";
   add_tree(tree_, outcome);
   outcome.description.emplace_back(
       "time",
@@ -134,33 +141,44 @@ Outcome FmmRun::common_outcome() const {
   return outcome;
 }
 
-void FmmRun::add_errors(Outcome& outcome) const {
+void FmmRun::add_errors(const ExactSample& exact, Outcome& outcome) const {
   const bool gradient = method_.quantity == Quantity::potential_and_gradient;
+  const auto& [error, judged, cancels] = error_;
   outcome.description.emplace_back(
-      "error", fmt::format("{:.2g}{}, relative to direct sums at {} targets", error_.relative,
-                           gradient ? fmt::format(" (gradient {:.2g})", error_.gradient) : "",
-                           error_.samples));
-  outcome.results.emplace_back("relative_error", error_.relative);
-  if (gradient) outcome.results.emplace_back("gradient_error", error_.gradient);
+      "error", fmt::format("{:.2g}{}, relative to {} sums at {} targets", error.value,
+                           gradient ? fmt::format(" (gradient {:.2g})", error.gradient) : "",
+                           method_.period ? "Ewald" : "direct", exact.size()));
+  outcome.results.emplace_back("relative_error", error.value);
+  if (gradient) outcome.results.emplace_back("gradient_error", error.gradient);
+  if (exact.gradient_vanishes()) {
+    job_.note(
+        "the exact gradient is zero at the targets, so its error is relative to the potential "
+        "divided by the particles' mean distance");
+  }
 
   const Index not_finite =
       comm_.sum(std::ranges::count_if(fields_, [](double value) { return !std::isfinite(value); }));
+  const std::string matches = method_.period ? "matches_ewald_sums" : "matches_direct_sums";
+  const ByOutput limit = error_limit(method_);
   outcome.checks = {{"finite", static_cast<double>(not_finite), 0},
-                    {"matches_direct_sums", error_.judged, error_limit(method_)}};
+                    {matches, judged.value, limit.value}};
+  if (gradient) outcome.checks.push_back({"gradient_" + matches, judged.gradient, limit.gradient});
   outcome.failure = not_finite > 0 ? "the results are beyond the range of a double; use other units"
                                    : "the error is far above what this order usually gives";
-  if (error_.cancels && outcome.status() == Status::done) {
+  if (cancels && outcome.status() == Status::done && !method_.accuracy) {
     job_.warn(
         fmt::format("the sources nearly cancel at the targets, so the relative error is {:.2g}; "
                     "a higher order lowers it",
-                    std::max(error_.relative, error_.gradient)));
+                    error.larger()));
   }
-  if (const auto accuracy = problem_.config.accuracy) {
-    if (outcome.status() == Status::done)
-      outcome.failure =
-          "even the highest order does not reach the requested accuracy; allow a larger error in "
-          "'accuracy'";
-    outcome.checks.push_back({"accuracy", error_.relative, *accuracy});
+  if (method_.accuracy) {
+    if (outcome.status() == Status::done) {
+      outcome.failure = fmt::format(
+          "{}even the highest order does not reach the requested accuracy; allow a larger error in "
+          "'accuracy'",
+          cancels ? "the sources nearly cancel at the targets, so " : "");
+    }
+    outcome.checks.push_back({"accuracy", error.larger(), *method_.accuracy});
   }
 }
 
@@ -169,18 +187,18 @@ void FmmRun::add_answer(Outcome& outcome, Index first) const {
   double sum = 0;
   for (const double value : fields_) sum += fingerprint_term(first++, value);
   outcome.results.emplace_back("fingerprint", comm_.sum(sum));
-  const double error = std::max({error_.relative, error_.gradient, method_.usual_error()});
+  const double error = std::max(error_.relative.larger(), method_.usual_error());
   outcome.answer["fingerprint"] = 30 * error * norm(comm_, fields_);
 }
 
 /// Both have the same tree and the same error of the method, so they differ by round-off only.
 Check FmmRun::against_reference() {
   const Region region("verify");
-  fmm_.reset();
+  solver_.reset();
   Fmm reference(comm_, problem_.points(), method_, find_variant("reference"));
   return {"matches_reference",
           relative_difference(comm_, fields_, reference.evaluate(problem_.sources.densities)),
-          method_.vlist.single_precision ? error_limit(method_)
+          method_.rounds() ? error_limit(method_).value
                                          : std::max(method_.usual_error() / 1e3, 1e-9)};
 }
 

@@ -1,4 +1,4 @@
-// One order's set-up, evaluations and checks. A deck that asks for an accuracy may take several.
+// A run's timed evaluations, its checks and its record.
 #pragma once
 
 #include <functional>
@@ -6,26 +6,27 @@
 
 #include "common/app/sample_check.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
+#include "miniapps/pvfmm_vlist/problem.hpp"
+#include "miniapps/pvfmm_vlist/solver/solver.hpp"
 #include "miniapps/pvfmm_vlist/verify.hpp"
 
 namespace ridgepoint::fmm {
 
-/// All but error() is collective.
+/// All is collective.
 class FmmRun {
  public:
-  FmmRun(Job& job, const Problem& problem, const Method& method);
+  FmmRun(Job& job, const Problem& problem);
 
-  void run_fmm();
-  [[nodiscard]] double error() const { return error_.relative; }
-  /// After run_fmm(): checks and writes its results.
-  Outcome conclude_fmm(const SampleCheck& sample);
-
+  /// It evaluates again at a higher order if the accuracy needs that, and writes the results.
+  Outcome run_fmm(const SampleCheck& sample);
   Outcome run_vlist();
 
  private:
+  /// Times `build`, which returns whether it has made a new tree.
+  bool set_up(const std::function<bool()>& build);
   void evaluate(const std::function<void()>& evaluation);
   [[nodiscard]] Outcome common_outcome() const;
-  void add_errors(Outcome& outcome) const;
+  void add_errors(const ExactSample& exact, Outcome& outcome) const;
   /// `first` is the place of this rank's first value among all the fields.
   void add_answer(Outcome& outcome, Index first) const;
   Check against_reference();
@@ -34,7 +35,7 @@ class FmmRun {
   const Problem& problem_;
   const Comm& comm_;
   Method method_;
-  std::unique_ptr<Fmm> fmm_;
+  std::unique_ptr<Solver> solver_;
   TreeFigures tree_;
   std::vector<double> fields_;
   SampledError error_;

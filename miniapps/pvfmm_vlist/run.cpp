@@ -1,12 +1,9 @@
 #include "miniapps/pvfmm_vlist/run.hpp"
 
-#include <cmath>
-
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/pvfmm_vlist/fmm_run.hpp"
-#include "miniapps/pvfmm_vlist/memory.hpp"
-#include "miniapps/pvfmm_vlist/operators/surface.hpp"
+#include "miniapps/pvfmm_vlist/solver/memory.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
 #include "miniapps/pvfmm_vlist/scaling.hpp"
 
@@ -56,19 +53,11 @@ Outcome run(Job& job) {
   const Problem problem = read_problem(job);
   job.begin_output();
   const Config& config = problem.config;
-  if (config.mode == Mode::vlist) return FmmRun(job, problem, config.method).run_vlist();
+  if (config.mode == Mode::vlist) return FmmRun(job, problem).run_vlist();
   const Variant& variant = find_variant(job.options().variant);
   const SampleCheck sample(variant.name,
                            [&] { return check_sample(job.comm(), config.method, variant); });
-  for (Method method = config.method;; ++method.order) {
-    FmmRun trial(job, problem, method);
-    trial.run_fmm();
-    const bool too_large = job.comm().any(trial.error() > config.accuracy.value_or(INFINITY));
-    if (!too_large || method.order == highest_order || !sample.passed())
-      return trial.conclude_fmm(sample);
-    job.note(fmt::format("order {} has an error of {:.2g}; trying the next order", method.order,
-                         trial.error()));
-  }
+  return FmmRun(job, problem).run_fmm(sample);
 }
 
 Description plan(Job& job, int ranks) {

@@ -4,7 +4,7 @@
 
 #include "common/parallel/halo_exchange.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
-#include "miniapps/pvfmm_vlist/tree/lists.hpp"
+#include "miniapps/pvfmm_vlist/tree/costs.hpp"
 
 namespace ridgepoint::fmm {
 
@@ -26,7 +26,10 @@ Loads estimated_loads(const Config& config, Index particles, int ranks) {
   const double full_leaves =
       static_cast<double>(particles) / static_cast<double>(method.leaf_size());
   const double depth = std::max(std::ceil(std::log2(full_leaves) / 3 - 1e-9), 0.0);
-  const double leaves = std::pow(8, depth);
+  const auto across = static_cast<double>(
+      best_boxes_across({1, 1, 1}, particles, Costs(method.quantity, method.order)));
+  const double leaves =
+      method.max_per_leaf || across == 1 ? std::pow(8, depth) : std::pow(across, 3);
   const Decomposition cube = cut_cube(leaves, ranks, false);
   const double density_bytes = 8.0 * density_components(method.quantity);
   const double expansion_bytes = density_bytes * static_cast<double>(surface_points(method.order));
@@ -50,7 +53,7 @@ Loads estimated_loads(const Config& config, Index particles, int ranks) {
     for (const double bytes : {density_bytes, field_bytes})
       load.add_round(others, bytes * own / static_cast<double>(others.size() + 1));
     // A box that ranks share is passed up and down each level.
-    load.add_round({1}, expansion_bytes, 2 * std::max(depth - first_far_level, 0.0));
+    load.add_round({1}, expansion_bytes, 2 * std::max(depth - Tiling().top(), 0.0));
     return load;
   };
 }

@@ -2,28 +2,25 @@
 #pragma once
 
 #include "common/app/app.hpp"
-#include "miniapps/pvfmm_vlist/problem.hpp"
+#include "miniapps/pvfmm_vlist/solver/exact_sample.hpp"
 #include "miniapps/pvfmm_vlist/solver/fmm.hpp"
 
 namespace ridgepoint::fmm {
 
-/// In the L2 norm, against exact direct sums at targets from all through the input.
+/// Against an ExactSample.
 struct SampledError {
-  Index samples = 0;
-  double relative = 0;  ///< of the potential or the velocity
-  double gradient = 0;
+  ByOutput relative;
 
-  /// The first plus a hundredth of the second. If that is too large, it is taken against the field
-  /// of the densities' magnitudes: where sources cancel, the method's error does not.
-  double judged = 0;
+  /// The same, unless that is too large. It is then taken against the field of the densities'
+  /// magnitudes.
+  ByOutput judged;
   bool cancels = false;  ///< so it was
 };
 
-SampledError sample_error(const Problem& problem, const Method& method,
-                          std::span<const double> fields, Index samples);
+SampledError judge(const ExactSample& exact, const Method& method, std::span<const double> fields);
 
 /// What `judged` has to stay under.
-double error_limit(const Method& method);
+ByOutput error_limit(const Method& method);
 
 /// |found - expected| / |expected| over all ranks; 0 if both are zero.
 double relative_difference(const Comm& comm, std::span<const double> found,
@@ -32,9 +29,6 @@ double relative_difference(const Comm& comm, std::span<const double> found,
 /// Evaluates a small cloud with the variant and with `reference`. The direct sums would miss a
 /// fault that is smaller than the method's own error.
 Check check_sample(const Comm& comm, Method method, const Variant& variant);
-
-/// The L2 norm, without overflow or underflow.
-double norm(const Comm& comm, std::span<const double> values);
 
 /// For mode vlist: gives the rank's own boxes multipoles that depend on the box alone.
 void set_random_multipoles(const Fmm& fmm);

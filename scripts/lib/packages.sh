@@ -6,7 +6,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config git python3 python3-venv
   libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libpapi-dev libhwloc-dev
   libyaml-cpp-dev libmuparser-dev libcli11-dev libfmt-dev nlohmann-json3-dev libboost-dev
-  libsegyio-dev libfftw3-dev libopenblas-dev libp4est-dev
+  libsegyio-dev libfftw3-dev libopenblas-dev libp4est-dev pybind11-dev python3-dev
 )
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libpfm4-dev valgrind llvm-19 environment-modules)

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 from decks import DECKS
-from programs import BIN, ROOT, long_unless
+from installed import same_toolchain
+from programs import ROOT, long_unless
 
 NEEDS = {
     "iwave_asg": {"segyio"},
@@ -17,10 +18,7 @@ NEEDS = {
 
 
 def configure(folder, *options):
-    names = r"Kokkos_DIR|CMAKE_C(?:XX)?_COMPILER|CMAKE_(?:IGNORE_)?PREFIX_PATH|HDF5_ROOT"
-    cache = (BIN.parent / "CMakeCache.txt").read_text()
-    same = [f"-D{k}={v}" for k, v in re.findall(rf"^({names}):\w+=(.*)$", cache, re.MULTILINE)]
-    command = ["cmake", "-S", ROOT, "-B", folder, *same, *options]
+    command = ["cmake", "-S", ROOT, "-B", folder, *same_toolchain(), *options]
     return subprocess.run(command, capture_output=True, text=True)
 
 

@@ -12,7 +12,7 @@ EXTENSIONS = "sse4.2+popcnt+aes+pclmul+avx2+fma+f16c+bmi+bmi2+lzcnt+movbe+adx+rd
 EXTENSIONS += "+fsgsbase+xsave+prfchw+prefetchwt1+avx512f+avx512cd+avx512er+avx512pf"
 TUNED = {
     "iwave_asg": ["prefetched", "simd"],
-    "pvfmm_vlist": ["registers", "transform_pruned", "direct_simd"],
+    "pvfmm_vlist": ["registers", "karatsuba", "transform_pruned", "direct_simd"],
     "dg_octree": ["fused", "derivative", "unrolled"],
     "pic_deposit": ["block", "by_cells"],
     "xgc_push": ["blocks"],

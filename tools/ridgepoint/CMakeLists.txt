@@ -10,4 +10,4 @@ set(package "$RIDGEPOINT_BIN/../${CMAKE_INSTALL_DATADIR}/ridgepoint/python")
 configure_file(launcher.sh.in installed/ridgepoint @ONLY)
 install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/installed/ridgepoint TYPE BIN)
 install(DIRECTORY ridgepoint DESTINATION ${CMAKE_INSTALL_DATADIR}/ridgepoint/python
-  PATTERN __pycache__ EXCLUDE)
+  PATTERN __pycache__ EXCLUDE PATTERN *.so EXCLUDE)

@@ -23,7 +23,7 @@ std::vector<std::string> read_names(const deck::Node& node, std::size_t count, c
   return names;
 }
 
-ParticleConfig read_particles(const deck::Node& node, int components) {
+ParticleConfig read_particles(const deck::Node& node, int components, const Method& method) {
   if (!node.given()) throw node.mismatch("{distribution: ..., count: ...} or {file: ...}");
   if (node.one_key_of({"distribution", "file"}) == "file") {
     refuse(node, "count", "the number of points is taken from the file");
@@ -46,7 +46,7 @@ ParticleConfig read_particles(const deck::Node& node, int components) {
                                                  {"plummer", Distribution::plummer}});
   const auto seed =
       static_cast<std::uint64_t>(node["seed"].integer(0, std::numeric_limits<Index>::max()));
-  return {Generator{distribution, node["count"].integer(1, most_particles), seed}, components,
+  return {Generator{distribution, node["count"].integer(1, most_particles), seed, method.period.value_or(Point{1, 1, 1})}, components,
           node["count"].location()};
 }
 
@@ -62,31 +62,34 @@ Quantity read_quantity(const deck::Node& deck) {
   return gradient ? Quantity::potential_and_gradient : Quantity::potential;
 }
 
+bool is_single(const deck::Node& precision, bool otherwise) {
+  return precision.given() ? precision.choice<bool>({{"double", false}, {"single", true}})
+                           : otherwise;
+}
+
 Method read_method(const deck::Node& deck) {
   const deck::Node vlist = deck["vlist"];
+  const bool single = is_single(deck["precision"], false);
   Method method{.quantity = read_quantity(deck),
                 .viscosity = deck["viscosity"].positive(),
-                .vlist = {.single_precision = vlist["precision"].choice<bool>(
-                              {{"double", false}, {"single", true}}),
+                .single_precision_sums = single,
+                .vlist = {.single_precision = is_single(vlist["precision"], single),
                           .block = vlist["block"].integer(1, 100'000),
                           .prefetch = vlist["prefetch"].flag()}};
+  if (deck.has("accuracy")) {
+    const double accuracy = deck["accuracy"].positive();
+    const bool may_round = !deck.has("order") && !deck.has("precision") && !vlist.has("precision");
+    deck::at_key(deck["accuracy"].location(), [&] { method.aim_at(accuracy, may_round); });
+  }
   if (deck.has("order"))
     method.order = static_cast<int>(deck["order"].integer(lowest_order, highest_order));
   if (deck.has("max_per_leaf"))
     method.max_per_leaf = deck["max_per_leaf"].integer(1, most_particles);
-  return method;
-}
-
-/// The lowest order that usually reaches it.
-int order_for(const deck::Node& accuracy, Method method) {
-  for (method.order = lowest_order; method.order <= highest_order; ++method.order) {
-    if (method.usual_error() <= accuracy.positive()) return method.order;
+  if (deck.has("periodic")) {
+    method.period = deck["periodic"].lengths();
+    deck::at_key(deck["periodic"].location(), [&] { method.require_a_tiling(); });
   }
-  method.order = highest_order;
-  throw accuracy.error(
-      "an accuracy of {:g} is out of reach: the highest order, {}, gives an error of about {:g}{}",
-      accuracy.number(), highest_order, method.usual_error(),
-      method.vlist.single_precision ? " with a single-precision V-list" : "");
+  return method;
 }
 
 /// One particle in each box of the last level.
@@ -112,19 +115,16 @@ Config read_config(const deck::Node& deck) {
                 .method = read_method(deck),
                 .evaluations = deck["evaluations"].integer(1, 1'000'000),
                 .samples = deck["error_samples"].integer(1, 1'000'000)};
-  if (deck.has("accuracy")) {
-    if (config.mode == Mode::vlist)
-      refuse(deck, "accuracy", "mode vlist runs at a fixed 'order' and cannot aim for an accuracy");
-    config.accuracy = deck["accuracy"].positive();
-    const int usual = order_for(deck["accuracy"], config.method);
-    if (!deck.has("order")) config.method.order = usual;
+  if (config.mode == Mode::vlist) {
+    refuse(deck, "accuracy", "mode vlist runs at a fixed 'order' and cannot aim for an accuracy");
+    refuse(deck, "periodic", "mode vlist runs in open space");
   }
   if (deck["tree"].has("depth")) {
     read_full_tree(deck, config);
     return config;
   }
-  config.sources = read_particles(deck["particles"], density_components(config.method.quantity));
-  if (deck.has("targets")) config.targets = read_particles(deck["targets"], 0);
+  config.sources = read_particles(deck["particles"], density_components(config.method.quantity), config.method);
+  if (deck.has("targets")) config.targets = read_particles(deck["targets"], 0, config.method);
   return config;
 }
 

@@ -18,6 +18,7 @@ struct Generator {
   Distribution distribution;
   Index count;
   std::uint64_t seed;
+  Point brick{1, 1, 1};  ///< that uniform points fill
 };
 
 struct ParticleFile {
@@ -39,7 +40,6 @@ struct Config {
   ParticleConfig sources;
   std::optional<ParticleConfig> targets;
   Method method;
-  std::optional<double> accuracy;  ///< if given, the method's order is the first to try
   Index evaluations = 1;
   Index samples = 0;
 };

@@ -10,20 +10,20 @@
 namespace ridgepoint::fmm {
 namespace {
 
-Cube bounding_cube(const Comm& comm, const Points& points) {
-  Point least{INFINITY, INFINITY, INFINITY};
-  Point most{-INFINITY, -INFINITY, -INFINITY};
-  for (const auto set : {points.sources, points.targets.value_or(std::span<const Point>())}) {
-    for (const Point& at : set) {
-      for (int axis = 0; axis < 3; ++axis) {
-        least[axis] = std::min(least[axis], at[axis]);
-        most[axis] = std::max(most[axis], at[axis]);
-      }
-    }
+/// The root is fitted to the cost model's leaf size. With any other, it is as small as it can be.
+Cube choose_root(const Comm& comm, const Points& points, const Method& method, const Costs& costs) {
+  const Index particles = comm.sum(std::ssize(points.sources) +
+                                   std::ssize(points.targets.value_or(std::span<const Point>())));
+  if (const auto period = method.period) {
+    return Cube::periodic(*period, comm.together([&] {
+      return best_cells(*period, particles, method.leaf_size(), costs);
+    }));
   }
-  comm.reduce_in_place(std::span<double>(least), MPI_MIN);
-  comm.reduce_in_place(std::span<double>(most), MPI_MAX);
-  return {least, most};
+  const auto [least, most] = bounds_of(comm, points);
+  Point halves{};
+  for (int axis = 0; axis < 3; ++axis) halves[axis] = most[axis] / 2 - least[axis] / 2;
+  const bool is_free = method.leaf_size() == best_leaf_size(costs) && halves != Point{};
+  return Cube::around(least, most, is_free ? best_boxes_across(halves, particles, costs) : 1);
 }
 
 std::vector<Particle> sorted_particles(const Comm& comm, const Points& points, const Cube& cube,
@@ -48,15 +48,15 @@ std::vector<Particle> sorted_particles(const Comm& comm, const Points& points, c
   return particles;
 }
 
-std::vector<BoxRecord> leaves_by_work(const Comm& comm, std::vector<Particle>& particles,
+std::vector<BoxRecord> leaves_by_work(const Comm& comm, const Tiling& tiling, std::vector<Particle>& particles,
                                       Index max_per_leaf, const Costs& costs, int group_size) {
   const Region region("refine");
   const Ownership ownership(comm, particles, group_size);
-  std::vector<BoxRecord> leaves = balanced_leaves(comm, ownership, particles, max_per_leaf);
+  std::vector<BoxRecord> leaves = balanced_leaves(comm, tiling, ownership, particles, max_per_leaf);
   if (comm.size() == 1) return leaves;
   const Region partition("partition");
-  const Octree tree = essential_tree(comm, ownership, leaves);
-  const Lists lists = make_lists(tree, std::llround(costs.surface_points));
+  const Octree tree = essential_tree(comm, tiling, ownership, leaves);
+  const Lists lists = make_lists(tree, tiling, std::llround(costs.surface_points));
   share_work(comm, leaf_work(tree, lists, costs), leaves, particles);
   return leaves;
 }
@@ -112,8 +112,8 @@ struct BoxRoutes {
   }
 };
 
-void append(std::vector<NodeId>& all, const std::vector<std::vector<NodeId>>& lists) {
-  for (const auto& list : lists) all.insert(all.end(), list.begin(), list.end());
+void append(std::vector<NodeId>& all, const std::vector<std::vector<Neighbour>>& lists) {
+  for (const auto& list : lists) std::ranges::transform(list, std::back_inserter(all), &Neighbour::node);
 }
 
 std::vector<NodeId> leaves_needed(const Lists& lists) {
@@ -148,7 +148,7 @@ void plan_stages(Domain& domain, const BoxRoutes& routes) {
   }
   deepest_shared = domain.comm.max(deepest_shared);
 
-  for (int level = first_far_level; level <= deepest_level; ++level) {
+  for (int level = domain.cube.tiling().top(); level <= deepest_level; ++level) {
     if (!private_boxes[level].empty())
       domain.private_stages.push_back({level, private_boxes[level]});
     if (level > deepest_shared) continue;
@@ -185,19 +185,38 @@ void place_leaves(Domain& domain, const std::vector<NodeId>& ghosts) {
 
 }  // namespace
 
-Domain make_domain(const Comm& comm, const Points& points, Index max_per_leaf, const Costs& costs,
+std::array<Point, 2> bounds_of(const Comm& comm, const Points& points) {
+  Point least{INFINITY, INFINITY, INFINITY};
+  Point most{-INFINITY, -INFINITY, -INFINITY};
+  for (const auto set : {points.sources, points.targets.value_or(std::span<const Point>())}) {
+    for (const Point& at : set) {
+      for (int axis = 0; axis < 3; ++axis) {
+        least[axis] = std::min(least[axis], at[axis]);
+        most[axis] = std::max(most[axis], at[axis]);
+      }
+    }
+  }
+  comm.reduce_in_place(std::span<double>(least), MPI_MIN);
+  comm.reduce_in_place(std::span<double>(most), MPI_MAX);
+  return {least, most};
+}
+
+Domain make_domain(const Comm& comm, const Points& points, const Method& method,
                    int group_size) {
   const Region region("tree");
-  const Cube cube = bounding_cube(comm, points);
+  const Costs costs(method.quantity, method.order);
+  const Index max_per_leaf = method.leaf_size();
+  const Cube cube = choose_root(comm, points, method, costs);
+  const Tiling& tiling = cube.tiling();
   std::vector<Particle> particles = sorted_particles(comm, points, cube, max_per_leaf, group_size);
   const std::vector<BoxRecord> leaves =
-      leaves_by_work(comm, particles, max_per_leaf, costs, group_size);
+      leaves_by_work(comm, tiling, particles, max_per_leaf, costs, group_size);
 
   const Region lists_region("lists");
   const Ownership ownership(comm, particles, group_size);
-  const Octree tree = essential_tree(comm, ownership, leaves);
+  const Octree tree = essential_tree(comm, tiling, ownership, leaves);
   const BoxRoutes routes{comm, tree, ownership};
-  Lists lists = make_lists(tree, std::llround(costs.surface_points));
+  Lists lists = make_lists(tree, tiling, std::llround(costs.surface_points));
   const std::vector<NodeId> ghost_leaves = routes.ghosts(leaves_needed(lists));
   const std::vector<NodeId> ghost_multipoles = routes.ghosts(multipoles_needed(tree, lists));
   Domain domain{.comm = comm,

@@ -7,6 +7,7 @@
 
 #include "common/parallel/route.hpp"
 #include "miniapps/pvfmm_vlist/exchange/ownership.hpp"
+#include "miniapps/pvfmm_vlist/solver/method.hpp"
 #include "miniapps/pvfmm_vlist/tree/costs.hpp"
 #include "miniapps/pvfmm_vlist/tree/cube.hpp"
 
@@ -17,6 +18,9 @@ struct Points {
   std::span<const Point> sources;
   std::optional<std::span<const Point>> targets;  ///< on all ranks, or on none for the sources
 };
+
+/// The least and the greatest coordinates of all points. Collective.
+std::array<Point, 2> bounds_of(const Comm& comm, const Points& points);
 
 /// Boxes of one level that this rank owns.
 struct Stage {
@@ -29,9 +33,6 @@ struct SharedStage : Stage {
   Route children;  ///< brings their children that others own
   Route parents;   ///< takes them to those children's owners
 };
-
-/// Levels 0 and 1 have no well-separated boxes, and so no expansions.
-inline constexpr int first_far_level = 2;
 
 struct Domain {
   Comm comm;
@@ -56,6 +57,15 @@ struct Domain {
   Route ghost_leaves;      ///< nodes in U and X
   Route ghost_multipoles;  ///< nodes in V and W
 
+  [[nodiscard]] bool has_expansions(const Node& node) const {
+    return node.octant.level() >= cube.tiling().top();
+  }
+
+  /// The box that hands this one its local expansion, or no_node.
+  [[nodiscard]] NodeId inherits_from(const Node& node) const {
+    return node.octant.level() > cube.tiling().top() && node.targets > 0 ? node.parent : no_node;
+  }
+
   /// A leaf's part of an array with `width` values for each source.
   [[nodiscard]] Run sources_of_leaf(Index id, Index width) const {
     return {first_source[id] * width, tree.nodes()[id].sources * width};
@@ -63,7 +73,7 @@ struct Domain {
 };
 
 /// There must be a source on some rank. Collective.
-Domain make_domain(const Comm& comm, const Points& points, Index max_per_leaf, const Costs& costs,
+Domain make_domain(const Comm& comm, const Points& points, const Method& method,
                    int group_size = ranks_in_a_group);
 
 }  // namespace ridgepoint::fmm

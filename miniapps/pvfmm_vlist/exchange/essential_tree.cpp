@@ -38,15 +38,15 @@ std::vector<BoxRecord> own_boxes(const Comm& comm, const Ownership& ownership,
 /// Finds out about other ranks' boxes, in rounds of questions.
 class Inquiry {
  public:
-  Inquiry(const Comm& comm, const Ownership& ownership, std::span<const BoxRecord> own)
-      : comm_(comm), ownership_(ownership), own_(own) {}
+  Inquiry(const Comm& comm, const Tiling& tiling, const Ownership& ownership, std::span<const BoxRecord> own)
+      : comm_(comm), tiling_(tiling), ownership_(ownership), own_(own) {}
 
   /// Calls `visit` for the colleagues of `box` in which other ranks may have particles.
   template <class Visit>
   void for_each_open_colleague(const Octant& box, Visit visit) const {
     for (int direction = 0; direction < 27; ++direction) {
-      const auto other = box.colleague(direction_step(direction));
-      if (other && !ownership_.is_private(*other)) visit(*other);
+      const auto other = tiling_.colleague(box, direction_step(direction));
+      if (other && !ownership_.is_private(other->box)) visit(other->box);
     }
   }
 
@@ -90,6 +90,7 @@ class Inquiry {
   }
 
   const Comm& comm_;
+  const Tiling& tiling_;
   const Ownership& ownership_;
   std::span<const BoxRecord> own_;
   std::set<Octant> asked_;
@@ -99,10 +100,10 @@ class Inquiry {
 
 }  // namespace
 
-Octree essential_tree(const Comm& comm, const Ownership& ownership,
+Octree essential_tree(const Comm& comm, const Tiling& tiling, const Ownership& ownership,
                       std::span<const BoxRecord> leaves) {
   const std::vector<BoxRecord> own = own_boxes(comm, ownership, leaves);
-  Inquiry inquiry(comm, ownership, own);
+  Inquiry inquiry(comm, tiling, ownership, own);
 
   // The lists of a box name its parent's colleagues and their children...
   std::set<Octant> parents;

@@ -18,14 +18,14 @@ void walk(const Octant& box, Particles particles, const Descend& descend) {
 }
 
 /// The boxes of the level above that touch one of `boxes`, by their owners.
-Messages<Octant> touched_above(const std::set<Octant>& boxes, const Ownership& ownership) {
+Messages<Octant> touched_above(const std::set<Octant>& boxes, const Tiling& tiling, const Ownership& ownership) {
   std::set<Octant> touched;
   for (const Octant& box : boxes) {
     const Index3 corner = child_corner(box.place_in_parent());
     for (int axes = 0; axes < 8; ++axes) {
       Index3 step = child_corner(axes);
       for (int axis = 0; axis < 3; ++axis) step[axis] *= 2 * corner[axis] - 1;
-      if (const auto other = box.parent().colleague(step)) touched.insert(*other);
+      if (const auto other = tiling.colleague(box.parent(), step)) touched.insert(other->box);
     }
   }
   return ownership.by_owner(touched);
@@ -33,14 +33,14 @@ Messages<Octant> touched_above(const std::set<Octant>& boxes, const Ownership& o
 
 }  // namespace
 
-std::vector<BoxRecord> balanced_leaves(const Comm& comm, const Ownership& ownership,
+std::vector<BoxRecord> balanced_leaves(const Comm& comm, const Tiling& tiling, const Ownership& ownership,
                                        Particles particles, Index max_per_leaf) {
   SplitBoxes split;
   int deepest = 0;
   walk(Octant(), particles, [&](const Octant& box, Particles own) {
     // The sort has cut no box with few particles, so one that is not private has many.
     const bool crowded = std::ssize(own) > max_per_leaf || !ownership.is_private(box);
-    if (!crowded || box.level() == deepest_level) return false;
+    if (!(crowded || tiling.must_split(box)) || box.level() == deepest_level) return false;
     split[box.level()].insert(box);
     deepest = std::max(deepest, box.level());
     return true;
@@ -49,7 +49,7 @@ std::vector<BoxRecord> balanced_leaves(const Comm& comm, const Ownership& owners
   // A split asks only for splits on the level above, so one pass upwards settles all.
   for (int level = comm.max(deepest); level > 0; --level) {
     for (const Octant& box :
-         joined(sparse_exchange(comm, touched_above(split[level], ownership)))) {
+         joined(sparse_exchange(comm, touched_above(split[level], tiling, ownership)))) {
       if (!inside(box, particles).empty()) split[level - 1].insert(box);
     }
   }

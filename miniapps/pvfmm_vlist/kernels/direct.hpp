@@ -11,6 +11,9 @@ struct Sources {
   std::span<const Point> positions;
   const double* densities;   ///< [source][component]
   bool may_coincide = true;  ///< with a target; such a pair contributes nothing
+  bool may_round = false;    ///< their field is needed to single precision only
+  Point shift{};             ///< added to each position, for a periodic image
+  double* fields = nullptr;  ///< at these sources, for a mutual sum
 };
 
 /// Adds to `fields`, which is [target][component]. It runs on the calling thread.
@@ -21,19 +24,15 @@ using DirectSum = void (*)(Quantity quantity, std::span<const Point> targets,
 void plain_sum(Quantity quantity, std::span<const Point> targets, std::span<const Sources> sources,
                double* fields);
 
-/// Each pair to 3e-13.
+/// Each pair to 3e-13, or to single precision where that is allowed.
 void simd_sum(Quantity quantity, std::span<const Point> targets, std::span<const Sources> sources,
               double* fields);
 
-/// Charges that are also targets.
-struct Charges {
-  Sources sources;
-  double* potentials;
-};
+/// Adds the fields of a leaf's particles at each other and at its partners, and those of the
+/// partners at the leaf. The leaf has no shift.
+using MutualSum = void (*)(Quantity quantity, const Sources& leaf,
+                           std::span<const Sources> partners);
 
-/// Adds each set's potential to the other's. No particle of one may coincide with one of the other.
-using MutualSum = void (*)(const Charges& one, const Charges& other);
-
-void simd_mutual_sum(const Charges& one, const Charges& other);
+void simd_mutual_sum(Quantity quantity, const Sources& leaf, std::span<const Sources> partners);
 
 }  // namespace ridgepoint::fmm

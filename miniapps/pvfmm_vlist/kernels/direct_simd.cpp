@@ -1,164 +1,250 @@
-// The plain sum waits for the divider: a square root and a division take about 13 cycles, however
-// little else a pair needs. Here the processor's estimate of 1 / sqrt is refined by multiply-adds,
-// which are pipelined. Targets are the lanes, so sources are broadcast from where they lie, and
-// nothing is summed across lanes. It is all in double, whatever the V-list is in: near distances
-// are differences of coordinates.
+// Feeds the loop of direct_tile.hpp. A leaf has too few particles to keep that loop going, so the
+// sources of all its neighbours are gathered into tiles. A tile that fails in one precision is done
+// again in the next: floats, doubles, and at last the plain sum.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include "common/simd/bundle.hpp"
-#include "miniapps/pvfmm_vlist/kernels/direct.hpp"
-#include "miniapps/pvfmm_vlist/kernels/green.hpp"
+#include "miniapps/pvfmm_vlist/kernels/direct_tile.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
 
-constexpr int lanes = simd::native_lanes<double>;
+constexpr Index longest_batch = 256;
 
-/// With e = 1 - a y^2 for an estimate y, 1 / sqrt(a) = y (1 + e/2 + 3 e^2/8 + 5 e^3/16 + ...).
-template <class Value>
-RIDGEPOINT_INLINE Value inverse_sqrt(const Value& a) {
-  const Value y = rough_inverse_sqrt(a);
-  const Value e = mul_sub(a, y * y, Value(1.0));
-  const Value series = mul_add(mul_add(Value(5.0 / 16), e, Value(3.0 / 8)), e, Value(0.5));
-  return mul_add(y * e, series, y);
+/// Floats hold positions to 3e-8 of a batch's size. For a pair that is this many times closer, the
+/// error would be too large.
+constexpr double closest_in_floats = 200;
+
+template <Quantity quantity>
+Sources part_of(Sources all, Index first, Index most) {
+  all.positions = all.positions.subspan(first, std::min(most, std::ssize(all.positions) - first));
+  if (all.densities != nullptr) all.densities += first * density_components(quantity);
+  if (all.fields != nullptr) all.fields += first * field_components(quantity);
+  return all;
 }
 
-template <Quantity quantity, bool may_coincide, class Bundle>
-RIDGEPOINT_INLINE void add_sources(const Vector<Bundle>& targets, const Sources& sources,
-                                   std::array<Bundle, field_components(quantity)>& field) {
-  const double* density = sources.densities;
-  for (const Point& source : sources.positions) {
-    Vector<Bundle> d;
-    const Bundle r2 = squared_distance(targets, source, d);
-    const Bundle inverse_r = inverse_sqrt(r2);
-    add_field<quantity>(d, may_coincide ? unless_zero(r2, inverse_r) : inverse_r, density, field);
-    density += density_components(quantity);
+/// Sums between a batch of points and any number of sets, a tile at a time.
+template <Way way, class Real, Quantity quantity>
+class TileSums {
+  using Pack = simd::Pack<Real>;
+  using Points = Few<Real, quantity>;
+  static constexpr int densities = density_components(quantity);
+  static constexpr int components = field_components(quantity);
+  static constexpr bool to_tile = way == Way::to_tile || way == Way::both;
+  static constexpr bool is_float = std::is_same_v<Real, float>;
+
+ public:
+  explicit TileSums(const Sources& batch) : batch_(batch) {
+    for (int axis = 0; axis < 3 && is_float; ++axis) {
+      const auto [least, most] =
+          std::ranges::minmax(batch.positions, {}, [&](const Point& at) { return at[axis]; });
+      origin_[axis] = (least[axis] + most[axis]) / 2;
+      size_ = std::max(size_, most[axis] - least[axis]);
+    }
   }
-}
 
-/// The last target fills the lanes that are left.
-template <int packs>
-RIDGEPOINT_INLINE Vector<simd::Bundle<double, packs>> as_lanes(std::span<const Point> targets) {
-  using Bundle = simd::Bundle<double, packs>;
-  std::array<std::array<double, packs * lanes>, 3> columns;
-  for (std::size_t n = 0; n < packs * lanes; ++n) {
-    for (int axis = 0; axis < 3; ++axis)
-      columns[axis][n] = targets[std::min(n, targets.size() - 1)][axis];
+  void add(const Sources& set) {
+    for (Index first = 0; first < std::ssize(set.positions);) {
+      const Sources part = part_of<quantity>(set, first, tile_.capacity - tile_.count);
+      gather(part);
+      first += std::ssize(part.positions);
+      if (tile_.count == tile_.capacity || parts_ == most_parts) finish();
+    }
   }
-  return {Bundle::load(columns[0].data()), Bundle::load(columns[1].data()),
-          Bundle::load(columns[2].data())};
-}
 
-/// For up to `packs` packs of targets.
-template <Quantity quantity, int packs>
-void sum_bundle(std::span<const Point> targets, std::span<const Sources> sources, double* fields) {
-  using Bundle = simd::Bundle<double, packs>;
-  constexpr int components = field_components(quantity);
-  const Vector<Bundle> at = as_lanes<packs>(targets);
-  std::array<Bundle, components> field;
-  field.fill(Bundle(0.0));
-  for (const Sources& set : sources) {
-    if (set.may_coincide) {
-      add_sources<quantity, true>(at, set, field);
+  void finish() {
+    if (tile_.count == 0) return;
+    pad();
+    if (sum()) {
+      scatter();
     } else {
-      add_sources<quantity, false>(at, set, field);
+      redo();
+    }
+    tile_.count = parts_ = 0;
+  }
+
+ private:
+  static constexpr Index most_parts = 32;
+
+  void gather(const Sources& part) {
+    const Index first = tile_.count;
+    const Point shift = part.shift;
+    const Point origin = origin_;
+    for (Index n = 0; n < std::ssize(part.positions); ++n) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const double x = part.positions[n][axis] + shift[axis];
+        tile_.at[axis][first + n] = static_cast<Real>(is_float ? x - origin[axis] : x);
+      }
+      for (int c = 0; c < densities; ++c) {
+        tile_.densities[c][first + n] =
+            way == Way::to_tile ? 0 : static_cast<Real>(part.densities[n * densities + c]);
+      }
+    }
+    tile_.count += std::ssize(part.positions);
+    in_tile_[parts_++] = part;
+  }
+
+  /// The last point, without its density, fills the lanes that are left and the pack after them.
+  void pad() {
+    const Index end = round_up(tile_.count, Pack::lanes) + Pack::lanes;
+    for (auto& x : tile_.at) std::fill(&x[tile_.count], x.data() + end, x[tile_.count - 1]);
+    for (auto& density : tile_.densities)
+      std::fill(&density[tile_.count], density.data() + end, Real{});
+    for (int c = 0; c < components && to_tile; ++c) std::fill_n(tile_.fields[c].begin(), end, 0);
+  }
+
+  /// Likewise, the batch's last point takes the places that are left.
+  void load(Index first, Points& few) const {
+    const Index last = std::ssize(batch_.positions) - 1;
+    for (int k = 0; k < Points::count; ++k) {
+      const Point& at = batch_.positions[std::min(first + k, last)];
+      for (int axis = 0; axis < 3; ++axis)
+        few.at[k][axis] = Pack(static_cast<Real>(at[axis] - origin_[axis]));
+      for (int c = 0; c < densities && to_tile; ++c) {
+        few.densities[k][c] = Pack(
+            first + k > last ? 0 : static_cast<Real>(batch_.densities[(first + k) * densities + c]));
+      }
     }
   }
-  std::array<std::array<double, packs * lanes>, components> columns;
-  for (int c = 0; c < components; ++c) field[c].store(columns[c].data());
-  for (std::size_t n = 0; n < targets.size(); ++n, fields += components) {
-    if (std::isfinite(columns[0][n])) {
-      for (int c = 0; c < components; ++c) fields[c] += columns[c][n];
-    } else {  // a pair was too close for the estimate, which has the range of a float
-      plain_sum(quantity, targets.subspan(n, 1), sources, fields);
+
+  static std::array<Real, Pack::lanes> values_of(const Pack& pack) {
+    std::array<Real, Pack::lanes> values;
+    pack.store(values.data());
+    return values;
+  }
+
+  /// Returns whether the results are sound. The estimate has the range of a float, and a pair that
+  /// is too close for it leaves a sum that is not finite.
+  bool sum() {
+    Points few;
+    few.nearest = Pack(Real{});
+    Pack total(Real{});
+    for (Index first = 0; first < std::ssize(batch_.positions); first += Points::count) {
+      load(first, few);
+      sum_tile<way>(few, tile_);
+      if constexpr (way != Way::to_tile) {
+        for (int n = 0; n < Points::count * components; ++n) {
+          const Pack& field = few.fields[n / components][n % components];
+          const auto lanes = values_of(field);
+          sums_[first * components + n] = std::reduce(lanes.begin(), lanes.end());
+          total = total + field;
+        }
+      }
+    }
+    for (Index first = 0; first < tile_.count && to_tile; first += Pack::lanes) {
+      for (const Pack& field : lanes_of<Pack>(tile_.fields, first)) total = total + field;
+    }
+    return std::ranges::all_of(values_of(total), [](Real x) { return std::isfinite(x); }) &&
+           std::ranges::max(values_of(few.nearest)) * size_ <= closest_in_floats;
+  }
+
+  void scatter() const {
+    for (Index n = 0; n < std::ssize(batch_.positions) && way != Way::to_tile; ++n) {
+      for (int c = 0; c < components; ++c) {
+        const double sign = length_power(quantity, c) == 2 ? -1 : 1;
+        batch_.fields[n * components + c] +=
+            sign * correction<Real, quantity>(c) * sums_[n * components + c];
+      }
+    }
+    for (Index p = 0, first = 0; p < parts_ && to_tile; first += std::ssize(in_tile_[p++].positions)) {
+      double* const fields = in_tile_[p].fields;
+      for (Index n = 0; n < std::ssize(in_tile_[p].positions); ++n) {
+        for (int c = 0; c < components; ++c)
+          fields[n * components + c] += correction<Real, quantity>(c) * tile_.fields[c][first + n];
+      }
     }
   }
-}
 
-/// A pair is a chain of some fifty cycles, so the widest bundle that there are targets for goes
-/// first.
-template <Quantity quantity, int packs>
-void sum_bundles(std::span<const Point> targets, std::span<const Sources> sources, double* fields) {
-  while (std::ssize(targets) > (packs - 1) * lanes) {
-    const std::size_t count = std::min<std::size_t>(targets.size(), packs * lanes);
-    sum_bundle<quantity, packs>(targets.first(count), sources, fields);
-    targets = targets.subspan(count);
-    fields += count * field_components(quantity);
-  }
-  if constexpr (packs > 1) sum_bundles<quantity, packs - 1>(targets, sources, fields);
-}
-
-Charges part_of(const Charges& all, std::size_t first, std::size_t most) {
-  const std::span rest = all.sources.positions.subspan(first);
-  return {{rest.first(std::min(most, rest.size())), all.sources.densities + first, false},
-          all.potentials + first};
-}
-
-/// A `potential` that is not finite had a pair too close for the estimate.
-void add_or_redo(double potential, const Charges& target, const Sources& sources) {
-  if (std::isfinite(potential)) {
-    *target.potentials += potential;
-  } else {
-    plain_sum(Quantity::potential, target.sources.positions, {&sources, 1}, target.potentials);
-  }
-}
-
-/// The lanes are `one`. The `other`'s potentials are left in `returns`, spread over the lanes.
-template <int packs>
-void mutual_bundles(Charges one, const Charges& other, simd::Pack<double>* returns) {
-  using Bundle = simd::Bundle<double, packs>;
-  while (std::ssize(one.sources.positions) > (packs - 1) * lanes) {
-    const Charges part = part_of(one, 0, packs * lanes);
-    const std::size_t count = part.sources.positions.size();
-    one = part_of(one, count, one.sources.positions.size());
-    const Vector<Bundle> at = as_lanes<packs>(part.sources.positions);
-    std::array<double, packs * lanes> column{};
-    std::copy_n(part.sources.densities, count, column.begin());
-    const Bundle charges = Bundle::load(column.data());
-    Bundle potentials(0.0);
-    const double* density = other.sources.densities;
-    simd::Pack<double>* back = returns;
-    for (const Point& source : other.sources.positions) {
-      Vector<Bundle> d;
-      const Bundle inverse_r = inverse_sqrt(squared_distance(at, source, d));
-      potentials = mul_add(Bundle(*density++), inverse_r, potentials);
-      simd::Pack<double> sum = *back;
-#pragma GCC unroll 4
-      for (int p = 0; p < packs; ++p) sum = mul_add(charges.packs[p], inverse_r.packs[p], sum);
-      *back++ = sum;
+  [[gnu::cold]] void redo() const {
+    const std::span parts(in_tile_.data(), parts_);
+    if constexpr (is_float) {
+      TileSums<way, double, quantity> exact(batch_);
+      for (const Sources& part : parts) exact.add(part);
+      exact.finish();
+      return;
     }
-    potentials.store(column.data());
-    // From the register, GCC 12 would take a lane with an instruction that Xeon Phi lacks.
-    const double* const stored = simd::opaque(column.data());
-    for (std::size_t n = 0; n < count; ++n)
-      add_or_redo(stored[n], part_of(part, n, 1), other.sources);
+    if (way != Way::to_tile) plain_sum(quantity, batch_.positions, parts, batch_.fields);
+    for (Index p = 0; p < parts_ && to_tile; ++p) {
+      Sources seen = batch_;
+      for (int axis = 0; axis < 3; ++axis) seen.shift[axis] = -parts[p].shift[axis];
+      plain_sum(quantity, parts[p].positions, {&seen, 1}, parts[p].fields);
+    }
   }
-  if constexpr (packs > 1) mutual_bundles<packs - 1>(one, other, returns);
+
+  Tile<Real, quantity> tile_;
+  std::array<Real, longest_batch * components> sums_;
+  std::array<Sources, most_parts> in_tile_;
+  Index parts_ = 0;
+  Sources batch_;
+  Point origin_{};
+  double size_ = 0;
+};
+
+/// Between the `points` and those of the `sets` that are `chosen`.
+template <Way way, class Real, Quantity quantity, class Choice>
+void sum_chosen(const Sources& points, std::span<const Sources> sets, Choice chosen) {
+  if (std::ranges::none_of(sets, chosen)) return;
+  for (Index first = 0; first < std::ssize(points.positions); first += longest_batch) {
+    TileSums<way, Real, quantity> sums(part_of<quantity>(points, first, longest_batch));
+    for (const Sources& set : sets) {
+      if (chosen(set)) sums.add(set);
+    }
+    sums.finish();
+  }
+}
+
+/// For the sets that no point coincides with.
+template <Way way, Quantity quantity>
+void sum_apart(const Sources& points, std::span<const Sources> sets) {
+  sum_chosen<way, float, quantity>(
+      points, sets, [](const Sources& set) { return !set.may_coincide && set.may_round; });
+  sum_chosen<way, double, quantity>(
+      points, sets, [](const Sources& set) { return !set.may_coincide && !set.may_round; });
+}
+
+template <Quantity quantity>
+void sum_one_way(const Sources& targets, std::span<const Sources> sources) {
+  // From a small leaf to a surface, it is the targets that fill a tile.
+  if constexpr (quantity == check_quantity(quantity)) {
+    if (const Sources* const only = sources.size() == 1 ? sources.data() : nullptr;
+        only != nullptr && !only->may_coincide && only->shift == Point{} &&
+        only->positions.size() < targets.positions.size()) {
+      const Sources tile{targets.positions, nullptr, false, only->may_round, {}, targets.fields};
+      return sum_apart<Way::to_tile, quantity>(*only, {&tile, 1});
+    }
+  }
+  sum_apart<Way::from_tile, quantity>(targets, sources);
+  sum_chosen<Way::from_tile_masked, double, quantity>(
+      targets, sources, [](const Sources& set) { return set.may_coincide; });
+}
+
+/// A set's two halves act on each other mutually, and so on, down to a few points.
+template <Quantity quantity>
+void sum_within(Sources set) {
+  constexpr Index few = 24;
+  const Index count = std::ssize(set.positions);
+  set.may_coincide = count <= few;
+  if (set.may_coincide) return sum_one_way<quantity>(set, {&set, 1});
+  const Index half = round_up(count / 2, 4);
+  const std::array halves{part_of<quantity>(set, 0, half), part_of<quantity>(set, half, count)};
+  sum_apart<Way::both, quantity>(halves[0], {&halves[1], 1});
+  for (const Sources& part : halves) sum_within<quantity>(part);
 }
 
 }  // namespace
 
-void simd_mutual_sum(const Charges& one, const Charges& other) {
-  constexpr std::size_t block = 256;
-  std::array<simd::Pack<double>, block> returns;
-  for (std::size_t first = 0; first < other.sources.positions.size(); first += block) {
-    const Charges part = part_of(other, first, block);
-    const std::size_t count = part.sources.positions.size();
-    std::fill_n(returns.begin(), count, simd::Pack<double>(0.0));
-    mutual_bundles<4>(one, part, returns.data());
-    for (std::size_t n = 0; n < count; ++n) {
-      std::array<double, lanes> terms;
-      returns[n].store(terms.data());
-      add_or_redo(std::reduce(terms.begin(), terms.end()), part_of(part, n, 1), one.sources);
-    }
-  }
-}
-
 void simd_sum(Quantity quantity, std::span<const Point> targets, std::span<const Sources> sources,
               double* fields) {
   specialise(quantity, [&]<Quantity q> {
-    sum_bundles<q, q == Quantity::potential ? 4 : 2>(targets, sources, fields);
+    sum_one_way<q>({.positions = targets, .densities = nullptr, .fields = fields}, sources);
+  });
+}
+
+void simd_mutual_sum(Quantity quantity, const Sources& leaf, std::span<const Sources> partners) {
+  specialise(quantity, [&]<Quantity q> {
+    sum_within<q>(leaf);
+    sum_apart<Way::both, q>(leaf, partners);
   });
 }
 

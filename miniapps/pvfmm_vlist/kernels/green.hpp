@@ -19,33 +19,42 @@ namespace ridgepoint::fmm {
 template <class Value>
 using Vector = std::array<Value, 3>;
 
-/// 8 flops
+/// 3 flops
 template <class Value>
-KOKKOS_FORCEINLINE_FUNCTION Value squared_distance(const Vector<Value>& target, const Point& source,
-                                                   Vector<Value>& d) {
-  for (int axis = 0; axis < 3; ++axis) d[axis] = target[axis] - Value(source[axis]);
+KOKKOS_FORCEINLINE_FUNCTION Vector<Value> difference(const Vector<Value>& target,
+                                                     const Vector<Value>& source) {
+  return {target[0] - source[0], target[1] - source[1], target[2] - source[2]};
+}
+
+/// 5 flops
+template <class Value>
+KOKKOS_FORCEINLINE_FUNCTION Value squared_length(const Vector<Value>& d) {
   return mul_add(d[2], d[2], mul_add(d[1], d[1], d[0] * d[0]));
 }
 
 /// 2, 10 or 19 flops
 template <Quantity quantity, class Value>
 KOKKOS_FORCEINLINE_FUNCTION void add_field(const Vector<Value>& d, const Value& inverse_r,
-                                           const double* density,
+                                           const Value* density,
                                            std::array<Value, field_components(quantity)>& field) {
   if constexpr (quantity == Quantity::potential) {
-    field[0] = mul_add(Value(density[0]), inverse_r, field[0]);
+    field[0] = mul_add(density[0], inverse_r, field[0]);
   } else if constexpr (quantity == Quantity::potential_and_gradient) {
-    const Value potential = Value(density[0]) * inverse_r;
+    const Value potential = density[0] * inverse_r;
     field[0] = field[0] + potential;
-    const Value slope = potential * inverse_r * inverse_r;
+    const Value slope = potential * (inverse_r * inverse_r);
     for (int axis = 0; axis < 3; ++axis) field[1 + axis] = mul_sub(slope, d[axis], field[1 + axis]);
   } else {
-    Value along = Value(density[0]) * d[0];
-    for (int axis = 1; axis < 3; ++axis) along = mul_add(Value(density[axis]), d[axis], along);
-    along = along * inverse_r * inverse_r;
+    Value along = density[0] * d[0];
+    for (int axis = 1; axis < 3; ++axis) along = mul_add(density[axis], d[axis], along);
+    along = along * (inverse_r * inverse_r);
     for (int axis = 0; axis < 3; ++axis)
-      field[axis] = mul_add(mul_add(along, d[axis], Value(density[axis])), inverse_r, field[axis]);
+      field[axis] = mul_add(mul_add(along, d[axis], density[axis]), inverse_r, field[axis]);
   }
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Point shifted(const Point& at, const Point& shift) {
+  return {at[0] + shift[0], at[1] + shift[1], at[2] + shift[2]};
 }
 
 /// The exact pair. A source on the target contributes nothing.
@@ -53,8 +62,8 @@ template <Quantity quantity>
 KOKKOS_FORCEINLINE_FUNCTION void add_pair(const Point& target, const Point& source,
                                           const double* density,
                                           std::array<double, field_components(quantity)>& field) {
-  Point d;
-  const double r2 = squared_distance(target, source, d);
+  const Point d = difference(target, source);
+  const double r2 = squared_length(d);
   add_field<quantity>(d, r2 > 0 ? 1 / std::sqrt(r2) : 0.0, density, field);
 }
 

@@ -10,6 +10,13 @@ template <class Value>
 struct Complex {
   Value re;
   Value im;
+
+  KOKKOS_FORCEINLINE_FUNCTION friend Complex operator+(const Complex& a, const Complex& b) {
+    return {a.re + b.re, a.im + b.im};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION friend Complex operator-(const Complex& a, const Complex& b) {
+    return {a.re - b.re, a.im - b.im};
+  }
 };
 
 /// sum + a b, for a real a.   4 flops

@@ -58,6 +58,19 @@ class Layer {
     return load_lines(at.sources + box * pitches.box_pitch());
   }
 
+  // Single lines. A source group is known by where it lies.
+  [[nodiscard]] RIDGEPOINT_INLINE Line table_line(int offset, int component) const {
+    return load(table_ + offset * pitches.offset_pitch() + component * pitches.line());
+  }
+  [[nodiscard]] RIDGEPOINT_INLINE Line source_line(Index group, int box, int component) const {
+    return load(sources_ + group + box * pitches.box_pitch() + component * pitches.line());
+  }
+  RIDGEPOINT_INLINE void set_target_line(Index group, int box, int component,
+                                         const Line& line) const {
+    line.re.store(place(group, box) + component * pitches.line());
+    line.im.store(place(group, box) + component * pitches.line() + lanes);
+  }
+
   /// From box `s` to box `t` of a link.
   RIDGEPOINT_INLINE static const Real* entry(const Operands& at, int t, int s) {
     const int step = table_step(child_corner(t)) - table_step(child_corner(s));
@@ -104,10 +117,7 @@ class Layer {
   }
 
   RIDGEPOINT_INLINE void set_target(Index group, int box, const Lines& lines) const {
-    for (int c = 0; c < components; ++c) {
-      lines[c].re.store(place(group, box) + c * pitches.line());
-      lines[c].im.store(place(group, box) + c * pitches.line() + lanes);
-    }
+    for (int c = 0; c < components; ++c) set_target_line(group, box, c, lines[c]);
   }
 
   /// Asks for part number `part` of `parts` of the next layer. Its groups lie too far apart for the
@@ -142,18 +152,25 @@ class Layer {
   Real* targets_;
 };
 
-/// Calls `kernel(layer)` for each layer. Threads take runs of them, so they share no target.
-template <int lanes, class Real, class Kernel>
-void for_each_layer(const Product<Real>& product, Kernel kernel) {
-  const Index layers = product.layout.layers();
+/// Calls `kernel(n)` for the number of each layer. Threads take runs of them, so they share no
+/// target.
+template <class Kernel>
+void share_layers(Index layers, Kernel kernel) {
   const Index runs = std::min<Index>(layers, 8 * thread_count());
   parallel_queue("product", runs, [&](Index run, int /*worker*/) {
-    for (Index n = part_begin(layers, runs, run); n < part_begin(layers, runs, run + 1); ++n) {
-      if (product.layout.components == 1) {
-        kernel(Layer<Real, lanes, 1>(product, n));
-      } else {
-        kernel(Layer<Real, lanes, 3>(product, n));
-      }
+    for (Index n = part_begin(layers, runs, run); n < part_begin(layers, runs, run + 1); ++n)
+      kernel(n);
+  });
+}
+
+/// The same with `kernel(layer)`, for either number of components.
+template <int lanes, class Real, class Kernel>
+void for_each_layer(const Product<Real>& product, Kernel kernel) {
+  share_layers(product.layout.layers(), [&](Index n) {
+    if (product.layout.components == 1) {
+      kernel(Layer<Real, lanes, 1>(product, n));
+    } else {
+      kernel(Layer<Real, lanes, 3>(product, n));
     }
   });
 }

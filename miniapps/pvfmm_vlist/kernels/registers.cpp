@@ -4,7 +4,7 @@
 // Here four targets stay in registers through all their links. A source then serves four products,
 // and a table entry up to two, because the entry depends only on the offset between the boxes.
 #include "common/simd/width.hpp"
-#include "miniapps/pvfmm_vlist/kernels/layer.hpp"
+#include "miniapps/pvfmm_vlist/kernels/singles.hpp"
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 
 namespace ridgepoint::fmm {
@@ -111,30 +111,6 @@ RIDGEPOINT_INLINE void set_box(const Layer& layer, Index group, int t) {
   auto sum = Layer::zeros();
   for (const Term& link : layer.links(group)) Layer::add_row(sum, layer.operands(link), t);
   layer.set_target(group, t, sum);
-}
-
-/// A multiply-add takes four cycles, so alternate terms go into different sums.
-template <class Layer>
-RIDGEPOINT_INLINE void add_singles(const Layer& layer, Index group, int t) {
-  const std::span<const Term> terms = layer.singles(group, t);
-  if (terms.empty()) return;
-  constexpr std::size_t ways = Layer::is_scalar_field ? 4 : 1;
-  std::array<typename Layer::Lines, ways> sums;
-  sums.fill(Layer::zeros());
-  sums[0] = layer.target(group, t);
-  const auto add = [&](auto& sum, const Term& term) RIDGEPOINT_INLINE_LAMBDA {
-    const auto at = layer.operands(term);
-    Layer::add(sum, at, 0, 0, Layer::source(at, 0));
-  };
-  std::size_t n = 0;
-  for (; n + ways <= terms.size(); n += ways) {
-#pragma GCC unroll 4
-    for (std::size_t way = 0; way < ways; ++way) add(sums[way], terms[n + way]);
-  }
-  for (; n < terms.size(); ++n) add(sums[0], terms[n]);
-  for (std::size_t way = 1; way < ways; ++way)
-    sums[0][0] = {sums[0][0].re + sums[way][0].re, sums[0][0].im + sums[way][0].im};
-  layer.set_target(group, t, sums[0]);
 }
 
 template <class Real>

@@ -155,11 +155,15 @@ class PrunedTransform final : public Transform<Real> {
   HostView<Real> planes_;
 };
 
+/// Higher orders are seldom used, and each would take seconds to compile.
+constexpr int highest_pruned_order = 12;
+
 template <class Real, int m = lowest_order>
 std::unique_ptr<Transform<Real>> for_order(const SpectrumLayout& layout) {
-  if constexpr (m < highest_order) {
+  if constexpr (m < highest_pruned_order) {
     if (layout.order > m) return for_order<Real, m + 1>(layout);
   }
+  if (layout.order > m) return fftw_transform<Real>(layout);
   return std::make_unique<PrunedTransform<Real, m>>(layout.components);
 }
 

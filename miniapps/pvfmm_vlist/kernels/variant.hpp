@@ -24,7 +24,12 @@ enum class Transforms {
 };
 
 /// In what form a kernel takes the M2L pairs.
-enum class Terms { singles, links, cheaper };
+enum class Terms {
+  singles,
+  links,
+  cheaper,   ///< of those two, for each pair of groups
+  channels,  ///< the same, for a kernel whose links take 27 products
+};
 
 // For Variant::vector_bytes.
 inline constexpr int one_lane = 1;
@@ -41,12 +46,14 @@ struct Variant {
   int vector_bytes = one_lane;  ///< of the lanes of a line
   Transforms transforms = Transforms::fftw_doubled;
   DirectSum direct_sum = plain_sum;
-  MutualSum mutual_sum = nullptr;  ///< for the Laplace potential at the sources
+  MutualSum mutual_sum = nullptr;  ///< for when the targets are the sources
   std::tuple<ProductFunction<float>, ProductFunction<double>> product{};
 };
 
 /// The variant that `tuned` stands for on a CPU.
-inline constexpr const char* tuned_variant = "mutual";
+inline constexpr const char* tuned_variant = "karatsuba";
+
+inline const char* tuned_name() { return memory_is_separate() ? "portable" : tuned_variant; }
 
 /// From the plainest to the fastest.
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

@@ -14,8 +14,10 @@ constexpr double direct_flops(Quantity quantity) {
                                                       : 10);
 }
 
-/// Of two charges on each other, which share their distance.
-inline constexpr double mutual_flops = direct_flops(Quantity::potential) + 2;
+/// Of two sources on each other, which share their distance and its square.
+constexpr double mutual_flops(Quantity quantity) {
+  return 2 * direct_flops(quantity) - (quantity == Quantity::potential ? 10 : 11);
+}
 
 /// Of a real signal on a cubic grid: the other half are their conjugates.
 constexpr double frequencies(int grid) {

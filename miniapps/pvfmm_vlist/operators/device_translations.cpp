@@ -7,7 +7,7 @@ namespace ridgepoint::fmm {
 namespace {
 
 DeviceView<double> matrix_on_device(const Matrix& matrix, Transposed transposed) {
-  const Index n = matrix.size;
+  const Index n = matrix.rows;
   std::vector<double> values = matrix.values;
   for (Index m = 0; m < n * n && transposed == Transposed::yes; ++m)
     values[m] = matrix.values[m / n + m % n * n];
@@ -38,16 +38,16 @@ void multiply_on_device(const double* matrix, Index n, const double* vectors, In
 }  // namespace
 
 DeviceTranslations::DeviceTranslations(const Translations& host)
-    : size_(host.size()),
-      up_{matrix_on_device(host.to_parent(), Transposed::no),
-          matrix_on_device(host.inverse().first, Transposed::no),
-          matrix_on_device(host.inverse().second, Transposed::no)},
-      down_{matrix_on_device(host.to_parent(), Transposed::yes),
-            matrix_on_device(host.inverse().second, Transposed::yes),
-            matrix_on_device(host.inverse().first, Transposed::yes)} {
+    : size_(host.size()) {
+  const Matrix to_parent = host.whole_to_parent();
+  const auto [second, first] = host.whole_inverse();
+  up_ = {matrix_on_device(to_parent, Transposed::no), matrix_on_device(first, Transposed::no),
+         matrix_on_device(second, Transposed::no)};
+  down_ = {matrix_on_device(to_parent, Transposed::yes), matrix_on_device(second, Transposed::yes),
+           matrix_on_device(first, Transposed::yes)};
   std::vector<int> images;
   std::vector<double> signs;
-  for (const auto& [image, sign] : host.reflections()) {
+  for (const auto& [image, sign] : host.symmetry().reflections()) {
     images.insert(images.end(), image.begin(), image.end());
     signs.insert(signs.end(), sign.begin(), sign.end());
   }

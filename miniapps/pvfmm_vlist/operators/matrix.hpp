@@ -7,22 +7,44 @@
 
 namespace ridgepoint::fmm {
 
-/// Square, and stored by columns.
+/// Stored by columns.
 struct Matrix {
-  explicit Matrix(Index rows) : size(rows), values(rows * rows) {}
+  Matrix() = default;
+  Matrix(Index height, Index width) : rows(height), columns(width), values(height * width) {}
 
-  double& operator()(Index row, Index column) { return values[row + column * size]; }
+  double& operator()(Index row, Index column) { return values[row + column * rows]; }
+  const double& operator()(Index row, Index column) const { return values[row + column * rows]; }
 
-  Index size;
+  Index rows = 0;
+  Index columns = 0;
   std::vector<double> values;
 };
 
 enum class Transposed : bool { no, yes };
 
-/// results = matrix x vectors, for `count` vectors that lie one after another. It runs on the
-/// calling thread.
-void multiply(const Matrix& matrix, Transposed transposed, const double* vectors, Index count,
-              double* results);
+/// Vectors that start `pitch` values apart.
+template <class Value>
+struct Vectors {
+  Value* first;
+  Index pitch;
+};
+
+/// results = matrix x vectors, for `count` vectors.
+void multiply(const Matrix& matrix, Transposed transposed, Vectors<const double> vectors,
+              Index count, Vectors<double> results);
+
+/// sum += a b^T
+void add_outer_products(const Matrix& a, const Matrix& b, Matrix& sum);
+
+/// A = U S V^T
+struct SingularValues {
+  Matrix u;
+  std::vector<double> values;  ///< the largest first
+  Matrix v_transposed;
+};
+
+/// Of a square matrix.
+SingularValues singular_values(Matrix matrix);
 
 /// V S^-1 and U^T. Their product would lose all accuracy at high orders, so they have to be applied
 /// one after the other.
@@ -31,7 +53,20 @@ struct PseudoInverse {
   Matrix first;
 };
 
-/// Without the singular values under `cut` times the largest.
-PseudoInverse pseudo_inverse(Matrix matrix, double cut);
+/// Without the singular values under `least`.
+PseudoInverse pseudo_inverse(const SingularValues& factors, double least);
+
+/// While one exists, the products above run on the calling thread. A BLAS on OpenMP does so by
+/// itself inside a parallel loop, but OpenBLAS on its own threads has to be told.
+class SerialBlas {
+ public:
+  SerialBlas();
+  ~SerialBlas();
+  SerialBlas(const SerialBlas&) = delete;
+  SerialBlas& operator=(const SerialBlas&) = delete;
+
+ private:
+  int threads_before_ = 1;
+};
 
 }  // namespace ridgepoint::fmm

@@ -11,7 +11,7 @@
 namespace ridgepoint::fmm {
 
 inline constexpr int lowest_order = 4;
-inline constexpr int highest_order = 12;
+inline constexpr int highest_order = 16;
 
 // In widths of the box.
 inline constexpr double inner_surface = 1.05;
@@ -28,14 +28,33 @@ inline std::vector<Index3> surface_lattice(int order) {
   return points;
 }
 
-inline std::vector<Point> surface(int order, double width, const Point& centre = {}) {
+/// `shape` holds the sides of a box of width 1, and the centre is in such boxes.
+inline std::vector<Point> surface(int order, double width, const Point& shape,
+                                  const Point& centre = {}) {
   std::vector<Point> points;
   for (const Index3& at : surface_lattice(order)) {
     Point& point = points.emplace_back(centre);
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       point[axis] += width * static_cast<double>(2 * at[axis] - (order - 1)) / (2 * (order - 1));
+      point[axis] *= shape[axis];
+    }
   }
   return points;
+}
+
+/// From a source's lattice point to a target's, in steps of the lattice.
+inline Box lattice_steps(int order) {
+  return {{1 - order, 1 - order, 1 - order}, {order, order, order}};
+}
+
+/// The distance that so many boxes of width 1 and so many steps on an inner surface make.
+inline Point lattice_offset(int order, const Point& shape, const Index3& boxes,
+                            const Index3& steps) {
+  const double spacing = inner_surface / (order - 1);
+  Point offset{};
+  for (int a = 0; a < 3; ++a)
+    offset[a] = shape[a] * (static_cast<double>(boxes[a]) + spacing * static_cast<double>(steps[a]));
+  return offset;
 }
 
 }  // namespace ridgepoint::fmm

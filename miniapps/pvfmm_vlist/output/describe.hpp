@@ -2,8 +2,7 @@
 #pragma once
 
 #include "common/app/app.hpp"
-#include "miniapps/pvfmm_vlist/config/config.hpp"
-#include "miniapps/pvfmm_vlist/exchange/domain.hpp"
+#include "miniapps/pvfmm_vlist/problem.hpp"
 
 namespace ridgepoint::fmm {
 
@@ -25,5 +24,13 @@ TreeFigures tree_figures(const Domain& domain);
 Description describe_input(const Config& config, const Method& method, Index sources,
                            Index targets);
 void add_tree(const TreeFigures& tree, Outcome& outcome);
+
+// Collective.
+
+/// Half the sum of each density times its field, for a molecule also in chemists' units.
+void add_energy(const Problem& problem, std::span<const double> fields, Outcome& outcome);
+
+/// The net charge or force in a periodic box, which a uniform background balances.
+void add_background(const Problem& problem, Outcome& outcome);
 
 }  // namespace ridgepoint::fmm

@@ -1,6 +1,7 @@
 #include "miniapps/pvfmm_vlist/output/results_file.hpp"
 
 #include "common/io/hdf5.hpp"
+#include "miniapps/pvfmm_vlist/output/chemistry.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -18,6 +19,23 @@ std::vector<double> columns(std::span<const double> rows, std::size_t width, int
   for (std::size_t row = 0; row < rows.size(); row += width)
     values.insert(values.end(), &rows[row + first], &rows[row + first] + count);
   return values;
+}
+
+/// The force on an atom is minus its charge times the gradient.
+void write_for_chemists(hdf5::Writer& writer, const Problem& problem,
+                        std::span<const double> fields, std::size_t width) {
+  const auto write_potential = [&](const char* name, const char* unit, double factor) {
+    std::vector<double> values = columns(fields, width, 0, 1);
+    for (double& value : values) value *= factor;
+    write_rows(writer, name, unit, problem.targets(), 1, values);
+  };
+  write_potential("potential_volts", "V", chemistry::volts);
+  write_potential("potential_kcal_per_mol_e", "kcal/(mol e)", chemistry::kcal_per_mol);
+  if (width == 1 || problem.other_targets) return;
+  std::vector<double> forces = columns(fields, width, 1, 3);
+  for (std::size_t n = 0; n < forces.size(); ++n)
+    forces[n] *= -problem.sources.densities[n / 3] * chemistry::kcal_per_mol;
+  write_rows(writer, "force_kcal_per_mol_angstrom", "kcal/(mol angstrom)", problem.sources, 3, forces);
 }
 
 }  // namespace
@@ -41,7 +59,9 @@ void write_results(const std::filesystem::path& folder, const Problem& problem,
     write_rows(writer, "potential", "charge/length", targets, 1, columns(fields, width, 0, 1));
     if (width > 1)
       write_rows(writer, "gradient", "charge/length^2", targets, 3, columns(fields, width, 1, 3));
+    if (sources.is_molecule) write_for_chemists(writer, problem, fields, width);
   }
+  if (const auto period = problem.config.method.period) writer.attribute("periodic", *period);
   writer.commit();
 }
 

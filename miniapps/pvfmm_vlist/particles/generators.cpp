@@ -25,7 +25,7 @@ Point position(const Generator& generator, Index n, const Point& u) {
   constexpr Point middle{0.5, 0.5, 0.5};
   switch (generator.distribution) {
     case Distribution::uniform:
-      return u;
+      return {u[0] * generator.brick[0], u[1] * generator.brick[1], u[2] * generator.brick[2]};
     case Distribution::ellipsoid:  // uniform in both angles, and so crowded at the poles
       return on_ellipsoid(middle, 0.125, 0.5, std::cos(pi * u[0]), u[1]);
     case Distribution::sphere:

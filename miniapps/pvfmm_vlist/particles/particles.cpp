@@ -1,6 +1,7 @@
 #include "miniapps/pvfmm_vlist/particles/particles.hpp"
 
 #include "common/base/text.hpp"
+#include "common/io/files.hpp"
 #include "common/io/hdf5.hpp"
 
 namespace ridgepoint::fmm {
@@ -9,7 +10,15 @@ namespace {
 ParticleSet read_file(const Comm& comm, const ParticleFile& file, int components,
                       double bytes_a_particle) {
   bool is_hdf5 = false;
-  comm.on_root([&] { is_hdf5 = input_size(file.path) > 0 && hdf5::is_hdf5(file.path); });
+  std::string magic;
+  comm.on_root([&] {
+    is_hdf5 = input_size(file.path) > 0 && hdf5::is_hdf5(file.path);
+    magic = read_bytes(file.path, 0, 6);
+    if (magic.starts_with("PK\x03\x04")) {
+      throw bad_input("'{}' is a zip archive, such as .npz or .xlsx; save it as .npy or CSV",
+                      file.path.string());
+    }
+  });
   const auto refuse = [&](const char* key, const char* kind) {
     return comm.shared(bad_input("'{}' is {}, so '{}' does not apply; leave it out",
                                  file.path.string(), kind, key));
@@ -18,16 +27,28 @@ ParticleSet read_file(const Comm& comm, const ParticleFile& file, int components
     if (!file.columns.empty()) throw refuse("columns", "HDF5");
     return read_hdf5(comm, file, components, bytes_a_particle);
   }
+  if (comm.any(magic == "\x93NUMPY")) {
+    if (!file.datasets.empty()) throw refuse("datasets", "a .npy file");
+    return read_npy(comm, file, components, bytes_a_particle);
+  }
   const TextPieces text(comm, file.path);
   if (!file.datasets.empty()) throw refuse("datasets", "text");
   if (std::ranges::all_of(text.head().lines, [](const auto& line) { return trim(line).empty(); }))
     throw comm.shared(bad_input("{}:1: the file is empty", file.path.string()));
+  if (is_xyz(text.head(), file)) return read_xyz(comm, text, file, components);
   if (!is_pqr(text.head())) return read_table(comm, text, file, components);
   if (!file.columns.empty()) throw refuse("columns", "PQR");
   return read_pqr(text, file, components);
 }
 
 }  // namespace
+
+void ParticleSet::append(std::span<const double> rows, int components) {
+  for (auto row = rows.begin(); row != rows.end(); row += 3 + components) {
+    positions.push_back({row[0], row[1], row[2]});
+    densities.insert(densities.end(), row + 3, row + 3 + components);
+  }
+}
 
 ParticleSet load_particles(const Comm& comm, const ParticleConfig& config,
                            double bytes_a_particle) {

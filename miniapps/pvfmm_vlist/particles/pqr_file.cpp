@@ -73,7 +73,7 @@ bool is_pqr(const TextPiece& head) {
 ParticleSet read_pqr(const TextPieces& text, const ParticleFile& file, int components) {
   const std::string name = file.path.string();
   const std::string extension = lower_case(file.path.extension().string());
-  ParticleSet set;
+  ParticleSet set{.is_molecule = true};
   text.read([&](const TextPiece& piece) {
     if (components == 3)
       throw bad_input("'{}' is a PQR file, which holds charges, but the stokes kernel needs forces",

@@ -88,29 +88,20 @@ std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& fi
       columns.push_back(found.back().index);
     }
     check_units(table, name, found);
-  } else if (table.columns() == wanted) {
+  } else if (fits_without_names(static_cast<Index>(table.columns()), components)) {
     table.require_order(
         {{"x", "pos", "position"}, {"y"}, {"z"}, {"q", "charge", "m", "mass", "fx", "force"}});
-    for (std::size_t n = 0; n < wanted; ++n) columns.push_back(n);
+    if (table.columns() > wanted) refuse_row_numbers(file, table.numbers({0}));
+    columns = first_columns(components);
   } else {
     throw bad_input(
-        "{}: this row has {} numbers and there is no header, but {} are needed (x y z{}){}",
+        "{}: this row has {} numbers and there is no header, but {} are needed ({}){}",
         table.where(0), table.columns(), wanted,
-        components == 0   ? ""
-        : components == 1 ? " q"
-                          : " fx fy fz",
+        column_list(components),
         table.columns() > wanted ? "; give their column numbers under 'columns', as [1, 2, 3, ...]"
                                  : "");
   }
   return columns;
-}
-
-void append(const Table& table, const std::vector<std::size_t>& columns, ParticleSet& set) {
-  const std::vector<double> values = table.numbers(columns);
-  for (auto row = values.begin(); row != values.end(); row += std::ssize(columns)) {
-    set.positions.push_back({row[0], row[1], row[2]});
-    set.densities.insert(set.densities.end(), row + 3, row + std::ssize(columns));
-  }
 }
 
 }  // namespace
@@ -121,7 +112,7 @@ ParticleSet read_table(const Comm& comm, const TextPieces& text, const ParticleF
       [&] { return Table(text.head().lines, known_names(file), file.path.string()); });
   const auto columns = comm.together([&] { return find_columns(head, file, components); });
   ParticleSet set;
-  text.read([&](const TextPiece& piece) { append(head.of_piece(piece), columns, set); });
+  text.read([&](const TextPiece& piece) { set.append(head.of_piece(piece).numbers(columns), components); });
   return set;
 }
 

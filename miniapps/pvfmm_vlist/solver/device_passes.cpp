@@ -29,12 +29,12 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to(const std::array<double, count>& values,
 
 /// A leaf's sources on a point of a box's surface, in widths of that box.
 template <Quantity quantity>
-KOKKOS_FORCEINLINE_FUNCTION void add_leaf(const DeviceTree& tree, const DeviceNode& leaf,
-                                          const DeviceNode& box, const Point& at,
+KOKKOS_FORCEINLINE_FUNCTION void add_leaf(const DeviceTree& tree, const DeviceNode& leaf, const Point& shift,
+ const DeviceNode& box, const Point& at,
                                           FieldAt<quantity>& field) {
   const double scale = 1 / box.width;
   for (Index s = leaf.first_source; s < leaf.first_source + leaf.sources; ++s)
-    add_pair<quantity>(at, scaled_by(scale, box.centre.offset_of(tree.sources(s))),
+    add_pair<quantity>(at, scaled_by(scale, box.centre.offset_of(tree.sources(s), shift)),
                        &tree.densities(s * density_components(quantity)), field);
 }
 
@@ -58,7 +58,7 @@ void sources_to_check_values(const DeviceTree& tree, const DeviceView<NodeId>& b
       "upward", std::ssize(boxes) * points, KOKKOS_LAMBDA(Index n) {
         const DeviceNode& box = tree.nodes(boxes(n / points));
         FieldAt<quantity> field{};
-        add_leaf<quantity>(tree, box, box, tree.outer(n % points), field);
+        add_leaf<quantity>(tree, box, Point{}, box, tree.outer(n % points), field);
         for (std::size_t c = 0; c < field.size(); ++c) values[n * field.size() + c] = field[c];
       });
 }
@@ -72,8 +72,8 @@ void sum_x_lists(const DeviceTree& tree) {
         const auto id = static_cast<NodeId>(n / points);
         if (tree.x.starts(id) == tree.x.starts(id + 1)) return;
         FieldAt<quantity> field{};
-        tree.x.for_each(id, [&](NodeId leaf) {
-          add_leaf<quantity>(tree, tree.nodes(leaf), tree.nodes(id), tree.inner(n % points), field);
+        tree.x.for_each(id, [&](NodeId leaf, const Point& shift) {
+          add_leaf<quantity>(tree, tree.nodes(leaf), shift, tree.nodes(id), tree.inner(n % points), field);
         });
         add_to(field, &tree.locals(n * field.size()));
       });
@@ -88,10 +88,10 @@ void sum_u_lists(const DeviceTree& tree, Index first, Index count) {
           const Index target = tree.nodes(id).first_target + n;
           const Point at = tree.targets(target);
           FieldAt<quantity> field{};
-          tree.u.for_each(id, [&](NodeId other) {
+          tree.u.for_each(id, [&](NodeId other, const Point& shift) {
             const DeviceNode& leaf = tree.nodes(other);
             for (Index s = leaf.first_source; s < leaf.first_source + leaf.sources; ++s)
-              add_pair<quantity>(at, tree.sources(s),
+              add_pair<quantity>(at, shifted(tree.sources(s), shift),
                                  &tree.densities(s * density_components(quantity)), field);
           });
           add_to(field, &tree.fields(target * field.size()));
@@ -116,9 +116,9 @@ void sum_expansions(const DeviceTree& tree) {
             for (int c = 0; c < components; ++c)
               field[c] += tree.constants(Index{id} * components + c);
           }
-          tree.w.for_each(id, [&](NodeId box) {
+          tree.w.for_each(id, [&](NodeId box, const Point& shift) {
             add_surface<quantity>(tree.nodes(box), tree.inner,
-                                  &tree.multipoles(box * tree.expansion_size), at, field);
+                                  &tree.multipoles(box * tree.expansion_size), difference(at, shift), field);
           });
           add_to(field, &tree.fields((leaf.first_target + n) * field.size()));
         });
@@ -167,11 +167,11 @@ void copy_rows(const DeviceView<NodeId>& boxes, Index size, double* table, doubl
 
 class DevicePasses final : public Passes {
  public:
-  DevicePasses(const Domain& domain, const State& state, Quantity quantity, int order)
+  DevicePasses(const Domain& domain, const State& state, const Method& method, const Translations& translations)
       : domain_(domain),
-        quantity_(quantity),
-        tree_(domain, state, order),
-        translations_(Translations(quantity, order)) {
+        quantity_(method.quantity),
+        tree_(domain, state, method.order),
+        translations_(translations) {
     for (const Stage& stage : domain.private_stages) add_chunks(stage);
     for (const Stage& stage : domain.shared_stages) add_chunks(stage);
   }
@@ -227,7 +227,7 @@ class DevicePasses final : public Passes {
     for (const NodeId id : domain_.tree.leaves()) {
       const Node& leaf = domain_.tree[id];
       targets += leaf.targets * (std::ssize(domain_.lists.w[id]) +
-                                 (leaf.octant.level() >= first_far_level ? 1 : 0));
+                                 (domain_.has_expansions(leaf) ? 1 : 0));
     }
     region.declare({.flops = flops_with_surface(targets, quantity_)});
   }
@@ -260,7 +260,7 @@ class DevicePasses final : public Passes {
     for (const NodeId id : boxes) {
       const Node& node = domain_.tree[id];
       for_each_bit(node.with_sources, [&](int c) { up.push_back({c, node.children[c]}); });
-      if (inherits_from(node) != no_node)
+      if (domain_.inherits_from(node) != no_node)
         down.push_back({node.octant.place_in_parent(), node.parent});
       up_starts.push_back(static_cast<int>(up.size()));
       down_starts.push_back(static_cast<int>(down.size()));
@@ -272,9 +272,9 @@ class DevicePasses final : public Passes {
             sources};
   }
 
-  [[nodiscard]] Index sources_in(const std::vector<NodeId>& leaves) const {
+  [[nodiscard]] Index sources_in(const std::vector<Neighbour>& leaves) const {
     Index count = 0;
-    for (const NodeId id : leaves) count += domain_.tree[id].sources;
+    for (const Neighbour& leaf : leaves) count += domain_.tree[leaf.node].sources;
     return count;
   }
 
@@ -297,9 +297,8 @@ class DevicePasses final : public Passes {
 
 }  // namespace
 
-std::unique_ptr<Passes> device_passes(const Domain& domain, const State& state, Quantity quantity,
-                                      int order) {
-  return std::make_unique<DevicePasses>(domain, state, quantity, order);
+std::unique_ptr<Passes> device_passes(const Domain& domain, const State& state, const Method& method, const Translations& translations) {
+  return std::make_unique<DevicePasses>(domain, state, method, translations);
 }
 
 }  // namespace ridgepoint::fmm

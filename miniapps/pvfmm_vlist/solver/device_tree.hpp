@@ -18,11 +18,13 @@ struct DeviceNode {
 /// A list of nodes for each node.
 struct DeviceLists {
   DeviceView<Index> starts;
-  DeviceView<NodeId> nodes;
+  DeviceView<Neighbour> nodes;
+  DeviceView<Point> shifts;  ///< by image
 
+  /// Calls `visit(node, shift)`.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(NodeId id, Visit visit) const {
-    for (Index n = starts(id); n < starts(id + 1); ++n) visit(nodes(n));
+    for (Index n = starts(id); n < starts(id + 1); ++n) visit(nodes(n).node, shifts(nodes(n).image));
   }
 };
 
@@ -42,10 +44,5 @@ struct DeviceTree {
   Index expansion_size;
   DeviceView<double> densities, fields, multipoles, locals, constants;
 };
-
-/// The box that hands this one its local expansion, or no_node.
-inline NodeId inherits_from(const Node& node) {
-  return node.octant.level() > first_far_level && node.targets > 0 ? node.parent : no_node;
-}
 
 }  // namespace ridgepoint::fmm

@@ -11,10 +11,10 @@ namespace ridgepoint::fmm {
 namespace {
 
 std::unique_ptr<Passes> make_passes(const Domain& domain, const State& state, const Method& method,
-                                    const Variant& variant) {
+                                    Operators& operators, const Variant& variant) {
   const Region region("operators");
-  if (variant.on_device) return device_passes(domain, state, method.quantity, method.order);
-  return host_passes(domain, state, method.quantity, method.order, variant);
+  if (variant.on_device) return device_passes(domain, state, method, operators.translations());
+  return host_passes(domain, state, method, operators.translations(), variant);
 }
 
 void scale(const DeviceView<double>& values, double factor) {
@@ -44,16 +44,15 @@ void State::to_device() const {
     array->to_device();
 }
 
-Fmm::Fmm(const Comm& comm, const Points& points, const Method& method, const Variant& variant)
+Fmm::Fmm(const Comm& comm, const Points& points, const Method& method, const Variant& variant,
+         std::shared_ptr<Operators> operators)
     : method_(method),
       on_device_(variant.on_device),
-      domain_(make_domain(comm, points, method.leaf_size(), Costs(method.quantity, method.order))),
+      domain_(make_domain(comm, points, method)),
       state_(domain_, method.quantity, method.order),
-      passes_(make_passes(domain_, state_, method, variant)),
-      vlist_(comm.together([&] {
-        return make_vlist(domain_.tree, domain_.lists, method.quantity, method.order, variant,
-                          method.vlist);
-      })),
+      operators_(operators && operators->suit(method.quantity, method.order, domain_.cube)
+                     ? std::move(operators)
+                     : std::make_shared<Operators>(method.quantity, method.order, domain_.cube)),
       into_tree_(domain_.into_tree, density_components(method.quantity)),
       out_of_tree_(domain_.out_of_tree, field_components(method.quantity)),
       ghost_leaves_(domain_.ghost_leaves,
@@ -61,6 +60,14 @@ Fmm::Fmm(const Comm& comm, const Points& points, const Method& method, const Var
                       return domain_.sources_of_leaf(id, density_components(method.quantity));
                     }),
       ghost_multipoles_(domain_.ghost_multipoles, state_.expansion_size) {
+  const SerialBlas serial;
+  comm.together([&] {
+    passes_ = make_passes(domain_, state_, method, *operators_, variant);
+    vlist_ = make_vlist(domain_.tree, domain_.lists, *operators_, variant, method.vlist);
+  });
+  if (method.period) far_images_.emplace(domain_, state_, *operators_);
+  if (method.period && method.quantity != Quantity::velocity)
+    background_.emplace(domain_.cube, points);
   for (const SharedStage& stage : domain_.shared_stages) {
     stages_.push_back({{stage.children, state_.expansion_size},
                        {stage.parents, state_.expansion_size},
@@ -69,6 +76,7 @@ Fmm::Fmm(const Comm& comm, const Points& points, const Method& method, const Var
 }
 
 std::vector<double> Fmm::evaluate(std::span<const double> densities) {
+  const SerialBlas serial;
   const int density_exponent = take_densities(densities);
   ghost_leaves_.start(state_.densities.device.data());
   upward_pass();
@@ -81,9 +89,10 @@ std::vector<double> Fmm::evaluate(std::span<const double> densities) {
     apply_vlist();
     vlist_seconds_ += region.elapsed();
   }
+  if (far_images_) far_images_->add();
   downward_pass();
   run([&] { passes_->to_targets(); });
-  return give_fields(density_exponent);
+  return give_fields(densities, density_exponent);
 }
 
 void Fmm::evaluate_vlist() {
@@ -161,12 +170,16 @@ void Fmm::downward_pass() {
   for (const Stage& stage : domain_.private_stages) run([&] { passes_->downward(stage); });
 }
 
-std::vector<double> Fmm::give_fields(int density_exponent) {
+std::vector<double> Fmm::give_fields(std::span<const double> densities, int density_exponent) {
   const Region region("gather");
   const int components = field_components(method_.quantity);
   const auto gathered = device_view<double>("gathered", domain_.targets_brought * components);
   out_of_tree_.copy(state_.fields.device.data(), gathered.data());
   std::vector<double> fields = copy_to_vector(gathered);
+  if (background_) {
+    background_->add(domain_.comm, method_.quantity, densities, std::ldexp(1.0, -density_exponent),
+                     fields);
+  }
   for (int c = 0; c < components; ++c) {
     const int lengths = length_power(method_.quantity, c);
     const double factor =

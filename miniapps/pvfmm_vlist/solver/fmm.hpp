@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "miniapps/pvfmm_vlist/periodic/background.hpp"
+#include "miniapps/pvfmm_vlist/periodic/far_images.hpp"
 #include "miniapps/pvfmm_vlist/solver/passes.hpp"
 #include "miniapps/pvfmm_vlist/vlist/vlist.hpp"
 
@@ -11,7 +13,9 @@ namespace ridgepoint::fmm {
 /// Set up once for some positions, and evaluated for any densities. All is collective.
 class Fmm {
  public:
-  Fmm(const Comm& comm, const Points& points, const Method& method, const Variant& variant);
+  /// It takes over the `operators` of an earlier one with the same variant, if they suit it.
+  Fmm(const Comm& comm, const Points& points, const Method& method, const Variant& variant,
+      std::shared_ptr<Operators> operators = nullptr);
   Fmm(const Fmm&) = delete;
   Fmm& operator=(const Fmm&) = delete;
 
@@ -23,6 +27,7 @@ class Fmm {
 
   [[nodiscard]] const Domain& domain() const { return domain_; }
   [[nodiscard]] const State& state() const { return state_; }
+  [[nodiscard]] const std::shared_ptr<Operators>& operators() const { return operators_; }
 
   /// This rank's, over all evaluations.
   [[nodiscard]] double vlist_seconds() const { return vlist_seconds_; }
@@ -41,14 +46,17 @@ class Fmm {
   void near_field();
   void apply_vlist();
   void downward_pass();
-  std::vector<double> give_fields(int density_exponent);
+  std::vector<double> give_fields(std::span<const double> densities, int density_exponent);
 
   Method method_;
   bool on_device_;
   Domain domain_;
   State state_;
+  std::shared_ptr<Operators> operators_;
   std::unique_ptr<Passes> passes_;
   VList vlist_;
+  std::optional<FarImages> far_images_;
+  std::optional<Background> background_;
   Transfer<double> into_tree_;
   Transfer<double> out_of_tree_;
   Transfer<double> ghost_leaves_;

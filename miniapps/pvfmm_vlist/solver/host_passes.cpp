@@ -2,23 +2,20 @@
 #include "common/parallel/threads.hpp"
 #include "miniapps/pvfmm_vlist/kernels/work.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
-#include "miniapps/pvfmm_vlist/operators/translations.hpp"
 #include "miniapps/pvfmm_vlist/solver/box_sums.hpp"
-#include "miniapps/pvfmm_vlist/solver/passes.hpp"
+#include "miniapps/pvfmm_vlist/solver/near_field.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
 
 constexpr Index boxes_in_a_chunk = 96;  // enough for a matrix product to pay for reading its matrix
-constexpr Index runs_a_thread =
-    8;  // of leaves: few for mutual sums, but enough to even out the load
 
-/// The `positions` as seen from a box's centre, times `scale`.
-std::span<const Point> seen_from(const Centre& centre, double scale,
+/// The `positions` as seen from a box's centre after a `shift`, times `scale`.
+std::span<const Point> seen_from(const Centre& centre, const Point& shift, double scale,
                                  std::span<const Point> positions, std::vector<Point>& offsets) {
   offsets.resize(positions.size());
   std::ranges::transform(positions, offsets.begin(), [&](const Point& at) {
-    const Point offset = centre.offset_of(at);
+    const Point offset = centre.offset_of(at, shift);
     return Point{offset[0] * scale, offset[1] * scale, offset[2] * scale};
   });
   return offsets;
@@ -26,11 +23,11 @@ std::span<const Point> seen_from(const Centre& centre, double scale,
 
 class HostPasses final : public Passes {
  public:
-  HostPasses(const Domain& domain, const State& state, Quantity quantity, int order,
+  HostPasses(const Domain& domain, const State& state, const Method& method, const Translations& translations,
              const Variant& variant);
 
   void upward(const Stage& stage) override;
-  void u_list(Index first, Index count) override;
+  void u_list(Index first, Index count) override { near_field_.sum(first, count); }
   void x_list() override;
   void downward(const Stage& stage) override;
   void to_targets() override;
@@ -39,8 +36,7 @@ class HostPasses final : public Passes {
   struct alignas(64) Scratch {
     std::vector<double> boxes;
     std::vector<double> products;
-    std::vector<Translations::Move> moves;
-    std::vector<Sources> sources;
+    std::vector<Translations::Family> families;
     std::vector<Point> points;
     double flops = 0;
   };
@@ -57,15 +53,13 @@ class HostPasses final : public Passes {
   [[nodiscard]] Sources sources(NodeId leaf) const;
   [[nodiscard]] std::span<const Point> targets(NodeId leaf) const;
 
-  void sum(Quantity quantity, std::span<const Point> at, std::span<const Sources> from, double* to,
-           Scratch& scratch) const;
-  void leaf_to_surface(NodeId leaf, const Octant& box, std::span<const Point> surface,
+  void sum(Quantity quantity, std::span<const Point> at, const Sources& from, double* to, Scratch& scratch) const;
+  void leaf_to_surface(Neighbour leaf, const Octant& box, std::span<const Point> surface,
                        double* check_values, Scratch& scratch) const;
-  void surface_to_leaf(const Octant& box, const Sources& surface, NodeId leaf,
+  void surface_to_leaf(Neighbour box, const Sources& surface, NodeId leaf,
                        Scratch& scratch) const;
   void translate(Direction direction, Scratch& scratch) const;
   void solve(Direction direction, Scratch& scratch) const;
-  void near_leaf(NodeId leaf, std::span<const NodeId> run, Scratch& scratch) const;
   void restore_total(NodeId id, std::span<double> densities) const;
   void take_out_constant(NodeId id, std::span<double> check_values) const;
 
@@ -73,8 +67,9 @@ class HostPasses final : public Passes {
   const State& state_;
   Quantity quantity_;
   DirectSum sum_;
-  MutualSum mutual_sum_;  ///< null if it cannot be used
-  Translations translations_;
+  bool may_round_;
+  const Translations& translations_;
+  NearField near_field_;
   // About a box's centre: for a width of 1, and by level.
   std::vector<Point> unit_inner_;
   std::vector<Point> unit_outer_;
@@ -83,21 +78,22 @@ class HostPasses final : public Passes {
   std::vector<Scratch> scratch_;  ///< one for each thread
 };
 
-HostPasses::HostPasses(const Domain& domain, const State& state, Quantity quantity, int order,
+HostPasses::HostPasses(const Domain& domain, const State& state, const Method& method, const Translations& translations,
                        const Variant& variant)
     : domain_(domain),
       state_(state),
-      quantity_(quantity),
+      quantity_(method.quantity),
       sum_(variant.direct_sum),
-      mutual_sum_(quantity == Quantity::potential && domain.targets_are_sources ? variant.mutual_sum
-                                                                                : nullptr),
-      translations_(quantity, order),
-      unit_inner_(surface(order, inner_surface)),
-      unit_outer_(surface(order, outer_surface)),
+      may_round_(method.single_precision_sums),
+      translations_(translations),
+      near_field_(domain, state, method, variant),
+      unit_inner_(surface(method.order, inner_surface, domain.cube.shape())),
+      unit_outer_(surface(method.order, outer_surface, domain.cube.shape())),
       scratch_(thread_count()) {
   for (int level = 0; level <= deepest_level; ++level) {
-    inner_.push_back(surface(order, inner_surface * domain.cube.width(level)));
-    outer_.push_back(surface(order, outer_surface * domain.cube.width(level)));
+    const double width = domain.cube.width(level);
+    inner_.push_back(surface(method.order, inner_surface * width, domain.cube.shape()));
+    outer_.push_back(surface(method.order, outer_surface * width, domain.cube.shape()));
   }
 }
 
@@ -119,7 +115,7 @@ double* HostPasses::fields(NodeId leaf) const {
 Sources HostPasses::sources(NodeId leaf) const {
   const Index first = domain_.first_source[leaf];
   return {std::span(domain_.sources).subspan(first, domain_.tree[leaf].sources),
-          state_.densities.host.data() + first * density_components(quantity_), false};
+          state_.densities.host.data() + first * density_components(quantity_), false, may_round_};
 }
 
 std::span<const Point> HostPasses::targets(NodeId leaf) const {
@@ -142,49 +138,50 @@ void HostPasses::in_chunks(const char* name, std::span<const NodeId> boxes, Task
     const std::span chunk(boxes.begin() + part_begin(count, chunks, n),
                           boxes.begin() + part_begin(count, chunks, n + 1));
     scratch.boxes.assign(chunk.size() * state_.expansion_size, 0.0);
-    scratch.moves.clear();
+    scratch.families.clear();
     task(chunk, rows_of(scratch.boxes, state_.expansion_size), scratch);
   });
 }
 
-void HostPasses::sum(Quantity quantity, std::span<const Point> at, std::span<const Sources> from,
-                     double* to, Scratch& scratch) const {
-  sum_(quantity, at, from, to);
-  std::size_t pairs = 0;
-  for (const Sources& set : from) pairs += at.size() * set.positions.size();
-  scratch.flops += static_cast<double>(pairs) * direct_flops(quantity);
+void HostPasses::sum(Quantity quantity, std::span<const Point> at, const Sources& from, double* to,
+                     Scratch& scratch) const {
+  sum_(quantity, at, {&from, 1}, to);
+  scratch.flops += static_cast<double>(at.size() * from.positions.size()) * direct_flops(quantity);
 }
 
 /// In widths of the box, which scales the check values as the operators want them.
-void HostPasses::leaf_to_surface(NodeId leaf, const Octant& box, std::span<const Point> surface,
+void HostPasses::leaf_to_surface(Neighbour leaf, const Octant& box, std::span<const Point> surface,
                                  double* check_values, Scratch& scratch) const {
-  Sources from = sources(leaf);
-  from.positions = seen_from(domain_.cube.centre(box), 1 / domain_.cube.width(box.level()),
+  const Cube& cube = domain_.cube;
+  Sources from = sources(leaf.node);
+  from.positions = seen_from(cube.centre(box), cube.shift(leaf.image), 1 / cube.width(box.level()),
                              from.positions, scratch.points);
-  sum(check_quantity(quantity_), surface, {&from, 1}, check_values, scratch);
+  sum(check_quantity(quantity_), surface, from, check_values, scratch);
 }
 
-void HostPasses::surface_to_leaf(const Octant& box, const Sources& surface, NodeId leaf,
+void HostPasses::surface_to_leaf(Neighbour box, const Sources& surface, NodeId leaf,
                                  Scratch& scratch) const {
-  sum(quantity_, seen_from(domain_.cube.centre(box), 1, targets(leaf), scratch.points),
-      {&surface, 1}, fields(leaf), scratch);
+  const Cube& cube = domain_.cube;
+  const auto at = seen_from(cube.centre(domain_.tree[box.node].octant),
+                            opposite(cube.shift(box.image)), 1, targets(leaf), scratch.points);
+  sum(quantity_, at, surface, fields(leaf), scratch);
 }
 
 void HostPasses::translate(Direction direction, Scratch& scratch) const {
-  translations_.translate(direction, scratch.moves, scratch.products);
-  const Index size = state_.expansion_size;
-  scratch.flops += static_cast<double>(2 * size * size * std::ssize(scratch.moves));
+  translations_.translate(direction, scratch.families, scratch.products);
+  scratch.flops += translations_.translate_flops() * static_cast<double>(scratch.families.size());
 }
 
 void HostPasses::solve(Direction direction, Scratch& scratch) const {
   translations_.solve(direction, scratch.boxes, scratch.products);
-  scratch.flops += static_cast<double>(4 * state_.expansion_size * std::ssize(scratch.boxes));
+  const Index boxes = std::ssize(scratch.boxes) / state_.expansion_size;
+  scratch.flops += translations_.solve_flops() * static_cast<double>(boxes);
 }
 
 void HostPasses::take_out_constant(NodeId id, std::span<double> check_values) const {
   const Node& node = domain_.tree[id];
   const int level = node.octant.level();
-  const bool inherits = level > first_far_level && node.targets > 0;
+  const bool inherits = domain_.inherits_from(node) != no_node;
   for (Component c{0, density_components(quantity_)}; c.number < c.components; ++c.number) {
     constant(id)[c.number] =
         c.take_out_mean(check_values.data(), std::ssize(unit_inner_)) / domain_.cube.width(level) +
@@ -207,10 +204,10 @@ void HostPasses::upward(const Stage& stage) {
   in_chunks("upward", stage.boxes, [&](std::span<const NodeId> chunk, auto box, Scratch& scratch) {
     for (Index n = 0; n < std::ssize(chunk); ++n) {
       const Node& node = domain_.tree[chunk[n]];
-      if (node.is_leaf) leaf_to_surface(chunk[n], node.octant, unit_outer_, box(n).data(), scratch);
-      for_each_bit(node.with_sources, [&](int c) {
-        scratch.moves.push_back({c, multipole(node.children[c]), box(n).data()});
-      });
+      if (node.is_leaf) leaf_to_surface({chunk[n]}, node.octant, unit_outer_, box(n).data(), scratch);
+      if (node.with_sources == 0) continue;
+      auto& children = scratch.families.emplace_back(Translations::Family{box(n).data(), {}}).children;
+      for_each_bit(node.with_sources, [&](int c) { children[c] = multipole(node.children[c]); });
     }
     translate(Direction::up, scratch);
     solve(Direction::up, scratch);
@@ -221,42 +218,10 @@ void HostPasses::upward(const Stage& stage) {
   });
 }
 
-/// Two leaves of one run are on one thread, which may then write to both.
-void HostPasses::near_leaf(NodeId leaf, std::span<const NodeId> run, Scratch& scratch) const {
-  const auto is_mutual = [&](NodeId id) {
-    return mutual_sum_ != nullptr && std::ranges::binary_search(run, id);
-  };
-  scratch.sources.clear();
-  for (const NodeId id : domain_.lists.u[leaf]) {
-    if (id == leaf || !is_mutual(leaf) || !is_mutual(id)) {
-      scratch.sources.push_back(sources(id));
-      scratch.sources.back().may_coincide = id == leaf;
-    } else if (id > leaf) {
-      mutual_sum_({sources(leaf), fields(leaf)}, {sources(id), fields(id)});
-      scratch.flops +=
-          static_cast<double>(targets(leaf).size() * targets(id).size()) * mutual_flops;
-    }
-  }
-  sum(quantity_, targets(leaf), scratch.sources, fields(leaf), scratch);
-}
-
-void HostPasses::u_list(Index first, Index count) {
-  const auto leaves = std::span(domain_.tree.leaves()).subspan(first, count);
-  const Index runs =
-      mutual_sum_ == nullptr
-          ? count
-          : std::min<Index>(count, thread_count() == 1 ? 1 : runs_a_thread * thread_count());
-  in_parallel("u_list", runs, [&](Index n, Scratch& scratch) {
-    const std::span run(leaves.begin() + part_begin(count, runs, n),
-                        leaves.begin() + part_begin(count, runs, n + 1));
-    for (const NodeId leaf : run) near_leaf(leaf, run, scratch);
-  });
-}
-
 void HostPasses::x_list() {
   in_parallel("x_list", domain_.tree.size(), [&](Index n, Scratch& scratch) {
     const auto id = static_cast<NodeId>(n);
-    for (const NodeId leaf : domain_.lists.x[id])
+    for (const Neighbour& leaf : domain_.lists.x[id])
       leaf_to_surface(leaf, domain_.tree[id].octant, unit_inner_, local(id), scratch);
   });
 }
@@ -267,9 +232,11 @@ void HostPasses::downward(const Stage& stage) {
               for (Index n = 0; n < std::ssize(chunk); ++n) {
                 const Node& node = domain_.tree[chunk[n]];
                 std::copy_n(local(chunk[n]), state_.expansion_size, box(n).begin());
-                if (stage.level > first_far_level && node.targets > 0)
-                  scratch.moves.push_back(
-                      {node.octant.place_in_parent(), local(node.parent), box(n).data()});
+                if (domain_.inherits_from(node) == no_node) continue;
+                auto& families = scratch.families;
+                if (families.empty() || families.back().parent != local(node.parent))
+                  families.push_back({local(node.parent), {}});
+                families.back().children[node.octant.place_in_parent()] = box(n).data();
               }
               translate(Direction::down, scratch);
               for (Index n = 0; n < std::ssize(chunk); ++n) take_out_constant(chunk[n], box(n));
@@ -284,25 +251,24 @@ void HostPasses::to_targets() {
   in_parallel("to_targets", std::ssize(tree.leaves()), [&](Index n, Scratch& scratch) {
     const NodeId leaf = tree.leaves()[n];
     const Octant& own = tree[leaf].octant;
-    if (own.level() >= first_far_level) {
-      surface_to_leaf(own, {outer_[own.level()], local(leaf), false}, leaf, scratch);
+    if (domain_.has_expansions(tree[leaf])) {
+      surface_to_leaf({leaf}, {outer_[own.level()], local(leaf), false, may_round_}, leaf, scratch);
       for (Index target = 0; target < tree[leaf].targets; ++target) {
         for (int c = 0; c < density_components(quantity_); ++c)
           fields(leaf)[target * field_components(quantity_) + c] += constant(leaf)[c];
       }
     }
-    for (const NodeId id : domain_.lists.w[leaf]) {
-      const Octant& box = tree[id].octant;
-      surface_to_leaf(box, {inner_[box.level()], multipole(id), false}, leaf, scratch);
+    for (const Neighbour& box : domain_.lists.w[leaf]) {
+      const int level = tree[box.node].octant.level();
+      surface_to_leaf(box, {inner_[level], multipole(box.node), false, may_round_}, leaf, scratch);
     }
   });
 }
 
 }  // namespace
 
-std::unique_ptr<Passes> host_passes(const Domain& domain, const State& state, Quantity quantity,
-                                    int order, const Variant& variant) {
-  return std::make_unique<HostPasses>(domain, state, quantity, order, variant);
+std::unique_ptr<Passes> host_passes(const Domain& domain, const State& state, const Method& method, const Translations& translations, const Variant& variant) {
+  return std::make_unique<HostPasses>(domain, state, method, translations, variant);
 }
 
 }  // namespace ridgepoint::fmm

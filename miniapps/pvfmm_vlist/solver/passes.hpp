@@ -5,6 +5,7 @@
 
 #include "miniapps/pvfmm_vlist/exchange/domain.hpp"
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
+#include "miniapps/pvfmm_vlist/operators/translations.hpp"
 
 namespace ridgepoint::fmm {
 
@@ -41,10 +42,11 @@ class Passes {
   virtual void to_targets() = 0;
 };
 
-// The domain and the state must outlive the passes. Those on the host work on the state's mirrors.
-std::unique_ptr<Passes> host_passes(const Domain& domain, const State& state, Quantity quantity,
-                                    int order, const Variant& variant);
-std::unique_ptr<Passes> device_passes(const Domain& domain, const State& state, Quantity quantity,
-                                      int order);
+// The domain, the state and the translations must outlive the passes. Those on the host work on the
+// state's mirrors.
+std::unique_ptr<Passes> host_passes(const Domain& domain, const State& state, const Method& method,
+                                    const Translations& translations, const Variant& variant);
+std::unique_ptr<Passes> device_passes(const Domain& domain, const State& state,
+                                      const Method& method, const Translations& translations);
 
 }  // namespace ridgepoint::fmm

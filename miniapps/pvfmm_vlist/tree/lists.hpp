@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "miniapps/pvfmm_vlist/tree/octree.hpp"
+#include "miniapps/pvfmm_vlist/tree/tiling.hpp"
 
 namespace ridgepoint::fmm {
 
@@ -26,12 +27,18 @@ struct Family {
   std::vector<Colleague> colleagues;  ///< those with a child that is in one of the lists
 };
 
+/// A box in a U-, W- or X-list. In a periodic brick, it may act from a copy of the brick.
+struct Neighbour {
+  NodeId node;
+  int image = no_step;
+};
+
 /// For the boxes that this rank owns. Each list names only boxes with sources.
 struct Lists {
   // By target node.
-  std::vector<std::vector<NodeId>> u;
-  std::vector<std::vector<NodeId>> w;
-  std::vector<std::vector<NodeId>> x;
+  std::vector<std::vector<Neighbour>> u;
+  std::vector<std::vector<Neighbour>> w;
+  std::vector<std::vector<Neighbour>> x;
   std::vector<int> v_length;
 
   std::vector<Family> families;  ///< by level, and then in Morton order
@@ -39,7 +46,7 @@ struct Lists {
   [[nodiscard]] Index m2l_pairs() const;
 };
 
-Lists make_lists(const Octree& tree, Index surface_points);
+Lists make_lists(const Octree& tree, const Tiling& tiling, Index surface_points);
 
 /// The V-list of one box of the family.
 std::vector<NodeId> v_list(const Octree& tree, const Family& family, int child);

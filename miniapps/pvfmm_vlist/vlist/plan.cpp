@@ -5,11 +5,14 @@
 namespace ridgepoint::fmm {
 namespace {
 
-/// The fewest pairs for which a link's 64 products are cheaper than singles. For Stokes a single
-/// has enough arithmetic to hide its loads.
+constexpr int never = 65;
+
+/// The fewest pairs for which a link is cheaper than singles. For Stokes a single has enough
+/// arithmetic to hide its loads.
 int fewest_in_a_link(Terms terms, int components) {
   if (terms == Terms::links) return 0;
-  return terms == Terms::cheaper && components == 1 ? 40 : 65;
+  if (terms == Terms::channels) return components == 1 ? 22 : 28;
+  return terms == Terms::cheaper && components == 1 ? 40 : never;
 }
 
 class Planner {
@@ -18,13 +21,15 @@ class Planner {
           Index block)
       : tree_(tree),
         layout_(layout),
+        terms_(terms),
         fewest_(fewest_in_a_link(terms, layout.components)),
         groups_(tree.size()) {
     for (Index n = 0; n < std::ssize(lists.families); ++n) {
+      const int fewest = fewest_for(lists.families[n]);
       for (const Family::Colleague& colleague : lists.families[n].colleagues) {
         Group& group = groups_[colleague.node];
         group.last_step = n / block;
-        group.in_a_link |= is_link(lists.families[n], colleague);
+        group.in_a_link |= pairs(lists.families[n], colleague) >= fewest;
       }
     }
   }
@@ -46,7 +51,7 @@ class Planner {
     }
   }
 
-  Plan finish() { return std::move(plan_); }
+  VListPlan finish() { return std::move(plan_); }
 
  private:
   struct Group {
@@ -67,8 +72,14 @@ class Planner {
     return count;
   }
 
-  [[nodiscard]] bool is_link(const Family& family, const Family::Colleague& colleague) const {
-    return pairs(family, colleague) >= fewest_;
+  /// The fewest pairs in a link of this family. Channels take additions for each family too, which
+  /// its links have to pay for.
+  [[nodiscard]] int fewest_for(const Family& family) const {
+    constexpr int cost_of_a_family = 250;
+    int saved = 0;
+    for (const Family::Colleague& colleague : family.colleagues)
+      saved += std::max(pairs(family, colleague) - fewest_, 0);
+    return terms_ == Terms::channels && saved < cost_of_a_family ? never : fewest_;
   }
 
   [[nodiscard]] Term term(const Family::Colleague& colleague, int target, int source) const {
@@ -95,9 +106,11 @@ class Planner {
   void add_family(const Family& family, Step& step) const {
     Batch& batch = step.batch;
     std::vector<Family::Colleague> sparse;
+    const int fewest = fewest_for(family);
     for (const Family::Colleague& colleague : family.colleagues) {
-      step.pairs += pairs(family, colleague);
-      if (is_link(family, colleague)) {
+      const int count = pairs(family, colleague);
+      step.products += terms_ == Terms::channels && count >= fewest ? std::min(count, 27) : count;
+      if (count >= fewest) {
         batch.links.push_back(term(colleague, 0, 0));
       } else {
         sparse.push_back(colleague);
@@ -119,15 +132,16 @@ class Planner {
 
   const Octree& tree_;
   SpectrumLayout layout_;
+  Terms terms_;
   int fewest_;
   std::vector<Group> groups_;  ///< by their parent
   std::vector<Index> free_slots_;
-  Plan plan_;
+  VListPlan plan_;
 };
 
 }  // namespace
 
-Plan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout, Terms terms,
+VListPlan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout, Terms terms,
                Index block) {
   Planner planner(tree, lists, layout, terms, block);
   const std::span families(lists.families);

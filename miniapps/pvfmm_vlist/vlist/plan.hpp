@@ -21,17 +21,17 @@ struct Step {
   std::vector<Source> to_transform;
   std::vector<NodeId> parents;  ///< of the batch's groups
   Batch batch;
-  Index pairs = 0;
+  Index products = 0;  ///< one for each M2L pair, unless the kernel needs fewer
   Index boxes = 0;  ///< that the batch reads or writes
 };
 
-struct Plan {
+struct VListPlan {
   std::vector<Step> steps;
   Index slots = 0;
 };
 
 /// `block` is the number of target groups in a batch.
-Plan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout, Terms terms,
+VListPlan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout, Terms terms,
                Index block);
 
 }  // namespace ridgepoint::fmm

@@ -10,17 +10,11 @@
 namespace ridgepoint::fmm {
 namespace {
 
-/// From a source's lattice point to a target's, in steps of the lattice.
-Box lattice_steps(int order) { return {{1 - order, 1 - order, 1 - order}, {order, order, order}}; }
-
 /// The field [step][component] of a unit density along `axis`, in a box that is `boxes` away.
-std::vector<double> response(Quantity quantity, int order, const Index3& boxes, int axis) {
-  const double spacing = inner_surface / (order - 1);
+std::vector<double> response(Quantity quantity, int order, const Point& shape, const Index3& boxes, int axis) {
   std::vector<Point> targets;
   for_each_point(lattice_steps(order), [&](const Index3& steps) {
-    Point& at = targets.emplace_back();
-    for (int a = 0; a < 3; ++a)
-      at[a] = static_cast<double>(boxes[a]) + spacing * static_cast<double>(steps[a]);
+    targets.push_back(lattice_offset(order, shape, boxes, steps));
   });
   const Point origin{};
   Point unit{};
@@ -44,7 +38,7 @@ void put_on_grid(const SpectrumLayout& layout, const double* values, FftwGrid& g
 }  // namespace
 
 template <class Real>
-HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout) {
+HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout, const Point& shape) {
   const auto table = zeroed_on_host<Real>("kernel_table", layout.layers() * layout.table_pitch());
   std::vector<FftwGrid> grids;
   grids.reserve(thread_count());
@@ -54,7 +48,7 @@ HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout) {
     if (std::ranges::min(boxes) >= -1 && std::ranges::max(boxes) <= 1) return;
     FftwGrid& grid = grids[worker];
     for (int b = 0; b < layout.components; ++b) {
-      const std::vector<double> field = response(quantity, layout.order, boxes, b);
+      const std::vector<double> field = response(quantity, layout.order, shape, boxes, b);
       for (int a = 0; a <= b; ++a) {
         put_on_grid(layout, &field[a], grid);
         grid.forward();
@@ -71,7 +65,7 @@ HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout) {
   return table;
 }
 
-template HostView<float> kernel_table(Quantity, const SpectrumLayout&);
-template HostView<double> kernel_table(Quantity, const SpectrumLayout&);
+template HostView<float> kernel_table(Quantity, const SpectrumLayout&, const Point&);
+template HostView<double> kernel_table(Quantity, const SpectrumLayout&, const Point&);
 
 }  // namespace ridgepoint::fmm

@@ -7,9 +7,9 @@
 
 namespace ridgepoint::fmm {
 
-/// For boxes of width 1, and with the transforms' normalisation in it. Defined for float and
+/// For boxes of width 1 and that shape, and with the transforms' normalisation in it. Defined for float and
 /// double.
 template <class Real>
-HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout);
+HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout, const Point& shape);
 
 }  // namespace ridgepoint::fmm

@@ -7,7 +7,6 @@
 #include "miniapps/pvfmm_vlist/kernels/work.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 #include "miniapps/pvfmm_vlist/vlist/plan.hpp"
-#include "miniapps/pvfmm_vlist/vlist/table.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -23,7 +22,7 @@ SpectrumLayout layout_for(Quantity quantity, int order, const Variant& variant) 
 }
 
 Work product_work(const Step& step, const SpectrumLayout& layout, int value_bytes) {
-  const Work work{static_cast<double>(step.pairs) * product_flops(layout.components),
+  const Work work{static_cast<double>(step.products) * product_flops(layout.components),
                   static_cast<double>(step.boxes) * product_bytes(layout.components, value_bytes)};
   return work * frequencies(layout.grid);
 }
@@ -31,10 +30,10 @@ Work product_work(const Step& step, const SpectrumLayout& layout, int value_byte
 template <class Real>
 class BatchedVList {
  public:
-  BatchedVList(const Octree& tree, const Lists& lists, Quantity quantity, int order,
+  BatchedVList(const Octree& tree, const Lists& lists, Operators& operators,
                const Variant& variant, const VListOptions& options)
       : tree_(tree),
-        layout_(layout_for<Real>(quantity, order, variant)),
+        layout_(layout_for<Real>(operators.quantity(), operators.order(), variant)),
         product_(std::get<ProductFunction<Real>>(variant.product)),
         prefetch_(options.prefetch),
         plan_(make_plan(tree, lists, layout_, variant.terms, options.block)),
@@ -43,7 +42,7 @@ class BatchedVList {
             "target_spectra",
             std::min(options.block, std::ssize(lists.families)) * layout_.group_pitch())) {
     if (plan_.steps.empty()) return;
-    table_ = kernel_table<Real>(quantity, layout_);
+    table_ = operators.table<Real>(layout_);
     for (int n = 0; n < thread_count(); ++n) {
       if (variant.transforms != Transforms::pruned) {
         transforms_.push_back(fftw_transform<Real>(layout_));
@@ -99,7 +98,7 @@ class BatchedVList {
   SpectrumLayout layout_;
   ProductFunction<Real> product_;
   bool prefetch_;
-  Plan plan_;
+  VListPlan plan_;
   HostView<Real> sources_;
   HostView<Real> targets_;
   HostView<Real> table_;
@@ -110,18 +109,18 @@ class BatchedVList {
 template <class Real>
 class DeviceVList {
  public:
-  DeviceVList(const Octree& tree, const Lists& lists, Quantity quantity, int order,
+  DeviceVList(const Octree& tree, const Lists& lists, Operators& operators,
               const Variant& variant, const VListOptions& options)
-      : transforms_(layout_for<Real>(quantity, order, variant)),
+      : transforms_(layout_for<Real>(operators.quantity(), operators.order(), variant)),
         product_(std::get<ProductFunction<Real>>(variant.product)) {
     const SpectrumLayout& layout = transforms_.layout;
     const Index block = std::max(options.block, least_numbers_in_a_block / layout.group_pitch());
-    Plan plan = make_plan(tree, lists, layout, Terms::links, block);
+    VListPlan plan = make_plan(tree, lists, layout, Terms::links, block);
     if (plan.steps.empty()) return;
     sources_ = zeroed_view<Real>("source_spectra", plan.slots * layout.group_pitch());
     targets_ = zeroed_view<Real>(
         "target_spectra", std::min(block, std::ssize(lists.families)) * layout.group_pitch());
-    table_ = copy_to_device<Real>("kernel_table", span_of(kernel_table<Real>(quantity, layout)));
+    table_ = copy_to_device<Real>("kernel_table", span_of(operators.table<Real>(layout)));
     for (Step& step : plan.steps) steps_.push_back(on_the_device(tree, std::move(step)));
   }
 
@@ -183,19 +182,18 @@ class DeviceVList {
 };
 
 template <class Real>
-VList vlist_in(const Octree& tree, const Lists& lists, Quantity quantity, int order,
+VList vlist_in(const Octree& tree, const Lists& lists, Operators& operators,
                const Variant& variant, const VListOptions& options) {
-  if (variant.on_device) return DeviceVList<Real>(tree, lists, quantity, order, variant, options);
-  return BatchedVList<Real>(tree, lists, quantity, order, variant, options);
+  if (variant.on_device) return DeviceVList<Real>(tree, lists, operators, variant, options);
+  return BatchedVList<Real>(tree, lists, operators, variant, options);
 }
 
 }  // namespace
 
-VList make_vlist(const Octree& tree, const Lists& lists, Quantity quantity, int order,
-                 const Variant& variant, const VListOptions& options) {
+VList make_vlist(const Octree& tree, const Lists& lists, Operators& operators,
+              const Variant& variant, const VListOptions& options) {
   const Region region("v_list");
-  return (options.single_precision ? vlist_in<float> : vlist_in<double>)(tree, lists, quantity,
-                                                                         order, variant, options);
+  return (options.single_precision ? vlist_in<float> : vlist_in<double>)(tree, lists, operators, variant, options);
 }
 
 }  // namespace ridgepoint::fmm

@@ -6,6 +6,7 @@
 
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 #include "miniapps/pvfmm_vlist/solver/method.hpp"
+#include "miniapps/pvfmm_vlist/solver/operators.hpp"
 #include "miniapps/pvfmm_vlist/tree/lists.hpp"
 
 namespace ridgepoint::fmm {
@@ -15,7 +16,7 @@ namespace ridgepoint::fmm {
 using VList = std::function<void(std::span<double> multipoles, std::span<double> check_values)>;
 
 /// The tree must outlive the result.
-VList make_vlist(const Octree& tree, const Lists& lists, Quantity quantity, int order,
+VList make_vlist(const Octree& tree, const Lists& lists, Operators& operators,
                  const Variant& variant, const VListOptions& options);
 
 }  // namespace ridgepoint::fmm

@@ -4,6 +4,7 @@
 #include "miniapps/pvfmm_vlist/kernels/green.hpp"
 #include "miniapps/pvfmm_vlist/kernels/hadamard.hpp"
 #include "miniapps/pvfmm_vlist/kernels/work.hpp"
+#include "miniapps/pvfmm_vlist/verify.hpp"
 #include "tests/counted.hpp"
 #include "tests/miniapps/pvfmm_vlist/clouds.hpp"
 #include "tests/support.hpp"
@@ -28,10 +29,10 @@ TEST(Work, DeclaredFlopsAreThoseThatTheKernelsDo) {
   for (const Quantity quantity : quantities) {
     specialise(quantity, [&]<Quantity q> {
       Counted::flops = 0;
-      Vector<Counted> d;
       std::array<Counted, field_components(q)> field;
-      squared_distance<Counted>({}, {}, d);
-      add_field<q>(d, Counted::costing(2), Point().data(), field);
+      const Vector<Counted> d = difference<Counted>({}, {});
+      squared_length(d);
+      add_field<q>(d, Counted::costing(2), d.data(), field);
       EXPECT_EQ(Counted::flops, direct_flops(q));
     });
   }
@@ -71,6 +72,53 @@ TEST(DirectSums, SimdAgreesForEveryNumberOfTargets) {
       EXPECT_THAT(
           fields(simd_sum, quantity, targets, sources),
           testing::Pointwise(DoubleNear(1e-10), fields(plain_sum, quantity, targets, sources)));
+    }
+  }
+}
+
+/// Three sets that act on each other, of which the last is a periodic image.
+double error_of_mutual_sum(Quantity quantity, const ParticleSet& all, std::size_t in_leaf,
+                           bool may_round) {
+  const std::size_t width = field_components(quantity);
+  std::vector<double> found(all.positions.size() * width);
+  std::vector<double> expected(found.size());
+  const auto part = [&](std::size_t first, std::size_t end, const Point& shift) {
+    return Sources{std::span(all.positions).subspan(first, end - first),
+                   &all.densities[first * density_components(quantity)],
+                   false, may_round, shift, &found[first * width]};
+  };
+  const Sources leaf = part(0, in_leaf, {});
+  const std::array partners{part(in_leaf, in_leaf + 7, {}),
+                            part(in_leaf + 7, all.positions.size(), {1, 0, -1})};
+  simd_mutual_sum(quantity, leaf, partners);
+  plain_sum(quantity, leaf.positions, {&leaf, 1}, expected.data());
+  plain_sum(quantity, leaf.positions, partners, expected.data());
+  for (const Sources& partner : partners) {
+    const Sources back = part(0, in_leaf, opposite(partner.shift));
+    plain_sum(quantity, partner.positions, {&back, 1}, &expected[partner.fields - found.data()]);
+  }
+  return relative_difference(Comm::self(), found, expected);
+}
+
+TEST(DirectSums, MutualSumsAgreeInBothPrecisions) {
+  const ParticleSet set = cloud(Comm::self(), Distribution::uniform, 900, 3);
+  for (const Quantity quantity : quantities) {
+    for (const std::size_t in_leaf : {1, 2, 3, 25, 50, 301}) {
+      EXPECT_LT(error_of_mutual_sum(quantity, set, in_leaf, false), 1e-12) << in_leaf;
+      EXPECT_THAT(error_of_mutual_sum(quantity, set, in_leaf, true),
+                  testing::AllOf(testing::Gt(1e-11), testing::Lt(2e-6)))
+          << in_leaf;
+    }
+  }
+}
+
+TEST(DirectSums, PairsTooCloseForFloatsAreSummedInDoubles) {
+  ParticleSet set = cloud(Comm::self(), Distribution::uniform, 200, 3);
+  for (const double gap : {0.0, 1e-12, 1e-7, 1e-4}) {
+    for (const std::size_t twin : {49, 52}) {  // in the leaf's other half, and in a partner
+      set.positions[twin] = shifted(set.positions[twin - 49], {gap, 0, 0});
+      for (const Quantity quantity : quantities)
+        EXPECT_LT(error_of_mutual_sum(quantity, set, 50, true), 2e-6) << gap;
     }
   }
 }

@@ -102,6 +102,53 @@ def test_an_accuracy_is_reached(fmm, accuracy):
     assert accuracy / 100 < error(result(run, "potential")[3::10], expected) < accuracy
 
 
+ACCURACIES = [1e-3, long_case(1e-4), 1e-5, *map(long_case, [1e-6, 1e-7, 1e-8]), 1e-9]
+
+
+@pytest.mark.parametrize("name", ENERGIES)
+@pytest.mark.parametrize("accuracy", ACCURACIES)
+def test_the_reference_files_meet_an_accuracy(fmm, reference, name, accuracy):
+    file = reference / "fmm" / name
+    run = fmm({"particles": {"file": str(file)}, "accuracy": accuracy, "gradient": True})
+    positions, stored = result(run, "positions"), file.with_suffix(".grad.csv")
+    every = 1 if stored.exists() else 9
+    gradient = (
+        answer(stored)
+        if stored.exists()
+        else direct(positions, result(run, "charges"), positions[::every])[:, 1:]
+    )
+    errors = (
+        error(result(run, "potential"), answer(file.with_suffix(".phi.csv"))),
+        error(result(run, "gradient")[::every], gradient),
+    )
+    print(f"{name} at {accuracy}: {errors[0]:.1e}, gradient {errors[1]:.1e}")
+    assert max(errors) < accuracy
+
+
+@pytest.mark.parametrize("accuracy", ACCURACIES)
+def test_dipoles_seen_from_afar_meet_an_accuracy(fmm, tmp_path, accuracy):
+    random = np.random.default_rng(9)
+    centres, half = random.random((4000, 3)), 5e-4 * random.normal(size=(4000, 3))
+    positions, charges = np.r_[centres + half, centres - half], np.repeat([1.0, -1], 4000)
+    targets = random.normal(size=(4000, 3))
+    targets = 0.5 + 3 * targets / np.linalg.norm(targets, axis=1)[:, None]
+    file = save(tmp_path / "in.h5", positions=positions, charges=charges, targets=targets)
+    run = fmm({"particles": file, "targets": file, "accuracy": accuracy, "gradient": True})
+    expected = direct(positions, charges, targets[::4])
+    assert error(result(run, "potential")[::4], expected[:, 0]) < accuracy
+    assert error(result(run, "gradient")[::4], expected[:, 1:]) < accuracy
+
+
+def test_only_a_loose_accuracy_chooses_single_precision(fmm):
+    def is_single(**keys):
+        return "single precision" in fmm(cloud("uniform", 500, **keys), "--dry-run").stdout
+
+    assert is_single(accuracy=1e-4)
+    assert not is_single()
+    assert not is_single(accuracy=1e-6)
+    assert not is_single(accuracy=1e-4, precision="double")
+
+
 def test_single_precision_costs_little_at_order_6(fmm):
     double, single = (
         fmm(cloud("uniform", 20000, vlist={"precision": precision})).record["results"]

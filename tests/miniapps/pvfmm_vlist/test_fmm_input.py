@@ -9,6 +9,7 @@ from programs import ROOT
 
 ROWS = [[0.5, -1.25, 3, 1], [1e3, 2, -0.125, -0.5], [4, 5, 6, 0.25]]
 ATOM = "ATOM      1  N   ASY     1      46.331  15.935  -4.837 -0.470 1.850\n"
+PROPERTIES = "Properties=species:S:1:initial_charges:R:1:pos:R:3:fixed:L:1"
 
 
 def text(pattern, header=""):
@@ -39,6 +40,10 @@ def read(fmm, file, ranks=1, **keys):
             + "END\n",
             {},
         ),
+        (text("Na {} {} {} {}", "3\n1 2 3 4 are no atom\n") + "\n", {}),
+        (text("Cl\t{}\t{}\t{}\t7\t{}", " 3\n\n"), {"columns": [2, 3, 4, 6]}),
+        (text("O {3} {0} {1} {2} T", f'3\npbc="F F F" {PROPERTIES}\n'), {}),
+        (text("Na {3} {0} {1} {2}", "3\nelement q x y z\n"), {}),
         (text("HETATM1000{n}  O   HOH A1001    {:8.3f}{:8.3f}{:8.3f} {:7.4f} 1.5000"), {}),
     ],
 )
@@ -72,6 +77,58 @@ def test_hdf5_with_other_names_and_types(fmm, tmp_path):
     assert read(fmm, tmp_path / "in.h5", ranks=4, datasets=["gas/xyz", "/gas/m"]).tolist() == ROWS
 
 
+@pytest.mark.parametrize(("kind", "order"), [("<f8", "C"), (">f4", "F"), ("<i2", "F")])
+def test_numpy_arrays(fmm, tmp_path, kind, order):
+    rows = np.array(8 * np.array(ROWS), dtype=kind, order=order)
+    np.save(tmp_path / "in.npy", rows)
+    assert read(fmm, tmp_path / "in.npy", ranks=2).tolist() == rows.tolist()
+    assert read(fmm, tmp_path / "in.npy", columns=[4, 3, 2, 1]).tolist() == rows[:, ::-1].tolist()
+
+
+def test_bad_numpy_arrays(fmm_refused, tmp_path):
+    def message(array, cut=None, write=np.save):
+        with (tmp_path / "in.npy").open("wb") as file:
+            write(file, array)
+            file.truncate(cut)
+        return fmm_refused({"particles": {"file": "in.npy"}}, ranks=2)
+
+    assert "transposed" in message(np.ones((4, 9)))
+    assert "two axes" in message(np.ones(4))
+    assert "real numbers" in message(np.ones((9, 4), dtype=complex))
+    assert "nan at [1, 2]" in message(np.array([[1, 2, 3, 4], [1, 2, np.nan, 4]]))
+    assert "ends before" in message(np.ones((9, 4)), cut=200)
+    assert "damaged" in message(np.ones((9, 4)), cut=20)
+    assert "zip archive" in message(np.ones((9, 4)), write=np.savez)
+
+
+def test_files_of_sources_serve_as_targets(fmm, fmm_refused, tmp_path):
+    def deck(name):
+        return {"particles": {"distribution": "uniform", "count": 9}, "targets": {"file": name}}
+
+    np.save(tmp_path / "in.npy", ROWS)
+    (tmp_path / "in.xyzq").write_text(text("{} {} {} {}"))
+    (tmp_path / "in.xyz").write_text(text("8 {} {} {}", "3\nby atomic numbers\n"))
+    for name in ("in.npy", "in.xyzq", "in.xyz"):
+        assert result(fmm(deck(name)), "targets").tolist() == [row[:3] for row in ROWS]
+    (tmp_path / "numbered.txt").write_text(text("{n} {} {} {}"))
+    assert "counts the rows" in fmm_refused(deck("numbered.txt"))
+
+
+def test_a_molecule_in_chemists_units(fmm, tmp_path):
+    """Coulomb's constant is 14.399645 eV A, or 332.06371 kcal A / mol."""
+    ions = [(0, 1), (2, -0.5)]
+    atoms = (f"ATOM 1 NA ION 1 {x:.3f} 0.000 0.000 {q} 1.0\n" for x, q in ions)
+    (tmp_path / "in.pqr").write_text("".join(atoms))
+    run = fmm({"particles": {"file": "in.pqr"}, "gradient": True})
+    assert run.record["results"]["energy_kcal_per_mol"] == pytest.approx(-332.06371 / 4)
+    assert run.record["results"]["energy_kj_per_mol"] == pytest.approx(-1389.35458 / 4)
+    assert "kcal/mol" in run.stdout
+    assert result(run, "potential_volts") == pytest.approx([-14.399645 / 4, 14.399645 / 2])
+    assert result(run, "potential_kcal_per_mol_e")[1] == pytest.approx(332.06371 / 2)
+    attraction = np.array([[1, 0, 0], [-1, 0, 0]]) * 332.06371 / 8
+    assert result(run, "force_kcal_per_mol_angstrom") == pytest.approx(attraction)
+
+
 def test_results_are_input(fmm):
     first = fmm({"particles": {"distribution": "sphere", "count": 900}, "kernel": "stokes"})
     again = fmm({"particles": {"file": str(first.folder / "potential.h5")}, "kernel": "stokes"})
@@ -102,6 +159,11 @@ def test_results_are_input(fmm):
         ("x (m),y (m),z (km),q\n1,2,3,4\n", "one unit"),
         (ATOM + ATOM[:-7] + "\n", "in.txt:2: expected x, y, z, charge and radius"),
         (ATOM + ATOM.replace("-0.470", "NaN"), "in.txt:2: .*'NaN'"),
+        ("2\n\nH 0 0 0\nH 0 0 1\n", "in.txt:3: .*3 numbers after the element.*x y z q"),
+        ("3\n\nH 0 0 0 1\nH 0 0 1 1\n", "after 2 of its 3 atoms"),
+        ("1\n\nH 0 0 0 1\n1\n\nH 0 0 1 1\n", "in.txt:4: .*one frame"),
+        ("2\n\nH 0 0 0 1\nH 0 0 nan 1\n", "in.txt:4: .*'nan'"),
+        ("1\nProperties=species:S:1:pos:R:3\nH 0 0 0\n", "in.txt:2: .*no 'charge'"),
         (f"MODEL 1\n{ATOM}MODEL 2\n{ATOM}", "in.txt:3: .*several models"),
     ],
 )
@@ -125,7 +187,7 @@ def test_bad_hdf5(fmm_refused, tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"order": 13}, "order: .*4 to 12"),
+        ({"order": 17}, "order: .*4 to 16"),
         ({"accuracy": 1e-15}, "out of reach"),
         ({"kernel": "stokes", "gradient": True}, "gradient: only the laplace"),
         ({"tree": {"depth": 3}}, "mode: vlist"),

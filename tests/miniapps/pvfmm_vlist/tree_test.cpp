@@ -11,9 +11,9 @@ namespace ridgepoint::fmm {
 namespace {
 
 Domain domain_of(const Comm& comm, Distribution distribution, Index count, Index max_per_leaf,
-                 int group_size = ranks_in_a_group) {
+                 int group_size = ranks_in_a_group, std::optional<Point> period = {}) {
   const ParticleSet set = cloud(comm, distribution, count);
-  return make_domain(comm, {set.positions}, max_per_leaf, Costs(Quantity::potential, 4),
+  return make_domain(comm, {set.positions}, {.period = period, .order = 4, .max_per_leaf = max_per_leaf},
                      group_size);
 }
 
@@ -99,9 +99,8 @@ TEST(Tree, IsTheSameOnAnyNumberOfRanks) {
   }
 }
 
-TEST(Lists, EverySourceReachesEveryLeafOnce) {
-  constexpr Index count = 3000;
-  const Domain domain = domain_of(Comm::self(), Distribution::plummer, count, 150);
+/// The sources that reach a leaf through its own lists and those of its ancestors.
+void expect_at_every_leaf(const Domain& domain, Index count) {
   const Octree& tree = domain.tree;
   const Lists& lists = domain.lists;
   std::vector<Index> reaching(tree.size());
@@ -115,11 +114,33 @@ TEST(Lists, EverySourceReachesEveryLeafOnce) {
   }
   for (NodeId id = 1; id < tree.size(); ++id) {
     reaching[id] += reaching[tree[id].parent];
-    for (const auto* list : {&lists.u, &lists.w, &lists.x}) add(id, (*list)[id]);
+    for (const auto* list : {&lists.u, &lists.w, &lists.x}) {
+      for (const Neighbour& source : (*list)[id]) add(id, {source.node});
+    }
     EXPECT_TRUE(!tree[id].is_leaf || reaching[id] == count) << reaching[id];
   }
   for (const auto* list : {&lists.w, &lists.x})
-    EXPECT_FALSE(std::ranges::all_of(*list, &std::vector<NodeId>::empty));
+    EXPECT_FALSE(std::ranges::all_of(*list, &std::vector<Neighbour>::empty));
+}
+
+TEST(Lists, EverySourceReachesEveryLeafOnce) {
+  expect_at_every_leaf(domain_of(Comm::self(), Distribution::plummer, 3000, 150), 3000);
+}
+
+TEST(Lists, InOnePeriodicCellEverySourceReachesEveryLeafFrom27Copies) {
+  const Domain domain = domain_of(Comm::self(), Distribution::plummer, 3000, 500, ranks_in_a_group, Point{9, 9, 9});
+  ASSERT_EQ(domain.cube.tiling().cells(), (Index3{1, 1, 1}));
+  expect_at_every_leaf(domain, Index{27} * 3000);
+}
+
+TEST(Tree, AFilledCubeGetsTheLeavesThatTheCostModelWants) {
+  for (const Index count : {9'000, 20'000, 45'000}) {
+    const Method method{.order = 4};
+    const ParticleSet set = cloud(Comm::world(), Distribution::uniform, count);
+    const TreeFigures figures = tree_figures(make_domain(Comm::world(), {set.positions}, method));
+    const double limit_over_mean = static_cast<double>(method.leaf_size() * figures.leaves) / static_cast<double>(count);
+    EXPECT_NEAR(limit_over_mean, std::sqrt(8), 1.1) << count;
+  }
 }
 
 TEST(Partition, GivesEachRankTheSameWorkAndOnlyPartOfTheTree) {

@@ -36,6 +36,7 @@ class Ridgepoint(CMakePackage):
     depends_on("lapack", when="+pvfmm_vlist")
     depends_on("fftw", when="+pvfmm_vlist")
     depends_on("fftw", when="+pic_deposit")
+    depends_on("py-pybind11@2.10:", type="build", when="+pvfmm_vlist +python")
     depends_on("p4est@2.2: +mpi", when="+dg_octree")
     depends_on("papi", when="+papi")
     for module in ("python@3.10:", "py-numpy", "py-h5py", "py-matplotlib@3.7:", "py-pyyaml@6:"):

@@ -1,7 +1,7 @@
 // How much memory a run will take. It is a model, since the tree is not known beforehand.
 #pragma once
 
-#include "miniapps/pvfmm_vlist/config/config.hpp"
+#include "miniapps/pvfmm_vlist/solver/method.hpp"
 
 namespace ridgepoint::fmm {
 

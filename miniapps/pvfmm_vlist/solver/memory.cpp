@@ -1,10 +1,11 @@
-#include "miniapps/pvfmm_vlist/memory.hpp"
+#include "miniapps/pvfmm_vlist/solver/memory.hpp"
 
 #include <cmath>
 
 #include "miniapps/pvfmm_vlist/kernels/spectra.hpp"
 #include "miniapps/pvfmm_vlist/kernels/work.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
+#include "miniapps/pvfmm_vlist/tree/costs.hpp"
 
 namespace ridgepoint::fmm {
 
@@ -23,10 +24,16 @@ double bytes_a_rank(const Method& method, Index particles, int ranks) {
                least_numbers_in_a_block / (16.0 * components * frequencies(2 * method.order - 1)));
   const double live_spectra = std::min(2 * boxes, 6 * std::pow(boxes, 2.0 / 3) + 32 * block);
 
-  const double a_particle = 200 + 24 * (components + field_components(method.quantity));
+  const double a_particle = (method.period ? 224 : 200) + 24 * (components + field_components(method.quantity));
   const double a_box = 600 + 2 * 8 * unknowns;
-  const double operators =
-      8 * 4 * unknowns * unknowns + table_offsets * tensor_components(components) * spectrum;
+  double operators =
+      8 * 2 * unknowns * unknowns + table_offsets * tensor_components(components) * spectrum;
+  if (method.period) {
+    const Costs costs(method.quantity, method.order);
+    const Box cells = box_of(best_cells(*method.period, particles, method.leaf_size(), costs));
+    operators += static_cast<double>(cells.size()) * frequencies(2 * method.order) *
+                 (32 + 16 * components + 8 * tensor_components(components));
+  }
   return own * a_particle + boxes * a_box + live_spectra * components * spectrum + operators;
 }
 

@@ -1,5 +1,6 @@
 """An installed tree, and commands that are run as if there were no checkout."""
 
+import re
 import subprocess
 
 from programs import BIN, environment
@@ -12,6 +13,13 @@ def call(*command, cwd, **variables):
     )
     assert run.returncode == 0, run.stdout + run.stderr
     return run.stdout
+
+
+def same_toolchain():
+    """CMake's options for the compilers and libraries of this build."""
+    names = r"Kokkos_DIR|CMAKE_C(?:XX)?_COMPILER|CMAKE_(?:IGNORE_)?PREFIX_PATH|HDF5_ROOT"
+    cache = (BIN.parent / "CMakeCache.txt").read_text()
+    return [f"-D{k}={v}" for k, v in re.findall(rf"^({names}):\w+=(.*)$", cache, re.MULTILINE)]
 
 
 def unpack_package(folder):

@@ -157,7 +157,7 @@ std::vector<double> CheckedPlan::accurate_fields(std::span<const double> densiti
     if (expected.larger() * accuracy_margin <= options_.accuracy) return fields;
   }
   unit_error_.reset();
-  const ExactSample exact(comm_, solver_->points(), method_, densities, error_samples);
+  const ExactSample exact(comm_, solver_->points(), method_, densities, error_samples, find_variant(tuned_name()).direct_sum);
   ByOutput error = exact.error(fields);
   std::unique_ptr<Solver> solver = std::move(solver_);
   while (solver->refine(error)) {

@@ -11,10 +11,46 @@ namespace {
 
 using Phasor = std::complex<double>;
 
+constexpr Index sources_at_once = 512;
+
 /// Without the checks for infinities that the library's product makes.
 Phasor times(const Phasor& a, const Phasor& b) {
   return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
+
+/// The kernel less its smooth part. That comes from a table over r^2, by cubic interpolation, which
+/// is five times as fast as erf and exp.
+class ShortPart {
+ public:
+  ShortPart(const EwaldSplit& split, double reach, double tolerance)
+      : steps_per_r2_(split.alpha * split.alpha / std::pow(tolerance, 0.25)) {
+    const auto steps = static_cast<Index>(reach * reach * steps_per_r2_);
+    for (Index n = 0; n < steps + 4; ++n)
+      smooth_.push_back(split.smooth(std::sqrt(static_cast<double>(n) / steps_per_r2_)));
+  }
+
+  /// A source on its target contributes nothing, so there only the smooth part is taken away.
+  [[nodiscard]] Isotropic operator()(double r2) const {
+    const double place = r2 * steps_per_r2_;
+    const auto first = static_cast<Index>(place);
+    const double t = place - static_cast<double>(first);
+    const double low = t * (t - 1) / 2;
+    const double high = (t - 2) * (t - 3) / 2;
+    constexpr double third = 1.0 / 3;
+    const std::array weights{(1 - t) * high * third, t * high, (3 - t) * low, (t - 2) * low * third};
+    const double inverse = r2 > 0 ? 1 / std::sqrt(r2) : 0;
+    Isotropic kernel{inverse, inverse * inverse * inverse};
+    for (int n = 0; n < 4; ++n) {
+      kernel.a -= weights[n] * smooth_[first + n].a;
+      kernel.b -= weights[n] * smooth_[first + n].b;
+    }
+    return kernel;
+  }
+
+ private:
+  double steps_per_r2_;
+  std::vector<Isotropic> smooth_;
+};
 
 void add_short_pair(Quantity quantity, const Isotropic& kernel, const Point& d,
                     const double* density, double* field) {
@@ -29,29 +65,42 @@ void add_short_pair(Quantity quantity, const Isotropic& kernel, const Point& d,
     field[1 + axis] -= kernel.b * *density * d[axis];
 }
 
-/// Every image within `reach` of a target.
-void add_short_parts(Quantity quantity, const Point& period, const EwaldSplit& split, double reach,
-                     const Point& target, const Sources& sources, double* field) {
+/// Every image within `reach` of a target. The sources that have one are picked out first, without
+/// a branch.
+void add_short_parts(Quantity quantity, const Point& period, const ShortPart& short_part,
+                     double reach, const Point& target, const Sources& sources, double* field) {
   Box images;
+  Point per_length{};
   for (int axis = 0; axis < 3; ++axis) {
-    images.lo[axis] = -static_cast<Index>(reach / period[axis] + 0.5);
+    images.lo[axis] = -std::llround(reach / period[axis]);
     images.hi[axis] = 1 - images.lo[axis];
+    per_length[axis] = 1 / period[axis];
   }
-  const double* density = sources.densities;
-  for (const Point& source : sources.positions) {
-    Point nearest = difference(target, source);
-    for (int axis = 0; axis < 3; ++axis)
-      nearest[axis] -= period[axis] * std::nearbyint(nearest[axis] / period[axis]);
-    if (squared_length(nearest) < reach * reach) {
-      for_each_point(images, [&](const Index3& image) {
-        Point d = nearest;
-        for (int axis = 0; axis < 3; ++axis) d[axis] += period[axis] * static_cast<double>(image[axis]);
-        if (const double r2 = squared_length(d); r2 < reach * reach)
-          add_short_pair(quantity, split.short_part(std::sqrt(r2)), d, density, field);
-      });
+  std::array<std::pair<Point, Index>, sources_at_once> near;
+  Index count = 0;
+  for (Index n = 0; n < std::ssize(sources.positions); ++n) {
+    const auto nearest = [&](int axis) {
+      const double d = target[axis] - sources.positions[n][axis];
+      return d - period[axis] * std::rint(d * per_length[axis]);
+    };
+    const Point d{nearest(0), nearest(1), nearest(2)};
+    near[count] = {d, n};
+    count += squared_length(d) < reach * reach ? 1 : 0;
+  }
+  std::array<double, 4> sums{};
+  for_each_point(images, [&](const Index3& image) {
+    const Point shift{period[0] * static_cast<double>(image[0]),
+                      period[1] * static_cast<double>(image[1]),
+                      period[2] * static_cast<double>(image[2])};
+    for (const auto& [nearest, n] : std::span(near).first(count)) {
+      const Point d = shifted(nearest, shift);
+      if (const double r2 = squared_length(d); r2 < reach * reach) {
+        add_short_pair(quantity, short_part(r2), d,
+                       sources.densities + n * density_components(quantity), sums.data());
+      }
     }
-    density += density_components(quantity);
-  }
+  });
+  for (int c = 0; c < field_components(quantity); ++c) field[c] += sums[c];
 }
 
 /// The Fourier series of the smooth part, for the modes with x >= 0. The others are their
@@ -186,7 +235,7 @@ void ewald_sum(Quantity quantity, const Point& period, double tolerance,
   if (targets.empty() || sources.positions.empty()) return;
   // Both parts end where their exponent is -depth^2. The reach balances their costs, which are
   // counted in the time that one source takes for one mode.
-  constexpr double short_pair_cost = 200;
+  constexpr double short_pair_cost = 120;
   constexpr double target_cost = 10;
   const double depth = std::sqrt(-std::log(tolerance));
   const auto m = static_cast<double>(targets.size());
@@ -198,13 +247,13 @@ void ewald_sum(Quantity quantity, const Point& period, double tolerance,
   const double reach = std::cbrt(share_of_volume * period[0] * period[1] * period[2]);
   const EwaldSplit split{quantity == Quantity::velocity, depth / reach};
 
-  constexpr Index in_cache = 4096;
-  for (Index first = 0; first < std::ssize(sources.positions); first += in_cache) {
+  const ShortPart short_part(split, reach, tolerance);
+  for (Index first = 0; first < std::ssize(sources.positions); first += sources_at_once) {
     const Sources part{
-        sources.positions.subspan(first, std::min(in_cache, std::ssize(sources.positions) - first)),
+        sources.positions.subspan(first, std::min(sources_at_once, std::ssize(sources.positions) - first)),
         sources.densities + first * density_components(quantity)};
     for (Index t = 0; t < std::ssize(targets); ++t) {
-      add_short_parts(quantity, period, split, reach, targets[t], part,
+      add_short_parts(quantity, period, short_part, reach, targets[t], part,
                       fields + t * field_components(quantity));
     }
   }

@@ -27,17 +27,9 @@ struct EwaldSplit {
 
   /// The kernel less its short part, at the distance r.
   [[nodiscard]] Isotropic smooth(double r) const {
-    const double bump = gaussian(r);
+    const double bump = 2 * std::numbers::inv_sqrtpi * alpha * std::exp(-alpha * alpha * r * r);
     const double spread = r > 0 ? std::erf(alpha * r) / r : bump;
-    return {stokes ? spread + bump : spread, r > 0 ? (spread - bump) / (r * r) : 0};
-  }
-
-  /// A source on its target contributes nothing, so there it cancels the smooth part.
-  [[nodiscard]] Isotropic short_part(double r) const {
-    if (r == 0) return {-smooth(0).a, 0};
-    const double bump = gaussian(r);
-    const double screened = std::erfc(alpha * r) / r;
-    return {stokes ? screened - bump : screened, (screened + bump) / (r * r)};
+    return {stokes ? spread + bump : spread, r > 0 ? (spread - bump) / (r * r) : bump * alpha * alpha * 2 / 3};
   }
 
   /// The smooth part's Fourier coefficient times the volume, for a wave vector of that square.
@@ -48,11 +40,6 @@ struct EwaldSplit {
     const double exponent = k2 / (4 * alpha * alpha);
     const double a = (stokes ? 8 * pi * (1 + exponent) : 4 * pi) * std::exp(-exponent) / k2;
     return {a, -a / k2};
-  }
-
- private:
-  [[nodiscard]] double gaussian(double r) const {
-    return 2 * std::numbers::inv_sqrtpi * alpha * std::exp(-alpha * alpha * r * r);
   }
 };
 

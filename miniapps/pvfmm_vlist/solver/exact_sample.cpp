@@ -50,14 +50,14 @@ int normalise(const Comm& comm, std::vector<Point>& sources, std::vector<Point>&
 }
 
 /// In parts that stay in the cache.
-void open_sum(Quantity quantity, std::span<const Point> targets, const Sources& sources,
+void open_sum(DirectSum sum, Quantity quantity, std::span<const Point> targets, const Sources& sources,
               double* fields) {
   constexpr Index in_cache = 4096;
   const Index count = std::ssize(sources.positions);
   for (Index first = 0; first < count; first += in_cache) {
     const Sources part{sources.positions.subspan(first, std::min(in_cache, count - first)),
                        sources.densities + first * density_components(quantity)};
-    plain_sum(quantity, targets, {&part, 1}, fields);
+    sum(quantity, targets, {&part, 1}, fields);
   }
 }
 
@@ -91,8 +91,8 @@ Index random_member(Index count, Index parts, Index n) {
 }
 
 ExactSample::ExactSample(const Comm& comm, const Points& points, const Method& method,
-                         std::span<const double> densities, Index most_samples)
-    : comm_(comm), points_(points), method_(method), densities_(densities) {
+                         std::span<const double> densities, Index most_samples, DirectSum sum)
+    : comm_(comm), points_(points), method_(method), sum_(sum), densities_(densities) {
   const std::span<const Point> targets = points.targets.value_or(points.sources);
   const Index first = comm.exscan(std::ssize(targets));
   const Index total = comm.sum(std::ssize(targets));
@@ -137,7 +137,7 @@ std::vector<double> ExactSample::exact_fields(std::span<const double> densities,
   std::optional<Point> period = method_.period;
   const int exponent = normalise(comm_, sources, targets, period);
   const double tolerance =
-      std::max(std::min(method_.usual_error(), method_.accuracy.value_or(1)) / 1e3, 1e-16);
+      std::max(std::min(method_.usual_error(), method_.accuracy.value_or(1)) / 1e3, 1e-15);
 
   const int components = field_components(quantity);
   const Index shares = thread_count();
@@ -151,7 +151,7 @@ std::vector<double> ExactSample::exact_fields(std::span<const double> densities,
     if (period && !in_open_space) {
       ewald_sum(quantity, *period, tolerance, targets, own, fields[n].data());
     } else {
-      open_sum(quantity, targets, own, fields[n].data());
+      open_sum(sum_, quantity, targets, own, fields[n].data());
     }
   });
   std::vector<double>& sums = fields[0];

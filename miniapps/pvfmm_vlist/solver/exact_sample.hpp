@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "miniapps/pvfmm_vlist/exchange/domain.hpp"
+#include "miniapps/pvfmm_vlist/kernels/direct.hpp"
 #include "miniapps/pvfmm_vlist/solver/method.hpp"
 
 namespace ridgepoint::fmm {
@@ -37,7 +38,7 @@ class ExactSample {
  public:
   /// The points and the densities must outlive it.
   ExactSample(const Comm& comm, const Points& points, const Method& method,
-              std::span<const double> densities, Index most_samples);
+              std::span<const double> densities, Index most_samples, DirectSum sum = plain_sum);
 
   [[nodiscard]] Index size() const { return std::ssize(positions_); }
 
@@ -62,6 +63,7 @@ class ExactSample {
   Comm comm_;
   Points points_;
   Method method_;
+  DirectSum sum_;
   std::span<const double> densities_;
   std::vector<Index> own_;  ///< each sample's place among this rank's targets, or -1
   std::vector<Point> positions_;

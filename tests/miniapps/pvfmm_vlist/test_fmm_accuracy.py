@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from direct_sums import direct, error, result
+from direct_sums import direct, error, result, save
 from programs import long_case
 
 PVFMM_ERRORS = {

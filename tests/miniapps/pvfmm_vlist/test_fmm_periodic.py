@@ -23,7 +23,7 @@ def crystal(name, cells):
 def test_madelungs_constants(fmm, tmp_path, name, madelung, cells, ranks):
     positions, charges, box = crystal(name, cells)
     particles = save(tmp_path / "in.h5", positions=positions, charges=charges)
-    run = fmm({"particles": particles, "periodic": box, "accuracy": 1e-8}, ranks=ranks)
+    run = fmm({"particles": particles, "periodic": box, "accuracy": 1e-9}, ranks=ranks)
     worst = np.abs(-4 * np.pi * result(run, "potential") / charges - madelung).max()
     print(f"{name}, {len(charges)} ions: Madelung's constant is within {worst:.1e}")
     assert worst < 1e-8

@@ -103,4 +103,6 @@ def test_a_field_that_is_zero_has_no_relative_accuracy():
     plane = POSITIONS[:50] * [1, 1, 0]
     with pytest.raises(fmm.AccuracyError, match="cancel"):
         fmm.evaluate(*problem, targets=plane)
-    assert np.abs(fmm.evaluate(*problem, targets=plane, verify=False).potential).max() < 1e-6
+    unchecked = fmm.evaluate(*problem, targets=plane, verify=False).potential
+    of_both_halves = 2 * direct(half, np.ones(200), plane)[:, 0]
+    assert np.linalg.norm(unchecked) < 1e-6 * np.linalg.norm(of_both_halves)

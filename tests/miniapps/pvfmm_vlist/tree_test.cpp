@@ -113,6 +113,15 @@ void expect_at_every_leaf(const Domain& domain, Index count) {
                  [&](int c) { add(parent.children[c], v_list(tree, family, c)); });
   }
   for (NodeId id = 1; id < tree.size(); ++id) {
+    if (const Tiling& tiling = domain.cube.tiling();
+        tiling.is_periodic() && tree[id].octant.level() == tiling.top()) {
+      reaching[id] = count;  // from the far images, which leave out the 27 neighbours
+      for (int direction = 0; direction < 27; ++direction) {
+        const auto other = tiling.colleague(tree[id].octant, direction_step(direction));
+        if (const NodeId cell = other ? tree.find(other->box) : no_node; cell != no_node)
+          reaching[id] -= tree[cell].sources;
+      }
+    }
     reaching[id] += reaching[tree[id].parent];
     for (const auto* list : {&lists.u, &lists.w, &lists.x}) {
       for (const Neighbour& source : (*list)[id]) add(id, {source.node});
@@ -127,10 +136,9 @@ TEST(Lists, EverySourceReachesEveryLeafOnce) {
   expect_at_every_leaf(domain_of(Comm::self(), Distribution::plummer, 3000, 150), 3000);
 }
 
-TEST(Lists, InOnePeriodicCellEverySourceReachesEveryLeafFrom27Copies) {
-  const Domain domain = domain_of(Comm::self(), Distribution::plummer, 3000, 500, ranks_in_a_group, Point{9, 9, 9});
-  ASSERT_EQ(domain.cube.tiling().cells(), (Index3{1, 1, 1}));
-  expect_at_every_leaf(domain, Index{27} * 3000);
+TEST(Lists, EverySourceOfTheNeighbouringCellsReachesEveryLeafOnce) {
+  const Point period{9, 9, 18};
+  expect_at_every_leaf(domain_of(Comm::self(), Distribution::plummer, 5000, 300, ranks_in_a_group, period), 5000);
 }
 
 TEST(Tree, AFilledCubeGetsTheLeavesThatTheCostModelWants) {

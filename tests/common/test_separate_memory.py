@@ -169,6 +169,7 @@ CASES = {
     ),
     "stokes": ("fmm", CLOUD | {"kernel": "stokes"}),
     "gradient": ("fmm", CLOUD | {"gradient": True, "vlist": {"precision": "single", "block": 3}}),
+    "periodic": ("fmm", CLOUD | {"periodic": [1, 1.1, 2], "order": 4}),
     "vlist": ("fmm", {"mode": "vlist", "tree": {"depth": 3}, "order": 5}),
 }
 ON_ALL_RANKS = list(CASES)[:4]

@@ -1,5 +1,6 @@
 """Good files for each parser. As a program, it writes them into a folder for each."""
 
+import io
 import json
 import sys
 import tempfile
@@ -16,6 +17,7 @@ HEXAHEDRA = "*Heading\n** two\n*NODE\n" + "".join(
     f"{1 + x + 3 * y + 6 * z}, {x}, {y}, {z}\n" for z in (0, 1) for y in (0, 1) for x in (0, 1, 2)
 )
 HEXAHEDRA += "*Element, type=C3D8\n1, 1, 2, 5, 4,\n 7, 8, 11, 10\n2, 2, 3, 6, 5, 8, 9, 12, 11\n"
+XYZ = "2\nProperties=species:S:1:pos:R:3:charge:R:1\nNa 0 0 0 1\nCl 2.8 0 0 -1\n"
 PQR = (
     "REMARK a\nATOM 1 N ALA 1 1.5 -2.0 3.0 -0.3 1.8\nHETATM 2 O HOH A 2 4.0 5.0 6.0 0.4 1.5\nEND\n"
 )
@@ -26,6 +28,12 @@ def written(write, *arguments, **options):
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder, "file"), *arguments, **options)
         return Path(folder, "file").read_bytes()
+
+
+def as_npy(array):
+    stream = io.BytesIO()
+    np.save(stream, array)
+    return stream.getvalue()
 
 
 def decks_of(app):
@@ -48,7 +56,7 @@ def samples():
         ],
         "geometry": ["x,y,z\n1,2,3\n4,5,6\n", "Title\n\nX (km);Y;Depth\r\n1,5;2;3\r\n", traces],
         "wavelet": ["0\n1\n0.5\n", "# t (ms) value\n0 0\n2 1\n4 -1D0\n", traces],
-        "particles": ["x y z q\n0 0 0 1\n1 2 3e-1 -1\n", '"1";"2,5";3;4\n'.encode("utf-16"), PQR],
+        "particles": ["x y z q\n0 0 0 1\n1 2 3e-1 -1\n", '"1";"2,5";3;4\n'.encode("utf-16"), PQR, XYZ, as_npy(cube.reshape(6, 4))],
         "hexahedra": [HEXAHEDRA, inp(27)],
         "gmsh": [msh("2.2", 8), msh("2.2", 20, "<"), msh("4.1", 20), msh("4.1", 27, ">")],
         "triangles": ["\f".join(square)],

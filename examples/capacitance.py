@@ -39,10 +39,9 @@ def main() -> None:
     def gradient(charges: Array) -> Array:
         return np.asarray(plan.evaluate(charges).gradient)
 
-    # A point's own patch is missing from the sum. Gauss's law gives it: half of a charge's flux
-    # leaves through the surface on which it lies.
-    flux = sum(gradient(areas * normals[:, axis])[:, axis] for axis in range(3))
-    diagonal = 1 / 2 + (flux - 1 / 2)
+    # A point's own patch is missing from the sum. Gauss's law makes up for it: on the surface, the
+    # double layer of a uniform density is 1/2, so that sum takes the place of the 1/2.
+    diagonal = sum(gradient(areas * normals[:, axis])[:, axis] for axis in range(3))
 
     def equation(sigma: Array) -> Array:
         along_normal = np.sum(normals * gradient(areas * sigma), axis=1)

@@ -1,7 +1,9 @@
-/* A few leapfrog steps of a ball of stars that starts at rest and collapses, on any number of ranks.
- * The gravitational constant, the total mass and the radius are 1. The energy should stay the same.
+/* A few leapfrog steps of a ball of stars that starts at rest and collapses, on any number of
+ * ranks. The gravitational constant, the total mass and the radius are 1. The energy should stay
+ * the same.
  *
- *   mpicc nbody.c $(pkg-config --cflags --libs ridgepoint-fmm) -lm -o nbody && mpirun -n 2 ./nbody */
+ *   mpicc nbody.c $(pkg-config --cflags --libs ridgepoint-fmm) -lm -o nbody && mpirun -n 2 ./nbody
+ */
 #include <math.h>
 #include <ridgepoint/fmm.h>
 #include <stdio.h>

@@ -23,12 +23,13 @@ std::string checksum(const Comm& comm, std::span<const double> values, Index fir
 }  // namespace
 
 FmmRun::FmmRun(Job& job, const Problem& problem)
-    : job_(job), problem_(problem), comm_(problem.comm) {
-  set_up([&] {
-    solver_ = std::make_unique<Solver>(comm_, problem.points(), problem.config.method,
-                                       find_variant(job.options().variant));
-    return true;
-  });
+    : job_(job),
+      problem_(problem),
+      comm_(problem.comm),
+      method_(problem.config.method),
+      solver_(std::make_unique<Solver>(comm_, problem.points(), method_,
+                                       find_variant(job.options().variant))),
+      tree_(tree_figures(solver_->fmm().domain())) {
   if (tree_.fullest_leaf > std::max(method_.leaf_size(), crowded_leaf)) {
     job.warn(fmt::format(
         "{} particles are so close together (within 2e-13 of the size of the whole set) that the "
@@ -37,36 +38,27 @@ FmmRun::FmmRun(Job& job, const Problem& problem)
   }
 }
 
-bool FmmRun::set_up(const std::function<bool()>& build) {
-  const Region region("setup");
-  if (!build()) return false;
-  setup_seconds_ = comm_.max(region.elapsed());
-  method_ = solver_->method();
-  tree_ = tree_figures(solver_->fmm().domain());
-  return true;
-}
-
 Outcome FmmRun::run_fmm(const SampleCheck& sample) {
   const std::span densities(problem_.sources.densities);
-  std::optional<ExactSample> exact;
-  for (bool again = true; again;) {
-    evaluate([&] { fields_ = solver_->fmm().evaluate(densities); });
-    {
-      const Region region("verify");
-      const Index samples = problem_.config.samples * (job_.options().verify ? 10 : 1);
-      if (!exact) exact.emplace(comm_, problem_.points(), method_, densities, samples);
-      error_ = judge(*exact, method_, fields_);
-    }
-    const int order = method_.order;
-    again = method_.accuracy && sample.passed() &&
-            set_up([&] { return solver_->refine(error_.relative); });
-    if (again) {
-      job_.note(fmt::format("order {} has an error of {:.2g}; trying {}", order,
-                            error_.relative.larger(), method_.order > order ? fmt::format("order {}", method_.order) : "larger leaves"));
-    }
+  const auto find_fields = [&] { fields_ = solver_->fmm().evaluate(densities); };
+  evaluate(find_fields);
+  std::optional<Region> region(std::in_place, "verify");
+  const ExactSample exact(comm_, problem_.points(), method_, densities,
+                          problem_.config.samples * (job_.options().verify ? 10 : 1));
+  region.reset();
+  if (sample.passed()) {
+    solver_->meet_accuracy(exact, fields_, [&](int order, double error) {
+      method_ = solver_->method();
+      tree_ = tree_figures(solver_->fmm().domain());
+      job_.note(fmt::format(
+          "order {} has an error of {:.2g}; trying {}", order, error,
+          method_.order > order ? fmt::format("order {}", method_.order) : "larger leaves"));
+      evaluate(find_fields);
+    });
   }
+  error_ = judge(exact, method_, fields_);
   Outcome outcome = common_outcome();
-  add_errors(*exact, outcome);
+  add_errors(exact, outcome);
   if (method_.period) add_background(problem_, outcome);
   if (!problem_.other_targets) add_energy(problem_, fields_, outcome);
   const Index first = problem_.targets().first * field_components(method_.quantity);
@@ -77,7 +69,8 @@ Outcome FmmRun::run_fmm(const SampleCheck& sample) {
     if (all_passed(outcome.checks)) outcome.failure = differs_from_reference;
     outcome.checks.push_back(against_reference());
   }
-  if (outcome.status() == Status::done || (sample.passed() && std::isfinite(error_.judged.larger())))
+  if (outcome.status() == Status::done ||
+      (sample.passed() && std::isfinite(error_.judged.larger())))
     write_results(job_.folder(), problem_, fields_);
   return outcome;
 }
@@ -126,10 +119,11 @@ Outcome FmmRun::common_outcome() const {
       .description = describe_input(problem_.config, method_, sources, targets),
       .results = {{"particles", sources},
                   {"targets", targets},
-                  {"setup_seconds", setup_seconds_},
+                  {"setup_seconds", solver_->setup_seconds()},
                   {"evaluation_seconds", evaluation_seconds_},
                   {"vlist_seconds", vlist_seconds_}},
-      .chosen = {{"order", Index{method_.order}}, {"max_per_leaf", method_.leaf_size()},
+      .chosen = {{"order", Index{method_.order}},
+                 {"max_per_leaf", method_.leaf_size()},
                  {"vlist.precision", method_.vlist.single_precision ? "single" : "double"}},
       .kernels = kernel_models(method_.vlist.single_precision)};
   if (method_.single_precision_sums) outcome.chosen["precision"] = "single";
@@ -137,7 +131,7 @@ Outcome FmmRun::common_outcome() const {
   outcome.description.emplace_back(
       "time",
       fmt::format("{:.3g} s to set up, {:.3g} s per evaluation, of which the V-list takes {:.3g} s",
-                  setup_seconds_, evaluation_seconds_, vlist_seconds_));
+                  solver_->setup_seconds(), evaluation_seconds_, vlist_seconds_));
   return outcome;
 }
 
@@ -150,10 +144,11 @@ void FmmRun::add_errors(const ExactSample& exact, Outcome& outcome) const {
                            method_.period ? "Ewald" : "direct", exact.size()));
   outcome.results.emplace_back("relative_error", error.value);
   if (gradient) outcome.results.emplace_back("gradient_error", error.gradient);
-  if (exact.gradient_vanishes()) {
+  if (const char* const output = exact.vanishing_output()) {
     job_.note(
-        "the exact gradient is zero at the targets, so its error is relative to the potential "
-        "divided by the particles' mean distance");
+        fmt::format("the exact {} is zero or nearly so at the targets, so its error is "
+                    "relative to the size that the other output suggests for it",
+                    output));
   }
 
   const Index not_finite =
@@ -175,7 +170,7 @@ void FmmRun::add_errors(const ExactSample& exact, Outcome& outcome) const {
     if (outcome.status() == Status::done) {
       outcome.failure = fmt::format(
           "{}even the highest order does not reach the requested accuracy; allow a larger error in "
-          "'accuracy'",
+          "'accuracy', or give an 'order' in its place",
           cancels ? "the sources nearly cancel at the targets, so " : "");
     }
     outcome.checks.push_back({"accuracy", error.larger(), *method_.accuracy});
@@ -196,10 +191,10 @@ Check FmmRun::against_reference() {
   const Region region("verify");
   solver_.reset();
   Fmm reference(comm_, problem_.points(), method_, find_variant("reference"));
-  return {"matches_reference",
-          relative_difference(comm_, fields_, reference.evaluate(problem_.sources.densities)),
-          method_.rounds() ? error_limit(method_).value
-                                         : std::max(method_.usual_error() / 1e3, 1e-9)};
+  return {
+      "matches_reference",
+      relative_difference(comm_, fields_, reference.evaluate(problem_.sources.densities)),
+      method_.rounds() ? error_limit(method_).value : std::max(method_.usual_error() / 1e3, 1e-9)};
 }
 
 }  // namespace ridgepoint::fmm

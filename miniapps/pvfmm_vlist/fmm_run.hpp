@@ -22,8 +22,6 @@ class FmmRun {
   Outcome run_vlist();
 
  private:
-  /// Times `build`, which returns whether it has made a new tree.
-  bool set_up(const std::function<bool()>& build);
   void evaluate(const std::function<void()>& evaluation);
   [[nodiscard]] Outcome common_outcome() const;
   void add_errors(const ExactSample& exact, Outcome& outcome) const;
@@ -39,7 +37,6 @@ class FmmRun {
   TreeFigures tree_;
   std::vector<double> fields_;
   SampledError error_;
-  double setup_seconds_ = 0;
   double evaluation_seconds_ = 0;
   double vlist_seconds_ = 0;
 };

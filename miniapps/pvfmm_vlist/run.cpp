@@ -3,9 +3,9 @@
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/pvfmm_vlist/fmm_run.hpp"
-#include "miniapps/pvfmm_vlist/solver/memory.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
 #include "miniapps/pvfmm_vlist/scaling.hpp"
+#include "miniapps/pvfmm_vlist/solver/memory.hpp"
 
 namespace ridgepoint::fmm {
 namespace {

@@ -53,8 +53,7 @@ Check check_sample(const Comm& comm, Method method, const Variant& variant) {
   };
   const double error =
       relative_difference(Comm::self(), fields(variant), fields(find_variant("reference")));
-  return {.value = comm.max(at_least(0, error)),
-          .limit = method.rounds() ? 2e-5 : 1e-9};
+  return {.value = comm.max(at_least(0, error)), .limit = method.rounds() ? 2e-5 : 1e-9};
 }
 
 /// The gradient's error is usually up to ten times the potential's.
@@ -63,6 +62,7 @@ ByOutput error_limit(const Method& method) {
 }
 
 SampledError judge(const ExactSample& exact, const Method& method, std::span<const double> fields) {
+  const Region region("verify");
   const ByOutput error = exact.error(fields);
   const ByOutput limit = error_limit(method);
   const bool cancels = error.value > limit.value || error.gradient > limit.gradient;

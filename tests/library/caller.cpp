@@ -1,10 +1,9 @@
-// A program that uses the installed library on two communicators, with Kokkos and OpenMP of its own.
-// It prints only what has gone wrong.
+// A program that uses the installed library on two communicators, with Kokkos and OpenMP of its
+// own. It prints only what has gone wrong.
+#include <Kokkos_Core.hpp>
 #include <omp.h>
 #include <ridgepoint/fmm.h>
 #include <ridgepoint/fmm.hpp>
-
-#include <Kokkos_Core.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -54,8 +53,9 @@ void try_uneven_shares(MPI_Comm comm, int rank, int ranks) {
   for (std::size_t t = 0; t < potential.size(); ++t) {
     double exact = 0;
     for (int s = 0; s < count; ++s) {
-      const double r = std::hypot(positions[3 * t] - all[4 * s], positions[3 * t + 1] - all[4 * s + 1],
-                                  positions[3 * t + 2] - all[4 * s + 2]);
+      const double r =
+          std::hypot(positions[3 * t] - all[4 * s], positions[3 * t + 1] - all[4 * s + 1],
+                     positions[3 * t + 2] - all[4 * s + 2]);
       exact += r > 0 ? all[4 * s + 3] / (4 * std::numbers::pi * r) : 0;
     }
     error = std::hypot(error, potential[t] - exact);

@@ -1,4 +1,4 @@
-"""The installed FMM library, from programs in C, C++ and Python that know nothing of the checkout."""
+"""The installed FMM library, from programs in C, C++ and Python outside the checkout."""
 
 import re
 import shutil
@@ -26,7 +26,13 @@ def built(prefix):
 
 
 def on_ranks(ranks, program, folder):
-    return call(*LAUNCHER.start(ranks), program, cwd=folder, OMP_NUM_THREADS="1", KOKKOS_DISABLE_WARNINGS="1")
+    return call(
+        *LAUNCHER.start(ranks),
+        program,
+        cwd=folder,
+        OMP_NUM_THREADS="1",
+        KOKKOS_DISABLE_WARNINGS="1",
+    )
 
 
 def test_a_caller_with_its_own_mpi_and_kokkos(built, tmp_path):
@@ -44,7 +50,9 @@ def test_the_example_in_c_with_cmake_and_with_pkg_config(prefix, built, tmp_path
     query = ["pkg-config", "--cflags", "--libs", "ridgepoint-fmm"]
     flags = call(*query, cwd=tmp_path, PKG_CONFIG_PATH=str(folder)).split()
     strict = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
-    call("mpicc", *strict, prefix / "share/ridgepoint/examples/nbody.c", *flags, "-lm", cwd=tmp_path)
+    call(
+        "mpicc", *strict, prefix / "share/ridgepoint/examples/nbody.c", *flags, "-lm", cwd=tmp_path
+    )
     for ranks, program in (1, built / "examples/nbody"), (2, tmp_path / "a.out"):
         lines = re.findall(r"kinetic energy (.*), total (.*)", on_ranks(ranks, program, tmp_path))
         kinetic, total = ([float(x) for x in column] for column in zip(*lines, strict=True))
@@ -64,4 +72,4 @@ def test_the_example_in_python_from_a_wheel(tmp_path):
     example = ROOT / "examples/capacitance.py"
     line = call(sys.executable, example, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
     print(line)
-    assert float(re.search(r": ([\d.]+)", line)[1]) == pytest.approx(16.527174, rel=1e-4)
+    assert float(re.search(r": ([\d.]+)", line)[1]) == pytest.approx(16.527174, rel=1e-6)

@@ -46,8 +46,9 @@ ParticleConfig read_particles(const deck::Node& node, int components, const Meth
                                                  {"plummer", Distribution::plummer}});
   const auto seed =
       static_cast<std::uint64_t>(node["seed"].integer(0, std::numeric_limits<Index>::max()));
-  return {Generator{distribution, node["count"].integer(1, most_particles), seed, method.period.value_or(Point{1, 1, 1})}, components,
-          node["count"].location()};
+  return {Generator{distribution, node["count"].integer(1, most_particles), seed,
+                    method.period.value_or(Point{1, 1, 1})},
+          components, node["count"].location()};
 }
 
 Quantity read_quantity(const deck::Node& deck) {
@@ -123,7 +124,8 @@ Config read_config(const deck::Node& deck) {
     read_full_tree(deck, config);
     return config;
   }
-  config.sources = read_particles(deck["particles"], density_components(config.method.quantity), config.method);
+  config.sources =
+      read_particles(deck["particles"], density_components(config.method.quantity), config.method);
   if (deck.has("targets")) config.targets = read_particles(deck["targets"], 0, config.method);
   return config;
 }

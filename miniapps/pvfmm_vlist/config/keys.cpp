@@ -18,7 +18,8 @@ deck::Schema set_keys(const std::string& set, const std::string& help, const std
       {set + ".file",
        "",
        "",
-       "A file of points: HDF5, NumPy's .npy, PQR, XYZ, or a text or CSV table. The path is relative to the deck.",
+       "A file of points: HDF5, NumPy's .npy, PQR, XYZ, or a text or CSV table. The path is "
+       "relative to the deck.",
        {"distribution", "count"}},
       {set + ".columns", "", "",
        "The columns of the table that hold " + columns +
@@ -44,21 +45,27 @@ deck::Schema deck_keys() {
            {"gradient", "", "false",
             "Whether to compute the gradient of the Laplace potential as well."},
            {"viscosity", "Pa s", "1", "The viscosity of the fluid, for the stokes kernel."},
-           {"periodic", "", "", "The lengths [x, y, z] of a periodic box at the origin, with conducting boundaries, in the unit of the positions. By default space is open."},
+           {"periodic", "", "",
+            "The lengths [x, y, z] of a periodic box at the origin, with conducting boundaries, in "
+            "the unit of the positions. By default space is open."},
            {"order", "", "",
             "The order of the expansions: the number of points along each edge of the surface "
             "around a box, from 4 to 16. Higher orders are more accurate and slower. The default "
             "is 6."},
            {"accuracy", "", "",
-            "The relative error to reach in every output, the gradient too. The run starts at `order`, and raises the order until the error is this small."},
-           {"precision", "", "", "The floating-point precision of the direct sums and the V-list: double or single. The default is double, unless an `accuracy` without an `order` allows single."},
+            "The relative error to reach in every output, the gradient too. The run starts at "
+            "`order`, and raises the order until the error is this small."},
+           {"precision", "", "",
+            "The floating-point precision of the direct sums and the V-list: double or single. The "
+            "default is double, unless an `accuracy` without an `order` allows single."},
            {"max_per_leaf", "", "",
             "The maximum number of particles in a leaf box of the tree. By default a cost model "
             "chooses it."},
            {"evaluations", "", "1",
             "The number of times to repeat the evaluation on the same tree."},
            {"error_samples", "", "500",
-            "The number of targets at which the error is measured against direct or Ewald sums. --verify "
+            "The number of targets at which the error is measured against direct or Ewald sums. "
+            "--verify "
             "uses ten times as many."},
            {"tree.depth", "", "",
             "The depth of a full octree, used instead of particles in mode vlist."},

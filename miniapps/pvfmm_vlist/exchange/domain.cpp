@@ -6,6 +6,7 @@
 #include "common/parallel/threads.hpp"
 #include "miniapps/pvfmm_vlist/exchange/essential_tree.hpp"
 #include "miniapps/pvfmm_vlist/exchange/refine.hpp"
+#include "miniapps/pvfmm_vlist/kernels/green.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -24,6 +25,17 @@ Cube choose_root(const Comm& comm, const Points& points, const Method& method, c
   for (int axis = 0; axis < 3; ++axis) halves[axis] = most[axis] / 2 - least[axis] / 2;
   const bool is_free = method.leaf_size() == best_leaf_size(costs) && halves != Point{};
   return Cube::around(least, most, is_free ? best_boxes_across(halves, particles, costs) : 1);
+}
+
+/// Such particles follow each other on the curve.
+void join_coinciding_images(std::vector<Particle>& particles, const Cube& cube) {
+  const double gap = wrapping_error * std::ranges::max(cube.period());
+  for (std::size_t n = 1; n < particles.size(); ++n) {
+    const Particle& before = particles[n - 1];
+    if (squared_length(difference(particles[n].position, before.position)) > gap * gap) continue;
+    particles[n].position = before.position;
+    particles[n].key = before.key;
+  }
 }
 
 std::vector<Particle> sorted_particles(const Comm& comm, const Points& points, const Cube& cube,
@@ -45,11 +57,13 @@ std::vector<Particle> sorted_particles(const Comm& comm, const Points& points, c
   add(points.sources, points.targets ? Role::source : Role::both, particles.data());
   add(targets, Role::target, particles.data() + points.sources.size());
   sort_over_ranks(comm, particles, max_per_leaf, group_size);
+  if (cube.tiling().is_periodic()) join_coinciding_images(particles, cube);
   return particles;
 }
 
-std::vector<BoxRecord> leaves_by_work(const Comm& comm, const Tiling& tiling, std::vector<Particle>& particles,
-                                      Index max_per_leaf, const Costs& costs, int group_size) {
+std::vector<BoxRecord> leaves_by_work(const Comm& comm, const Tiling& tiling,
+                                      std::vector<Particle>& particles, Index max_per_leaf,
+                                      const Costs& costs, int group_size) {
   const Region region("refine");
   const Ownership ownership(comm, particles, group_size);
   std::vector<BoxRecord> leaves = balanced_leaves(comm, tiling, ownership, particles, max_per_leaf);
@@ -113,7 +127,8 @@ struct BoxRoutes {
 };
 
 void append(std::vector<NodeId>& all, const std::vector<std::vector<Neighbour>>& lists) {
-  for (const auto& list : lists) std::ranges::transform(list, std::back_inserter(all), &Neighbour::node);
+  for (const auto& list : lists)
+    std::ranges::transform(list, std::back_inserter(all), &Neighbour::node);
 }
 
 std::vector<NodeId> leaves_needed(const Lists& lists) {
@@ -201,8 +216,7 @@ std::array<Point, 2> bounds_of(const Comm& comm, const Points& points) {
   return {least, most};
 }
 
-Domain make_domain(const Comm& comm, const Points& points, const Method& method,
-                   int group_size) {
+Domain make_domain(const Comm& comm, const Points& points, const Method& method, int group_size) {
   const Region region("tree");
   const Costs costs(method.quantity, method.order);
   const Index max_per_leaf = method.leaf_size();

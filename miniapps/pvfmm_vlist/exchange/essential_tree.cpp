@@ -38,7 +38,8 @@ std::vector<BoxRecord> own_boxes(const Comm& comm, const Ownership& ownership,
 /// Finds out about other ranks' boxes, in rounds of questions.
 class Inquiry {
  public:
-  Inquiry(const Comm& comm, const Tiling& tiling, const Ownership& ownership, std::span<const BoxRecord> own)
+  Inquiry(const Comm& comm, const Tiling& tiling, const Ownership& ownership,
+          std::span<const BoxRecord> own)
       : comm_(comm), tiling_(tiling), ownership_(ownership), own_(own) {}
 
   /// Calls `visit` for the colleagues of `box` in which other ranks may have particles.

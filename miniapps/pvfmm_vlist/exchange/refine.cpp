@@ -18,7 +18,8 @@ void walk(const Octant& box, Particles particles, const Descend& descend) {
 }
 
 /// The boxes of the level above that touch one of `boxes`, by their owners.
-Messages<Octant> touched_above(const std::set<Octant>& boxes, const Tiling& tiling, const Ownership& ownership) {
+Messages<Octant> touched_above(const std::set<Octant>& boxes, const Tiling& tiling,
+                               const Ownership& ownership) {
   std::set<Octant> touched;
   for (const Octant& box : boxes) {
     const Index3 corner = child_corner(box.place_in_parent());
@@ -33,8 +34,9 @@ Messages<Octant> touched_above(const std::set<Octant>& boxes, const Tiling& tili
 
 }  // namespace
 
-std::vector<BoxRecord> balanced_leaves(const Comm& comm, const Tiling& tiling, const Ownership& ownership,
-                                       Particles particles, Index max_per_leaf) {
+std::vector<BoxRecord> balanced_leaves(const Comm& comm, const Tiling& tiling,
+                                       const Ownership& ownership, Particles particles,
+                                       Index max_per_leaf) {
   SplitBoxes split;
   int deepest = 0;
   walk(Octant(), particles, [&](const Octant& box, Particles own) {

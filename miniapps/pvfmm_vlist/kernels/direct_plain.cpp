@@ -10,7 +10,8 @@ void plain_sum(Quantity quantity, std::span<const Point> targets, std::span<cons
       std::array<double, field_components(q)> field{};
       for (const Sources& set : sources) {
         for (std::size_t n = 0; n < set.positions.size(); ++n) {
-          add_pair<q>(target, shifted(set.positions[n], set.shift), set.densities + n * density_components(q), field);
+          add_pair<q>(target, shifted(set.positions[n], set.shift),
+                      set.densities + n * density_components(q), field);
         }
       }
       for (const double value : field) *fields++ += value;

@@ -103,7 +103,8 @@ class TileSums {
         few.at[k][axis] = Pack(static_cast<Real>(at[axis] - origin_[axis]));
       for (int c = 0; c < densities && to_tile; ++c) {
         few.densities[k][c] = Pack(
-            first + k > last ? 0 : static_cast<Real>(batch_.densities[(first + k) * densities + c]));
+            first + k > last ? 0
+                             : static_cast<Real>(batch_.densities[(first + k) * densities + c]));
       }
     }
   }
@@ -147,7 +148,8 @@ class TileSums {
             sign * correction<Real, quantity>(c) * sums_[n * components + c];
       }
     }
-    for (Index p = 0, first = 0; p < parts_ && to_tile; first += std::ssize(in_tile_[p++].positions)) {
+    for (Index p = 0, first = 0; p < parts_ && to_tile;
+         first += std::ssize(in_tile_[p++].positions)) {
       double* const fields = in_tile_[p].fields;
       for (Index n = 0; n < std::ssize(in_tile_[p].positions); ++n) {
         for (int c = 0; c < components; ++c)

@@ -35,7 +35,9 @@ class Channels {
   }
 
   Channels(const Layer& layer, const Sets& sets)
-      : layer_(layer), sets_(sets), channel_pitch_((std::ssize(sets.sources) + 1) * components | 1) {
+      : layer_(layer),
+        sets_(sets),
+        channel_pitch_((std::ssize(sets.sources) + 1) * components | 1) {
     thread_local std::vector<Line> lines;
     const Index table = 27 * 27 * tensor;
     const Index sums = sets.sets() * set_size * 27 * components;
@@ -59,10 +61,11 @@ class Channels {
         if (prefetch && set % 4 == 0) layer_.prefetch_next(channel * parts + set / 4, 27 * parts);
         for (Index n = set; n < channel_pitch_ && prefetch; n += sets)
           simd::prefetch(sources + channel_pitch_ + n);
-        multiply(std::span(sets_.links).subspan(sets_.first_link[set],
-                                                sets_.first_link[set + 1] - sets_.first_link[set]),
-                 table_ + channel * 27 * tensor, sources,
-                 sums_ + (set * set_size * 27 + channel) * components);
+        multiply(
+            std::span(sets_.links)
+                .subspan(sets_.first_link[set], sets_.first_link[set + 1] - sets_.first_link[set]),
+            table_ + channel * 27 * tensor, sources,
+            sums_ + (set * set_size * 27 + channel) * components);
       }
     }
     for (Index n = 0; n < std::ssize(sets_.targets); ++n)

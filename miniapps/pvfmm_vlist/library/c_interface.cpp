@@ -55,7 +55,8 @@ extern "C" {
 
 ridgepoint_fmm_options ridgepoint_fmm_defaults() {
   const Options usual;
-  return {RIDGEPOINT_FMM_LAPLACE, usual.gradient, usual.accuracy, usual.viscosity, {}, usual.verify};
+  return {
+      RIDGEPOINT_FMM_LAPLACE, usual.gradient, usual.accuracy, usual.viscosity, {}, usual.verify};
 }
 
 int ridgepoint_fmm_create(MPI_Comm comm, const ridgepoint_fmm_options* options,

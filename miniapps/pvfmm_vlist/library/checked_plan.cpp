@@ -10,6 +10,7 @@ namespace ridgepoint::fmm {
 namespace {
 
 constexpr Index error_samples = 500;
+constexpr Index quick_samples = 32;
 
 /// Kokkos, FFTW's planner and the timers all serve one thread at a time.
 std::unique_lock<std::mutex> take_turn() {
@@ -93,18 +94,25 @@ std::vector<Point> checked_points(const Comm& comm, Input input, const char* nam
 CheckedPlan::CheckedPlan(MPI_Comm comm, const Options& options, Input sources,
                          std::optional<Input> targets)
     : options_(options), report_{.error = NAN} {
-  {
-    const auto turn = take_turn();
-    comm_ = communicator_for(comm);
-    method_ = comm_.together([&] { return method_for(options); });
-    const Point period = options.periodic.value_or(Point{});
-    require_same(comm_,
-                 {static_cast<double>(method_.quantity), options.accuracy, options.viscosity,
-                  period[0], period[1], period[2], options.verify ? 1.0 : 0.0},
-                 "all ranks must give the same options");
-    runtime_ = guest_runtime(comm_);
+  try {
+    start(comm);
+    move(sources, targets);
+  } catch (const Error&) {
+    comm_ = Comm::alone();  // A communicator is not freed while the stack unwinds.
+    throw;
   }
-  move(sources, targets);
+}
+
+void CheckedPlan::start(MPI_Comm comm) {
+  const auto turn = take_turn();
+  comm_ = communicator_for(comm);
+  method_ = comm_.together([&] { return method_for(options_); });
+  const Point period = options_.periodic.value_or(Point{});
+  require_same(comm_,
+               {static_cast<double>(method_.quantity), options_.accuracy, options_.viscosity,
+                period[0], period[1], period[2], options_.verify ? 1.0 : 0.0},
+               "all ranks must give the same options");
+  runtime_ = guest_runtime(comm_);
 }
 
 CheckedPlan::~CheckedPlan() {
@@ -125,25 +133,66 @@ void CheckedPlan::move(Input sources, std::optional<Input> targets) {
   const Index all_sources = comm_.sum(std::ssize(new_sources));
   if (all_sources == 0) throw bad_input("there are no sources");
   const Index all = all_sources + comm_.sum(targets ? targets->count / 3 : 0);
-  if (!solver_ || all > 2 * comm_.sum(this->sources() + this->targets()))
-    require_memory(comm_, bytes_a_rank(method_, all, comm_.size()), "this plan");
+  const Index before = comm_.sum(std::ssize(sources_) + (targets_ ? std::ssize(*targets_) : 0));
+  if (all > before)
+    require_memory(comm_, bytes_a_rank(method_, all - before, comm_.size()), "this plan");
+  if (all > 2 * before || 2 * all < before) gain_.reset();
 
   sources_ = std::move(new_sources);
   targets_ = std::move(new_targets);
-  Points points{sources_, std::nullopt};
-  if (targets_) points.targets = *targets_;
   std::unique_ptr<Solver> solver = std::move(solver_);
-  if (solver) {
-    solver->move(points);
-  } else {
-    solver = std::make_unique<Solver>(comm_, points, method_, find_variant(tuned_name()));
-  }
-  solver_ = std::move(solver);
-  report_.order = solver_->method().order;
+  if (solver) solver->move(points());
+  solver_ = solver ? std::move(solver) : make_solver();
+  report_.order = method_.order;
 }
 
-/// The error is about proportional to the densities. So it is measured again only if the field has
-/// become so weak, for the densities' size, that the accuracy is in doubt.
+Points CheckedPlan::points() const {
+  Points all{sources_, std::nullopt};
+  if (targets_) all.targets = *targets_;
+  return all;
+}
+
+std::unique_ptr<Solver> CheckedPlan::make_solver() const {
+  return std::make_unique<Solver>(comm_, points(), method_, find_variant(tuned_name()));
+}
+
+ExactSample CheckedPlan::exact_sample(std::span<const double> densities, Index samples) const {
+  return {comm_, points(), method_, densities, samples, find_variant(tuned_name()).direct_sum};
+}
+
+/// Ewald's sum takes most of an evaluation's time even at a few targets. So it is left out for a
+/// while, as long as the fields look as they did.
+bool CheckedPlan::look_is_due(const ByOutput& gain) const {
+  const auto differ = [](double a, double b) { return a > 1.5 * b || b > 1.5 * a; };
+  return !method_.period || !gain_ || unmeasured_ >= 7 || differ(gain.value, gain_->value) ||
+         differ(gain.gradient, gain_->gradient);
+}
+
+/// If that fails, the plan goes back to the method that it had.
+void CheckedPlan::meet_accuracy(std::span<const double> densities, std::vector<double>& fields) {
+  const ExactSample exact = exact_sample(densities, error_samples);
+  std::unique_ptr<Solver> solver = std::move(solver_);
+  const auto again = [&](int /*order*/, double /*error*/) {
+    fields = solver->fmm().evaluate(densities);
+  };
+  const double error = solver->meet_accuracy(exact, fields, again).larger();
+  if (!(error <= options_.accuracy)) {
+    solver.reset();
+    solver_ = make_solver();
+    throw Error(Status::check_failed,
+                fmt::format("the sources cancel so well at the targets that the relative error "
+                            "stays at {:.2g}, and not under {:g}; with 'verify' off, the results "
+                            "are given as they are",
+                            error, options_.accuracy));
+  }
+  solver_ = std::move(solver);
+  method_ = solver_->method();
+  report_.order = method_.order;
+  report_.error = error;
+}
+
+/// The first evaluation is compared with exact sums at many targets. Later ones get a quick look at
+/// a few, and the full comparison only if that leaves a doubt.
 std::vector<double> CheckedPlan::accurate_fields(std::span<const double> densities) {
   std::vector<double> fields = solver_->fmm().evaluate(densities);
   const ByOutput sizes = norms(comm_, method_.quantity, fields);
@@ -151,36 +200,20 @@ std::vector<double> CheckedPlan::accurate_fields(std::span<const double> densiti
     throw failure("the results are beyond the range of a double; use other units");
   const double strength = norm(comm_, densities);
   if (!options_.verify || strength == 0) return fields;
-  if (unit_error_) {
-    const ByOutput expected{relative(unit_error_->value * strength, sizes.value),
-                            relative(unit_error_->gradient * strength, sizes.gradient)};
-    if (expected.larger() * accuracy_margin <= options_.accuracy) return fields;
+  const ByOutput gain{sizes.value / strength, sizes.gradient / strength};
+  if (!look_is_due(gain)) {
+    ++unmeasured_;
+    return fields;
   }
-  unit_error_.reset();
-  const ExactSample exact(comm_, solver_->points(), method_, densities, error_samples, find_variant(tuned_name()).direct_sum);
-  ByOutput error = exact.error(fields);
-  std::unique_ptr<Solver> solver = std::move(solver_);
-  while (solver->refine(error)) {
-    fields = solver->fmm().evaluate(densities);
-    error = exact.error(fields);
+  const double seen =
+      gain_ ? exact_sample(densities, quick_samples).error(fields).larger() : INFINITY;
+  if (seen <= 0.6 * options_.accuracy) {
+    report_.error = seen;
+  } else {
+    meet_accuracy(densities, fields);
   }
-  solver_ = std::move(solver);
-  report_.order = solver_->method().order;
-  report_.error = error.larger();
-  if (!(report_.error <= options_.accuracy)) {
-    solver_ = std::make_unique<Solver>(comm_, Points(solver_->points()), method_,
-                                       find_variant(tuned_name()));
-    throw Error(Status::check_failed,
-                fmt::format("even the highest order has a relative error of {:.2g}, because the "
-                            "sources nearly cancel at the targets; allow a larger error than "
-                            "{:g}, or switch 'verify' off",
-                            report_.error, options_.accuracy));
-  }
-  // A field that happened to be exact says nothing about the next.
-  const ByOutput now = norms(comm_, method_.quantity, fields);
-  const double least = solver_->method().usual_error() / 10;
-  unit_error_ = {std::max(error.value, least) * now.value / strength,
-                 std::max(error.gradient, least) * now.gradient / strength};
+  gain_ = gain;
+  unmeasured_ = 0;
   return fields;
 }
 

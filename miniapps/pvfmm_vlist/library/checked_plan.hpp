@@ -37,6 +37,12 @@ class CheckedPlan {
   [[nodiscard]] Index targets() const { return std::ssize(targets_ ? *targets_ : sources_); }
 
  private:
+  void start(MPI_Comm comm);
+  [[nodiscard]] std::unique_ptr<Solver> make_solver() const;
+  [[nodiscard]] Points points() const;
+  [[nodiscard]] ExactSample exact_sample(std::span<const double> densities, Index samples) const;
+  [[nodiscard]] bool look_is_due(const ByOutput& gain) const;
+  void meet_accuracy(std::span<const double> densities, std::vector<double>& fields);
   std::vector<double> accurate_fields(std::span<const double> densities);
 
   std::shared_ptr<void> runtime_;
@@ -46,8 +52,9 @@ class CheckedPlan {
   std::vector<Point> sources_;
   std::optional<std::vector<Point>> targets_;
   std::unique_ptr<Solver> solver_;  ///< null after a failure in setting it up
-  /// The norm of the error for densities of norm 1, when it was last measured.
-  std::optional<ByOutput> unit_error_;
+  /// The fields' norms over the densities', when the error was last measured.
+  std::optional<ByOutput> gain_;
+  int unmeasured_ = 0;  ///< evaluations since then
   Report report_;
 };
 

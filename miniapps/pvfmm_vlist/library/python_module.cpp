@@ -50,7 +50,8 @@ py::tuple evaluate_plan(Plan& plan, const py::buffer& densities) {
     fields = plan.evaluate(values);
   }
   const auto bytes = [](const std::vector<double>& array) {
-    return py::bytearray(reinterpret_cast<const char*>(array.data()), array.size() * sizeof(double));
+    return py::bytearray(reinterpret_cast<const char*>(array.data()),
+                         array.size() * sizeof(double));
   };
   const Report report = plan.report();
   return py::make_tuple(bytes(fields.potential), bytes(fields.gradient), bytes(fields.velocity),

@@ -37,8 +37,7 @@ void multiply_on_device(const double* matrix, Index n, const double* vectors, In
 
 }  // namespace
 
-DeviceTranslations::DeviceTranslations(const Translations& host)
-    : size_(host.size()) {
+DeviceTranslations::DeviceTranslations(const Translations& host) : size_(host.size()) {
   const Matrix to_parent = host.whole_to_parent();
   const auto [second, first] = host.whole_inverse();
   up_ = {matrix_on_device(to_parent, Transposed::no), matrix_on_device(first, Transposed::no),

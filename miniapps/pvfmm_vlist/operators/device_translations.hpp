@@ -17,7 +17,8 @@ struct Moves {
   DeviceView<int> starts;  ///< of those that go to each box, and their end
 };
 
-/// As Translations does, but with whole matrices, for boxes that lie one after another in the device's memory.
+/// As Translations does, but with whole matrices, for boxes that lie one after another in the
+/// device's memory.
 class DeviceTranslations {
  public:
   explicit DeviceTranslations(const Translations& host);

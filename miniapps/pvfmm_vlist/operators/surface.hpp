@@ -53,7 +53,8 @@ inline Point lattice_offset(int order, const Point& shape, const Index3& boxes,
   const double spacing = inner_surface / (order - 1);
   Point offset{};
   for (int a = 0; a < 3; ++a)
-    offset[a] = shape[a] * (static_cast<double>(boxes[a]) + spacing * static_cast<double>(steps[a]));
+    offset[a] =
+        shape[a] * (static_cast<double>(boxes[a]) + spacing * static_cast<double>(steps[a]));
   return offset;
 }
 

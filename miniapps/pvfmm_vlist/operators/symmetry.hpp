@@ -14,7 +14,8 @@
 
 namespace ridgepoint::fmm {
 
-/// The Walsh-Hadamard transform: values[p] becomes the sum over c of (-1)^(bits of c & p) values[c].
+/// The Walsh-Hadamard transform: values[p] becomes the sum over c of (-1)^(bits of c & p)
+/// values[c].
 inline void by_parity(std::array<double, 8>& values) {
   RIDGEPOINT_UNROLL(3)
   for (int bit = 1; bit < 8; bit *= 2) {

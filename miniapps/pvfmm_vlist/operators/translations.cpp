@@ -26,7 +26,8 @@ std::vector<double> folded_response(Quantity quantity, const Symmetry& symmetry,
 /// What turns an orbit's first value into its part of each parity: 0 where it has none.
 std::array<double, 8> part_weights(const Symmetry::Orbit& orbit) {
   std::array<double, 8> weights{};
-  for (int c = 0; c < 8; ++c) weights[c] = orbit.images[c] == orbit.images[0] ? orbit.weights[c] : 0;
+  for (int c = 0; c < 8; ++c)
+    weights[c] = orbit.images[c] == orbit.images[0] ? orbit.weights[c] : 0;
   by_parity(weights);
   for (double& weight : weights) weight = weight == 0 ? 0 : 8 * orbit.weights[0];
   return weights;
@@ -110,7 +111,8 @@ void Translations::fold_children(const Family& family, double* parts) const {
   for (int c = 0; c < 8; ++c) {
     const auto& [image, sign] = symmetry_.reflections()[c];
     const double* const child = family.children[c];
-    for (Index i = 0; i < n; ++i) parts[c * n + i] = child != nullptr ? sign[i] * child[image[i]] : 0;
+    for (Index i = 0; i < n; ++i)
+      parts[c * n + i] = child != nullptr ? sign[i] * child[image[i]] : 0;
   }
   rows_by_parity(parts, n);
 }

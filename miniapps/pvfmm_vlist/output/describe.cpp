@@ -43,17 +43,17 @@ Description describe_input(const Config& config, const Method& method, Index sou
     particles = fmt::format("none; the tree is a full octree with {} leaves", sources);
   std::string setting = config.mode == Mode::vlist ? ", V-list only" : "";
   if (const auto box = method.period)
-    setting = fmt::format(", in a periodic box of {:g} x {:g} x {:g}", (*box)[0], (*box)[1], (*box)[2]);
+    setting =
+        fmt::format(", in a periodic box of {:g} x {:g} x {:g}", (*box)[0], (*box)[1], (*box)[2]);
   const char* const precision = !method.rounds()                ? ""
                                 : !method.single_precision_sums ? "; V-list in single precision"
-                                : method.vlist.single_precision ? "; single precision"
-                                                                : "; direct sums in single precision";
-  return {
-      {"problem", fmt::format("{}{}", quantity, setting)},
-      {"particles", particles},
-      {"order", fmt::format("{}, which puts {} points on the surface around each box{}",
-                            method.order, surface_points(method.order),
-                            precision)}};
+                                : method.vlist.single_precision
+                                    ? "; single precision"
+                                    : "; direct sums in single precision";
+  return {{"problem", fmt::format("{}{}", quantity, setting)},
+          {"particles", particles},
+          {"order", fmt::format("{}, which puts {} points on the surface around each box{}",
+                                method.order, surface_points(method.order), precision)}};
 }
 
 void add_tree(const TreeFigures& tree, Outcome& outcome) {

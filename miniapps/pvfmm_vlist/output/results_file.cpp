@@ -35,7 +35,8 @@ void write_for_chemists(hdf5::Writer& writer, const Problem& problem,
   std::vector<double> forces = columns(fields, width, 1, 3);
   for (std::size_t n = 0; n < forces.size(); ++n)
     forces[n] *= -problem.sources.densities[n / 3] * chemistry::kcal_per_mol;
-  write_rows(writer, "force_kcal_per_mol_angstrom", "kcal/(mol angstrom)", problem.sources, 3, forces);
+  write_rows(writer, "force_kcal_per_mol_angstrom", "kcal/(mol angstrom)", problem.sources, 3,
+             forces);
 }
 
 }  // namespace

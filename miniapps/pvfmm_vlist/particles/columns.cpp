@@ -1,4 +1,5 @@
 // Columns that go by their places, in files without a header.
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -37,13 +38,13 @@ std::vector<std::size_t> numbered_columns(const ParticleFile& file, Index width)
 }
 
 void refuse_row_numbers(const ParticleFile& file, std::span<const double> first_column) {
-  const auto skips = [](double above, double below) { return below != above + 1; };
-  if (first_column.size() < 3 || (first_column[0] != 0 && first_column[0] != 1) ||
-      std::ranges::adjacent_find(first_column, skips) != first_column.end())
+  const auto is_whole = [](double x) { return x >= 0 && x == std::floor(x); };
+  if (first_column.size() < 3 || !std::ranges::all_of(first_column, is_whole) ||
+      std::set(first_column.begin(), first_column.end()).size() < first_column.size())
     return;
   throw bad_input(
-      "the first column of '{}' counts the rows, so it may not be x; say which are x, y and z, as "
-      "in 'columns: [2, 3, 4]'",
+      "the first column of '{}' may number the rows, and not be x; say which are x, y and z, as in "
+      "'columns: [2, 3, 4]'",
       file.path.string());
 }
 

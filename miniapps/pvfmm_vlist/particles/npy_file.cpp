@@ -67,12 +67,11 @@ std::vector<std::size_t> npy_columns(const NpyArray& array, const ParticleFile& 
                                      int components) {
   if (!file.columns.empty()) return numbered_columns(file, array.width);
   if (!fits_without_names(array.width, components)) {
-    throw bad_input(
-        "'{}' has the shape [{}, {}], but [N, {}] is needed ({}){}", file.path.string(), array.rows,
-        array.width, 3 + components, column_list(components),
-        fits_without_names(array.rows, components) ? "; save it transposed"
-        : array.width > 3 + components ? "; give their column numbers under 'columns'"
-                                       : "");
+    throw bad_input("'{}' has the shape [{}, {}], but [N, {}] is needed ({}){}", file.path.string(),
+                    array.rows, array.width, 3 + components, column_list(components),
+                    fits_without_names(array.rows, components) ? "; save it transposed"
+                    : array.width > 3 + components ? "; give their column numbers under 'columns'"
+                                                   : "");
   }
   return first_columns(components);
 }
@@ -117,11 +116,13 @@ ParticleSet read_npy(const Comm& comm, const ParticleFile& file, int components,
   ParticleSet set;
   comm.together([&] {
     if (file.columns.empty() && array.width > 3 + components)
-      refuse_row_numbers(file, read_npy_rows(file.path, array, {0}, 0, std::min<Index>(array.rows, 99)));
+      refuse_row_numbers(file,
+                         read_npy_rows(file.path, array, {0}, 0, std::min<Index>(array.rows, 99)));
     const Index at_once = divide_up(Index{1} << 20U, array.width);
     const Index end = part_begin(array.rows, comm.size(), comm.rank() + 1);
     for (Index n = part_begin(array.rows, comm.size(), comm.rank()); n < end; n += at_once)
-      set.append(read_npy_rows(file.path, array, columns, n, std::min(at_once, end - n)), components);
+      set.append(read_npy_rows(file.path, array, columns, n, std::min(at_once, end - n)),
+                 components);
   });
   return set;
 }

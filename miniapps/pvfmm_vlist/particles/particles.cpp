@@ -35,7 +35,8 @@ ParticleSet read_file(const Comm& comm, const ParticleFile& file, int components
   if (!file.datasets.empty()) throw refuse("datasets", "text");
   if (std::ranges::all_of(text.head().lines, [](const auto& line) { return trim(line).empty(); }))
     throw comm.shared(bad_input("{}:1: the file is empty", file.path.string()));
-  if (is_xyz(text.head(), file)) return read_xyz(comm, text, file, components);
+  if (comm.together([&] { return is_xyz(text.head(), file); }))
+    return read_xyz(comm, text, file, components);
   if (!is_pqr(text.head())) return read_table(comm, text, file, components);
   if (!file.columns.empty()) throw refuse("columns", "PQR");
   return read_pqr(text, file, components);

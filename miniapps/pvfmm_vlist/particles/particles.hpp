@@ -49,7 +49,8 @@ bool is_xyz(const TextPiece& head, const ParticleFile& file);
 /// Such as "x y z q".
 const char* column_list(int components);
 
-/// Whether the first of so many columns are the wanted ones. A file of sources can serve as targets.
+/// Whether the first of so many columns are the wanted ones. A file of sources can serve as
+/// targets.
 bool fits_without_names(Index width, int components);
 std::vector<std::size_t> first_columns(int components);
 

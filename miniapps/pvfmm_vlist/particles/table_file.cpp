@@ -94,12 +94,11 @@ std::vector<std::size_t> find_columns(const Table& table, const ParticleFile& fi
     if (table.columns() > wanted) refuse_row_numbers(file, table.numbers({0}));
     columns = first_columns(components);
   } else {
-    throw bad_input(
-        "{}: this row has {} numbers and there is no header, but {} are needed ({}){}",
-        table.where(0), table.columns(), wanted,
-        column_list(components),
-        table.columns() > wanted ? "; give their column numbers under 'columns', as [1, 2, 3, ...]"
-                                 : "");
+    throw bad_input("{}: this row has {} numbers and there is no header, but {} are needed ({}){}",
+                    table.where(0), table.columns(), wanted, column_list(components),
+                    table.columns() > wanted
+                        ? "; give their column numbers under 'columns', as [1, 2, 3, ...]"
+                        : "");
   }
   return columns;
 }
@@ -112,7 +111,9 @@ ParticleSet read_table(const Comm& comm, const TextPieces& text, const ParticleF
       [&] { return Table(text.head().lines, known_names(file), file.path.string()); });
   const auto columns = comm.together([&] { return find_columns(head, file, components); });
   ParticleSet set;
-  text.read([&](const TextPiece& piece) { set.append(head.of_piece(piece).numbers(columns), components); });
+  text.read([&](const TextPiece& piece) {
+    set.append(head.of_piece(piece).numbers(columns), components);
+  });
   return set;
 }
 

@@ -23,13 +23,20 @@ std::optional<Index> whole_number(std::string_view text) {
   return std::stoll(std::string(text));
 }
 
+/// Words may follow it, as in "40 atoms".
+std::optional<Index> atom_count(const TextPiece& head) {
+  const std::vector<std::string> words = xyz_words(head.lines[0]);
+  if (words.empty() || (words.size() > 1 && parse_number(words[1]))) return std::nullopt;
+  return whole_number(words[0]);
+}
+
 /// In lower case, and empty unless the file is extended XYZ.
 std::string properties_of(const std::string& remarks) {
   const std::string line = lower_case(remarks);
   const std::size_t at = line.find("properties");
   const std::string rest = at == std::string::npos ? "" : line.substr(at, 2000);
   std::smatch match;
-  std::regex_search(rest, match, std::regex(R"(^properties *= *"?([^\s"]+))"));
+  std::regex_search(rest, match, std::regex(R"(^properties *= *"?(\w+:[sril]:[^\s"]+))"));
   return match.empty() ? "" : match[1].str();
 }
 
@@ -65,9 +72,10 @@ std::vector<std::size_t> xyz_columns(const TextPiece& head, const ParticleFile& 
   if (const std::string properties = properties_of(head.lines[1]); !properties.empty())
     return columns_by_property(properties, name, components);
   if (components == 0 ? width < 4 : width != 4 + components) {
-    throw bad_input("{}:3: this XYZ file has {} numbers after the element, but {} are needed ({}){}",
-                    name, width - 1, 3 + components, column_list(components),
-                    width > 4 + components ? "; give their column numbers under 'columns'" : "");
+    throw bad_input(
+        "{}:3: this XYZ file has {} numbers after the element, but {} are needed ({}){}", name,
+        width - 1, 3 + components, column_list(components),
+        width > 4 + components ? "; give their column numbers under 'columns'" : "");
   }
   std::vector<std::size_t> columns = first_columns(components);
   for (std::size_t& column : columns) ++column;
@@ -77,29 +85,38 @@ std::vector<std::size_t> xyz_columns(const TextPiece& head, const ParticleFile& 
 }  // namespace
 
 bool is_xyz(const TextPiece& head, const ParticleFile& file) {
-  if (head.lines.size() < 3 || !whole_number(head.lines[0])) return false;
+  if (head.lines.size() < 3 || !atom_count(head)) return false;
   if (!properties_of(head.lines[1]).empty()) return true;
   const std::vector<std::string> remarks = xyz_words(lower_case(head.lines[1]));
   const std::vector<std::string> atom = xyz_words(head.lines[2]);
-  // A table may have a count above its header.
+  if (atom.size() < 4 || !parse_fortran_number(atom[3])) return false;
+  // A table may have a count above its header, or above its first row.
   const auto is_heading = [&](const char* axis) { return std::ranges::count(remarks, axis) > 0; };
-  if (atom.size() < 4 || !parse_fortran_number(atom[3]) ||
-      (is_heading("x") && is_heading("y") && is_heading("z") && remarks.size() == atom.size()))
+  const auto is_number = [&](int word) { return parse_fortran_number(remarks[word]).has_value(); };
+  if (remarks.size() == atom.size() && ((is_heading("x") && is_heading("y") && is_heading("z")) ||
+                                        (is_number(1) && is_number(2) && is_number(3))))
     return false;
   if (std::isalpha(static_cast<unsigned char>(atom[0][0])) != 0) return true;
+
   // Atomic numbers look like coordinates, so for them the name has to say so too.
   const auto starts_with_an_element = [](const std::string& line) {
     const std::vector<std::string> words = xyz_words(line);
-    return words.size() < 4 || whole_number(words[0]).value_or(999) <= 118;
+    const Index element = words.size() < 4 ? 1 : whole_number(words[0]).value_or(0);
+    return 1 <= element && element <= 118;
   };
-  return lower_case(file.path.extension().string()).ends_with("xyz") &&
-         std::all_of(head.lines.begin() + 2, head.lines.end(), starts_with_an_element);
+  if (!std::all_of(head.lines.begin() + 2, head.lines.end(), starts_with_an_element)) return false;
+  const bool is_named = lower_case(file.path.extension().string()).ends_with("xyz");
+  if (is_named || !file.columns.empty()) return is_named;
+  throw bad_input(
+      "'{}' may be a table, or XYZ with atomic numbers in its first column; give the columns' "
+      "numbers under 'columns'",
+      file.path.string());
 }
 
 ParticleSet read_xyz(const Comm& comm, const TextPieces& text, const ParticleFile& file,
                      int components) {
   const std::string name = file.path.string();
-  const Index atoms = whole_number(text.head().lines[0]).value_or(0);
+  const Index atoms = atom_count(text.head()).value_or(0);
   const std::size_t width = xyz_words(text.head().lines[2]).size();
   const auto columns = comm.together([&] { return xyz_columns(text.head(), file, components); });
   ParticleSet set;
@@ -110,8 +127,10 @@ ParticleSet read_xyz(const Comm& comm, const TextPieces& text, const ParticleFil
       const std::vector<std::string> words = xyz_words(piece.lines[n]);
       if (line <= 2 || (line > atoms + 2 && words.empty())) continue;
       if (line > atoms + 2) {
-        throw bad_input("{}:{}: the file goes on after its {} atoms; save one frame of it", name,
-                        line, atoms);
+        throw bad_input(
+            "{}:{}: the file goes on after its {} atoms; save one frame of it, with nothing after "
+            "the atoms",
+            name, line, atoms);
       }
       if (words.size() != width || std::ranges::max(columns) >= width) {
         throw bad_input("{}:{}: this atom has {} entries, but {} are expected", name, line,
@@ -120,7 +139,8 @@ ParticleSet read_xyz(const Comm& comm, const TextPieces& text, const ParticleFil
       for (const std::size_t column : columns) {
         const std::optional<double> number = parse_fortran_number(words[column]);
         if (!number)
-          throw bad_input("{}:{}: expected a number, but found '{:.40}'", name, line, words[column]);
+          throw bad_input("{}:{}: expected a number, but found '{:.40}'", name, line,
+                          words[column]);
         rows.push_back(*number);
       }
     }

@@ -13,7 +13,8 @@ namespace {
 /// Both parts of the kernel are dropped where their exponent is below -depth^2.
 constexpr double ewald_depth = 6;
 
-double component_of(const EwaldSplit& split, const Isotropic& kernel, const Point& d, int a, int b) {
+double component_of(const EwaldSplit& split, const Isotropic& kernel, const Point& d, int a,
+                    int b) {
   return (a == b ? kernel.a : 0) + (split.stokes ? kernel.b * d[a] * d[b] : 0);
 }
 
@@ -76,7 +77,8 @@ CellSum::CellSum(Quantity quantity, int order, const Point& shape, const Index3&
   for (int b = 0; b < components_; ++b) {
     for (int a = 0; a <= b; ++a) kernel_.push_back(near_spectrum(split, a, b));
   }
-  parallel_tasks("cell_kernel", cells_.size(), [&](Index mode) { add_fourier_series(split, mode); });
+  parallel_tasks("cell_kernel", cells_.size(),
+                 [&](Index mode) { add_fourier_series(split, mode); });
 }
 
 /// Negative steps wrap round.
@@ -99,7 +101,8 @@ std::vector<double> CellSum::near_spectrum(const EwaldSplit& split, int a, int b
     for (int direction = 0; direction < 27; ++direction) {
       Index3 cell = direction_step(direction);
       const Point d = lattice_offset(order_, shape_, cell, steps);
-      for (int axis = 0; axis < 3; ++axis) cell[axis] = (cell[axis] + cells_.hi[axis]) % cells_.hi[axis];
+      for (int axis = 0; axis < 3; ++axis)
+        cell[axis] = (cell[axis] + cells_.hi[axis]) % cells_.hi[axis];
       value[cells_.offset(cell) * cell_pitch] -=
           component_of(split, split.smooth(std::sqrt(squared_length(d))), d, a, b);
     }
@@ -130,12 +133,14 @@ void CellSum::add_fourier_series(const EwaldSplit& split, Index cell_mode) {
     const Isotropic kernel = split.fourier(squared_length(k));
     for (int b = 0; b < components_; ++b) {
       for (int a = 0; a <= b; ++a)
-        coefficients[tensor_component(a, b)](all.offset(at), 0) = component_of(split, kernel, k, a, b);
+        coefficients[tensor_component(a, b)](all.offset(at), 0) =
+            component_of(split, kernel, k, a, b);
     }
   });
   for (std::size_t c = 0; c < kernel_.size(); ++c) {
     Matrix array = std::move(coefficients[c]);
-    for (const AliasedModes& axis : modes) array = along_first_axis(std::move(array), axis.to_lattice);
+    for (const AliasedModes& axis : modes)
+      array = along_first_axis(std::move(array), axis.to_lattice);
     double* entry = &kernel_[c][cell_mode * frequencies_of_a_cell()];
     for (const double value : array.values) *entry++ += value / volume;
   }

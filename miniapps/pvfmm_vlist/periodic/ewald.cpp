@@ -5,6 +5,7 @@
 
 #include "miniapps/pvfmm_vlist/kernels/green.hpp"
 #include "miniapps/pvfmm_vlist/operators/matrix.hpp"
+#include "miniapps/pvfmm_vlist/tree/tiling.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -22,8 +23,8 @@ Phasor times(const Phasor& a, const Phasor& b) {
 /// is five times as fast as erf and exp.
 class ShortPart {
  public:
-  ShortPart(const EwaldSplit& split, double reach, double tolerance)
-      : steps_per_r2_(split.alpha * split.alpha / std::pow(tolerance, 0.25)) {
+  ShortPart(const EwaldSplit& split, double reach, double tolerance, double gap)
+      : least_r2_(gap * gap), steps_per_r2_(split.alpha * split.alpha / std::pow(tolerance, 0.25)) {
     const auto steps = static_cast<Index>(reach * reach * steps_per_r2_);
     for (Index n = 0; n < steps + 4; ++n)
       smooth_.push_back(split.smooth(std::sqrt(static_cast<double>(n) / steps_per_r2_)));
@@ -37,8 +38,9 @@ class ShortPart {
     const double low = t * (t - 1) / 2;
     const double high = (t - 2) * (t - 3) / 2;
     constexpr double third = 1.0 / 3;
-    const std::array weights{(1 - t) * high * third, t * high, (3 - t) * low, (t - 2) * low * third};
-    const double inverse = r2 > 0 ? 1 / std::sqrt(r2) : 0;
+    const std::array weights{(1 - t) * high * third, t * high, (3 - t) * low,
+                             (t - 2) * low * third};
+    const double inverse = r2 > least_r2_ ? 1 / std::sqrt(r2) : 0;
     Isotropic kernel{inverse, inverse * inverse * inverse};
     for (int n = 0; n < 4; ++n) {
       kernel.a -= weights[n] * smooth_[first + n].a;
@@ -48,6 +50,7 @@ class ShortPart {
   }
 
  private:
+  double least_r2_;  ///< up to which two points coincide
   double steps_per_r2_;
   std::vector<Isotropic> smooth_;
 };
@@ -204,7 +207,8 @@ class FourierSeries {
     Phasor along = 0;
     for (int c = 0; c < components_; ++c) {
       const auto part = [&](Index sine) {
-        const double* const values = &factors_(2 * column, 2 * (std::abs(z) * components_ + c) + sine);
+        const double* const values =
+            &factors_(2 * column, 2 * (std::abs(z) * components_ + c) + sine);
         return Phasor(values[0], values[1]);
       };
       factor[c] = weight * std::conj(part(0) + Phasor(0, z < 0 ? -1 : 1) * part(1));
@@ -247,11 +251,11 @@ void ewald_sum(Quantity quantity, const Point& period, double tolerance,
   const double reach = std::cbrt(share_of_volume * period[0] * period[1] * period[2]);
   const EwaldSplit split{quantity == Quantity::velocity, depth / reach};
 
-  const ShortPart short_part(split, reach, tolerance);
+  const ShortPart short_part(split, reach, tolerance, wrapping_error * std::ranges::max(period));
   for (Index first = 0; first < std::ssize(sources.positions); first += sources_at_once) {
-    const Sources part{
-        sources.positions.subspan(first, std::min(sources_at_once, std::ssize(sources.positions) - first)),
-        sources.densities + first * density_components(quantity)};
+    const Sources part{sources.positions.subspan(
+                           first, std::min(sources_at_once, std::ssize(sources.positions) - first)),
+                       sources.densities + first * density_components(quantity)};
     for (Index t = 0; t < std::ssize(targets); ++t) {
       add_short_parts(quantity, period, short_part, reach, targets[t], part,
                       fields + t * field_components(quantity));

@@ -29,7 +29,8 @@ struct EwaldSplit {
   [[nodiscard]] Isotropic smooth(double r) const {
     const double bump = 2 * std::numbers::inv_sqrtpi * alpha * std::exp(-alpha * alpha * r * r);
     const double spread = r > 0 ? std::erf(alpha * r) / r : bump;
-    return {stokes ? spread + bump : spread, r > 0 ? (spread - bump) / (r * r) : bump * alpha * alpha * 2 / 3};
+    return {stokes ? spread + bump : spread,
+            r > 0 ? (spread - bump) / (r * r) : bump * alpha * alpha * 2 / 3};
   }
 
   /// The smooth part's Fourier coefficient times the volume, for a wave vector of that square.

@@ -30,7 +30,8 @@ void FarImages::add() const {
   (*sum_)(values);
   state_.locals.to_host(first_rows);
   for (const auto& [node, place] : own_) {
-    for (Index n = 0; n < size; ++n) state_.locals.host(node * size + n) += values[place * size + n];
+    for (Index n = 0; n < size; ++n)
+      state_.locals.host(node * size + n) += values[place * size + n];
   }
   state_.locals.to_device(first_rows);
 }

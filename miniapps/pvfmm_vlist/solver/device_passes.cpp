@@ -29,9 +29,9 @@ KOKKOS_FORCEINLINE_FUNCTION void add_to(const std::array<double, count>& values,
 
 /// A leaf's sources on a point of a box's surface, in widths of that box.
 template <Quantity quantity>
-KOKKOS_FORCEINLINE_FUNCTION void add_leaf(const DeviceTree& tree, const DeviceNode& leaf, const Point& shift,
- const DeviceNode& box, const Point& at,
-                                          FieldAt<quantity>& field) {
+KOKKOS_FORCEINLINE_FUNCTION void add_leaf(const DeviceTree& tree, const DeviceNode& leaf,
+                                          const Point& shift, const DeviceNode& box,
+                                          const Point& at, FieldAt<quantity>& field) {
   const double scale = 1 / box.width;
   for (Index s = leaf.first_source; s < leaf.first_source + leaf.sources; ++s)
     add_pair<quantity>(at, scaled_by(scale, box.centre.offset_of(tree.sources(s), shift)),
@@ -73,7 +73,8 @@ void sum_x_lists(const DeviceTree& tree) {
         if (tree.x.starts(id) == tree.x.starts(id + 1)) return;
         FieldAt<quantity> field{};
         tree.x.for_each(id, [&](NodeId leaf, const Point& shift) {
-          add_leaf<quantity>(tree, tree.nodes(leaf), shift, tree.nodes(id), tree.inner(n % points), field);
+          add_leaf<quantity>(tree, tree.nodes(leaf), shift, tree.nodes(id), tree.inner(n % points),
+                             field);
         });
         add_to(field, &tree.locals(n * field.size()));
       });
@@ -118,7 +119,8 @@ void sum_expansions(const DeviceTree& tree) {
           }
           tree.w.for_each(id, [&](NodeId box, const Point& shift) {
             add_surface<quantity>(tree.nodes(box), tree.inner,
-                                  &tree.multipoles(box * tree.expansion_size), difference(at, shift), field);
+                                  &tree.multipoles(box * tree.expansion_size),
+                                  difference(at, shift), field);
           });
           add_to(field, &tree.fields((leaf.first_target + n) * field.size()));
         });
@@ -167,7 +169,8 @@ void copy_rows(const DeviceView<NodeId>& boxes, Index size, double* table, doubl
 
 class DevicePasses final : public Passes {
  public:
-  DevicePasses(const Domain& domain, const State& state, const Method& method, const Translations& translations)
+  DevicePasses(const Domain& domain, const State& state, const Method& method,
+               const Translations& translations)
       : domain_(domain),
         quantity_(method.quantity),
         tree_(domain, state, method.order),
@@ -226,8 +229,8 @@ class DevicePasses final : public Passes {
     Index targets = 0;
     for (const NodeId id : domain_.tree.leaves()) {
       const Node& leaf = domain_.tree[id];
-      targets += leaf.targets * (std::ssize(domain_.lists.w[id]) +
-                                 (domain_.has_expansions(leaf) ? 1 : 0));
+      targets +=
+          leaf.targets * (std::ssize(domain_.lists.w[id]) + (domain_.has_expansions(leaf) ? 1 : 0));
     }
     region.declare({.flops = flops_with_surface(targets, quantity_)});
   }
@@ -297,7 +300,8 @@ class DevicePasses final : public Passes {
 
 }  // namespace
 
-std::unique_ptr<Passes> device_passes(const Domain& domain, const State& state, const Method& method, const Translations& translations) {
+std::unique_ptr<Passes> device_passes(const Domain& domain, const State& state,
+                                      const Method& method, const Translations& translations) {
   return std::make_unique<DevicePasses>(domain, state, method, translations);
 }
 

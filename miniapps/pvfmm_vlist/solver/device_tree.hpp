@@ -24,7 +24,8 @@ struct DeviceLists {
   /// Calls `visit(node, shift)`.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(NodeId id, Visit visit) const {
-    for (Index n = starts(id); n < starts(id + 1); ++n) visit(nodes(n).node, shifts(nodes(n).image));
+    for (Index n = starts(id); n < starts(id + 1); ++n)
+      visit(nodes(n).node, shifts(nodes(n).image));
   }
 };
 

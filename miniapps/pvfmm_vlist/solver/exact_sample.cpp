@@ -50,8 +50,8 @@ int normalise(const Comm& comm, std::vector<Point>& sources, std::vector<Point>&
 }
 
 /// In parts that stay in the cache.
-void open_sum(DirectSum sum, Quantity quantity, std::span<const Point> targets, const Sources& sources,
-              double* fields) {
+void open_sum(DirectSum sum, Quantity quantity, std::span<const Point> targets,
+              const Sources& sources, double* fields) {
   constexpr Index in_cache = 4096;
   const Index count = std::ssize(sources.positions);
   for (Index first = 0; first < count; first += in_cache) {
@@ -105,10 +105,29 @@ ExactSample::ExactSample(const Comm& comm, const Points& points, const Method& m
   std::ranges::copy(sampled(coordinates(targets), 3), coordinates(std::span(positions_)).begin());
   exact_ = exact_fields(densities, false);
   sizes_ = norms(Comm::alone(), method.quantity, exact_);
-  if (method.quantity != Quantity::potential_and_gradient) return;
-  const double natural = sizes_.value / mean_distance();
-  gradient_vanishes_ = std::isfinite(natural) && sizes_.gradient < 1e-11 * natural;
-  if (gradient_vanishes_) sizes_.gradient = natural;
+  if (method.quantity == Quantity::potential_and_gradient) find_vanishing_output();
+}
+
+void ExactSample::find_vanishing_output() {
+  constexpr double rounding_of_files = 1e-5;  // by which a crystal's atoms may miss their places
+  const double length = mean_distance();
+  if (length == 0) return;
+  if (sizes_.gradient < rounding_of_files * sizes_.value / length) {
+    sizes_.gradient = sizes_.value / length;
+    vanishing_output_ = "gradient";
+  } else if (sizes_.value < rounding_of_files * sizes_.gradient * length) {
+    // That also holds in tight clusters, where nothing cancels.
+    const double whole = sizes_without_cancelling().value;
+    if (sizes_.value > 1e-12 * whole) return;
+    sizes_.value = std::min(whole, sizes_.gradient * length);
+    vanishing_output_ = "potential";
+  }
+}
+
+ByOutput ExactSample::sizes_without_cancelling() const {
+  std::vector<double> magnitudes(densities_.size());
+  std::ranges::transform(densities_, magnitudes.begin(), [](double x) { return std::abs(x); });
+  return norms(Comm::alone(), method_.quantity, exact_fields(magnitudes, true));
 }
 
 /// If the sources filled the brick, or a cube around them and the targets.
@@ -177,9 +196,7 @@ ByOutput ExactSample::error(std::span<const double> fields) const {
 }
 
 ByOutput ExactSample::error_without_cancelling(std::span<const double> fields) const {
-  std::vector<double> magnitudes(densities_.size());
-  std::ranges::transform(densities_, magnitudes.begin(), [](double x) { return std::abs(x); });
-  const ByOutput sizes = norms(Comm::alone(), method_.quantity, exact_fields(magnitudes, true));
+  const ByOutput sizes = sizes_without_cancelling();
   const ByOutput errors = absolute_error(fields);
   return {relative(errors.value, std::max(sizes.value, sizes_.value)),
           relative(errors.gradient, std::max(sizes.gradient, sizes_.gradient))};

@@ -49,15 +49,19 @@ class ExactSample {
   /// larger. Where sources cancel, the method's error does not.
   [[nodiscard]] ByOutput error_without_cancelling(std::span<const double> fields) const;
 
-  /// The exact gradient is zero, as at the atoms of a crystal. Its error is then taken relative to
-  /// the potential divided by the sources' mean distance.
-  [[nodiscard]] bool gradient_vanishes() const { return gradient_vanishes_; }
+  /// "gradient" or "potential" if that is zero while the other is not, or else null. The gradient
+  /// is zero at the atoms of a crystal, and the potential between a charge and its mirror image.
+  /// Such an output's size is taken from the other's, with the sources' mean distance as the
+  /// length.
+  [[nodiscard]] const char* vanishing_output() const { return vanishing_output_; }
 
  private:
   [[nodiscard]] std::vector<double> sampled(std::span<const double> values, Index width) const;
   [[nodiscard]] std::vector<double> exact_fields(std::span<const double> densities,
                                                  bool in_open_space) const;
   [[nodiscard]] ByOutput absolute_error(std::span<const double> fields) const;
+  [[nodiscard]] ByOutput sizes_without_cancelling() const;
+  void find_vanishing_output();
   [[nodiscard]] double mean_distance() const;
 
   Comm comm_;
@@ -69,7 +73,7 @@ class ExactSample {
   std::vector<Point> positions_;
   std::vector<double> exact_;
   ByOutput sizes_;
-  bool gradient_vanishes_ = false;
+  const char* vanishing_output_ = nullptr;
 };
 
 }  // namespace ridgepoint::fmm

@@ -23,8 +23,8 @@ std::span<const Point> seen_from(const Centre& centre, const Point& shift, doubl
 
 class HostPasses final : public Passes {
  public:
-  HostPasses(const Domain& domain, const State& state, const Method& method, const Translations& translations,
-             const Variant& variant);
+  HostPasses(const Domain& domain, const State& state, const Method& method,
+             const Translations& translations, const Variant& variant);
 
   void upward(const Stage& stage) override;
   void u_list(Index first, Index count) override { near_field_.sum(first, count); }
@@ -53,11 +53,11 @@ class HostPasses final : public Passes {
   [[nodiscard]] Sources sources(NodeId leaf) const;
   [[nodiscard]] std::span<const Point> targets(NodeId leaf) const;
 
-  void sum(Quantity quantity, std::span<const Point> at, const Sources& from, double* to, Scratch& scratch) const;
+  void sum(Quantity quantity, std::span<const Point> at, const Sources& from, double* to,
+           Scratch& scratch) const;
   void leaf_to_surface(Neighbour leaf, const Octant& box, std::span<const Point> surface,
                        double* check_values, Scratch& scratch) const;
-  void surface_to_leaf(Neighbour box, const Sources& surface, NodeId leaf,
-                       Scratch& scratch) const;
+  void surface_to_leaf(Neighbour box, const Sources& surface, NodeId leaf, Scratch& scratch) const;
   void translate(Direction direction, Scratch& scratch) const;
   void solve(Direction direction, Scratch& scratch) const;
   void restore_total(NodeId id, std::span<double> densities) const;
@@ -78,8 +78,8 @@ class HostPasses final : public Passes {
   std::vector<Scratch> scratch_;  ///< one for each thread
 };
 
-HostPasses::HostPasses(const Domain& domain, const State& state, const Method& method, const Translations& translations,
-                       const Variant& variant)
+HostPasses::HostPasses(const Domain& domain, const State& state, const Method& method,
+                       const Translations& translations, const Variant& variant)
     : domain_(domain),
       state_(state),
       quantity_(method.quantity),
@@ -204,9 +204,11 @@ void HostPasses::upward(const Stage& stage) {
   in_chunks("upward", stage.boxes, [&](std::span<const NodeId> chunk, auto box, Scratch& scratch) {
     for (Index n = 0; n < std::ssize(chunk); ++n) {
       const Node& node = domain_.tree[chunk[n]];
-      if (node.is_leaf) leaf_to_surface({chunk[n]}, node.octant, unit_outer_, box(n).data(), scratch);
+      if (node.is_leaf)
+        leaf_to_surface({chunk[n]}, node.octant, unit_outer_, box(n).data(), scratch);
       if (node.with_sources == 0) continue;
-      auto& children = scratch.families.emplace_back(Translations::Family{box(n).data(), {}}).children;
+      auto& children =
+          scratch.families.emplace_back(Translations::Family{box(n).data(), {}}).children;
       for_each_bit(node.with_sources, [&](int c) { children[c] = multipole(node.children[c]); });
     }
     translate(Direction::up, scratch);
@@ -267,7 +269,8 @@ void HostPasses::to_targets() {
 
 }  // namespace
 
-std::unique_ptr<Passes> host_passes(const Domain& domain, const State& state, const Method& method, const Translations& translations, const Variant& variant) {
+std::unique_ptr<Passes> host_passes(const Domain& domain, const State& state, const Method& method,
+                                    const Translations& translations, const Variant& variant) {
   return std::make_unique<HostPasses>(domain, state, method, translations, variant);
 }
 

@@ -24,7 +24,8 @@ double bytes_a_rank(const Method& method, Index particles, int ranks) {
                least_numbers_in_a_block / (16.0 * components * frequencies(2 * method.order - 1)));
   const double live_spectra = std::min(2 * boxes, 6 * std::pow(boxes, 2.0 / 3) + 32 * block);
 
-  const double a_particle = (method.period ? 224 : 200) + 24 * (components + field_components(method.quantity));
+  const double a_particle =
+      (method.period ? 224 : 200) + 24 * (components + field_components(method.quantity));
   const double a_box = 600 + 2 * 8 * unknowns;
   double operators =
       8 * 2 * unknowns * unknowns + table_offsets * tensor_components(components) * spectrum;

@@ -42,7 +42,8 @@ void Method::aim_at(double relative_error, bool may_round) {
   order = highest_order;
   if (usual_error() > relative_error) {
     throw bad_input(
-        "an accuracy of {:g} is out of reach: the highest order, {}, gives an error of about {:g}{}",
+        "an accuracy of {:g} is out of reach: the highest order, {}, gives an error of about "
+        "{:g}{}",
         relative_error, highest_order, usual_error(), rounds() ? " in single precision" : "");
   }
   const double gradient_factor = quantity == Quantity::potential_and_gradient ? 2 : 1;

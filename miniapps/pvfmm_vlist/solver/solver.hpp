@@ -19,13 +19,18 @@ class Solver {
   /// Builds a new tree. It keeps the order and the operators.
   void move(const Points& points);
 
-  /// If the measured `error` is too large for the accuracy, this sets up a more exact method and
-  /// returns true. The evaluation then has to be repeated.
-  bool refine(const ByOutput& error);
+  /// As long as the `fields` are too far from the `exact` ones for the accuracy, this sets up a
+  /// more exact method and has them evaluated again. Returns their last error.
+  using EvaluateAgain = std::function<void(int earlier_order, double earlier_error)>;
+  ByOutput meet_accuracy(const ExactSample& exact, const std::vector<double>& fields,
+                         const EvaluateAgain& evaluate_again);
 
   [[nodiscard]] const Method& method() const { return method_; }
   [[nodiscard]] const Points& points() const { return points_; }
   [[nodiscard]] Fmm& fmm() { return *fmm_; }
+
+  /// Of the last tree and its operators, on the slowest rank.
+  [[nodiscard]] double setup_seconds() const { return setup_seconds_; }
 
  private:
   Comm comm_;
@@ -34,6 +39,7 @@ class Solver {
   const Variant& variant_;
   std::shared_ptr<Operators> operators_;
   std::unique_ptr<Fmm> fmm_;
+  double setup_seconds_ = 0;
 };
 
 }  // namespace ridgepoint::fmm

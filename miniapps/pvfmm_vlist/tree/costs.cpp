@@ -66,7 +66,8 @@ Index3 best_cells(const Point& period, Index particles, Index max_per_leaf, cons
   }
   if (!best) {
     throw bad_input(
-        "a periodic box of {:g} x {:g} x {:g} is too long or too flat: it cannot be cut into at most "
+        "a periodic box of {:g} x {:g} x {:g} is too long or too flat: it cannot be cut into at "
+        "most "
         "{} nearly cubic cells; repeat it along its short sides",
         period[0], period[1], period[2], most_cells);
   }

@@ -17,7 +17,7 @@ struct Costs {
   double surface_points;
   double direct_pair;
   double m2l_pair;
-  double box;  ///< its transforms, translations and solves
+  double box;   ///< its transforms, translations and solves
   double cell;  ///< of a periodic brick: its share of the far images
 };
 

@@ -42,7 +42,9 @@ Cube Cube::periodic(const Point& period, const Index3& cells) {
   for (int axis = 0; axis < 3; ++axis) {
     cube.period_[axis] = period[axis] * cube.scale_;
     cell[axis] = cube.period_[axis] / static_cast<double>(cells[axis]);
-    cube.corner_[axis] = -cell[axis] / 3;  // so that a crystal's atoms are not on boxes' faces
+    // About a third keeps a crystal's atoms clear of boxes' faces, and no simple fraction is on
+    // one.
+    cube.corner_[axis] = -cell[axis] * 0.33333314159;
   }
   const double longest = std::ranges::max(cell);
   for (int axis = 0; axis < 3; ++axis) cube.shape_[axis] = cell[axis] / longest;
@@ -55,7 +57,8 @@ Point Cube::in_tree_units(const Point& at) const {
   Point wrapped{};
   for (int axis = 0; axis < 3; ++axis) {
     const double length = period_[axis] / scale_;
-    const double x = (std::abs(at[axis]) < length ? at[axis] : std::fmod(at[axis], length)) * scale_;
+    const double x =
+        (std::abs(at[axis]) < length ? at[axis] : std::fmod(at[axis], length)) * scale_;
     const double side = x < corner_[axis] ? -1 : x >= corner_[axis] + period_[axis] ? 1 : 0;
     wrapped[axis] = x - side * period_[axis];
   }

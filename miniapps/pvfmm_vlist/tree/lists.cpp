@@ -63,7 +63,8 @@ class ListMaker {
     lists_.v_length[target] += std::popcount(distant);
     if (tree_[target].is_leaf) {
       for_each_bit(colleague.with_sources & ~distant, [&](int other) {
-        add_neighbour(target, {colleague.children[other], uncle.image}, direction_between(c, direction, other));
+        add_neighbour(target, {colleague.children[other], uncle.image},
+                      direction_between(c, direction, other));
       });
     }
     return std::popcount(distant);

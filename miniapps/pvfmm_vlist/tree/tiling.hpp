@@ -7,6 +7,10 @@
 
 namespace ridgepoint::fmm {
 
+/// Wrapping rounds, so a point and its own image may not quite meet. In a periodic brick, points
+/// coincide if they are closer than this times its longest side.
+inline constexpr double wrapping_error = 0x1p-45;
+
 /// In open space, the root covers all points. A periodic brick is covered by a grid of *cells*,
 /// which are boxes of one level in a corner of the root. The rest of the root stays empty.
 class Tiling {

@@ -141,8 +141,8 @@ class Planner {
 
 }  // namespace
 
-VListPlan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout, Terms terms,
-               Index block) {
+VListPlan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout,
+                    Terms terms, Index block) {
   Planner planner(tree, lists, layout, terms, block);
   const std::span families(lists.families);
   for (Index first = 0; first < std::ssize(families); first += block)

@@ -22,7 +22,7 @@ struct Step {
   std::vector<NodeId> parents;  ///< of the batch's groups
   Batch batch;
   Index products = 0;  ///< one for each M2L pair, unless the kernel needs fewer
-  Index boxes = 0;  ///< that the batch reads or writes
+  Index boxes = 0;     ///< that the batch reads or writes
 };
 
 struct VListPlan {
@@ -31,7 +31,7 @@ struct VListPlan {
 };
 
 /// `block` is the number of target groups in a batch.
-VListPlan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout, Terms terms,
-               Index block);
+VListPlan make_plan(const Octree& tree, const Lists& lists, const SpectrumLayout& layout,
+                    Terms terms, Index block);
 
 }  // namespace ridgepoint::fmm

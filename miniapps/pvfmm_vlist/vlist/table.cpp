@@ -11,7 +11,8 @@ namespace ridgepoint::fmm {
 namespace {
 
 /// The field [step][component] of a unit density along `axis`, in a box that is `boxes` away.
-std::vector<double> response(Quantity quantity, int order, const Point& shape, const Index3& boxes, int axis) {
+std::vector<double> response(Quantity quantity, int order, const Point& shape, const Index3& boxes,
+                             int axis) {
   std::vector<Point> targets;
   for_each_point(lattice_steps(order), [&](const Index3& steps) {
     targets.push_back(lattice_offset(order, shape, boxes, steps));

@@ -7,8 +7,8 @@
 
 namespace ridgepoint::fmm {
 
-/// For boxes of width 1 and that shape, and with the transforms' normalisation in it. Defined for float and
-/// double.
+/// For boxes of width 1 and that shape, and with the transforms' normalisation in it. Defined for
+/// float and double.
 template <class Real>
 HostView<Real> kernel_table(Quantity quantity, const SpectrumLayout& layout, const Point& shape);
 

@@ -30,8 +30,8 @@ Work product_work(const Step& step, const SpectrumLayout& layout, int value_byte
 template <class Real>
 class BatchedVList {
  public:
-  BatchedVList(const Octree& tree, const Lists& lists, Operators& operators,
-               const Variant& variant, const VListOptions& options)
+  BatchedVList(const Octree& tree, const Lists& lists, Operators& operators, const Variant& variant,
+               const VListOptions& options)
       : tree_(tree),
         layout_(layout_for<Real>(operators.quantity(), operators.order(), variant)),
         product_(std::get<ProductFunction<Real>>(variant.product)),
@@ -109,8 +109,8 @@ class BatchedVList {
 template <class Real>
 class DeviceVList {
  public:
-  DeviceVList(const Octree& tree, const Lists& lists, Operators& operators,
-              const Variant& variant, const VListOptions& options)
+  DeviceVList(const Octree& tree, const Lists& lists, Operators& operators, const Variant& variant,
+              const VListOptions& options)
       : transforms_(layout_for<Real>(operators.quantity(), operators.order(), variant)),
         product_(std::get<ProductFunction<Real>>(variant.product)) {
     const SpectrumLayout& layout = transforms_.layout;
@@ -182,8 +182,8 @@ class DeviceVList {
 };
 
 template <class Real>
-VList vlist_in(const Octree& tree, const Lists& lists, Operators& operators,
-               const Variant& variant, const VListOptions& options) {
+VList vlist_in(const Octree& tree, const Lists& lists, Operators& operators, const Variant& variant,
+               const VListOptions& options) {
   if (variant.on_device) return DeviceVList<Real>(tree, lists, operators, variant, options);
   return BatchedVList<Real>(tree, lists, operators, variant, options);
 }
@@ -191,9 +191,10 @@ VList vlist_in(const Octree& tree, const Lists& lists, Operators& operators,
 }  // namespace
 
 VList make_vlist(const Octree& tree, const Lists& lists, Operators& operators,
-              const Variant& variant, const VListOptions& options) {
+                 const Variant& variant, const VListOptions& options) {
   const Region region("v_list");
-  return (options.single_precision ? vlist_in<float> : vlist_in<double>)(tree, lists, operators, variant, options);
+  return (options.single_precision ? vlist_in<float> : vlist_in<double>)(tree, lists, operators,
+                                                                         variant, options);
 }
 
 }  // namespace ridgepoint::fmm

@@ -85,7 +85,10 @@ double error_of_mutual_sum(Quantity quantity, const ParticleSet& all, std::size_
   const auto part = [&](std::size_t first, std::size_t end, const Point& shift) {
     return Sources{std::span(all.positions).subspan(first, end - first),
                    &all.densities[first * density_components(quantity)],
-                   false, may_round, shift, &found[first * width]};
+                   false,
+                   may_round,
+                   shift,
+                   &found[first * width]};
   };
   const Sources leaf = part(0, in_leaf, {});
   const std::array partners{part(in_leaf, in_leaf + 7, {}),

@@ -1,8 +1,9 @@
+#include "miniapps/pvfmm_vlist/solver/solver.hpp"
+
 #include <cmath>
 
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 #include "miniapps/pvfmm_vlist/problem.hpp"
-#include "miniapps/pvfmm_vlist/solver/solver.hpp"
 #include "miniapps/pvfmm_vlist/verify.hpp"
 #include "tests/miniapps/pvfmm_vlist/clouds.hpp"
 #include "tests/support.hpp"
@@ -62,7 +63,9 @@ TEST(VList, EveryVariantMatchesDenseM2L) {
 TEST(VList, ChannelsAreRightWhereBoxesAreMissing) {
   for (const Quantity quantity : {Quantity::potential, Quantity::velocity}) {
     for (const bool single : {false, true}) {
-      const Method method{.quantity = quantity, .order = 4, .max_per_leaf = 2,
+      const Method method{.quantity = quantity,
+                          .order = 4,
+                          .max_per_leaf = 2,
                           .vlist = {.single_precision = single, .block = 7}};
       const Problem problem = problem_of(Distribution::uniform, 900, quantity);
       Fmm fmm(problem.comm, problem.points(), method, find_variant("karatsuba"));

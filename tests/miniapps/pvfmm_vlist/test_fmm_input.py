@@ -42,6 +42,7 @@ def read(fmm, file, ranks=1, **keys):
         ),
         (text("Na {} {} {} {}", "3\n1 2 3 4 are no atom\n") + "\n", {}),
         (text("Cl\t{}\t{}\t{}\t7\t{}", " 3\n\n"), {"columns": [2, 3, 4, 6]}),
+        (text("Na {} {} {} {}", "3 atoms\nmaterial properties = unknown\n"), {}),
         (text("O {3} {0} {1} {2} T", f'3\npbc="F F F" {PROPERTIES}\n'), {}),
         (text("Na {3} {0} {1} {2}", "3\nelement q x y z\n"), {}),
         (text("HETATM1000{n}  O   HOH A1001    {:8.3f}{:8.3f}{:8.3f} {:7.4f} 1.5000"), {}),
@@ -110,8 +111,8 @@ def test_files_of_sources_serve_as_targets(fmm, fmm_refused, tmp_path):
     (tmp_path / "in.xyz").write_text(text("8 {} {} {}", "3\nby atomic numbers\n"))
     for name in ("in.npy", "in.xyzq", "in.xyz"):
         assert result(fmm(deck(name)), "targets").tolist() == [row[:3] for row in ROWS]
-    (tmp_path / "numbered.txt").write_text(text("{n} {} {} {}"))
-    assert "counts the rows" in fmm_refused(deck("numbered.txt"))
+    (tmp_path / "numbered.txt").write_text(text("10{n} {} {} {}"))
+    assert "may number the rows" in fmm_refused(deck("numbered.txt"))
 
 
 def test_a_molecule_in_chemists_units(fmm, tmp_path):
@@ -160,6 +161,7 @@ def test_results_are_input(fmm):
         (ATOM + ATOM[:-7] + "\n", "in.txt:2: expected x, y, z, charge and radius"),
         (ATOM + ATOM.replace("-0.470", "NaN"), "in.txt:2: .*'NaN'"),
         ("2\n\nH 0 0 0\nH 0 0 1\n", "in.txt:3: .*3 numbers after the element.*x y z q"),
+        ("2\nCO\n6 0 0 0\n8 0 0 1.1\n", "atomic numbers.*'columns'"),
         ("3\n\nH 0 0 0 1\nH 0 0 1 1\n", "after 2 of its 3 atoms"),
         ("1\n\nH 0 0 0 1\n1\n\nH 0 0 1 1\n", "in.txt:4: .*one frame"),
         ("2\n\nH 0 0 0 1\nH 0 0 nan 1\n", "in.txt:4: .*'nan'"),

@@ -30,8 +30,19 @@ def test_madelungs_constants(fmm, tmp_path, name, madelung, cells, ranks):
     assert "background" not in run.stdout
 
 
-def test_a_crystal_feels_no_forces(fmm, tmp_path):
+def test_a_target_on_an_image_of_a_source(fmm, tmp_path):
     positions, charges, box = crystal("NaCl", (3, 3, 3))
+    positions, box = 2.82 * positions, 2.82 * np.array(box)
+    targets = positions + box * [1, -3, 0]
+    file = save(tmp_path / "in.h5", positions=positions, charges=charges, targets=targets)
+    run = fmm({"particles": file, "targets": file, "periodic": box.tolist()}, ranks=2)
+    assert error(result(run, "potential"), -ROCK_SALT * charges / (4 * np.pi * 2.82)) < 1e-4
+
+
+@pytest.mark.parametrize("stored_as", [np.float64, np.float32])
+def test_a_crystal_feels_no_forces(fmm, tmp_path, stored_as):
+    positions, charges, box = crystal("CsCl", (4, 4, 4))
+    positions = positions.astype(stored_as)
     particles = save(tmp_path / "in.h5", positions=positions, charges=charges)
     run = fmm({"particles": particles, "periodic": box, "accuracy": 1e-6, "gradient": True})
     assert np.abs(result(run, "gradient")).max() < 1e-6

@@ -47,6 +47,37 @@ def test_a_later_density_that_cancels_is_noticed():
     assert error(second.gradient[::5], direct(positions, dipoles, targets[::5])[:, 1:]) < 1e-6
 
 
+@pytest.mark.parametrize("box", [None, (40, 40, 40)])
+def test_a_later_density_that_is_stronger_but_cancels_is_noticed(box):
+    """First a distant body is charged, and then dipoles near the targets."""
+    near = np.r_[POSITIONS[:1500], POSITIONS[:1500] + RANDOM.normal(size=(1500, 3)) * 1e-3]
+    positions, targets = np.r_[near, POSITIONS[:500] + 20], 3 * POSITIONS[:300] + [1.5, -1, -1]
+    plan = fmm.Plan(positions, 1e-5, targets=targets, gradient=True, periodic=box)
+    plan.evaluate(np.r_[np.zeros(3000), CHARGES[:500]])
+    charges = np.r_[np.repeat([1.0, -1.0], 1500), np.zeros(500)]
+    exact = ewald(positions, charges, targets, box) if box else direct(positions, charges, targets)
+    assert error(plan.evaluate(charges).gradient, exact[:, 1:]) < 1e-5
+
+
+def test_a_gas_that_moves_into_a_crystal_is_noticed():
+    lattice = np.array(list(np.ndindex(18, 18, 18)), dtype=float)
+    charges = (-1.0) ** lattice.sum(axis=1)
+    plan = fmm.Plan(18 * POSITIONS[: len(lattice)], 1e-5, gradient=True)
+    plan.evaluate(charges)
+    plan.move(lattice)
+    expected = direct(lattice, charges, lattice[::7])[:, 1:]
+    assert error(plan.evaluate(charges).gradient[::7], expected) < 1e-5
+
+
+def test_single_precision_is_given_up_in_a_direct_sum_too():
+    """The charge in the middle of a ring leaves the others nearly in equilibrium."""
+    angles = 2 * np.pi * np.arange(40) / 40
+    positions = np.r_[np.c_[np.cos(angles), np.sin(angles), 0 * angles], [[0, 0, 0]]]
+    charges = np.r_[np.ones(40), -0.999 * np.sum(1 / np.sin(angles[1:] / 2)) / 4]
+    found = fmm.evaluate(positions, charges, 1e-5, gradient=True).gradient
+    assert error(found, direct(positions, charges, positions)[:, 1:]) < 1e-5
+
+
 def test_periodic_stokes_flow():
     forces, box = RANDOM.normal(size=(500, 3)), (1, 2, 1.5)
     fields = fmm.evaluate(POSITIONS[:500], forces, 1e-4, kernel="stokes", viscosity=2, periodic=box)
@@ -88,6 +119,7 @@ def test_other_threads_and_forked_processes():
         ({"accuracy": 0}, "positive"),
         ({"accuracy": 1e-15}, "out of reach"),
         ({"periodic": [1, -1, 1]}, "positive"),
+        ({"periodic": [True] * 3}, "lengths"),
         ({"kernel": "helmholtz"}, "kernel"),
         ({"kernel": "stokes", "gradient": True}, "gradient"),
     ],
@@ -103,6 +135,8 @@ def test_a_field_that_is_zero_has_no_relative_accuracy():
     plane = POSITIONS[:50] * [1, 1, 0]
     with pytest.raises(fmm.AccuracyError, match="cancel"):
         fmm.evaluate(*problem, targets=plane)
+    gradient = fmm.evaluate(*problem, targets=plane, gradient=True).gradient
+    assert error(gradient, direct(*problem, plane)[:, 1:]) < 1e-6
     unchecked = fmm.evaluate(*problem, targets=plane, verify=False).potential
     of_both_halves = 2 * direct(half, np.ones(200), plane)[:, 0]
     assert np.linalg.norm(unchecked) < 1e-6 * np.linalg.norm(of_both_halves)

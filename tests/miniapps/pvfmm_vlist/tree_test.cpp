@@ -13,8 +13,8 @@ namespace {
 Domain domain_of(const Comm& comm, Distribution distribution, Index count, Index max_per_leaf,
                  int group_size = ranks_in_a_group, std::optional<Point> period = {}) {
   const ParticleSet set = cloud(comm, distribution, count);
-  return make_domain(comm, {set.positions}, {.period = period, .order = 4, .max_per_leaf = max_per_leaf},
-                     group_size);
+  return make_domain(comm, {set.positions},
+                     {.period = period, .order = 4, .max_per_leaf = max_per_leaf}, group_size);
 }
 
 bool touch(const Octant& a, const Octant& b) {
@@ -138,7 +138,8 @@ TEST(Lists, EverySourceReachesEveryLeafOnce) {
 
 TEST(Lists, EverySourceOfTheNeighbouringCellsReachesEveryLeafOnce) {
   const Point period{9, 9, 18};
-  expect_at_every_leaf(domain_of(Comm::self(), Distribution::plummer, 5000, 300, ranks_in_a_group, period), 5000);
+  expect_at_every_leaf(
+      domain_of(Comm::self(), Distribution::plummer, 5000, 300, ranks_in_a_group, period), 5000);
 }
 
 TEST(Tree, AFilledCubeGetsTheLeavesThatTheCostModelWants) {
@@ -146,7 +147,8 @@ TEST(Tree, AFilledCubeGetsTheLeavesThatTheCostModelWants) {
     const Method method{.order = 4};
     const ParticleSet set = cloud(Comm::world(), Distribution::uniform, count);
     const TreeFigures figures = tree_figures(make_domain(Comm::world(), {set.positions}, method));
-    const double limit_over_mean = static_cast<double>(method.leaf_size() * figures.leaves) / static_cast<double>(count);
+    const double limit_over_mean =
+        static_cast<double>(method.leaf_size() * figures.leaves) / static_cast<double>(count);
     EXPECT_NEAR(limit_over_mean, std::sqrt(8), 1.1) << count;
   }
 }

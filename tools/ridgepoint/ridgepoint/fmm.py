@@ -77,8 +77,10 @@ class Plan:
     ) -> None:
         if kernel not in ("laplace", "stokes"):
             raise ValueError(f"the kernel must be 'laplace' or 'stokes', but is {kernel!r}")
-        if periodic is not None and np.shape(periodic) != (3,):
-            raise ValueError("periodic must hold the three sides of the box")
+        if periodic is not None and (
+            np.shape(periodic) != (3,) or np.asarray(periodic).dtype == bool
+        ):
+            raise ValueError("periodic must hold the lengths of the three sides of the box")
         self._stokes, self._gradient = kernel == "stokes", bool(gradient)
         self._lock = threading.Lock()
         sources = _points(positions, "positions")

@@ -40,7 +40,7 @@ class Channels {
         channel_pitch_((std::ssize(sets.sources) + 1) * components | 1) {
     thread_local std::vector<Line> lines;
     const Index table = 27 * 27 * tensor;
-    const Index sums = sets.sets() * set_size * 27 * components;
+    const Index sums = sets.sets() * set_size * 9 * components;
     lines.resize(std::max<std::size_t>(lines.size(), table + sums + 10 * channel_pitch_));
     table_ = lines.data();
     sums_ = table_ + table;
@@ -65,11 +65,11 @@ class Channels {
             std::span(sets_.links)
                 .subspan(sets_.first_link[set], sets_.first_link[set + 1] - sets_.first_link[set]),
             table_ + channel * 27 * tensor, sources,
-            sums_ + (set * set_size * 27 + channel) * components);
+            sums_ + (set * set_size * 9 + channel % 9) * components);
       }
+      for (Index n = 0; n < std::ssize(sets_.targets) && channel % 9 == 8; ++n)
+        add_to_targets(sets_.targets[n], channel / 9, sums_ + n * 9 * components);
     }
-    for (Index n = 0; n < std::ssize(sets_.targets); ++n)
-      set_targets(sets_.targets[n], sums_ + n * 27 * components);
   }
 
  private:
@@ -157,7 +157,7 @@ class Channels {
       }
     }
 #pragma GCC unroll 4
-    for (int n = 0; n < set_size; ++n) to[27 * n] = {held(sums[n].re), held(sums[n].im)};
+    for (int n = 0; n < set_size; ++n) to[9 * n] = {held(sums[n].re), held(sums[n].im)};
   }
 
   /// The same for Stokes. Real and imaginary entries go into separate sums, since a multiply-add
@@ -186,21 +186,22 @@ class Channels {
     for (int a = 0; a < components; ++a) to[a] = of_real[a] + of_imaginary[a];
   }
 
-  /// Along each axis, box 0 gets the channels 0 and 1, and box 1 the channels 0 and 2.
-  void set_targets(Index group, const Line* channels) const {
+  /// Along each axis, box 0 gets the channels 0 and 1, and box 1 the channels 0 and 2. These are
+  /// the nine that have the channel `z` on that axis.
+  void add_to_targets(Index group, int z, const Line* channels) const {
     for (int c = 0; c < components; ++c) {
-      const Line* const sums = channels + c;
-#pragma GCC unroll 2
-      for (int x = 0; x < 2; ++x) {
-        const auto row = [&](int y, int z) RIDGEPOINT_INLINE_LAMBDA {
-          return sums[(9 * z + 3 * y) * components] + sums[(9 * z + 3 * y + 1 + x) * components];
-        };
+      const auto sum = [&](int x, int y) { return channels + (3 * y + x) * components + c; };
 #pragma GCC unroll 4
-        for (int n = 0; n < 4; ++n) {
-          const int y = n % 2;
-          const int z = n / 2;
-          layer_.set_target_line(group, x + 2 * n, c,
-                                 (row(0, 0) + row(1 + y, 0)) + (row(0, 1 + z) + row(1 + y, 1 + z)));
+      for (int n = 0; n < 4; ++n) {
+        const int x = 1 + n % 2;
+        const int y = 1 + n / 2;
+        const Line line = (*sum(0, 0) + *sum(x, 0)) + (*sum(0, y) + *sum(x, y));
+        if (z == 0) {
+          layer_.set_target_line(group, n, c, line);
+          layer_.set_target_line(group, n + 4, c, line);
+        } else {
+          const int box = n + 4 * (z - 1);
+          layer_.set_target_line(group, box, c, layer_.target_line(group, box, c) + line);
         }
       }
     }
@@ -210,7 +211,7 @@ class Channels {
   const Sets& sets_;
   Index channel_pitch_;
   Line* table_;    ///< [channel][direction][tensor component]
-  Line* sums_;     ///< [target group][channel][component]
+  Line* sums_;     ///< [target group][channel][component], for nine channels
   Line* sources_;  ///< [channel][source group][component], for nine channels
 };
 

@@ -65,6 +65,9 @@ class Layer {
   [[nodiscard]] RIDGEPOINT_INLINE Line source_line(Index group, int box, int component) const {
     return load(sources_ + group + box * pitches.box_pitch() + component * pitches.line());
   }
+  [[nodiscard]] RIDGEPOINT_INLINE Line target_line(Index group, int box, int component) const {
+    return load(place(group, box) + component * pitches.line());
+  }
   RIDGEPOINT_INLINE void set_target_line(Index group, int box, int component,
                                          const Line& line) const {
     line.re.store(place(group, box) + component * pitches.line());

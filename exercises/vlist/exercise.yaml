@@ -9,5 +9,5 @@ cases:
 timed: {set: {vlist.block: "<60..68>"}}
 full_size: {set: {}}
 kernel: product
-levels: {bronze: 0.3, silver: 0.6, gold: 0.82}
-hints: [{symptom: scalar}, {below: 0.55}, {below: 0.75}, {}, {}]
+levels: {bronze: 0.27, silver: 0.53, gold: 0.73}
+hints: [{symptom: scalar}, {below: 0.49}, {below: 0.67}, {}, {}]

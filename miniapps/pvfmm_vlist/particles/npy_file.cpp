@@ -2,8 +2,8 @@
 // dictionary, and then the array's bytes.
 #include <cmath>
 #include <map>
-#include <regex>
 
+#include "common/base/text.hpp"
 #include "common/io/files.hpp"
 #include "common/io/samples.hpp"
 #include "common/parallel/runtime.hpp"
@@ -21,6 +21,15 @@ struct NpyArray {
   Index start;  ///< in bytes
 };
 
+/// In a dictionary without blanks and quotes, such as {descr:<f8,shape:(5,4),}: what follows `key`,
+/// up to one of the characters `ends`.
+std::string npy_entry(const std::string& header, std::string_view key, const char* ends) {
+  const std::size_t at = header.find(key);
+  if (at == std::string::npos) return "";
+  const std::string rest = header.substr(at + key.size());
+  return rest.substr(0, rest.find_first_of(ends));
+}
+
 NpyArray read_npy_header(const std::filesystem::path& file) {
   const std::string name = file.string();
   const std::string lead = read_bytes(file, 0, 12);
@@ -31,31 +40,35 @@ NpyArray read_npy_header(const std::filesystem::path& file) {
       decode_samples(std::span(lead).subspan(8, is_short ? 2 : 4),
                      is_short ? SampleType::uint16 : SampleType::uint32, false)[0]);
   const Index start = is_short ? 10 : 12;
-  const std::string header = read_bytes(file, start, std::min<Index>(length, 1000));
+  std::string header = read_bytes(file, start, std::min<Index>(length, 10'000));
+  std::erase_if(header, [](char c) { return c == ' ' || c == '\'' || c == '"'; });
 
   static const std::map<std::string, SampleType> types{
       {"f4", SampleType::float32}, {"f8", SampleType::float64}, {"i1", SampleType::int8},
       {"i2", SampleType::int16},   {"i4", SampleType::int32},   {"i8", SampleType::int64},
       {"u1", SampleType::uint8},   {"u2", SampleType::uint16},  {"u4", SampleType::uint32},
       {"u8", SampleType::uint64}};
-  const auto entry = [&](const char* key, const char* value) {
-    std::smatch match;
-    std::regex_search(header, match, std::regex(fmt::format(R"(['"]{}['"] *: *{})", key, value)));
-    return match;
-  };
-  const std::smatch type = entry("descr", R"(['"]([<>|])(\w+)['"])");
-  const std::smatch order = entry("fortran_order", "(True|False)");
-  if (order.empty()) throw Error(damaged);
-  if (type.empty() || !types.contains(type[2])) {
+  const std::string type = npy_entry(header, "descr:", ",}");
+  const std::string order = npy_entry(header, "fortran_order:", ",}");
+  if (type.empty() || !is_among(order, {"True", "False"})) throw Error(damaged);
+  if (!types.contains(type.substr(1))) {
     throw bad_input(
         "'{}' does not hold plain real numbers; save one float64 array with a row for each point",
         name);
   }
-  const std::smatch shape = entry("shape", R"(\( *(\d{1,15})L?, *(\d{1,15})L?,? *\))");
-  if (shape.empty())
+  std::vector<Index> shape;
+  for (const std::string& extent : split(npy_entry(header, "shape:(", ")"), ',')) {
+    const double number = parse_number(extent).value_or(-1);
+    if (number >= 0 && number < 1e15) shape.push_back(static_cast<Index>(number));
+  }
+  if (shape.size() != 2)
     throw bad_input("the array in '{}' must have two axes, with a row for each point", name);
-  const NpyArray array{types.at(type[2]),    type[1] == ">",       order[1] == "True",
-                       std::stoll(shape[1]), std::stoll(shape[2]), start + length};
+  const NpyArray array{types.at(type.substr(1)),
+                       type[0] == '>',
+                       order == "True",
+                       shape[0],
+                       shape[1],
+                       start + length};
   const double bytes =
       static_cast<double>(array.rows) * static_cast<double>(array.width) * sample_bytes(array.type);
   if (bytes > static_cast<double>(input_size(file) - array.start))

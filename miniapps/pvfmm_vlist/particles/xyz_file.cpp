@@ -2,7 +2,6 @@
 // and z on each line. In *extended* XYZ, the remarks name the columns, as in
 // Properties=species:S:1:pos:R:3:charge:R:1.
 #include <cctype>
-#include <regex>
 
 #include "common/base/text.hpp"
 #include "common/io/text_lines.hpp"
@@ -32,12 +31,13 @@ std::optional<Index> atom_count(const TextPiece& head) {
 
 /// In lower case, and empty unless the file is extended XYZ.
 std::string properties_of(const std::string& remarks) {
-  const std::string line = lower_case(remarks);
-  const std::size_t at = line.find("properties");
-  const std::string rest = at == std::string::npos ? "" : line.substr(at, 2000);
-  std::smatch match;
-  std::regex_search(rest, match, std::regex(R"(^properties *= *"?(\w+:[sril]:[^\s"]+))"));
-  return match.empty() ? "" : match[1].str();
+  std::string line = lower_case(remarks);
+  std::ranges::replace_if(line, [](char c) { return c == '=' || c == '"' || c == '\''; }, ' ');
+  const std::vector<std::string> words = xyz_words(line);
+  const auto key = std::ranges::adjacent_find(words, [](const auto& word, const auto& next) {
+    return word == "properties" && std::ranges::count(next, ':') >= 2;
+  });
+  return key == words.end() ? "" : key[1];
 }
 
 std::vector<std::size_t> columns_by_property(const std::string& properties, const std::string& file,

@@ -63,6 +63,11 @@ std::optional<Method> Method::refined(double error) const {
   Method next = *this;
   if (std::exchange(next.precision_is_chosen, false))
     next.single_precision_sums = next.vlist.single_precision = false;
+  if (next.rounds()) {  // as the user wants, so that high orders gain nothing
+    if (error <= *accuracy || order == highest_order) return std::nullopt;
+    ++next.order;
+    return next;
+  }
   if (order == highest_order) {
     // Larger leaves leave more to the direct sums, and in a small problem all of it.
     const Index usual = best_leaf_size(Costs(quantity, order));

@@ -149,6 +149,11 @@ def test_only_a_loose_accuracy_chooses_single_precision(fmm):
     assert not is_single(accuracy=1e-4, precision="double")
 
 
+def test_single_precision_reaches_its_least_error(fmm):
+    run = fmm(cloud("uniform", 5000, accuracy=1e-6, vlist={"precision": "single"}))
+    assert run.record["deck"]["order"] <= 8
+
+
 def test_single_precision_costs_little_at_order_6(fmm):
     double, single = (
         fmm(cloud("uniform", 20000, vlist={"precision": precision})).record["results"]

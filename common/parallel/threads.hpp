@@ -18,6 +18,11 @@ void parallel_tasks(const char* label, Index count, const std::function<void(Ind
 void parallel_queue(const char* label, Index count,
                     const std::function<void(Index task, int worker)>& task);
 
+/// Like parallel_queue(), but a task may throw, and a single task may use all threads itself. The
+/// error of the first task that has failed is thrown.
+void run_tasks(const char* label, Index count,
+               const std::function<void(Index task, int worker)>& task);
+
 /// Calls `row(j, k)` for each row of `box`, in parallel.
 template <class Row>
 void parallel_rows(const char* label, const Box& box, Row row) {

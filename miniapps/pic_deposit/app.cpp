@@ -27,15 +27,14 @@ App app() {
   return {
       .name = "pic_deposit",
       .description =
-          "Simulates a plasma in a periodic box with the relativistic electromagnetic "
-          "particle-in-cell\n"
+          "Simulates a plasma, and lasers in it, with the relativistic electromagnetic particle-in-cell\n"
           "(PIC) method: field gather, particle push, current deposit and Maxwell solver.\n"
           "Sample deck: inputs/pic_small.yaml",
       .keys = deck_keys(),
       .variants = summaries(variants()),
       .tuned = memory_is_separate() ? "portable" : tuned_variant,
-      .outputs = {"energy.csv", fmt::format("openpmd/step_{}.h5", step_digits), checkpoint_name},
-      .balance = "a parallel.ranks that splits the dense plasma among several ranks",
+      .outputs = {"energy.csv", "beams.csv", fmt::format("openpmd/step_{}.h5", step_digits), fmt::format("reduced/step_{}.h5", step_digits), checkpoint_name},
+      .balance = "a variant with tiles and parallel.balance, or a parallel.ranks that splits the dense plasma among several ranks",
       .self_test = {self_test_deck, "energy_final", 1e-09},
       .dry_run = plan,
       .run = run,

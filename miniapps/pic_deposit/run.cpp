@@ -8,9 +8,11 @@
 #include "common/simd/denormals.hpp"
 #include "miniapps/pic_deposit/output/describe.hpp"
 #include "miniapps/pic_deposit/output/openpmd.hpp"
+#include "miniapps/pic_deposit/output/reduced.hpp"
 #include "miniapps/pic_deposit/output/state.hpp"
 #include "miniapps/pic_deposit/sample.hpp"
 #include "miniapps/pic_deposit/setup/advice.hpp"
+#include "miniapps/pic_deposit/setup/resolution.hpp"
 #include "miniapps/pic_deposit/setup/time_step.hpp"
 #include "miniapps/pic_deposit/verify.hpp"
 
@@ -22,58 +24,69 @@ constexpr Index final_steps = 20;
 
 bool is_multiple(Index step, Index every) { return every > 0 && step % every == 0; }
 
+/// The files that are due at this step, or those of the end of the run.
+template <class T>
+void write_files(const Job& job, Simulation<T>& simulation, bool is_end) {
+  const Config& config = simulation.solver.problem().config;
+  if (is_end ? config.output_at_end : is_multiple(simulation.step(), config.output_every))
+    write_openpmd(job.folder(), simulation.solver);
+  if (!config.reduced || !(is_end || is_multiple(simulation.step(), config.reduced->every))) return;
+  write_reduced(job.folder(), simulation.solver, config.reduced->slice_axis);
+  simulation.beams.add(simulation.solver);
+  job.comm().on_root([&] { simulation.beams.write(job.folder(), config); });
+}
+
 template <class T>
 bool attend(const Job& job, Simulation<T>& simulation, bool saving) {
   const Config& config = simulation.solver.problem().config;
-  const Index step = simulation.step;
+  const Index step = simulation.step();
   if (is_multiple(step, config.energy_every)) {
     simulation.log_energies();
     if (!std::isfinite(simulation.log.rows.back().energies.total())) return false;
   }
   if (saving || is_multiple(step, config.check_every)) {
     if (!all_passed(check_state(simulation))) return false;
-    job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
+    job.comm().on_root([&] { simulation.log.write(job.folder(), config); });
   }
-  if (is_multiple(step, config.output_every)) write_openpmd(job.folder(), simulation.solver, step);
+  write_files(job, simulation, false);
   return true;
 }
 
 /// The last steps of a run, on this rank.
 struct FinalSteps {
-  Index steps = 0;
+  double pushes_before = 0;
   double seconds = 0;
 };
 
 template <class T>
 TimeLoop time_loop(const Job& job, Simulation<T>& simulation, FinalSteps& last) {
   const Config& config = simulation.solver.problem().config;
-  return {.first = simulation.step,
+  return {.first = simulation.step(),
           .last = config.steps,
           .advance =
-              [&](Index step) {
-                simulation.solver.step(simulation.step = step + 1);
-                return simulation.step;
+              [&](Index /*step*/) {
+                simulation.solver.step();
+                return simulation.step();
               },
           .attend = [&](bool saving) { return attend(job, simulation, saving); },
           .checkpoint = config.checkpoint,
           .save = [&](const auto& file) { save(simulation, file); },
           .timed =
               [&](double seconds) {
-                if (simulation.step > config.steps - final_steps)
-                  last = {last.steps + 1, last.seconds + seconds};
+                if (simulation.step() > config.steps - final_steps) {
+                  last.seconds += seconds;
+                } else {
+                  last.pushes_before = simulation.solver.pushes();
+                }
               }};
 }
 
-Outcome rates(const Comm& comm, Index particles, Index steps, double seconds,
-              const FinalSteps& last) {
-  const auto rate = [&](Index count, double time) {
-    return time > 0 ? static_cast<double>(particles) * count / time : 0;
-  };
-  Outcome outcome{.figure_of_merit = rate(steps, seconds),
+Outcome rates(const Comm& comm, double pushes, double seconds, const FinalSteps& last) {
+  Outcome outcome{.figure_of_merit = seconds > 0 ? comm.sum(pushes) / seconds : 0,
                   .unit = "particles/s",
                   .results = {{"loop_seconds", seconds}}};
-  if (last.steps > 0)
-    outcome.results.emplace_back("final_rate", rate(last.steps, comm.max(last.seconds)));
+  if (const double time = comm.max(last.seconds); time > 0)
+    outcome.results.emplace_back("final_rate", comm.sum(pushes - last.pushes_before) / time);
   return outcome;
 }
 
@@ -81,21 +94,24 @@ template <class T>
 void add_results(const Simulation<T>& simulation, Outcome& outcome) {
   const Problem& problem = simulation.solver.problem();
   const Index own = simulation.solver.particle_count();
-  const Index particles = problem.comm.sum(own);
+  const Index particles = simulation.particles();
   outcome.description = describe(problem.config, problem.partition, std::to_string(particles));
   outcome.results.insert(outcome.results.end(),
-                         {{"steps", simulation.step},
+                         {{"steps", simulation.step()},
                           {"dt", problem.config.dt},
                           {"particles", particles},
                           {"most_particles_on_a_rank", problem.comm.max(own)},
+                          {"rebalances", simulation.solver.mobile().plans()},
                           {"gauss_residual", simulation.baseline.gauss_residual},
                           {"energy_initial", simulation.log.rows.front().energies.total()},
                           {"energy_final", simulation.log.rows.back().energies.total()},
                           {"checksum", format_hash(checksum(simulation.solver))}});
   outcome.kernels =
-      kernel_models(problem.config, problem.variant, own, problem.partition.own.size());
+      kernel_models(problem.config, problem.variant, simulation.solver.mobile().count(), problem.partition.own.size());
   outcome.chosen = {{"time.dt", problem.config.dt},
+                    {"scheme.solver", solver_name(problem.config)},
                     {"parallel.ranks", problem.partition.ranks.parts}};
+  if (!problem.config.ndfx) outcome.chosen["time.cfl"] = default_cfl;
   if (!problem.config.tile)
     outcome.chosen["parallel.tile"] = problem.partition.tiles.box(0).extents();
 }
@@ -106,7 +122,7 @@ template <class T>
 void add_answer(const Simulation<T>& simulation, Outcome& outcome) {
   const Config& config = simulation.solver.problem().config;
   const Energies& last = simulation.log.rows.back().energies;
-  const auto steps = static_cast<double>(simulation.step);
+  const auto steps = static_cast<double>(simulation.step());
   const double error =
       std::numeric_limits<T>::epsilon() + (config.spectral ? config.spectral->accuracy : 0);
   const double share =
@@ -117,25 +133,63 @@ void add_answer(const Simulation<T>& simulation, Outcome& outcome) {
                     {"field_energy", std::min(share, 1.0) * last.total()}};
 }
 
+/// Takes in the plasma that a window will come to, settles the time step, and refuses a grid that
+/// does not suit the run. Returns the most particles that a later box may hold.
+double settle(Job& job, Config& config, std::vector<Extremes>& species, const std::string& stored_step) {
+  const Comm& comm = job.comm();
+  double particles_ahead = 0;
+  if (config.window_start) {
+    const Survey ahead = comm.together([&] {
+      Config trial = config;
+      settle_time(trial, species, stored_step);
+      return survey_ahead(trial, comm);
+    });
+    merge(species, combined(comm, ahead.species));
+    particles_ahead = comm.max(ahead.particles);
+  }
+  comm.together([&] {
+    check_resolution(job, config, species);
+    check_pulses(job, config);
+    settle_time(config, species, stored_step);
+  });
+  advise(job, config, species);
+  return particles_ahead;
+}
+
 /// Refuses a run that would not fit, and settles its time step.
 std::vector<Extremes> look_ahead(Job& job, Config& config, const Problem& problem,
                                  const FileValues& files) {
   const Comm& comm = job.comm();
-  const Box& own = problem.partition.own;
+  const auto require_room = [&](double particles) {
+    double bytes = modelled_bytes(config, problem.partition, problem.variant, particles);
+    if (job.options().verify)
+      bytes += modelled_bytes(config, problem.partition, find_variant("reference"), particles);
+    require_device_memory(comm, bytes, "this run");
+    require_memory(comm, bytes, "this run");
+  };
+  const Box own = config.ring().first_places(problem.partition.own);
   const double particles = comm.together([&] { return survey(config, files, own).particles; });
-  double bytes = modelled_bytes(config, problem.partition, problem.variant, particles);
-  if (job.options().verify)
-    bytes += modelled_bytes(config, problem.partition, find_variant("reference"), particles);
-  require_device_memory(comm, bytes, "this run");
-  require_memory(comm, bytes, "this run");
+  require_room(problem.is_balanced() ? comm.sum(particles) / comm.size() : particles);
 
   std::vector<Extremes> species =
       combined(comm, comm.together([&] { return survey(config, files, own, own.size()).species; }));
   const auto checkpoint = checkpoint_to_restore(job);
   const std::string stored = checkpoint ? stored_identity(comm, *checkpoint, step_in_identity) : "";
-  comm.together([&] { settle_time(config, species, stored); });
-  advise(job, config, species);
+  if (const double ahead = settle(job, config, species, stored); ahead > 0)
+    require_room(ahead / comm.size());
   return species;
+}
+
+template <class T>
+void start(Job& job, Simulation<T>& simulation, const FileValues& files,
+           std::span<const Extremes> species) {
+  const Config& config = simulation.solver.problem().config;
+  double ahead = 0;
+  for (const Extremes& each : species) ahead = std::max(ahead, each.charge_density);
+  for (const std::string& note : simulation.start(files, config.window_start ? ahead : 0)) job.note(note);
+  const double electric = std::max(largest(simulation.solver, simulation.solver.fields().grid(), 3),
+                                   strongest_laser(config.lasers));
+  require_visible_moves(job, config, species, electric > noise_field(simulation) ? electric : 0);
 }
 
 std::string failure_of(const Outcome& outcome, Index step, Index steps) {
@@ -161,34 +215,32 @@ template <class T>
 Outcome run_in(Job& job, Config& config) {
   const Problem problem(job.comm(), config, usable_variant(job));
   const auto checkpoint = checkpoint_to_restore(job);
-  std::optional<FileValues> files(std::in_place, job.comm(), config, problem.partition.own);
+  std::optional<FileValues> files(std::in_place, job.comm(), config, problem.cells_in_files());
   const std::vector<Extremes> species = look_ahead(job, config, problem, *files);
   const simd::FlushDenormals flush(thread_count());
   const SampleCheck sample(problem.variant.name, [&] { return check_sample<T>(problem); });
   Simulation<T> simulation(problem);
   if (checkpoint) restore(simulation, *checkpoint);
-  if (!checkpoint) {
-    for (const std::string& note : simulation.start(*files)) job.note(note);
-    const double electric = largest(simulation.solver, simulation.solver.fields(), 3);
-    require_visible_moves(job, config, species, electric > noise_field(simulation) ? electric : 0);
-  }
+  if (!checkpoint) start(job, simulation, *files, species);
   files.reset();
   job.begin_output();
-  if (checkpoint) job.comm().on_root([&] { job.output().remove_steps_after(simulation.step); });
-  if (sample.passed() && !checkpoint && config.output_every > 0 && config.steps > 0)
-    write_openpmd(job.folder(), simulation.solver, 0);
+  if (checkpoint) {
+    job.comm().on_root([&] {
+      job.output().remove_steps_after(simulation.step());
+      simulation.beams.write(job.folder(), config);
+    });
+  }
+  if (sample.passed() && !checkpoint && config.steps > 0) write_files(job, simulation, false);
 
   FinalSteps last;
-  const Index first = simulation.step;
   const auto assess = [&](const LoopEnd& end) {
-    Outcome outcome = rates(job.comm(), simulation.baseline.particles, simulation.step - first,
-                            end.seconds, last);
+    Outcome outcome = rates(job.comm(), simulation.solver.pushes(), end.seconds, last);
     if (end.stopped.empty()) simulation.log_energies();
-    if (sample.passed()) job.comm().on_root([&] { simulation.log.write(job.folder(), config.dt); });
+    if (sample.passed()) job.comm().on_root([&] { simulation.log.write(job.folder(), config); });
     outcome.checks = check_state(simulation);
     add_results(simulation, outcome);
     add_answer(simulation, outcome);
-    outcome.failure = failure_of(outcome, simulation.step, config.steps);
+    outcome.failure = failure_of(outcome, simulation.step(), config.steps);
     if (end.stopped.empty() && sample.passed() && all_passed(outcome.checks))
       advise_on_gauss(job, config, outcome.checks);
     return outcome;
@@ -196,11 +248,7 @@ Outcome run_in(Job& job, Config& config) {
   return Driver<>{.sample = sample,
                   .loop = time_loop(job, simulation, last),
                   .assess = assess,
-                  .write =
-                      [&] {
-                        if (config.output_at_end)
-                          write_openpmd(job.folder(), simulation.solver, simulation.step);
-                      },
+                  .write = [&] { write_files(job, simulation, true); },
                   .verify = job.options().verify,
                   .against_reference =
                       [&] { return against_reference(simulation.solver, simulation.baseline); }}
@@ -224,10 +272,8 @@ Description plan(Job& job, int ranks) {
   const Box share = box_of(config.cells).part(2, comm.size(), comm.rank());
   const FileValues files(comm, config, share);
   const Survey found = comm.together([&] { return survey(config, files, share); });
-  const std::vector<Extremes> species = combined(comm, found.species);
-  comm.together([&] { settle_time(config, species); });
-  advise(job, config, species);
-  const double particles = comm.sum(found.particles);
+  std::vector<Extremes> species = combined(comm, found.species);
+  const double particles = std::max(settle(job, config, species, {}), comm.sum(found.particles));
   Description description = describe(config, partition, fmt::format("about {:.0f}", particles));
   const double bytes = modelled_bytes(config, partition, variant, particles / ranks);
   description.emplace_back(

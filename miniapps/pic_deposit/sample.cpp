@@ -40,7 +40,7 @@ Check check_sample(const Problem& problem) {
     const Config config = sample_config(problem.config, per_cell);
     const Problem sample(Comm::self(), config, problem.variant);
     Simulation<T> simulation(sample);
-    simulation.baseline.density = load(simulation.solver, FileValues(sample.comm, config, {}));
+    simulation.baseline.density = load(simulation.solver, FileValues());
     simulation.baseline.particles = simulation.solver.particle_count();
     const Check check = against_reference(simulation.solver, simulation.baseline);
     worst = {check.name, std::max(worst.value, check.value), std::max(worst.limit, check.limit)};

@@ -15,6 +15,7 @@ std::vector<std::string> grow(const deck::Node& deck, Index factor) {
 
 /// The particles are estimated from a sample of each rank's cells. The messages are those of the
 /// guards, and the counts of leaving particles; the particles themselves depend on their motion.
+/// An uneven plasma is taken to be balanced, and the messages of its lent tiles are left out.
 Loads loads(Job& job, int ranks) {
   const Comm& comm = job.comm();
   const auto config =
@@ -29,18 +30,22 @@ Loads loads(Job& job, int ranks) {
       [&] { return survey(*config, *files, comm.is_root() ? box_of(config->cells) : Box{}); });
   const std::vector<Extremes> species = combined(comm, found.species);
   comm.together([&] { settle_time(*config, species); });
+  const bool is_balanced = config->balance && find_variant(job.options().variant).tiled;
+  const double mean = comm.sum(found.particles) / ranks;
+  const bool uneven = config->has_open_axis() || std::ranges::any_of(config->species, [](const Species& kind) {
+    return kind.per_cell == 0 || !kind.density.is_uniform();
+  });
   return [=](int rank) {
     const Decomposition& cut = partition.ranks;
-    RankLoad load{
-        .work = survey(*config, *files, cut.box(rank), std::max(1'000'000 / ranks, 4)).particles};
+    const Box cells = config->ring().first_places(cut.box(rank));
+    RankLoad load{.work = survey(*config, *files, cells, std::max(1'000'000 / ranks, 4)).particles};
+    if (is_balanced && ranks > 1 && uneven) load = {.work = mean, .is_estimate = true};
     const auto add = [&](const std::array<Depth, 3>& depths, bool folding, Index node_bytes) {
       for (const std::vector<Index>& nodes : guard_messages(cut, rank, depths, folding))
         load.add_round(nodes, static_cast<double>(node_bytes));
     };
-    const Depth fields = field_depth(config->order);
-    const Depth sources{partition.lattice.guard, partition.lattice.guard};
-    add({fields, fields, fields}, false, field_width * config->number_bytes());
-    add({sources, sources, sources}, true, source_width * config->number_bytes());
+    add(field_depths(*config), false, field_width * config->number_bytes());
+    add(source_depths(*config), true, source_width * config->number_bytes());
     if (config->spectral)
       add(spectral_guards(*config, cut), false, std::tuple_size_v<Mode> * sizeof(double));
     const Index neighbours =

@@ -7,14 +7,23 @@
 namespace ridgepoint::pic {
 
 template <class T>
-std::vector<std::string> Simulation<T>::start(const FileValues& files) {
+Index Simulation<T>::particles() const {
+  const Ledger ledger = solver.ledger();
+  return solver.problem().comm.sum(solver.particle_count()) -
+         static_cast<Index>(ledger.particles_departed - ledger.particles_erased);
+}
+
+template <class T>
+std::vector<std::string> Simulation<T>::start(const FileValues& files, double density_ahead) {
   const Region region("load");
-  baseline.density = load(solver, files);
+  const Config& config = solver.problem().config;
+  baseline.density = std::max(load(solver, files), density_ahead);
   baseline.particles = solver.problem().comm.sum(solver.particle_count());
-  InitialFields fields = add_self_fields(solver, baseline.density);
+  const InitialFields fields = add_self_fields(solver, baseline.density);
   rewind(solver);
-  baseline.background = std::move(fields.background);
-  baseline.largest_term = std::max(baseline.density, field_term(solver));
+  const double strongest = std::max(fields.largest_part, strongest_laser(config.lasers));
+  baseline.largest_term =
+      std::max({baseline.density, field_term(solver), strongest / shortest_cell(config)});
   if (baseline.density == 0)
     baseline.density = baseline.largest_term > 0 ? baseline.largest_term : 1;
   log_energies();
@@ -23,8 +32,8 @@ std::vector<std::string> Simulation<T>::start(const FileValues& files) {
 
 template <class T>
 void Simulation<T>::log_energies() {
-  if (log.rows.empty() || log.rows.back().step != step)
-    log.rows.push_back({step, energies(solver)});
+  if (log.rows.empty() || log.rows.back().step != step())
+    log.rows.push_back({step(), energies(solver)});
 }
 
 template struct Simulation<float>;

@@ -8,6 +8,9 @@
 
 namespace ridgepoint::pic {
 
+/// Of the axes along which anything varies.
+double shortest_cell(const Config& config);
+
 /// E over the size of a cell, which the round-off of div E is in proportion to.
 template <class T>
 double field_term(const Solver<T>& solver);
@@ -20,7 +23,7 @@ double noise_field(const Simulation<T>& simulation) {
          std::ranges::max(simulation.solver.problem().config.spacing());
 }
 
-/// That the state is finite, that no particle is lost, that the energy has not grown, and with
+/// That the state is finite, that no particle is lost, that no energy has come from nowhere, and with
 /// Esirkepov that Gauss's law holds.
 template <class T>
 std::vector<Check> check_state(Simulation<T>& simulation);

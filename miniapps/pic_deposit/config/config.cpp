@@ -11,6 +11,7 @@ using deck::Node;
 
 constexpr Index most_per_cell = 10'000'000;
 constexpr Index most_species = 10'000;
+constexpr Index most_filter_passes = 4;
 
 void read_scheme(const Node& deck, Config& config) {
   const Node scheme = deck["scheme"];
@@ -31,13 +32,89 @@ void read_scheme(const Node& deck, Config& config) {
   if (spectral.order % 2 != 0) throw order.mismatch("an even number, or 'infinite'");
   if (spectral.accuracy < 1e-12 || spectral.accuracy > 1e-2)
     throw accuracy.mismatch("a number from 1e-12 to 1e-2");
-  if (scheme["solver"].choice<bool>({{"yee", false}, {"psatd", true}})) config.spectral = spectral;
+  const Node solver = scheme["solver"];
+  const std::size_t chosen = solver.given()       ? solver.word_among({"yee", "ndfx", "psatd"})
+                             : config.is_driven() ? 1
+                                                  : 0;
+  config.ndfx = chosen == 1;
+  if (chosen == 2) config.spectral = spectral;
+
+  const Node filter = scheme["filter"];
+  config.filter = {config.is_driven() ? 1 : 0, 0, 0};
+  if (filter.is_list()) config.filter = filter.integers(0, most_filter_passes);
+  if (filter.given() && !filter.is_list()) config.filter.fill(filter.integer(0, most_filter_passes));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (config.cells[axis] == 1) config.filter[axis] = 0;
+  }
+}
+
+void read_surroundings(const Node& deck, Config& config) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const Node boundary = deck["boundaries"][std::string(1, axis_names[axis])];
+    config.open[axis] = boundary.choice<bool>({{"periodic", false}, {"open", true}});
+    if (config.open[axis] && config.cells[axis] == 1)
+      throw boundary.error(
+          "nothing varies along an axis of one cell, so it cannot be open; make it periodic");
+  }
+  for (const Node& laser : deck["lasers"].items())
+    config.lasers.push_back(read_laser(laser, config.cells, config.size));
+  const Node window = deck["window"];
+  if (!window.given()) return;
+  if (!window.is_map()) throw window.mismatch("keys, such as {start: 0}");
+  config.window_start = window["start"].number();
+  if (config.window_start < 0) throw window["start"].mismatch("a time of 0 or later");
+  if (!config.open[0])
+    throw window.error("a moving window does not work with a periodic x; set boundaries.x to open");
+}
+
+void refuse_combinations(const Node& deck, const Config& config) {
+  const char* const feature = config.window_start     ? "a moving window"
+                              : config.has_open_axis() ? "open boundaries"
+                                                       : "lasers";
+  if (config.spectral && !config.is_closed())
+    throw deck["scheme"]["solver"].error(
+        "the spectral solver psatd does not work with {}{}; use ndfx or yee", feature,
+        config.window_start ? " and its open boundaries" : "");
+  if (config.only != Only::step && !config.is_closed())
+    throw deck["only"].error("timing one kernel alone does not work with {}; leave this key out",
+                             feature);
+  if (!config.window_start) return;
+  const auto refuse_files = [](std::span<const Quantity> quantities) {
+    for (const Quantity& quantity : quantities) {
+      if (quantity.file.empty()) continue;
+      throw quantity.where.error(
+          "a file does not work with a moving window, because it holds only the first box; give a "
+          "formula");
+    }
+  };
+  refuse_files(config.fields);
+  for (const Species& species : config.species) {
+    refuse_files({&species.density, 1});
+    refuse_files(species.momentum);
+    refuse_files(species.thermal);
+  }
+}
+
+/// A periodic box without lasers has just the entries that checkpoints of format 1 have.
+Identity identity_of_run(Node deck, const Config& config) {
+  if (!deck["scheme"].has("solver")) {
+    Node solver = deck["scheme"]["deposit"];
+    solver.name = "solver";
+    solver.scalar = solver_name(config);
+    std::ranges::find(deck.children, "scheme", &Node::name)->children.push_back(solver);
+  }
+  Identity identity = identity_of(
+      deck, {"grid", "scheme", "spectral", "only", "define", "species", "seed", "fields"});
+  if (config.is_closed()) return identity;
+  for (const auto& [name, value] : identity_of(deck, {"boundaries", "lasers", "window"}))
+    identity.front().second += fmt::format(" with {} {}", name, value);
+  return identity;
 }
 
 TimeConfig read_time(const Node& node) {
-  TimeConfig time{.cfl = node["cfl"].positive(),
-                  .step_where = node[node.has("dt") ? "dt" : "cfl"].location(),
+  TimeConfig time{.step_where = node[node.has("dt") ? "dt" : "cfl"].location(),
                   .end_where = node["end"].location()};
+  if (node.has("cfl")) time.cfl = node["cfl"].positive();
   if (node.has("dt")) time.dt = node["dt"].positive();
   if (node.has("largest_phase")) time.largest_phase = node["largest_phase"].positive();
   if (node.has("steps")) {
@@ -139,10 +216,21 @@ Species read_species(const Node& node, const Node& define, const Config& config)
 void read_grid(const Node& grid, Config& config) {
   config.cells = grid["cells"].integers(1, longest_axis);
   config.size = grid["size"].lengths();
+  config.cells_where = grid["cells"].location();
   for (const double length : config.spacing()) {
     if (length < 1e-20 || length > 1e20)
       throw grid["size"].error("a cell has to be from 1e-20 to 1e20 m long, not {:.3g}", length);
   }
+}
+
+void read_reduced(const Node& node, Config& config) {
+  const Node energy = node["beam_energy"];
+  if (energy.number() < 0 || (energy.number() > 0 && energy.number() < 1e-6))
+    throw energy.mismatch("an energy in eV, or 0");
+  const ReducedConfig reduced{node.has("every") ? node["every"].integer(0, most_steps) : 0,
+                              node["slice"].choice<int>({{"xy", 2}, {"xz", 1}}),
+                              energy.number() * elementary_charge};
+  if (node.has("every") || config.is_driven()) config.reduced = reduced;
 }
 
 void read_run(const Node& deck, Config& config) {
@@ -151,6 +239,8 @@ void read_run(const Node& deck, Config& config) {
   if (parallel.has("tile")) config.tile = parallel["tile"].integers(1, longest_axis);
   config.ranks_where = parallel["ranks"].location();
   config.sort_every = parallel["sort_every"].integer(0, most_steps);
+  config.balance = parallel["balance"].flag();
+  read_reduced(deck["diagnostics"], config);
   config.energy_every = deck["diagnostics"]["energy_every"].integer(0, most_steps);
   config.check_every = deck["diagnostics"]["check_every"].integer(0, most_steps);
   if (const Node tolerance = deck["diagnostics"]["energy_tolerance"]; tolerance.given())
@@ -169,6 +259,7 @@ void read_run(const Node& deck, Config& config) {
 Config read_config(const Node& deck) {
   Config config;
   read_grid(deck["grid"], config);
+  read_surroundings(deck, config);
   read_scheme(deck, config);
   config.time = read_time(deck["time"]);
   config.seed = deck["seed"].integer(0, Index{1} << 53U);
@@ -181,8 +272,8 @@ Config read_config(const Node& deck) {
   std::ranges::copy(read_vector(deck["fields"]["electric"], define), config.fields.begin());
   std::ranges::copy(read_vector(deck["fields"]["magnetic"], define), config.fields.begin() + 3);
   read_run(deck, config);
-  config.identity = identity_of(
-      deck, {"grid", "scheme", "spectral", "only", "define", "species", "seed", "fields"});
+  refuse_combinations(deck, config);
+  config.identity = identity_of_run(deck, config);
   return config;
 }
 

@@ -18,15 +18,23 @@ deck::Schema grid_keys() {
        "Defines a named number or formula that the deck's other formulas can use."},
       {"grid.cells", "", "", "The number of cells along x, y and z."},
       {"grid.size", "m", "",
-       "The lengths along x, y and z of the periodic box, which starts at the origin."},
+       "The lengths along x, y and z of the box, which starts at the origin."},
+      {"boundaries.x", "", "periodic",
+       "What the faces across x do: periodic, or open, which absorbs waves and particles."},
+      {"boundaries.y", "", "periodic", "The same for the faces across y."},
+      {"boundaries.z", "", "periodic", "The same for the faces across z."},
+      {"window", "", "",
+       "Makes the box move along x at the speed of light. It needs boundaries.x to be open."},
+      {"window.start", "s", "", "The time at which the box starts to move."},
       {"time.steps", "", "", "The number of time steps to take. It overrides time.end.", {"end"}},
       {"time.end", "s", "", "The simulated time at which the run ends.", {"steps"}},
       {"time.dt", "s", "", "The time step. It overrides time.cfl."},
       {"time.cfl",
        "",
-       "0.95",
-       "The time step, as a fraction of the stability (CFL) limit of the Yee solver, or of a "
-       "quarter of a radian of the plasma's fastest oscillation or gyration if that is shorter.",
+       "",
+       "The time step, as a fraction of the solver's stability (CFL) limit, or of a quarter of a "
+       "radian of the plasma's fastest oscillation or gyration if that is shorter. The default is "
+       "0.95, except that ndfx takes a whole cell along x in a step where it can.",
        {"dt"}},
       {"time.largest_phase", "rad", "",
        "The most that the plasma's fastest oscillation or gyration may advance in a step. A longer "
@@ -36,9 +44,13 @@ deck::Schema grid_keys() {
       {"scheme.deposit", "", "esirkepov",
        "The method that deposits the current on the grid: esirkepov, which conserves charge, or "
        "direct."},
-      {"scheme.solver", "", "yee",
-       "The Maxwell solver: yee (finite differences) or psatd (pseudo-spectral analytical "
-       "time-domain)."},
+      {"scheme.solver", "", "",
+       "The Maxwell solver: yee (finite differences), ndfx (finite differences without dispersion "
+       "along x) or psatd (pseudo-spectral analytical time-domain). The default is ndfx with a "
+       "laser or a window, and otherwise yee."},
+      {"scheme.filter", "", "",
+       "The passes of a binomial filter over the current, from 0 to 4: one number for all axes, or "
+       "a list of three. The default is [1, 0, 0] with a laser or a window, and otherwise 0."},
       {"scheme.precision", "", "double", "The floating-point precision: double or single."},
       {"spectral.order", "", "32",
        "The order of the psatd solver's spatial derivatives: an even number from 2 to 128, or "
@@ -94,6 +106,17 @@ deck::Schema run_keys() {
       {"parallel.sort_every", "", "20",
        "The number of time steps between particle sorts, in the variants that sort. With 0, they "
        "never sort."},
+      {"parallel.balance", "", "true",
+       "Whether ranks with many particles lend tiles to ranks with few, in the variants that have "
+       "tiles."},
+      {"diagnostics.every", "", "",
+       "The number of time steps between slices of the fields, histograms of the particles and rows "
+       "of beams.csv. With 0, only the last step gets them. That is the default with a laser or a "
+       "window; other runs get none by default."},
+      {"diagnostics.slice", "", "xy",
+       "The plane of the slices, through the middle of the box: xy or xz."},
+      {"diagnostics.beam_energy", "eV", "1e6",
+       "The kinetic energy from which a particle counts as part of the beam in beams.csv."},
       {"diagnostics.energy_every", "", "100",
        "The number of time steps between rows of energy.csv. The first and last steps always get a "
        "row."},
@@ -117,6 +140,7 @@ deck::Schema run_keys() {
 deck::Schema deck_keys() {
   return deck::joined(
       {grid_keys(),
+       laser_keys(),
        species_keys(),
        deck::quantity_keys(
            "species[].density", "1/m^3",

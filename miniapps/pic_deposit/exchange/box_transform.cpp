@@ -40,13 +40,15 @@ Values transposed(std::span<const std::complex<double>> values, Index rows) {
   return result;
 }
 
-/// The values are [place along the line][line].
-void transform_lines(Values& values, int length, int sign) {
+/// The values are [line][place along the line] if `line_by_line`, and otherwise the other way round.
+void transform_lines(Values& values, int length, int sign, bool line_by_line) {
   if (values.empty()) return;
   const auto lines = static_cast<int>(std::ssize(values) / length);
   auto* const data = reinterpret_cast<fftw_complex*>(values.data());
-  fftw_plan plan = fftw_plan_many_dft(1, &length, lines, data, nullptr, lines, 1, data, nullptr,
-                                      lines, 1, sign, FFTW_ESTIMATE);
+  const int stride = line_by_line ? 1 : lines;
+  const int distance = line_by_line ? length : 1;
+  fftw_plan plan = fftw_plan_many_dft(1, &length, lines, data, nullptr, stride, distance, data, nullptr,
+                                      stride, distance, sign, FFTW_ESTIMATE);
   fftw_execute(plan);
   fftw_destroy_plan(plan);
 }
@@ -66,6 +68,11 @@ BoxTransform::BoxTransform(const Comm& comm, const Decomposition& ranks)
 // they are in their first order again.
 void BoxTransform::along(int axis, int sign, Values& values) const {
   const Comm& row = rows_[axis];
+  if (row.size() == 1) {
+    transform_lines(values, static_cast<int>(own_.extent(axis)), sign, true);
+    values = transposed(values, own_.size() / own_.extent(axis));
+    return;
+  }
   const Index length = ranks_.points[axis];
   const Index piece = own_.extent(axis);
   const Index lines = own_.size() / piece;
@@ -89,24 +96,21 @@ void BoxTransform::along(int axis, int sign, Values& values) const {
   };
   transpose_shares([&](int rank) { return share(lines, rank); });
   values = all_to_all(row, values, mine, whole);
-  transform_lines(values, static_cast<int>(length), sign);
+  transform_lines(values, static_cast<int>(length), sign, false);
   values = all_to_all(row, values, whole, mine);
   transpose_shares([&](int /*rank*/) { return piece; });
   values = transposed(values, lines);
 }
 
-Values BoxTransform::forward(const std::vector<double>& values) const {
-  Values modes(values.begin(), values.end());
-  for (int axis = 0; axis < 3; ++axis) along(axis, FFTW_FORWARD, modes);
-  for (auto& mode : modes) mode /= static_cast<double>(box_of(ranks_.points).size());
-  return modes;
+Values BoxTransform::forward(Values values) const {
+  for (int axis = 0; axis < 3; ++axis) along(axis, FFTW_FORWARD, values);
+  for (auto& mode : values) mode /= static_cast<double>(box_of(ranks_.points).size());
+  return values;
 }
 
-std::vector<double> BoxTransform::inverse(Values modes) const {
+Values BoxTransform::inverse(Values modes) const {
   for (int axis = 0; axis < 3; ++axis) along(axis, FFTW_BACKWARD, modes);
-  std::vector<double> values(modes.size());
-  std::ranges::transform(modes, values.begin(), [](const auto& mode) { return mode.real(); });
-  return values;
+  return modes;
 }
 
 }  // namespace ridgepoint::pic

@@ -21,10 +21,8 @@ class BoxTransform {
   BoxTransform(const Comm& comm, const Decomposition& ranks);
 
   /// Divided by the number of nodes, so that mode 0 is the mean.
-  [[nodiscard]] Values forward(const std::vector<double>& values) const;
-
-  /// The real part.
-  [[nodiscard]] std::vector<double> inverse(Values modes) const;
+  [[nodiscard]] Values forward(Values values) const;
+  [[nodiscard]] Values inverse(Values modes) const;
 
  private:
   void along(int axis, int sign, Values& values) const;

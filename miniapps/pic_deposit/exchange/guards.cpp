@@ -3,11 +3,10 @@
 #include <set>
 
 #include "common/parallel/packing.hpp"
+#include "miniapps/pic_deposit/kernels/shape.hpp"
 
 namespace ridgepoint::pic {
 namespace {
-
-Index modulo(Index value, Index period) { return (value % period + period) % period; }
 
 /// The ranks along an axis whose guards may reach this one, which is among them.
 std::set<int> ranks_in_reach(const Decomposition& ranks, int rank, int axis, const Depth& depth) {
@@ -72,6 +71,21 @@ Index nodes_in(const std::vector<Box>& boxes) {
 }
 
 }  // namespace
+
+// The stencil of ndfx is a node wider along x, and a window's wall looks one more node back.
+std::array<Depth, 3> field_depths(const Config& config) {
+  const Depth plain{1, (config.order + 1) / 2 + 1};
+  const Index wider = config.ndfx ? 1 : 0;
+  return {Depth{plain.below + wider + (config.window_start ? 1 : 0), plain.above + wider}, plain,
+          plain};
+}
+
+std::array<Depth, 3> source_depths(const Config& config) {
+  std::array<Depth, 3> depths;
+  for (int axis = 0; axis < 3; ++axis)
+    depths[axis].below = depths[axis].above = guard_cells(config.order) + config.filter[axis];
+  return depths;
+}
 
 Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& depths) {
   Box box = box_of(ranks.box(rank).extents());

@@ -10,6 +10,7 @@
 
 #include "common/parallel/decomposition.hpp"
 #include "common/parallel/exchange.hpp"
+#include "miniapps/pic_deposit/config/config.hpp"
 
 namespace ridgepoint::pic {
 
@@ -22,9 +23,9 @@ struct Depth {
   [[nodiscard]] Index end(Index own, Index all) const { return whole ? all : own + above; }
 };
 
-/// The last half step of B is also taken in the guards, which spares an exchange. It needs E one
-/// node further up than the gather does.
-inline Depth field_depth(int order) { return {1, (order + 1) / 2 + 1}; }
+/// The curl of E is also taken in the guards that particles gather from, and so needs more of them.
+std::array<Depth, 3> field_depths(const Config& config);
+std::array<Depth, 3> source_depths(const Config& config);
 
 /// The nodes of a subdomain and its guards, counted from its first own node.
 Box guarded(const Decomposition& ranks, int rank, const std::array<Depth, 3>& depths);

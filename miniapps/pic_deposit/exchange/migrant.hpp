@@ -36,6 +36,13 @@ struct Migrant {
   }
 };
 
+/// Keeps its memory, unless it has had much more than it needs.
+template <class Item>
+void empty_queue(std::vector<Item>& queue) {
+  if (queue.capacity() > 4 * queue.size() + 16) queue = std::vector<Item>();
+  queue.clear();
+}
+
 /// The other ranks whose subdomains touch this one's, in rising order.
 inline std::vector<int> neighbours_of(const Decomposition& ranks, int rank) {
   std::set<int> found;

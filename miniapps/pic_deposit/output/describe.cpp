@@ -1,5 +1,7 @@
 #include "miniapps/pic_deposit/output/describe.hpp"
 
+#include <fmt/ranges.h>
+
 #include "common/base/text.hpp"
 #include "miniapps/pic_deposit/solver/modes.hpp"
 #include "miniapps/pic_deposit/solver/tile.hpp"
@@ -8,6 +10,7 @@ namespace ridgepoint::pic {
 namespace {
 
 std::string describe_solver(const Config& config, const Decomposition& ranks) {
+  if (config.ndfx) return "NDFX (finite differences without dispersion along x)";
   if (!config.spectral) return "Yee (finite-difference time-domain)";
   std::vector<std::string> axes;
   for (const Depth& depth : spectral_guards(config, ranks))
@@ -18,6 +21,29 @@ std::string describe_solver(const Config& config, const Decomposition& ranks) {
                      join(axes));
 }
 
+std::string describe_filter(const Config& config) {
+  if (config.filter == Index3{}) return "";
+  return fmt::format("; current filtered {} times along x, y and z", fmt::join(config.filter, ", "));
+}
+
+std::string describe_box(const Config& config) {
+  std::string text = format_shape(config.cells) + " cells";
+  std::vector<std::string> open;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (config.open[axis]) open.emplace_back(1, axis_names[axis]);
+  }
+  if (!open.empty())
+    text += fmt::format(", open along {} with layers of {} cells", join(open), margin_cells);
+  if (config.window_start) text += fmt::format(", moving from {:.4g} s", *config.window_start);
+  return text;
+}
+
+std::string describe_laser(const Config& config, const Laser& laser) {
+  return fmt::format("{} with a peak of {:.3g} V/m, and {:.3g} cells in a wavelength",
+                     laser.waist ? "Gaussian beam" : "plane wave", laser.peak_field(),
+                     laser.wavelength / config.spacing()[0]);
+}
+
 }  // namespace
 
 Description describe(const Config& config, const Partition& partition,
@@ -25,14 +51,14 @@ Description describe(const Config& config, const Partition& partition,
   constexpr std::array kernels{"", "; only the field gather is run",
                                "; only the current deposit is run",
                                "; only the charge deposit is run"};
-  return {
-      {"grid", format_shape(config.cells) + " cells"},
+  Description lines{
+      {"grid", describe_box(config)},
       {"particles", fmt::format("{} in {} species", particles, config.species.size())},
       {"scheme",
        fmt::format("particle shape of order {}, {} deposit, {} precision{}", config.order,
                    config.deposit == Deposit::direct ? "direct" : "Esirkepov",
                    config.single ? "single" : "double", kernels[static_cast<int>(config.only)])},
-      {"solver", describe_solver(config, partition.ranks)},
+      {"solver", describe_solver(config, partition.ranks) + describe_filter(config)},
       {"partition",
        fmt::format("{} ranks, each with up to {} tiles of {} cells",
                    format_shape(partition.ranks.parts), format_shape(partition.tiles.parts),
@@ -40,6 +66,8 @@ Description describe(const Config& config, const Partition& partition,
       {"time",
        fmt::format("{} steps of {:.6g} s, which is {:.3g} times the longest allowed time step",
                    config.steps, config.dt, config.dt / config.stable_dt)}};
+  for (const Laser& laser : config.lasers) lines.emplace_back("laser", describe_laser(config, laser));
+  return lines;
 }
 
 // Particles stream. The nodes that they gather from and scatter to are a tile's, and stay in L2.
@@ -78,6 +106,10 @@ double modelled_bytes(const Config& config, const Partition& partition, const Va
       (tiles > 1 && particles > 0 ? partition.tile_lattice.size * source_width * number : 0);
   double bytes = 17.0 / 16 * particle * particles + node * partition.lattice.size + tiles * tile +
                  std::min<double>(thread_count(), tiles) * scratch;
+  for (int axis = 0; axis < 3; ++axis) {  // the layers' memories
+    if (config.open[axis])
+      bytes += 4 * number * partition.own.with(axis, 0, 2 * margin_cells).grown(partition.lattice.guard).size();
+  }
   // The keys and the order of a sort on the device, and the mirror of the particles.
   if (variant.runs_on_device()) bytes += (12 + (is_gpu_build ? 0 : particle)) * particles;
   if (config.spectral) {

@@ -4,12 +4,13 @@
 
 namespace ridgepoint::pic {
 
-void EnergyLog::write(const std::filesystem::path& folder, double dt) const {
-  std::string text = "step,time_s,electric_J,magnetic_J,kinetic_J\n";
+void EnergyLog::write(const std::filesystem::path& folder, const Config& config) const {
+  std::string text = "step,time_s,electric_J,magnetic_J,kinetic_J";
+  text += config.is_closed() ? "\n" : ",entered_J,left_J\n";
   for (const auto& [step, energies] : rows) {
-    text +=
-        fmt::format("{},{:.16e},{:.16e},{:.16e},{:.16e}\n", step, static_cast<double>(step) * dt,
+    text += fmt::format("{},{:.16e},{:.16e},{:.16e},{:.16e}", step, static_cast<double>(step) * config.dt,
                     energies.electric, energies.magnetic, energies.kinetic);
+    text += config.is_closed() ? "\n" : fmt::format(",{:.16e},{:.16e}\n", energies.entered, energies.left);
   }
   write_text(folder / "energy.csv", text);
 }

@@ -16,7 +16,7 @@ struct EnergyLog {
   std::vector<Row> rows;
 
   /// Not collective.
-  void write(const std::filesystem::path& folder, double dt) const;
+  void write(const std::filesystem::path& folder, const Config& config) const;
 };
 
 }  // namespace ridgepoint::pic

@@ -9,6 +9,6 @@ namespace ridgepoint::pic {
 
 /// Writes openpmd/step_NNNNNN.h5 in `folder`. Collective, and defined for float and double.
 template <class T>
-void write_openpmd(const std::filesystem::path& folder, Solver<T>& solver, Index step);
+void write_openpmd(const std::filesystem::path& folder, Solver<T>& solver);
 
 }  // namespace ridgepoint::pic

@@ -2,17 +2,15 @@
 
 #include <cfloat>
 #include <limits>
-#include <numbers>
 #include <numeric>
 
-#include "miniapps/pic_deposit/exchange/box_transform.hpp"
-#include "miniapps/pic_deposit/kernels/boris.hpp"
+#include "miniapps/pic_deposit/setup/charge_fields.hpp"
 
 namespace ridgepoint::pic {
 namespace {
 
-using Amplitude = std::complex<double>;
-using Spectrum = std::vector<Amplitude>;
+/// A species that is faster than this, over c, is a beam and not a plasma.
+constexpr double slowest_beam = 0.5;
 
 /// A divergence that makes up less than this share of the deck's electric field is a flaw, as in a
 /// roughly focused pulse. The error of such a pulse is its wavelength over pi times its waist.
@@ -27,58 +25,7 @@ bool holds_own_field(double product, double own_square) {
   return std::abs(product - own_square) < largest_flaw * own_square;
 }
 
-Point cross_product(const Point& a, const Point& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-double dot_product(const Point& a, const Point& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-/// A rank's Fourier modes.
-class Modes {
- public:
-  explicit Modes(const Problem& problem) : own_(problem.partition.own) {
-    const Config& config = problem.config;
-    for (int axis = 0; axis < 3; ++axis) {
-      const Index points = config.cells[axis];
-      const std::vector<Wave> all = waves(config, axis, points);
-      for (Index n = own_.lo[axis]; n < own_.hi[axis]; ++n) {
-        const Amplitude shift = std::polar(1.0, std::numbers::pi * static_cast<double>(n) / points);
-        half_cell_[axis].push_back(2 * n <= points ? shift : -shift);
-        wavenumber_[axis].push_back((Amplitude(all[n].derivative.real(), all[n].derivative.imag()) /
-                                     half_cell_[axis].back())
-                                        .imag() /
-                                    (light_speed * config.dt));
-      }
-    }
-  }
-
-  /// Calls `visit(n, K, at)` for every mode but the mean. `at` is for stagger().
-  template <class Visit>
-  void for_each(Visit visit) const {
-    Index n = 0;
-    for_each_point(box_of(own_.extents()), [&](const Index3& at) {
-      const Point k{wavenumber_[0][at[0]], wavenumber_[1][at[1]], wavenumber_[2][at[2]]};
-      if (k != Point{}) visit(n, k, at);
-      ++n;
-    });
-  }
-
-  /// The factor that takes a mode from the nodes to where a component of the fields lies.
-  [[nodiscard]] Amplitude stagger(int component, const Index3& at) const {
-    Amplitude factor = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (staggered(component, axis)) factor *= half_cell_[axis][at[axis]];
-    }
-    return factor;
-  }
-
- private:
-  Box own_;
-  Vector<std::vector<double>> wavenumber_;  ///< K, in 1/m
-  Vector<Spectrum> half_cell_;
-};
+double speed_of(const Point& beta) { return std::hypot(beta[0], beta[1], beta[2]); }
 
 /// Weighted by charge, over c.
 template <class T>
@@ -86,14 +33,12 @@ std::vector<Point> mean_velocities(const Solver<T>& solver) {
   const std::size_t species = solver.problem().config.species.size();
   std::vector<Point> sums(species);
   std::vector<double> charges(species);
-  for (const Tile<T>& tile : solver.plasma().tiles()) {
-    for (Index n = 0; n < tile.size(); ++n) {
-      const auto& [offset, u, charge, response] = tile.particles[n];
-      const double per_gamma = charge / std::sqrt(plus_square<double>(1, {u[0], u[1], u[2]}));
-      for (int a = 0; a < 3; ++a) sums[tile.species[n]][a] += per_gamma * u[a];
-      charges[tile.species[n]] += charge;
-    }
-  }
+  solver.for_each_particle([&](const Tile<T>& tile, Index n) {
+    const auto& [offset, u, charge, response] = tile.particles[n];
+    const double per_gamma = charge / std::sqrt(plus_square<double>(1, {u[0], u[1], u[2]}));
+    for (int a = 0; a < 3; ++a) sums[tile.species[n]][a] += per_gamma * u[a];
+    charges[tile.species[n]] += charge;
+  });
   solver.problem().comm.reduce_in_place(coordinates(std::span(sums)), MPI_SUM);
   solver.problem().comm.reduce_in_place(std::span(charges), MPI_SUM);
   for (std::size_t s = 0; s < species; ++s) {
@@ -102,13 +47,17 @@ std::vector<Point> mean_velocities(const Solver<T>& solver) {
   return sums;
 }
 
-/// The kernels deposit all species together, so this one is told apart by reversing its sign.
+/// The kernels deposit all species together, so those that are `chosen` are told apart by reversing
+/// their sign.
 template <class T>
-std::vector<double> density_of(Solver<T>& solver, Index species, const std::vector<double>& total) {
+std::vector<double> density_of(Solver<T>& solver, const std::function<bool(Index)>& chosen,
+                               const std::vector<double>& total) {
   const auto reverse = [&] {
-    for (Tile<T>& tile : solver.plasma().tiles()) {
-      for (Index n = 0; n < tile.size(); ++n) {
-        if (tile.species[n] == species) tile.particles[n].charge *= -1;
+    for (ParticleSet<T>& set : solver.sets()) {
+      for (Tile<T>& tile : set.on_host().tiles()) {
+        for (Index n = 0; n < tile.size(); ++n) {
+          if (chosen(tile.species[n])) tile.particles[n].charge *= -1;
+        }
       }
     }
   };
@@ -124,49 +73,45 @@ class SelfFields {
  public:
   SelfFields(Solver<T>& solver, double density)
       : solver_(solver),
-        given_(solver.fields_on_host()),
+        given_(solver.fields().on_host()),
         config_(solver.problem().config),
         comm_(solver.problem().comm),
-        transform_(comm_, solver.problem().partition.ranks),
-        modes_(solver.problem()),
+        fields_of_(solver.problem()),
+        velocities_(mean_velocities(solver)),
+        total_(copy_to_vector(solver.charge_density())),
+        background_(total_.size()),
+        density_(density),
         round_off_(std::numeric_limits<T>::epsilon() * (20 + config_.particles_in_a_cell()) *
                    density),
         least_ripple_(std::min(round_off_, 20 * double{FLT_EPSILON} * density)) {}
 
   InitialFields solve() {
-    const std::vector<double> charge = copy_to_vector(solver_.charge_density());
-    const std::vector<double> divergence = copy_to_vector(solver_.divergence());
-    const double mean = mean_of(charge);
-    InitialFields result{std::vector<double>(charge.size(), -mean)};
-    if (std::abs(mean) > 1e3 * round_off_) {
-      result.notes.push_back(fmt::format(
-          "the particles have a net charge of {:.3g} C, which a periodic box cannot hold; a fixed, "
-          "uniform background cancels it, but not their current",
-          mean * permittivity * config_.size[0] * config_.size[1] * config_.size[2]));
-    }
-    std::vector<double> missing = charge;
-    const Given given = interpret(charge, divergence, result.notes);
-    for (std::size_t n = 0; n < charge.size(); ++n) {
+    std::vector<double> missing = total_;  // the charge that has no field yet
+    if (config_.window_start) neutralise_plasma(missing);
+    const double mean = account_for_net_charge(missing);
+    const std::vector<double> divergence = divergence_in_box();
+    const Given given = interpret(missing, divergence);
+    for (std::size_t n = 0; n < missing.size(); ++n) {
       const double fixed = given.has_fixed_charges
-                               ? divergence[n] - (given.has_own_field ? charge[n] - mean : 0)
+                               ? divergence[n] - (given.has_own_field ? missing[n] - mean : 0)
                                : 0;
-      result.background[n] += fixed;
+      background_[n] += fixed - mean;
       missing[n] += fixed - divergence[n];
     }
+    FieldArrays of_motion = add_motion(given, missing);
+    FieldArrays at_rest;
     if (is_uniform(missing)) {  // so that its round-off does not count against Gauss's law
-      std::ranges::transform(divergence, charge, result.background.begin(), std::minus());
+      for (std::size_t n = 0; n < missing.size(); ++n) background_[n] -= missing[n] - mean;
     } else {
-      add_coulomb_field(transform_.forward(missing));
+      add_part(missing, {}, {.coulomb = true}, at_rest);
     }
-    const std::vector<Point> velocities = mean_velocities(solver_);
-    for (Index s = 0; s < std::ssize(velocities); ++s) {
-      if (!config_.species[s].may_drift() || dot_product(velocities[s], velocities[s]) < 1e-24)
-        continue;
-      const std::vector<double> own = density_of(solver_, s, charge);
-      if (!is_uniform(own)) add_motion(transform_.forward(own), velocities[s], given);
-    }
-    write_fields(result.notes);
-    return result;
+    if (deck_holds_magnetic_field(of_motion)) std::fill(of_motion.begin() + 3, of_motion.end(), std::vector<double>());
+    add_to_fields(at_rest);
+    if (config_.has_open_axis() && !config_.window_start) solver_.fields().settle_layers();
+    add_to_fields(of_motion);
+    std::ranges::copy(background_, solver_.fields().background().host.data());
+    solver_.fields().background().to_device();
+    return result_;
   }
 
  private:
@@ -178,7 +123,60 @@ class SelfFields {
 
   [[nodiscard]] double mean_of(const std::vector<double>& values) const {
     return comm_.sum(static_cast<double>(std::accumulate(values.begin(), values.end(), 0.0L))) /
-           static_cast<double>(box_of(config_.cells).size());
+           static_cast<double>(box_of(config_.ring().points()).size());
+  }
+
+  [[nodiscard]] bool is_beam(Index species) const {
+    return speed_of(velocities_[species]) > slowest_beam;
+  }
+  /// Whether fixed charges cancel it, as they will when more of it enters a window.
+  [[nodiscard]] bool is_neutralised(Index species) const {
+    return config_.window_start && config_.species[species].per_cell > 0 && !is_beam(species);
+  }
+
+  void neutralise_plasma(std::vector<double>& charge) {
+    const std::vector<double> plasma =
+        density_of(solver_, [&](Index species) { return is_neutralised(species); }, total_);
+    double most = 0;
+    for (std::size_t n = 0; n < charge.size(); ++n) {
+      charge[n] -= plasma[n];
+      background_[n] -= plasma[n];
+      most = std::max(most, std::abs(plasma[n]));
+    }
+    std::array<bool, 2> has_sign{};
+    for (Index s = 0; s < std::ssize(config_.species); ++s)
+      has_sign[config_.species[s].charge > 0] |= is_neutralised(s);
+    if (comm_.max(most) > 0.01 * density_ || has_sign[0] != has_sign[1])
+      result_.notes.emplace_back(
+          "plasma enters a moving window without a field, so fixed charges cancel its net charge "
+          "where it is loaded; electrons alone thus have immobile ions");
+  }
+
+  /// Returns the mean density that a uniform background has to cancel.
+  double account_for_net_charge(const std::vector<double>& charge) {
+    const double mean = mean_of(charge);
+    const double net = mean * permittivity * config_.cell_volume() *
+                       static_cast<double>(box_of(config_.ring().points()).size());
+    if (std::abs(mean) > 1e3 * round_off_) {
+      result_.notes.push_back(fmt::format(
+          "the particles have a net charge of {:.3g} C, {}", net,
+          config_.has_open_axis()
+              ? "and start with its field, as nothing cancels it in an open box; a neutral plasma "
+                "needs ions, which may be immobile"
+              : "which a periodic box cannot hold; a fixed, uniform background cancels it, but not "
+                "their current"));
+    }
+    return config_.has_open_axis() ? 0 : mean;
+  }
+
+  /// That of the deck's field, with zeros in the margins.
+  std::vector<double> divergence_in_box() {
+    std::vector<double> divergence = copy_to_vector(solver_.fields().divergence());
+    const std::vector<Box> inside = solver_.nodes_inside();
+    for_each_point(solver_.nodes(), [&](const Index3& at) {
+      if (inside.empty() || !inside.front().contains(at)) divergence[solver_.nodes().offset(at)] = 0;
+    });
+    return divergence;
   }
 
   [[nodiscard]] bool is_uniform(const std::vector<double>& values) const {
@@ -199,19 +197,10 @@ class SelfFields {
   }
 
   /// Compares the curl-free fields that go with the two: their products, averaged over the box.
-  Given interpret(const std::vector<double>& charge, const std::vector<double>& divergence,
-                  std::vector<std::string>& notes) const {
+  Given interpret(const std::vector<double>& charge, const std::vector<double>& divergence) {
     if (is_uniform(divergence)) return {};
-    const Spectrum of_charge = transform_.forward(charge);
-    const Spectrum of_field = transform_.forward(divergence);
-    std::array<double, 3> sums{};
-    modes_.for_each([&](Index n, const Point& k, const Index3& /*at*/) {
-      sums[0] += std::norm(of_field[n]) / dot_product(k, k);
-      sums[1] += (of_field[n] * std::conj(of_charge[n])).real() / dot_product(k, k);
-      sums[2] += std::norm(of_charge[n]) / dot_product(k, k);
-    });
-    comm_.reduce_in_place(std::span<double>(sums), MPI_SUM);
-    const auto [given_square, product, own_square] = sums;
+    std::vector<std::string>& notes = result_.notes;
+    const auto [given_square, product, own_square] = fields_of_.products(divergence, charge);
     const bool has_own = !is_uniform(charge) && holds_own_field(product, own_square);
     if (has_own) notes.emplace_back("fields.electric already holds the particles' own field");
     const double rest = given_square + (has_own ? own_square - 2 * product : 0);
@@ -228,75 +217,70 @@ class SelfFields {
     return {has_own, share > largest_flaw};
   }
 
-  void add(int component, Index n, const Index3& at, Amplitude amplitude) {
-    fields_[component][n] += Amplitude(0, 1) * modes_.stagger(component, at) * amplitude;
+  void add_part(const std::vector<double>& charge, const Point& beta, ChargeFields::Parts parts,
+                FieldArrays& fields) {
+    result_.largest_part =
+        std::max(result_.largest_part, fields_of_.add(charge, beta, parts, fields));
   }
 
-  void make_room(int components) {
-    for (int c = 0; c < components; ++c) fields_[c].resize(solver_.nodes().size());
-  }
-
-  void add_coulomb_field(const Spectrum& charge) {
-    make_room(3);
-    modes_.for_each([&](Index n, const Point& k, const Index3& at) {
-      for (int a = 0; a < 3; ++a) add(a, n, at, -k[a] / dot_product(k, k) * charge[n]);
-    });
-  }
-
-  /// The parts across K. They are written with cross products, which do not cancel near the speed
-  /// of light.
-  void add_motion(const Spectrum& charge, const Point& beta, Given given) {
-    make_room(field_components);
-    const double slack = std::max(1 - dot_product(beta, beta), 1e-15);  // 1 / gamma^2
-    modes_.for_each([&](Index n, const Point& k, const Index3& at) {
-      const Point normal = cross_product(beta, k);
-      const Point across = cross_product(k, normal);
-      const Amplitude potential =
-          charge[n] / (slack * dot_product(k, k) + dot_product(normal, normal));
-      const double along = given.has_own_field ? 0 : dot_product(beta, k) / dot_product(k, k);
-      for (int a = 0; a < 3; ++a) {
-        add(a, n, at, across[a] * along * potential);
-        add(3 + a, n, at, -normal[a] * potential);
-      }
-    });
+  /// The fields that the species' motion adds. In an open box a beam's Coulomb field is among them,
+  /// and its charge is taken from `missing`, because the layers must not hold that field static.
+  FieldArrays add_motion(const Given& given, std::vector<double>& missing) {
+    FieldArrays fields;
+    for (Index s = 0; s < std::ssize(velocities_); ++s) {
+      if (!config_.species[s].may_drift() || speed_of(velocities_[s]) < 1e-12 || is_neutralised(s))
+        continue;
+      const std::vector<double> own = density_of(solver_, [&](Index each) { return each == s; }, total_);
+      if (is_uniform(own)) continue;
+      const bool coulomb = config_.has_open_axis() && is_beam(s) && !given.has_own_field;
+      add_part(own, velocities_[s], {coulomb, !given.has_own_field, true}, fields);
+      if (coulomb) std::ranges::transform(missing, own, missing.begin(), std::minus());
+    }
+    return fields;
   }
 
   /// A deck that gives the magnetic field of its currents, as for a current sheet, keeps that.
-  void write_fields(std::vector<std::string>& notes) {
-    std::array<std::vector<double>, field_components> values;
+  bool deck_holds_magnetic_field(const FieldArrays& own) {
+    const auto varies = [](const Quantity& field) { return !field.is_uniform(); };
+    if (own[3].empty() || std::none_of(config_.fields.begin() + 3, config_.fields.end(), varies))
+      return false;
     double overlap = 0;
     double own_square = 0;
-    for (int c = 0; c < field_components && !fields_[c].empty(); ++c) {
-      values[c] = transform_.inverse(std::move(fields_[c]));
-      if (c < 3) continue;
+    for (int c = 3; c < field_components; ++c) {
       std::vector<double> products = component_of<double>(given_, solver_.nodes(), c);
-      std::ranges::transform(products, values[c], products.begin(), std::multiplies());
+      std::ranges::transform(products, own[c], products.begin(), std::multiplies());
       overlap += mean_of(products);
-      std::ranges::transform(values[c], values[c], products.begin(), std::multiplies());
+      std::ranges::transform(own[c], own[c], products.begin(), std::multiplies());
       own_square += mean_of(products);
     }
-    const auto varies = [](const Quantity& field) { return !field.is_uniform(); };
-    const bool has_own_b = std::any_of(config_.fields.begin() + 3, config_.fields.end(), varies) &&
-                           holds_own_field(overlap, own_square);
-    if (has_own_b)
-      notes.emplace_back("fields.magnetic already holds the field of the particles' currents");
-    for (int c = 0; c < (has_own_b ? 3 : field_components) && !values[c].empty(); ++c) {
+    if (!holds_own_field(overlap, own_square)) return false;
+    result_.notes.emplace_back("fields.magnetic already holds the field of the particles' currents");
+    return true;
+  }
+
+  void add_to_fields(const FieldArrays& values) {
+    if (values[0].empty()) return;
+    const Grid<T> fields = solver_.fields().on_host();
+    for (int c = 0; c < field_components && !values[c].empty(); ++c) {
       auto value = values[c].begin();
       for_each_point(solver_.nodes(),
-                     [&](const Index3& at) { given_[at][c] = T(given_[at][c] + *value++); });
+                     [&](const Index3& at) { fields[at][c] = T(fields[at][c] + *value++); });
     }
-    solver_.put_fields();
+    solver_.fields().put();
   }
 
   Solver<T>& solver_;
-  Grid<T> given_;  ///< the deck's fields, to which the particles' are added
+  Grid<T> given_;  ///< the deck's fields, until the particles' are added
   const Config& config_;
   const Comm& comm_;
-  BoxTransform transform_;
-  Modes modes_;
+  ChargeFields fields_of_;
+  std::vector<Point> velocities_;
+  std::vector<double> total_;  ///< rho / eps0 of all particles
+  std::vector<double> background_;
+  double density_;
   double round_off_;     ///< of rho / eps0
   double least_ripple_;  ///< many particles in single precision must not hide a real one
-  std::array<Spectrum, field_components> fields_;  ///< E and c B; empty while they are zero
+  InitialFields result_;
 };
 
 }  // namespace

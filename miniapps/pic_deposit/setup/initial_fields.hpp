@@ -1,13 +1,5 @@
-// The fields that the particles have at the start, so that Gauss's law holds from step 0.
-//
-// A species whose mean velocity is beta c is taken to have moved like that for ever. In Fourier
-// space, with the solver's own derivative i K, its charge density rho then has the fields
-//
-//   phi = rho / (eps0 (K^2 - (beta . K)^2))
-//   E = -i (K - beta (beta . K)) phi
-//   c B = beta x E
-//
-// The part of E along K is the same for every beta, so it is found once, from the total charge.
+// The fields that the particles have at the start, so that Gauss's law holds from step 0. Each
+// species is taken to have moved at its mean velocity for ever.
 #pragma once
 
 #include "miniapps/pic_deposit/solver/solver.hpp"
@@ -15,12 +7,11 @@
 namespace ridgepoint::pic {
 
 struct InitialFields {
-  /// div E - rho / eps0 as it should now be, on this rank's nodes: the fixed charges.
-  std::vector<double> background;
+  double largest_part = 0;  ///< V/m, of the fields that have been summed, which may cancel
   std::vector<std::string> notes;  ///< on what has been assumed
 };
 
-/// Adds them to the deck's fields. `density` is the largest |rho / eps0| of any one species.
+/// Adds them to the deck's fields, and sets the background. `density` is the largest |rho / eps0| of any one species.
 /// Collective. Defined for float and double.
 template <class T>
 InitialFields add_self_fields(Solver<T>& solver, double density);

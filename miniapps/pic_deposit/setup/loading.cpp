@@ -1,96 +1,111 @@
 #include "miniapps/pic_deposit/setup/loading.hpp"
 
 #include "miniapps/pic_deposit/kernels/gather.hpp"
-#include "miniapps/pic_deposit/setup/population.hpp"
 #include "miniapps/pic_deposit/solver/diagnostics.hpp"
 
 namespace ridgepoint::pic {
 namespace {
 
-constexpr double field_limit = 1e20;
+/// A rank that has lent tiles passes their particles on whenever it has made so many.
+constexpr Index particles_in_a_round = Index{1} << 19U;
 
-/// At an even order, its home may be a cell of the guards.
+/// Loads the mobile or the immobile particles.
 template <class T>
-void add(const Problem& problem, Index number, Newborn born, Tile<T>& tile) {
-  const Config& config = problem.config;
-  const Species& species = config.species[number];
-  Particle<T> particle{.charge = T(born.weight * config.unit_charge(species)),
-                       .response = T(config.response(species))};
-  if (!std::isfinite(particle.charge) || !(species.immobile || std::isnormal(particle.response)))
-    throw species.where.error("its charge, mass or density is outside the range of {} precision",
-                              config.single ? "single" : "double");
-  for (int a = 0; a < 3; ++a) {
-    const bool next = born.fraction[a] + home_shift(config.order) >= 1;
-    born.cell[a] += next ? 1 : 0;
-    particle.offset[a] = T(born.fraction[a] + (home_shift(config.order) - (next ? 1 : 0)));
-    particle.momentum[a] = T(born.momentum[a]);
-  }
-  tile.add(particle, problem.partition.tile_lattice.node(minus(born.cell, tile.box.lo)), number);
-}
+class Loader {
+ public:
+  Loader(const Problem& problem, const FileValues& files, Plasma<T>& plasma, bool immobile)
+      : problem_(problem),
+        ring_(problem.config.ring()),
+        births_(problem.config, files),
+        plasma_(plasma),
+        immobile_(immobile),
+        counts_(plasma.own_tiles()),
+        densest_(thread_count()) {}
 
-/// Returns the largest |rho / eps0|.
-template <class T>
-double load_tile(const Problem& problem, std::span<const Population> populations, Tile<T>& tile) {
-  const Config& config = problem.config;
-  const auto for_each_newborn = [&](auto visit) {
-    for_each_point(tile.box, [&](const Index3& cell) {
-      for (Index s = 0; s < std::ssize(config.species); ++s) {
-        for (Index n = 0; n < config.species[s].per_cell; ++n) {
-          Newborn born = populations[s].placed(cell, n);
-          if (born.weight > 0) visit(s, n, born);
-        }
-      }
+  /// The ranks are balanced before any particle is made, so that none has to hold a dense plasma
+  /// alone. Returns this rank's largest |rho / eps0| of a species. Collective.
+  double load() {
+    const Comm& comm = problem_.comm;
+    comm.together([&] {
+      run_tasks("count", plasma_.own_tiles(), [&](Index n, int worker) {
+        births_.for_each_place(ring_, cells_of(n), immobile_, worker,
+                               [&](auto&&... /*particle*/) { ++counts_[n]; });
+      });
     });
-  };
-  Index count = 0;
-  for_each_newborn([&](Index /*s*/, Index /*n*/, const Newborn& /*born*/) { ++count; });
-  tile.make_room(count);
-  double densest = 0;
-  for_each_newborn([&](Index s, Index n, Newborn& born) {
-    populations[s].set_in_motion(born, n);
-    add(problem, s, born, tile);
-    densest = std::max(densest, std::abs(config.species[s].charge) * populations[s].density(born));
-  });
-  return densest / permittivity;
-}
+    plasma_.balance(counts_);
+    Index next = 0;
+    do {
+      const Index first = next;
+      for (Index made = 0; next < plasma_.own_tiles() && made < particles_in_a_round; ++next)
+        made += plasma_.loans().has_partners() ? counts_[next] : 0;
+      comm.together([&] {
+        run_tasks("load", next - first, [&](Index n, int worker) { fill(first + n, worker); });
+      });
+      plasma_.loans().pass_arrivals(plasma_.tiles());
+    } while (comm.any(next < plasma_.own_tiles()));
+    comm.together([&] { add_listed(); });
+    return std::ranges::max(densest_);
+  }
 
-template <class T>
-double load_particles(const Problem& problem, const FileValues& files, Plasma<T>& plasma) {
-  const Config& config = problem.config;
-  std::vector<std::vector<Population>> populations(thread_count());
-  std::vector<double> densest(thread_count());
-  plasma.for_each_tile("load", [&](Tile<T>& tile, int worker) {
-    for (Index s = std::ssize(populations[worker]); s < std::ssize(config.species); ++s)
-      populations[worker].emplace_back(config, s, files);
-    densest[worker] = std::max(densest[worker], load_tile<T>(problem, populations[worker], tile));
-  });
-  for (Index s = 0; s < std::ssize(config.species); ++s) {
-    for (const ListedParticle& listed : config.species[s].listed) {
-      const Newborn born = from_list(config, listed);
-      if (!problem.partition.own.contains(born.cell)) continue;
-      Tile<T>& tile = plasma.tile_of(born.cell);
-      tile.make_room(1);
-      add(problem, s, born, tile);
-      densest[0] =
-          std::max(densest[0], std::abs(born.weight * config.unit_charge(config.species[s])));
+ private:
+  [[nodiscard]] Box cells_of(Index tile) const {
+    return intersect(plasma_.tiles()[tile].box,
+                     box_of(ring_.cells).relative_to(minus({}, ring_.margin)));
+  }
+
+  /// At an even order, its home may be a cell of the guards.
+  void add(Tile<T>& tile, const Migrant<T>& particle, int worker) {
+    tile.add(particle.particle(),
+             problem_.partition.tile_lattice.node(minus(particle.home(), tile.box.lo)),
+             particle.species);
+    const Index in_a_cell = std::max<Index>(problem_.config.species[particle.species].per_cell, 1);
+    const double density = std::abs(double{particle.particle().charge}) * in_a_cell;
+    if (density > densest_[worker]) densest_[worker] = density;
+  }
+
+  void fill(Index number, int worker) {
+    if (counts_[number] == 0) return;
+    Tile<T>& tile = plasma_.tiles()[number];
+    tile.make_room(tile.arrivals = counts_[number]);
+    births_.for_each(ring_, cells_of(number), immobile_, worker,
+                     [&](const Migrant<T>& particle) { add(tile, particle, worker); });
+  }
+
+  void add_listed() {
+    const Config& config = problem_.config;
+    for (Index s = 0; s < std::ssize(config.species); ++s) {
+      if (config.species[s].immobile != immobile_) continue;
+      for (const ListedParticle& listed : config.species[s].listed) {
+        const Newborn born = from_list(config, listed);
+        const Index3 index = ring_.index(born.cell);
+        if (!problem_.partition.own.contains(index)) continue;
+        Tile<T>& tile = plasma_.tile_of(index);
+        tile.make_room(1);
+        add(tile, as_stored<T>(config, s, born, index), 0);
+      }
     }
   }
-  return std::ranges::max(densest);
-}
 
+  const Problem& problem_;
+  Ring ring_;
+  Births<T> births_;
+  Plasma<T>& plasma_;
+  bool immobile_;
+  std::vector<Index> counts_;    ///< for each tile
+  std::vector<double> densest_;  ///< for each thread
+};
+
+/// The margins get the deck's fields too.
 template <class T>
 void load_fields(const Problem& problem, const FileValues& files, const Grid<T>& fields) {
   const Config& config = problem.config;
   const Box& own = problem.partition.own;
-  const Point spacing = config.spacing();
+  const Index3 margin = config.ring().margin;
   for (int c = 0; c < field_components; ++c) {
+    if (config.fields[c].is_zero()) continue;
     const Sampler sampler(config.fields[c], files);
-    const double scale = c < 3 ? 1 : light_speed;
-    for_each_point(own, [&](const Index3& cell) {
-      Point at{};
-      for (int a = 0; a < 3; ++a) at[a] = (cell[a] + (staggered(c, a) ? 0.5 : 0)) * spacing[a];
-      fields[minus(cell, own.lo)][c] =
-          T(scale * sampler(at, cell, -field_limit / scale, field_limit / scale));
+    for_each_point(own, [&](const Index3& index) {
+      fields[minus(index, own.lo)][c] = T(deck_field(config, sampler, c, minus(index, margin)));
     });
   }
 }
@@ -113,18 +128,20 @@ void rewind_tile(const Visit<T>& visit) {
 template <class T>
 double load(Solver<T>& solver, const FileValues& files) {
   const Problem& problem = solver.problem();
-  const double densest = problem.comm.together([&] {
-    load_fields(problem, files, solver.fields_on_host());
-    return load_particles(problem, files, solver.plasma());
-  });
-  solver.put_fields();
-  solver.rehome();
+  problem.comm.together([&] { load_fields(problem, files, solver.fields().on_host()); });
+  solver.fields().put();
+  double densest = 0;
+  for (ParticleSet<T>& set : solver.sets()) {
+    Loader<T> loader(problem, files, set.on_host(), &set != &solver.mobile());
+    densest = std::max(densest, loader.load());
+    set.rehome();
+  }
   return problem.comm.max(densest);
 }
 
 template <class T>
 void rewind(Solver<T>& solver) {
-  if (largest(solver, solver.fields(), field_components) > 0)
+  if (largest(solver, solver.fields().grid(), field_components) > 0)
     solver.with_fields("rewind", [](const Visit<T>& visit, Index /*tile*/) { rewind_tile(visit); });
 }
 

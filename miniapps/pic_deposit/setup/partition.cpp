@@ -9,10 +9,11 @@ namespace ridgepoint::pic {
 namespace {
 
 Index3 rank_parts(const Config& config, int ranks) {
+  const Index3 points = config.ring().points();
   if (!config.ranks) {
-    if (const auto parts = choose_parts(config.cells, ranks, 1)) return *parts;
-    int fewer = static_cast<int>(std::min<Index>(ranks - 1, box_of(config.cells).size()));
-    while (!choose_parts(config.cells, fewer, 1)) --fewer;
+    if (const auto parts = choose_parts(points, ranks, 1)) return *parts;
+    int fewer = static_cast<int>(std::min<Index>(ranks - 1, box_of(points).size()));
+    while (!choose_parts(points, fewer, 1)) --fewer;
     throw bad_input("a grid of {} cells cannot be divided among {} ranks; use {}",
                     format_shape(config.cells), ranks, format_count(fewer, "rank"));
   }
@@ -21,10 +22,10 @@ Index3 rank_parts(const Config& config, int ranks) {
     throw config.ranks_where.error(
         "a decomposition of {} needs {} ranks, but the job has {}; change one of them",
         format_shape(parts), box_of(parts).size(), ranks);
-  if (const auto axis = Decomposition{config.cells, parts}.axis_thinner_than(1))
+  if (const auto axis = Decomposition{points, parts}.axis_thinner_than(1))
     throw config.ranks_where.error(
         "the {} axis has only {} cells; use at most that many ranks along it", axis_names[*axis],
-        config.cells[*axis]);
+        points[*axis]);
   return parts;
 }
 
@@ -51,22 +52,29 @@ Index3 tile_parts(const Config& config, const Index3& cells, const Hardware& har
 
 Partition make_partition(const Config& config, bool tiled, const Hardware& hardware, int rank) {
   Partition partition{
-      .ranks = {config.cells, rank_parts(config, hardware.ranks), {true, true, true}}};
+      .ranks = {config.ring().points(), rank_parts(config, hardware.ranks), {true, true, true}}};
   partition.own = partition.ranks.box(rank);
   const Index3 cells = partition.own.extents();
-  const Index guard = guard_cells(config.order);
+  const Index guard = guard_cells(config.order) +
+                      std::max<Index>(std::ranges::max(config.filter), config.ndfx ? 1 : 0);
   partition.lattice = Lattice::around(cells, guard);
   if (partition.lattice.size > std::numeric_limits<int>::max())
     throw bad_input("a subdomain of {} cells is too large for one rank; use more ranks",
                     format_shape(cells));
 
-  partition.tiles = {cells, tiled ? tile_parts(config, cells, hardware) : Index3{1, 1, 1}};
+  // All ranks cut their subdomains alike, so that any of them can take another's tiles.
+  Decomposition largest{partition.ranks.box(0).extents()};
+  if (tiled) largest.parts = tile_parts(config, largest.points, hardware);
+  partition.tiles = {cells};
   for (int axis = 0; axis < 3; ++axis) {
     if (tiled && config.tile)
-      partition.tiles.parts[axis] = divide_up(cells[axis], (*config.tile)[axis]);
+      largest.parts[axis] = divide_up(largest.points[axis], (*config.tile)[axis]);
+    partition.tiles.parts[axis] = std::min(largest.parts[axis], cells[axis]);
     partition.tiles.periodic[axis] = partition.ranks.parts[axis] == 1;
   }
-  partition.tile_lattice = Lattice::around(partition.tiles.box(0).extents(), guard);
+  partition.tile_lattice =
+      tiled ? Lattice::around(largest.box(0).extents(), guard_cells(config.order))
+            : partition.lattice;
   return partition;
 }
 

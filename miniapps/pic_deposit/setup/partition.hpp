@@ -1,4 +1,4 @@
-// The box is cut into subdomains, and each of those into tiles. Plain arithmetic, without MPI.
+// The stored grid is cut into subdomains, and each of those into tiles. Plain arithmetic, without MPI.
 #pragma once
 
 #include "common/parallel/decomposition.hpp"
@@ -11,9 +11,9 @@ struct Partition {
   Box own;               ///< this rank's cells
   Decomposition tiles;   ///< of `own`; periodic along the axes that the rank has to itself
   Lattice lattice;       ///< of the subdomain
-  Lattice tile_lattice;  ///< of the largest tile, and used for all
+  Lattice tile_lattice;  ///< of the largest tile of any rank, and used for all
 
-  /// In the cells of the whole box.
+  /// In the cells of the whole stored grid.
   [[nodiscard]] Box tile(int number) const {
     return tiles.box(number).relative_to({-own.lo[0], -own.lo[1], -own.lo[2]});
   }
@@ -36,9 +36,5 @@ struct Hardware {
 
 /// Without `tiled`, the subdomain is one tile.
 Partition make_partition(const Config& config, bool tiled, const Hardware& hardware, int rank);
-
-constexpr Index3 minus(const Index3& a, const Index3& b) {
-  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-}
 
 }  // namespace ridgepoint::pic

@@ -37,7 +37,10 @@ class Draws {
       : quiet_(config.species[species].quiet),
         count_(static_cast<double>(config.species[species].per_cell)),
         number_(static_cast<double>(number)) {
-    const Index place = box_of(config.cells).offset(cell);
+    // The cells that a window comes to are numbered box after box.
+    const Box box = box_of(config.cells);
+    const std::uint64_t place = static_cast<std::uint64_t>(cell[0] / box.hi[0]) * box.size() +
+                                box.offset({cell[0] % box.hi[0], cell[1], cell[2]});
     key_ = hash_pair(hash_pair(scramble(config.seed), species), place);
     if (!quiet_) key_ = hash_pair(key_, number);
     place_key_ = quiet_ ? scramble(config.seed) : key_;
@@ -80,7 +83,8 @@ class Draws {
 Newborn from_list(const Config& config, const ListedParticle& listed) {
   Newborn born{.momentum = listed.momentum, .weight = listed.weight};
   for (int a = 0; a < 3; ++a) {
-    const double cells = listed.position[a] / config.spacing()[a];
+    double cells = listed.position[a] / config.spacing()[a];
+    if (config.open[a]) cells = std::min(cells, (1 - 1e-15) * static_cast<double>(config.cells[a]));
     born.cell[a] = static_cast<Index>(cells) % config.cells[a];
     born.fraction[a] = cells - std::floor(cells);
   }

@@ -19,9 +19,26 @@ struct Problem {
 
   /// Collective.
   Problem(Comm ranks, const Config& deck, const Variant& kernels)
-      : comm(std::move(ranks)), config(deck), variant(kernels), partition(comm.together([&] {
-          return make_partition(config, variant.tiled, this_hardware(comm.size()), comm.rank());
-        })) {}
+      : comm(std::move(ranks)), config(deck), variant(kernels) {
+    const Hardware hardware{comm.size(), comm.max(thread_count()), comm.min(l2_per_core())};
+    partition =
+        comm.together([&] { return make_partition(config, variant.tiled, hardware, comm.rank()); });
+  }
+
+  /// Whether ranks lend tiles to each other.
+  [[nodiscard]] bool is_balanced() const {
+    return config.balance && variant.tiled && comm.size() > 1;
+  }
+
+  /// The cells of the box whose values this rank needs from files. Margins take the nearest.
+  [[nodiscard]] Box cells_in_files() const {
+    Box cells = partition.own.relative_to(config.ring().margin);
+    for (int axis = 0; axis < 3; ++axis) {
+      cells.lo[axis] = std::clamp<Index>(cells.lo[axis], 0, config.cells[axis] - 1);
+      cells.hi[axis] = std::clamp<Index>(cells.hi[axis], 1, config.cells[axis]);
+    }
+    return cells;
+  }
 };
 
 }  // namespace ridgepoint::pic

@@ -74,4 +74,12 @@ double Sampler::operator()(const Point& position, const Index3& cell, double lea
       least, most);
 }
 
+double deck_field(const Config& config, const Sampler& sampler, int component, const Index3& cell) {
+  constexpr double limit = 1e20;
+  const double scale = component < 3 ? 1 : light_speed;
+  Point at = config.spacing();
+  for (int a = 0; a < 3; ++a) at[a] *= cell[a] + (staggered(component, a) ? 0.5 : 0);
+  return scale * sampler(at, cell, -limit / scale, limit / scale);
+}
+
 }  // namespace ridgepoint::pic

@@ -13,10 +13,14 @@ namespace ridgepoint::pic {
 /// What the deck's files hold for a box of cells. A file has one value for each cell of the grid.
 class FileValues {
  public:
+  /// For a deck without files.
+  FileValues() = default;
   /// Collective.
   FileValues(const Comm& comm, const Config& config, const Box& cells);
 
-  [[nodiscard]] double at(const Quantity& quantity, const Index3& cell) const {
+  /// Of the nearest of its cells.
+  [[nodiscard]] double at(const Quantity& quantity, Index3 cell) const {
+    for (int a = 0; a < 3; ++a) cell[a] = std::clamp(cell[a], cells_.lo[a], cells_.hi[a] - 1);
     return values_.at(&quantity)[cells_.offset(cell)];
   }
 
@@ -38,5 +42,8 @@ class Sampler {
   const FileValues& files_;
   std::unique_ptr<deck::Evaluator> formula_;
 };
+
+/// A component of the deck's E or c B, in V/m, at its staggered point of a cell.
+double deck_field(const Config& config, const Sampler& sampler, int component, const Index3& cell);
 
 }  // namespace ridgepoint::pic

@@ -10,9 +10,14 @@ namespace {
 
 using FieldSamplers = std::array<Sampler, field_components>;
 
+constexpr std::array maxima{&Extremes::density, &Extremes::charge_density, &Extremes::gyration,
+                            &Extremes::momentum};
+
 /// Takes one particle and its surroundings into account.
 void widen(Extremes& extremes, const Config& config, const Species& species, const Newborn& born,
            double density, const Point& spreads, const FieldSamplers& fields) {
+  extremes.charge_density =
+      std::max(extremes.charge_density, std::abs(species.charge) * density / permittivity);
   if (species.immobile) return;
   constexpr double any = std::numeric_limits<double>::max();
   const double mean = std::hypot(born.momentum[0], born.momentum[1], born.momentum[2]);
@@ -79,11 +84,40 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells, I
   return found;
 }
 
+void merge(std::vector<Extremes>& species, std::span<const Extremes> more) {
+  for (std::size_t s = 0; s < more.size(); ++s) {
+    for (const auto member : maxima) species[s].*member = std::max(species[s].*member, more[s].*member);
+    for (int a = 0; a < 3; ++a)
+      species[s].debye_length[a] = std::min(species[s].debye_length[a], more[s].debye_length[a]);
+  }
+}
+
+// The stretches and their samples are the same on any number of ranks. The line along the middle
+// of the box is looked at closely, because a thin target has to cross it.
+Survey survey_ahead(const Config& config, const Comm& comm) {
+  constexpr Index stretches = 64;
+  constexpr Index samples = 4000;
+  const Box box = box_of(config.cells);
+  const Box path = box.with(0, box.hi[0], box.hi[0] + config.ring(config.steps).shift);
+  const FileValues files;
+  Survey found{.species = std::vector<Extremes>(config.species.size())};
+  for (Index n = comm.rank(); n < stretches; n += comm.size()) {
+    const Box stretch = path.part(0, stretches, n);
+    if (stretch.empty()) continue;
+    const Survey all = survey(config, files, stretch, samples);
+    found.particles = std::max(found.particles, all.particles * static_cast<double>(box.hi[0]) /
+                                                    static_cast<double>(stretch.extent(0)));
+    merge(found.species, all.species);
+    const Box middle = stretch.with(1, box.hi[1] / 2, box.hi[1] / 2 + 1)
+                           .with(2, box.hi[2] / 2, box.hi[2] / 2 + 1);
+    merge(found.species, survey(config, files, middle, samples).species);
+  }
+  return found;
+}
+
 std::vector<Extremes> combined(const Comm& comm, std::vector<Extremes> species) {
   for (Extremes& extremes : species) {
-    extremes.density = comm.max(extremes.density);
-    extremes.momentum = comm.max(extremes.momentum);
-    extremes.gyration = comm.max(extremes.gyration);
+    for (const auto member : maxima) extremes.*member = comm.max(extremes.*member);
     comm.reduce_in_place(std::span<double>(extremes.debye_length), MPI_MIN);
   }
   return species;

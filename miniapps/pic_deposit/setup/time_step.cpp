@@ -15,8 +15,9 @@ constexpr double printing_margin = 1 - 1e-4;
 
 /// In seconds.
 struct GridLimits {
-  double courant;   ///< of Yee's solver in a vacuum
+  double courant;   ///< of the finite differences in a vacuum
   double one_cell;  ///< no particle may cross more than one cell in a step, even by rounding
+  double across;    ///< the part of `courant` that y and z set
 
   [[nodiscard]] double yee() const { return std::min(courant, one_cell); }
 };
@@ -28,19 +29,24 @@ GridLimits grid_limits(const Config& config, bool count_all_axes) {
     if (config.cells[axis] == 1 && !count_all_axes && box_of(config.cells).size() > 1)
       h[axis] = INFINITY;
   }
-  return {1 / (light_speed * std::hypot(1 / h[0], 1 / h[1], 1 / h[2])),
-          largest_move * std::ranges::min(h) / light_speed};
+  const double across = 1 / (light_speed * std::hypot(1 / h[1], 1 / h[2]));
+  return {config.ndfx ? std::min(h[0] / light_speed, across)
+                      : 1 / (light_speed * std::hypot(1 / h[0], 1 / h[1], 1 / h[2])),
+          largest_move * std::ranges::min(h) / light_speed, across};
 }
 
 std::string as_identity(double dt) { return fmt::format("{} s", dt); }
 
 double default_step(const Config& config, const GridLimits& limits, double frequency) {
-  const double for_the_grid = config.time.cfl * limits.yee();
-  const double for_the_plasma = config.time.cfl * default_phase / frequency;
+  const double cfl = config.time.cfl.value_or(default_cfl);
+  const double for_the_grid = config.ndfx && !config.time.cfl
+                                  ? std::min(limits.yee(), cfl * limits.across)
+                                  : cfl * limits.yee();
+  const double for_the_plasma = cfl * default_phase / frequency;
   const double dt =
       for_the_plasma < for_the_grid ? round_down_digits(for_the_plasma, 3) : for_the_grid;
   // A plasma lowers Yee's limit a little, which must not turn a time.cfl of 1 into an error.
-  return config.time.cfl <= 1 ? std::min(dt, config.stable_dt) : dt;
+  return cfl <= 1 ? std::min(dt, config.stable_dt) : dt;
 }
 
 void refuse_long_step(const Config& config, const GridLimits& limits, double plasma,
@@ -92,20 +98,22 @@ double plasma_frequency(const Config& config, std::span<const Extremes> species)
 }
 
 // In a plasma, the shortest waves on Yee's grid have omega^2 = (2 / courant)^2 + omega_p^2, and
-// leapfrog is stable up to omega dt = 2.
+// leapfrog is stable up to omega dt = 2. A filter along x keeps the shortest waves of ndfx along x
+// from feeling the plasma.
 void settle_time(Config& config, std::span<const Extremes> species,
                  const std::string& stored_step) {
   const GridLimits limits = grid_limits(config, false);
   const double plasma = plasma_frequency(config, species);
   double gyration = 0;
   for (const Extremes& extremes : species) gyration = std::max(gyration, extremes.gyration);
-  config.stable_dt =
-      config.spectral ? limits.one_cell
-                      : std::min(limits.one_cell, 1 / std::hypot(1 / limits.courant, plasma / 2));
+  const double felt = config.ndfx && config.filter[0] > 0 ? limits.across : limits.courant;
+  config.stable_dt = config.spectral
+                         ? limits.one_cell
+                         : std::min(limits.one_cell, 1 / std::hypot(1 / felt, plasma / 2));
   config.dt = config.time.dt.value_or(default_step(config, limits, std::max(plasma, gyration)));
 
   // Checkpoints of format 1 have a default step that counts all axes, and ignores the plasma.
-  const double grid_alone = config.time.cfl * grid_limits(config, true).yee();
+  const double grid_alone = config.time.cfl.value_or(default_cfl) * grid_limits(config, true).yee();
   if (!config.time.dt && stored_step == as_identity(grid_alone)) config.dt = grid_alone;
   if (stored_step != as_identity(config.dt)) refuse_long_step(config, limits, plasma, gyration);
   config.plasma_phase = plasma * config.dt;

@@ -27,6 +27,13 @@ void wrap_round(const Particles<T>& store, const ByDirection& destination) {
       });
 }
 
+struct IfErased {
+  template <class T>
+  KOKKOS_FUNCTION int operator()(const Particles<T>& store, Index slot) const {
+    return store.species(slot) == erased ? 0 : stays;
+  }
+};
+
 struct BlockOfCell {
   DeviceView<Cell> cells;
   Lattice lattice;
@@ -94,6 +101,30 @@ void DevicePlasma<T>::lend(Visit<T>& visit, Index scratch_bytes) {
   visit.bunches = span_of(bunches_);
   visit.sorted = sorted_;
   visit.scratch = scratch_.data();
+}
+
+template <class T>
+void DevicePlasma<T>::append(std::span<const Migrant<T>> particles) {
+  store_.reserve(store_.count + std::ssize(particles));
+  const DeviceView<const Migrant<T>> added = on_device("entering", particles);
+  const Particles<T> store = store_;
+  parallel_range(
+      "append", std::ssize(added), KOKKOS_LAMBDA(Index n) { store.set(store.count + n, added(n)); });
+  store_.count += std::ssize(added);
+}
+
+template <class T>
+Losses DevicePlasma<T>::absorb(const Absorber& absorber) {
+  const Particles<T> store = store_;
+  const Losses losses = sums_over<3>(
+      "absorb", store.count, KOKKOS_LAMBDA(Index n, Losses & sums) {
+        const Index3 home = plus(store.lattice.point(store.cells(n)), store.own.lo);
+        if (absorber.concerns(0, home[0]) || absorber.concerns(1, home[1]) ||
+            absorber.concerns(2, home[2]))
+          absorber.treat(store.particles(n), store.species(n), home, sums);
+      });
+  if (losses[1] > 0) migration_.remove(store_, IfErased{});
+  return losses;
 }
 
 template <class T>

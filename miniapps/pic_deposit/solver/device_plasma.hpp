@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/parallel/migration.hpp"
-#include "miniapps/pic_deposit/setup/problem.hpp"
+#include "miniapps/pic_deposit/solver/absorber.hpp"
 #include "miniapps/pic_deposit/solver/tile.hpp"
 
 namespace ridgepoint::pic {
@@ -56,6 +56,11 @@ class DevicePlasma {
 
   /// Gives a visit the particles, and so many bytes of scratch memory.
   void lend(Visit<T>& visit, Index scratch_bytes);
+
+  /// Their cells may be guards, but must not have been wrapped round.
+  void append(std::span<const Migrant<T>> particles);
+
+  Losses absorb(const Absorber& absorber);
 
   /// Sends away the particles whose cells are guards. Collective.
   void migrate();

@@ -27,11 +27,11 @@ double kinetic_on_device(const Particles<T>& store, const T* fields) {
 template <class T>
 double kinetic_of(Solver<T>& solver) {
   double sum = 0;
-  if (const Particles<T>* const store = solver.particles_on_device()) {
+  if (const Particles<T>* const store = solver.mobile().on_device()) {
     with_order(solver.problem().config.order,
-               [&]<int order> { sum = kinetic_on_device<order>(*store, solver.fields().values); });
+               [&]<int order> { sum = kinetic_on_device<order>(*store, solver.fields().grid().values); });
   } else if constexpr (!is_gpu_build) {
-    std::vector<double> tiles(solver.plasma().tiles().size());
+    std::vector<double> tiles(solver.mobile().on_host().tiles().size());
     solver.with_fields(
         "kinetic", [&](const Visit<T>& visit, Index tile) { tiles[tile] = kinetic_sum(visit); });
     sum = std::accumulate(tiles.begin(), tiles.end(), 0.0);
@@ -45,16 +45,11 @@ template <class T>
 Energies energies(Solver<T>& solver) {
   const Region region("energy");
   const Config& config = solver.problem().config;
-  const Grid<T> fields = solver.fields();
-  const Partials<2> squares = sums_over<2>(
-      "field_energy", solver.nodes(), KOKKOS_LAMBDA(const Index3& at, Partials<2>& sum) {
-        for (int c = 0; c < field_components; ++c)
-          sum[c / 3] += double{fields[at][c]} * fields[at][c];
-      });
-  std::array<double, 3> sums{squares[0], squares[1], light_speed * config.dt * kinetic_of(solver)};
+  const auto [electric, magnetic] = solver.fields().energies(solver.ring(), box_of(config.cells));
+  std::array<double, 3> sums{electric, magnetic, config.kinetic_unit() * kinetic_of(solver)};
   solver.problem().comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
-  const double scale = permittivity * config.cell_volume() / 2;
-  return {scale * sums[0], scale * sums[1], scale * sums[2]};
+  const Ledger ledger = solver.ledger();
+  return {sums[0], sums[1], sums[2], ledger.energy_entered, ledger.energy_left};
 }
 
 template <class T>
@@ -74,17 +69,15 @@ std::uint64_t checksum(const Solver<T>& solver) {
     for (const T value : values) key = checksum_term(key, value);
     return key;
   };
-  const Grid<T> fields = solver.fields_on_host();
+  const Grid<T> fields = solver.fields().on_host();
   std::uint64_t sum = 0;
   for_each_point(partition.own, [&](const Index3& at) {
     sum += hash(all.offset(at), {fields[minus(at, partition.own.lo)], field_components});
   });
-  for (const Tile<T>& tile : solver.plasma().tiles()) {
-    for (Index n = 0; n < tile.size(); ++n) {
-      const Migrant<T> particle = solver.plasma().as_migrant(tile, n);
-      sum += hash(hash_pair(particle.species, all.offset(particle.home())), particle.members);
-    }
-  }
+  solver.for_each_particle([&](const Tile<T>& tile, Index n) {
+    const Migrant<T> particle = tile.as_migrant(partition, n);
+    sum += hash(hash_pair(particle.species, all.offset(particle.home())), particle.members);
+  });
   return solver.problem().comm.sum(sum);
 }
 

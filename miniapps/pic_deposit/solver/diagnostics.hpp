@@ -5,11 +5,13 @@
 
 namespace ridgepoint::pic {
 
-/// In J.
+/// In J, and in the box.
 struct Energies {
   double electric = 0;
   double magnetic = 0;
   double kinetic = 0;  ///< with the momenta pushed half a step, to the fields' time
+  double entered = 0;  ///< since step 0, as in the Ledger
+  double left = 0;
 
   [[nodiscard]] double total() const { return electric + magnetic + kinetic; }
 };

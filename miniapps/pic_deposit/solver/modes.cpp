@@ -7,20 +7,6 @@
 namespace ridgepoint::pic {
 namespace {
 
-/// A staggered derivative of this order over that of order 2, for a wave with this phase a cell.
-/// It is the series of arcsin(s) / s in s = sin(phase / 2), cut after order / 2 terms.
-double gain_over_yee(int order, double phase) {
-  const double s = std::sin(phase / 2);
-  if (order == 0) return s == 0 ? 1 : phase / (2 * s);
-  double sum = 0;
-  double term = 1;
-  for (int m = 0; m < order / 2; ++m) {
-    sum += term / (2 * m + 1);
-    term *= s * s * (2 * m + 1) / (2 * m + 2);
-  }
-  return sum;
-}
-
 /// The least distance beyond which the stencil in `grid` sums to `tail` or less.
 Index reach_of(FftwGrid& grid, double tail) {
   grid.inverse();
@@ -67,6 +53,19 @@ Index reach_of_a_step(const Config& config, int axis, double accuracy) {
 }
 
 }  // namespace
+
+// It is the series of arcsin(s) / s in s = sin(phase / 2), cut after order / 2 terms.
+double gain_over_yee(int order, double phase) {
+  const double s = std::sin(phase / 2);
+  if (order == 0) return s == 0 ? 1 : phase / (2 * s);
+  double sum = 0;
+  double term = 1;
+  for (int m = 0; m < order / 2; ++m) {
+    sum += term / (2 * m + 1);
+    term *= s * s * (2 * m + 1) / (2 * m + 2);
+  }
+  return sum;
+}
 
 std::vector<Wave> waves(const Config& config, int axis, Index points) {
   std::vector<Wave> all;

@@ -23,6 +23,9 @@ struct Wave {
   double current = 0;
 };
 
+/// A staggered derivative of this order over that of order 2, for a wave with this phase a cell.
+double gain_over_yee(int order, double phase);
+
 /// For a transform of so many points, in its order.
 std::vector<Wave> waves(const Config& config, int axis, Index points);
 

@@ -8,14 +8,14 @@ namespace {
 constexpr int mode_members = std::tuple_size_v<Mode>;
 
 /// The transforms' arrays, as the kernels see them.
-struct Window {
+struct Arrays {
   Box nodes;
   Box frequencies;
   std::array<double*, mode_members> values{};
   std::array<double*, mode_members> modes{};
   Vector<const Wave*> waves{};
 
-  Window(const Box& box, Transforms& grids, const Vector<DeviceView<Wave>>& along)
+  Arrays(const Box& box, Transforms& grids, const Vector<DeviceView<Wave>>& along)
       : nodes(box),
         frequencies(grids.frequencies()),
         waves{along[0].data(), along[1].data(), along[2].data()} {
@@ -34,55 +34,55 @@ struct Window {
 };
 
 template <class T>
-void take(const Grid<T>& from, const Box& own, int components, const Window& window, int first) {
+void take(const Grid<T>& from, const Box& own, int components, const Arrays& arrays, int first) {
   parallel_box(
       "take", own, KOKKOS_LAMBDA(const Index3& at) {
         for (int c = 0; c < components; ++c)
-          window.values[first + c][window.nodes.offset(at)] = from[at][c];
+          arrays.values[first + c][arrays.nodes.offset(at)] = from[at][c];
       });
 }
 
 template <class T>
-void put(const Window& window, const Box& own, const Grid<T>& fields) {
-  const auto points = static_cast<double>(window.nodes.size());
+void put(const Arrays& arrays, const Box& own, const Grid<T>& fields) {
+  const auto points = static_cast<double>(arrays.nodes.size());
   parallel_box(
       "put", own, KOKKOS_LAMBDA(const Index3& at) {
         for (int c = 0; c < field_components; ++c)
-          fields[at][c] = T(window.values[c][window.nodes.offset(at)] / points);
+          fields[at][c] = T(arrays.values[c][arrays.nodes.offset(at)] / points);
       });
 }
 
-void advance_modes(const Window& window) {
+void advance_modes(const Arrays& arrays) {
   const Region region("modes");
   parallel_box(
-      "modes", window.frequencies, KOKKOS_LAMBDA(const Index3& at) {
-        const Index n = window.frequencies.offset(at);
+      "modes", arrays.frequencies, KOKKOS_LAMBDA(const Index3& at) {
+        const Index n = arrays.frequencies.offset(at);
         Mode mode;
-        for (int c = 0; c < mode_members; ++c) mode[c] = window.amplitude(c, n);
-        advance_mode(window.wave(at), mode);
-        for (int c = 0; c < field_components; ++c) window.set(c, n, mode[c]);
+        for (int c = 0; c < mode_members; ++c) mode[c] = arrays.amplitude(c, n);
+        advance_mode(arrays.wave(at), mode);
+        for (int c = 0; c < field_components; ++c) arrays.set(c, n, mode[c]);
       });
 }
 
 /// It replaces the first component.
-void take_divergence(const Window& window, double divisor) {
+void take_divergence(const Arrays& arrays, double divisor) {
   const Region region("modes");
   parallel_box(
-      "modes", window.frequencies, KOKKOS_LAMBDA(const Index3& at) {
-        const Index n = window.frequencies.offset(at);
-        const Vector<Wave> wave = window.wave(at);
+      "modes", arrays.frequencies, KOKKOS_LAMBDA(const Index3& at) {
+        const Index n = arrays.frequencies.offset(at);
+        const Vector<Wave> wave = arrays.wave(at);
         Complex sum;
         for (int a = 0; a < 3; ++a)
-          sum -= Kokkos::conj(wave[a].derivative) * window.amplitude(a, n);
-        window.set(0, n, sum / divisor);
+          sum -= Kokkos::conj(wave[a].derivative) * arrays.amplitude(a, n);
+        arrays.set(0, n, sum / divisor);
       });
 }
 
-DeviceView<double> first_component(const Window& window, const Box& own) {
+DeviceView<double> first_component(const Arrays& arrays, const Box& own) {
   const auto values = device_view<double>("divergence", own.size());
   parallel_box(
       "put", own, KOKKOS_LAMBDA(const Index3& at) {
-        values(own.offset(at)) = window.values[0][window.nodes.offset(at)];
+        values(own.offset(at)) = arrays.values[0][arrays.nodes.offset(at)];
       });
   return values;
 }
@@ -110,24 +110,24 @@ void Spectral::forward(int components) {
 
 template <class T>
 void Spectral::advance(const Grid<T>& fields, const Grid<T>& sources) {
-  const Window window(window_, grids_, waves_);
-  take(fields, own_, field_components, window, 0);
-  take(sources, own_, 3, window, field_components);
+  const Arrays arrays(window_, grids_, waves_);
+  take(fields, own_, field_components, arrays, 0);
+  take(sources, own_, 3, arrays, field_components);
   forward(mode_members);
-  advance_modes(window);
+  advance_modes(arrays);
   const Region region("transforms");
   grids_.inverse(field_components);
-  put(window, own_, fields);
+  put(arrays, own_, fields);
 }
 
 template <class T>
 DeviceView<double> Spectral::divergence(const Grid<T>& fields) {
-  const Window window(window_, grids_, waves_);
-  take(fields, own_, 3, window, 0);
+  const Arrays arrays(window_, grids_, waves_);
+  take(fields, own_, 3, arrays, 0);
   forward(3);
-  take_divergence(window, light_step_ * static_cast<double>(window_.size()));
+  take_divergence(arrays, light_step_ * static_cast<double>(window_.size()));
   grids_.inverse(1);
-  return first_component(window, own_);
+  return first_component(arrays, own_);
 }
 
 template void Spectral::advance(const Grid<float>&, const Grid<float>&);

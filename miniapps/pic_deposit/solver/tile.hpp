@@ -2,12 +2,14 @@
 #pragma once
 
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "common/base/error.hpp"
 #include "common/parallel/huge_pages.hpp"
 #include "common/simd/width.hpp"
 #include "miniapps/pic_deposit/exchange/migrant.hpp"
+#include "miniapps/pic_deposit/setup/partition.hpp"
 
 namespace ridgepoint::pic {
 
@@ -36,6 +38,8 @@ class Scratch {
 template <class T>
 struct Tile {
   Box box;
+  int lender = 0;  ///< the rank whose subdomain it lies in
+  int number = 0;  ///< among that rank's tiles
   // One item for each particle.
   std::vector<Particle<T>> particles;
   std::vector<Cell> cells;
@@ -45,6 +49,8 @@ struct Tile {
   bool has_sources = false;  ///< whether the last deposit has filled that
   std::array<std::vector<Migrant<T>>, directions.size()> leavers;  ///< by direction
   std::vector<Migrant<T>> from_other_ranks;
+  Index arrivals = 0;              ///< its last particles, which have just been admitted
+  const T* lent_fields = nullptr;  ///< if it is another rank's
 
   [[nodiscard]] Index size() const { return std::ssize(particles); }
 
@@ -67,6 +73,28 @@ struct Tile {
     particles.push_back(particle);
     cells.push_back(static_cast<Cell>(cell));
     species.push_back(static_cast<std::uint16_t>(kind));
+  }
+
+  /// Its sources, of so many numbers, which are cleared unless the last deposit has filled them.
+  T* sources_or_zeros(Index numbers) {
+    T* const values = sources.take<T>(numbers);
+    if (!std::exchange(has_sources, true)) std::fill_n(values, numbers, T{0});
+    return values;
+  }
+
+  void swap(Index a, Index b) {
+    std::swap(particles[a], particles[b]);
+    std::swap(cells[a], cells[b]);
+    std::swap(species[a], species[b]);
+  }
+
+  /// With its cell in the whole stored grid.
+  [[nodiscard]] Migrant<T> as_migrant(const Partition& partition, Index n) const {
+    const Index3 at = partition.tile_lattice.point(cells[n]);
+    return Migrant<T>::of(
+        particles[n],
+        wrapped({box.lo[0] + at[0], box.lo[1] + at[1], box.lo[2] + at[2]}, partition.ranks.points),
+        species[n]);
   }
 
   /// The last particle takes its place.

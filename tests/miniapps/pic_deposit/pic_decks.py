@@ -84,3 +84,51 @@ def apart(found, expected):
 
 def checks(run):
     return {check["name"]: check for check in run.record["checks"]}
+
+
+WAVELENGTH = 0.8e-6
+OMEGA = 2 * np.pi * C / WAVELENGTH
+PERIOD = WAVELENGTH / C
+OPEN = {"x": "open", "y": "open", "z": "open"}
+
+
+def laser(**changes):
+    return {"wavelength": WAVELENGTH, "a0": 0.1, "duration": 2 * PERIOD} | changes
+
+
+def ions_for(species):
+    kept = {key: species[key] for key in ("density", "per_cell")}
+    return {"name": "ions", "charge": 1, "mass": 1836, "immobile": True} | kept
+
+
+def wakefield_deck(**changes):
+    """Small and coarse, with a warm plasma that touches all faces, and a window that starts late."""
+    plasma = electrons(density={"formula": "x > 1e-6 ? 5e25 : 0"}, per_cell=2, thermal=0.05)
+    pulse = laser(a0=2, duration=PERIOD, position=0.4e-6, waist=1e-6, polarisation=[0, 1, 2])
+    return {
+        "grid": {"cells": [60, 12, 11], "size": [3.6e-6, 4.4e-6, 4.2e-6]},
+        "boundaries": OPEN,
+        "time": {"steps": 150},
+        "lasers": [pulse],
+        "window": {"start": 5 * PERIOD},
+        "species": [plasma, ions_for(plasma)],
+        "diagnostics": {"energy_every": 10, "check_every": 25, "beam_energy": 1e4},
+        "output": {},
+    } | changes
+
+
+def gauss_error(run):
+    """From the files alone, and relative to the largest charge density."""
+    grid = run.record["deck"]["grid"]
+    field, rho = read(run, "meshes/E"), read(run, "meshes/rho")
+    divergence = sum(
+        (field[a] - np.roll(field[a], 1, axis=2 - a)) * grid["cells"][a] / grid["size"][a]
+        for a in range(3)
+    )
+    inside = tuple(slice(1 if n > 1 else 0, None) for n in rho.shape)
+    return np.abs(EPS0 * divergence - rho)[inside].max() / np.abs(rho).max()
+
+
+def unexplained_energy(table):
+    total = table["electric_J"] + table["magnetic_J"] + table["kinetic_J"]
+    return (total - total[0] - table["entered_J"] + table["left_J"]) / total.max()

@@ -18,8 +18,8 @@ template <class T>
 std::vector<std::string> failures(const Config& config, const Variant& variant) {
   const Problem problem(Comm::world(), config, variant);
   Simulation<T> simulation(problem);
-  simulation.start(FileValues(problem.comm, config, problem.partition.own));
-  while (simulation.step < config.steps) simulation.solver.step(++simulation.step);
+  simulation.start(FileValues());
+  while (simulation.step() < config.steps) simulation.solver.step();
   std::vector<Check> checks = check_state(simulation);
   checks.push_back(against_reference(simulation.solver, simulation.baseline));
   std::vector<std::string> names;
@@ -90,8 +90,8 @@ TEST(Checks, NoticeALostParticle) {
       "species: [{name: e, charge: -1, mass: 1, density: 1, per_cell: 2}]}");
   const Problem problem(Comm::world(), config, find_variant(tuned_variant));
   Simulation<double> simulation(problem);
-  simulation.start(FileValues(problem.comm, config, problem.partition.own));
-  if (problem.comm.is_root()) simulation.solver.plasma().tiles().front().remove(0);
+  simulation.start(FileValues());
+  if (problem.comm.is_root()) simulation.solver.mobile().on_host().tiles().front().remove(0);
   const Check count = check_state(simulation).at(1);
   EXPECT_EQ(count.name, "particle_count");
   EXPECT_EQ(count.value, 1);

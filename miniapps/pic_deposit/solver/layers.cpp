@@ -1,0 +1,157 @@
+#include "miniapps/pic_deposit/solver/layers.hpp"
+
+#include "common/parallel/loops.hpp"
+
+namespace ridgepoint::pic {
+namespace {
+
+/// alpha dt. Its wavelength is 20 times the box, and it falls to zero with depth, so that the
+/// layer still absorbs the longest waves.
+double layer_shift(const Config& config, double depth) {
+  double longest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (config.cells[axis] > 1) longest = std::max(longest, config.size[axis]);
+  }
+  return 0.3 * light_speed * config.dt / longest * std::pow(1 - depth / margin_cells, 4);
+}
+
+/// Of a point `offset` cells beyond a stored node; 0 inside the box.
+double depth_at(const Ring& ring, int axis, Index index, double offset) {
+  const double place = static_cast<double>(ring.place(axis, index)) + offset;
+  return std::max({-place, place - static_cast<double>(ring.cells[axis]), 0.0});
+}
+
+}  // namespace
+
+// With 4 c / h, a wave that meets the layer head on returns with 1e-7 of its energy at 8 cells a
+// wavelength, and 1e-12 at 32. The edge of a laser beam only grazes the layers across y and z,
+// whose cells may be longer than its wavelength, and so needs a sigma of many times its frequency.
+double layer_damping(const Config& config, int axis, double depth) {
+  double sigma = 4 * light_speed / config.spacing()[axis];
+  for (const Laser& laser : config.lasers) {
+    if (axis > 0) sigma = std::max(sigma, 30 * laser.frequency());
+  }
+  return sigma * config.dt * std::pow(depth / margin_cells, 4);
+}
+
+template <class T>
+Layers<T>::Layers(const Problem& problem)
+    : partition_(problem.partition),
+      ring_(problem.config.ring()),
+      plain_(box_of(partition_.own.extents()).grown(partition_.lattice.guard)) {
+  const Box all = plain_;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (ring_.margin[axis] == 0) continue;
+    Axis& layer = axes_[axis];
+    std::vector<LayerPlane<T>> settling;
+    int slots = 0;
+    for (Index i = all.lo[axis]; i < all.hi[axis]; ++i) {
+      const Index index = partition_.own.lo[axis] + i;
+      std::array<Damping<T>, 2> moving;
+      std::array<Damping<T>, 2> steady;
+      auto& inverse = layer.inverse_stretch.emplace_back();
+      for (const int half : {0, 1}) {
+        const double depth = depth_at(ring_, axis, index, 0.5 * half);
+        const double sigma = layer_damping(problem.config, axis, depth);
+        const double rate = sigma + layer_shift(problem.config, depth);
+        moving[half] = {T(1 / (1 + rate)), T(-sigma / (1 + rate))};  // backward Euler
+        steady[half] = {0, T(-sigma / rate)};
+        inverse[half] = 1 - sigma / rate;
+      }
+      const int slot = depth_at(ring_, axis, index, 0.5) > 0 ? slots++ : -1;
+      layer.planes.push_back({slot, moving[0], moving[1]});
+      settling.push_back({slot, steady[0], steady[1]});
+    }
+    layer.stepping = copy_to_device("layers", layer.planes);
+    layer.settling = copy_to_device("layers", settling);
+    layer.nodes = all.with(axis, 0, slots);
+    layer.memories = Mirrored<T>(zeroed_view<T>("memories", 4 * layer.nodes.size()));
+    const Index first = ring_.margin[axis] - partition_.own.lo[axis];
+    plain_ = plain_.clipped(axis, first, first + ring_.cells[axis]);
+  }
+}
+
+template <class T>
+LayerAxis<T> Layers<T>::view_of(int axis, const DeviceView<LayerPlane<T>>& planes) const {
+  const Box& nodes = axes_[axis].nodes;
+  if (nodes.empty()) return {};
+  T* const first = axes_[axis].memories.device.data() + 2 * nodes.offset({0, 0, 0});
+  return {planes.data() + partition_.lattice.guard,
+          first,
+          first + 2 * nodes.size(),
+          {2, 2 * nodes.extent(0), 2 * nodes.extent(0) * nodes.extent(1)}};
+}
+
+template <class T>
+void Layers<T>::describe(MaxwellStep<T>& step, const Ring& ring) const {
+  const Box& own = partition_.own;
+  step.plain = plain_;
+  step.live = box_of(own.extents());
+  for (int axis = ring.is_moving ? 1 : 0; axis < 3; ++axis) {
+    step.layers[axis] = view_of(axis, axes_[axis].stepping);
+    if (ring.margin[axis] > 0 && own.lo[axis] == 0) step.live.lo[axis] = 1;
+  }
+  if (!ring.is_moving) return;
+  step.plain = plain_.with(0, -partition_.lattice.guard, own.extent(0) + partition_.lattice.guard);
+  for (const Index plane : {0, 1}) {
+    const Index i = ring.index(0, plane - margin_cells) - own.lo[0];
+    step.held[plane] = {i, i + 1};
+  }
+  std::ranges::sort(step.held);
+}
+
+template <class T>
+void Layers<T>::describe_settling(MaxwellStep<T>& step) const {
+  describe(step, ring_);
+  for (int axis = 0; axis < 3; ++axis) step.layers[axis] = view_of(axis, axes_[axis].settling);
+  step.only_memories = true;
+}
+
+// A static field is the gradient of a potential, and only its component across a layer changes.
+template <class T>
+void Layers<T>::stretch(const Grid<T>& fields) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axes_[axis].nodes.empty()) continue;
+    for_each_point(box_of(partition_.own.extents()), [&](const Index3& at) {
+      const auto& inverse = axes_[axis].inverse_stretch[at[axis] + partition_.lattice.guard];
+      fields[at][axis] = T(fields[at][axis] * inverse[1]);
+      fields[at][3 + axis] = T(fields[at][3 + axis] * inverse[0]);
+    });
+  }
+}
+
+template <class T>
+void Layers<T>::forget(Index plane) const {
+  for (const int axis : {1, 2}) {
+    const Box nodes = axes_[axis].nodes;
+    T* const memories = axes_[axis].memories.device.data();
+    parallel_box(
+        "forget", nodes.with(0, plane, plane + 1), KOKKOS_LAMBDA(const Index3& at) {
+          for (int n = 0; n < 4; ++n)
+            memories[2 * (n / 2 * nodes.size() + nodes.offset(at)) + n % 2] = 0;
+        });
+  }
+}
+
+template <class T>
+void Layers<T>::copy_memories(int axis, const Grid<T>& grid, bool to_grid) const {
+  const Axis& layer = axes_[axis];
+  if (layer.nodes.empty()) return;
+  const Index guard = partition_.lattice.guard;
+  layer.memories.to_host();
+  for_each_point(box_of(partition_.own.extents()).grown(guard), [&](const Index3& at) {
+    Index3 node = at;
+    node[axis] = layer.planes[at[axis] + guard].slot;
+    for (int n = 0; n < 4 && node[axis] >= 0; ++n) {
+      T& memory =
+          layer.memories.host(2 * (n / 2 * layer.nodes.size() + layer.nodes.offset(node)) + n % 2);
+      (to_grid ? grid[at][n] : memory) = to_grid ? memory : grid[at][n];
+    }
+  });
+  layer.memories.to_device();
+}
+
+template class Layers<float>;
+template class Layers<double>;
+
+}  // namespace ridgepoint::pic

@@ -1,22 +1,21 @@
-# A laser wakefield accelerator. A pulse of 16 TW enters a plasma, blows the electrons out of its way
+# A laser wakefield accelerator. A short pulse enters a plasma, pushes the electrons out of its way
 # and leaves a bubble behind. Where the density steps down, the bubble traps electrons, and its field
-# then accelerates them. The window follows the pulse. The ions are the fixed charges that a window
-# gives to electrons alone. `ridgepoint report` shows the wake.
+# then accelerates them. The window follows the pulse, and gives the electrons immobile ions.
+# `ridgepoint report` shows the wake.
 app: pic_deposit
 define:
-  ramp: "min(max((x - 20e-6) / 10e-6, 0), 1)"
-  step: "1 + 0.5 * min(max((50e-6 - x) / 5e-6, 0), 1)"
-grid: {cells: [840, 48, 48], size: [21.0e-6, 28.8e-6, 28.8e-6]}
+  ramp: "min(max((x - 17.5e-6) / 5e-6, 0), 1)"
+  step: "1 + 0.4 * min(max((33e-6 - x) / 3e-6, 0), 1)"
+grid: {cells: [640, 40, 40], size: [17.0e-6, 18.0e-6, 18.0e-6]}
 boundaries: {x: open, y: open, z: open}
-time: {end: 3.3e-13}
-scheme: {shape: 2}
+time: {steps: 1800}
 lasers:
-  - {wavelength: 0.8e-6, a0: 3, duration: 1.0e-14, position: 19.0e-6, waist: 5.0e-6, focus: 35.0e-6}
+  - {wavelength: 0.8e-6, a0: 3, duration: 6.0e-15, position: 16.6e-6, waist: 3.5e-6, focus: 27.0e-6}
 window: {start: 0}
 species:
   - name: electrons
     charge: -1
     mass: 1
-    density: {formula: "8e24 * ramp * step"}
+    density: {formula: "1.3e25 * ramp * step"}
     per_cell: [1, 1, 1]
-diagnostics: {every: 500}
+diagnostics: {every: 300}

@@ -109,7 +109,8 @@ void add_results(const Simulation<T>& simulation, Outcome& outcome) {
   outcome.kernels =
       kernel_models(problem.config, problem.variant, simulation.solver.mobile().count(), problem.partition.own.size());
   outcome.chosen = {{"time.dt", problem.config.dt},
-                    {"scheme.solver", solver_name(problem.config)},
+                    {"scheme.shape", Index{problem.config.order}},
+{"scheme.solver", solver_name(problem.config)},
                     {"parallel.ranks", problem.partition.ranks.parts}};
   if (!problem.config.ndfx) outcome.chosen["time.cfl"] = default_cfl;
   if (!problem.config.tile)

@@ -15,7 +15,8 @@ constexpr Index most_filter_passes = 4;
 
 void read_scheme(const Node& deck, Config& config) {
   const Node scheme = deck["scheme"];
-  config.order = static_cast<int>(scheme["shape"].integer(1, 3));
+  config.order = config.lasers.empty() ? 1 : 2;  // see check_pulses()
+  if (scheme.has("shape")) config.order = static_cast<int>(scheme["shape"].integer(1, 3));
   config.deposit = scheme["deposit"].choice<Deposit>(
       {{"esirkepov", Deposit::esirkepov}, {"direct", Deposit::direct}});
   config.single = scheme["precision"].choice<bool>({{"double", false}, {"single", true}});
@@ -97,11 +98,10 @@ void refuse_combinations(const Node& deck, const Config& config) {
 
 /// A periodic box without lasers has just the entries that checkpoints of format 1 have.
 Identity identity_of_run(Node deck, const Config& config) {
-  if (!deck["scheme"].has("solver")) {
-    Node solver = deck["scheme"]["deposit"];
-    solver.name = "solver";
-    solver.scalar = solver_name(config);
-    std::ranges::find(deck.children, "scheme", &Node::name)->children.push_back(solver);
+  Node& scheme = *std::ranges::find(deck.children, "scheme", &Node::name);
+  for (const auto& [name, chosen] : {std::pair("shape", std::to_string(config.order)),
+                                     std::pair("solver", std::string(solver_name(config)))}) {
+    if (!scheme.has(name)) scheme.children.push_back({Node::Kind::scalar, name, {}, chosen});
   }
   Identity identity = identity_of(
       deck, {"grid", "scheme", "spectral", "only", "define", "species", "seed", "fields"});

@@ -39,8 +39,8 @@ deck::Schema grid_keys() {
       {"time.largest_phase", "rad", "",
        "The most that the plasma's fastest oscillation or gyration may advance in a step. A longer "
        "step is refused. The default is 1, at which its frequency is up to 7 % off."},
-      {"scheme.shape", "", "1",
-       "The order of the particles' shape function: 1 (linear), 2 (quadratic) or 3 (cubic)."},
+      {"scheme.shape", "", "",
+       "The order of the particles' shape function: 1 (linear), 2 (quadratic) or 3 (cubic). The default is 2 with a laser, and otherwise 1."},
       {"scheme.deposit", "", "esirkepov",
        "The method that deposits the current on the grid: esirkepov, which conserves charge, or "
        "direct."},

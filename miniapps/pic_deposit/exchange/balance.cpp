@@ -22,7 +22,7 @@ constexpr double least_excess = 100;
 constexpr double planning_cost = 20'000;
 constexpr double moving_cost = 4;
 
-/// Even ranks are looked at only every so many steps.
+/// Ranks that have been even from the start are looked at only every so many steps.
 constexpr Index steps_between_looks = 4;
 /// After so many steps, what the last plan has reached no longer says what the next could.
 constexpr Index steps_of_a_plan = 100;
@@ -143,7 +143,7 @@ bool BalanceClock::is_due(const Comm& comm, Index particles) {
   if (++age_ % steps_of_a_plan == 0) reached_ = 1;
   if (--pause_ > 0) return false;
   const Loads loads(comm, particles);
-  if (loads.ratio() < 1 + slack && plans_ == 0) pause_ = steps_between_looks;
+  if (loads.ratio() < 1 + slack && plans_ == 0 && age_ > 2) pause_ = steps_between_looks;
   const double excess = loads.most - loads.mean * reached_ * (1 + slack);
   lost_ = excess > overhead_ ? lost_ + excess - overhead_ : 0;
   return lost_ > planning_cost + moving_cost * std::max(excess, 0.0) ||

@@ -107,7 +107,7 @@ double response(int component, const Point& k, const Point& gradient, const Poin
 ChargeFields::ChargeFields(const Problem& problem)
     : problem_(problem), transform_(problem.comm, problem.partition.ranks) {}
 
-// The longer box should be three times the box's longest side, as the charge sees it at rest. Along
+// The longer box should be three times the grid's longest side, as the charge sees it at rest. Along
 // a single open axis, only the fields that vary across it have to die away between the copies.
 Index3 ChargeFields::repeats(const Point& beta) const {
   const Config& config = problem_.config;
@@ -122,7 +122,7 @@ Index3 ChargeFields::repeats(const Point& beta) const {
     if (!config.open[axis]) continue;
     lengths[axis] = side * static_cast<double>(problem_.partition.ranks.points[axis]) /
                     static_cast<double>(config.cells[axis]);
-    wanted = std::max(wanted, (has_one_open_axis ? 1 : 3) * side);
+    wanted = std::max(wanted, has_one_open_axis ? side : 2.9 * lengths[axis]);
   }
   Index3 counts{1, 1, 1};
   for (;;) {

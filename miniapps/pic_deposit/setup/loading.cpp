@@ -135,6 +135,7 @@ double load(Solver<T>& solver, const FileValues& files) {
     Loader<T> loader(problem, files, set.on_host(), &set != &solver.mobile());
     densest = std::max(densest, loader.load());
     set.rehome();
+    set.balance();
   }
   return problem.comm.max(densest);
 }

@@ -16,19 +16,19 @@ struct Need {
   double good;   ///< from which they are right to about 2 %
 };
 
-// A laser pushes a plasma too weakly by about (k dx)^2 / 3, because its fields are interpolated in
+// A laser pushes a plasma too weakly by about (k dx)^2 / 2, because its fields are interpolated in
 // space and time. In a vacuum only its phase and its diffraction matter.
 std::vector<Need> needs_of(const Config& config, double plasma) {
   std::vector<Need> needs;
   const double least = plasma > 0 ? 12 : 8;
-  const double good = plasma > 0 || !config.ndfx ? 30 : 12;
+  const double good = plasma > 0 || !config.ndfx ? 30 : 16;
   bool varies_across = config.lasers.empty();
   for (const Laser& laser : config.lasers) {
     needs.push_back({0, "the laser's wavelength", laser.wavelength, least, good});
     needs.push_back({0, "the laser's length", light_speed * laser.duration, 5, 10});
     if (!laser.waist) continue;
     varies_across = true;
-    for (const int axis : {1, 2}) needs.push_back({axis, "the laser's waist", *laser.waist, 2, 5});
+    for (const int axis : {1, 2}) needs.push_back({axis, "the laser's waist", *laser.waist, 2, 6});
   }
   if (plasma == 0) return needs;
   const double wavelength = 2 * std::numbers::pi * light_speed / plasma;
@@ -77,7 +77,10 @@ void check_resolution(Job& job, const Config& config, std::span<const Extremes> 
   }
 }
 
+// Interpolated linearly, a laser's intensity dips between the nodes. Those dips trap particles.
 void check_pulses(Job& job, const Config& config) {
+  if (config.order == 1 && !config.lasers.empty() && !config.species.empty())
+    job.warn("with scheme.shape 1, a laser traps slow particles in their cells, which can wipe out its wake; use the default of 2");
   for (const Laser& laser : config.lasers) {
     const auto warn = [&](const std::string& text) { job.warn(laser.where.error("{}", text).what()); };
     if (laser.delay < 2 * laser.duration)

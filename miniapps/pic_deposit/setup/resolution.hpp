@@ -10,7 +10,8 @@ namespace ridgepoint::pic {
 /// on the coarse side, each time with the cells that would do. Not collective.
 void check_resolution(Job& job, const Config& config, std::span<const Extremes> species);
 
-/// Likewise for pulses that the start, the window or the box's sides would cut off.
+/// Likewise for pulses that the start, the window or the box's sides would cut off, and for
+/// particle shapes that do not suit them.
 void check_pulses(Job& job, const Config& config);
 
 }  // namespace ridgepoint::pic

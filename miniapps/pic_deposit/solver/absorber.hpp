@@ -28,7 +28,7 @@ class Absorber {
     for (int axis = 0; axis < 3; ++axis) {
       reach_[axis] = static_cast<double>(config.reach(axis));
       for (Index depth = 0; depth < margin_cells; ++depth)
-        fading_[axis][depth] = 1 / (1 + layer_damping(config, axis, depth + 0.5));
+        fading_[axis][depth] = 1 / (1 + layer_damping(config, axis, static_cast<double>(depth)));
     }
   }
 

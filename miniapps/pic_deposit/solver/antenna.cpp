@@ -51,8 +51,7 @@ struct Antenna<T>::Sheet {
   }
 };
 
-// The wider stencil of ndfx changes the strength with which a sheet radiates, and the gains undo
-// that at the laser's wavelength.
+// On the grid of ndfx, c B of a wave is a little larger than its E.
 template <class T>
 Antenna<T>::Antenna(const Problem& problem, const Laser& laser)
     : problem_(problem),
@@ -64,9 +63,8 @@ Antenna<T>::Antenna(const Problem& problem, const Laser& laser)
   const Config& config = problem.config;
   if (!config.ndfx) return;
   const double s = std::sin(std::numbers::pi * config.spacing()[0] / laser.wavelength);
-  const double widening = ndfx_widening(config.courant()[0]) * s * s;
-  magnetic_gain_ = 1 + 2 * widening;
-  electric_gain_ = magnetic_gain_ / std::sqrt(1 + widening);
+  widening_ = ndfx_widening(config.courant()[0]);
+  electric_gain_ = std::sqrt(1 + widening_ * s * s);
 }
 
 // It is switched on over the first period, so that a short delay leaves no step in the field.
@@ -91,11 +89,14 @@ Complex Antenna<T>::electric_change(Index step) const {
          (potential(n, 0.5) - potential(n + 1, 0.5));
 }
 
+// A curl that reaches across the antenna has to see the pulse on both sides of it, or on neither.
 template <class T>
-Complex Antenna<T>::magnetic_change(Index step) const {
+Complex Antenna<T>::magnetic_change(Index step, Index behind) const {
   const auto n = static_cast<double>(step);
-  return magnetic_gain_ * problem_.config.courant()[0] *
-         (potential(n - 0.5, 0) - potential(n + 0.5, 0));
+  const auto field = [&](double at) { return potential(n - 0.5, at) - potential(n + 0.5, at); };
+  const double wide = widening_ / 4;
+  return problem_.config.courant()[0] * (behind == 1 ? (1 + 3 * wide) * field(0) - wide * field(-1)
+                                                     : -wide * field(behind == 0 ? 1 : 0));
 }
 
 template <class T>
@@ -116,7 +117,8 @@ auto Antenna<T>::sheets(Index step, Index behind, Complex amplitude) const -> st
 
 template <class T>
 void Antenna<T>::drive_magnetic(const Grid<T>& fields, Index step) const {
-  for (const Sheet& sheet : sheets(step, 1, 0.5 * magnetic_change(step))) {
+  for (const Index behind : {0, 1, 2})
+  for (const Sheet& sheet : sheets(step, behind, 0.5 * magnetic_change(step, behind))) {
     parallel_box(
         "antenna", sheet.nodes, KOKKOS_LAMBDA(const Index3& at) {
           fields[at][4] -= T(sheet.z(at[1], at[2]));
@@ -161,7 +163,7 @@ double Antenna<T>::work(const Grid<T>& fields, Index step) const {
   const Ring ring = config.ring(step);
   double sum = 0;
   for (const Index behind : {0, 1}) {
-    const Complex change = behind == 1 ? magnetic_change(step)
+    const Complex change = behind == 1 ? magnetic_change(step, 0) + magnetic_change(step, 1) + magnetic_change(step, 2)
                                        : 0.5 * (electric_change(step - 1) + electric_change(step));
     for (const Sheet& sheet : sheets(step, behind, change)) {
       for (const Box& inside : ring.pieces(problem_.partition.own, box_of(config.cells))) {

@@ -36,13 +36,13 @@ class Antenna {
   /// Of the sheet on the electric plane, or the one `behind` it; none while it is silent.
   [[nodiscard]] std::vector<Sheet> sheets(Index step, Index behind, Complex amplitude) const;
   [[nodiscard]] Complex electric_change(Index step) const;
-  [[nodiscard]] Complex magnetic_change(Index step) const;
+  [[nodiscard]] Complex magnetic_change(Index step, Index behind) const;
 
   const Problem& problem_;
   const Laser& laser_;
   Index node_;  ///< the electric sheet's x, in cells
   double electric_gain_ = 1;
-  double magnetic_gain_ = 1;
+  double widening_ = 0;
   std::array<DeviceView<Complex>, 2> profiles_;  ///< along y and z, at every half cell
 };
 

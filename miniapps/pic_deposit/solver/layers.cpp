@@ -15,10 +15,11 @@ double layer_shift(const Config& config, double depth) {
   return 0.3 * light_speed * config.dt / longest * std::pow(1 - depth / margin_cells, 4);
 }
 
-/// Of a point `offset` cells beyond a stored node; 0 inside the box.
+/// Of a point `offset` cells beyond a stored node; 0 inside the box. A layer starts half a cell
+/// outside it, so that the divergence at the faces' nodes is not stretched.
 double depth_at(const Ring& ring, int axis, Index index, double offset) {
   const double place = static_cast<double>(ring.place(axis, index)) + offset;
-  return std::max({-place, place - static_cast<double>(ring.cells[axis]), 0.0});
+  return std::max({-place, place - static_cast<double>(ring.cells[axis]), 0.5}) - 0.5;
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ Layers<T>::Layers(const Problem& problem)
         steady[half] = {0, T(-sigma / rate)};
         inverse[half] = 1 - sigma / rate;
       }
-      const int slot = depth_at(ring_, axis, index, 0.5) > 0 ? slots++ : -1;
+      const int slot = depth_at(ring_, axis, index, 0) > 0 ? slots++ : -1;
       layer.planes.push_back({slot, moving[0], moving[1]});
       settling.push_back({slot, steady[0], steady[1]});
     }

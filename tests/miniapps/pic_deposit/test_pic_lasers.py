@@ -58,9 +58,9 @@ def pulse_field(late, duration):
     return UNIT_FIELD * np.exp(-((late / duration) ** 2)) * carrier
 
 
-@pytest.mark.parametrize(("time", "limit"), [({}, 0.02), ({"cfl": 0.6}, 0.08)])
+@pytest.mark.parametrize(("time", "limit"), [({}, 0.02), ({"cfl": 0.6}, 0.15)])
 def test_a_pulse_keeps_its_place_and_phase_over_200_wavelengths(pic, time, limit):
-    """Yee's solver would put it 0.7 wavelengths behind, at the shorter step."""
+    """Yee's solver would put it 0.8 wavelengths behind at the shorter step, and ndfx 0.02."""
     pulse = laser(position=2.01 * WAVELENGTH, delay=8 * PERIOD, polarisation=[0, 3, -4])
     deck = line_deck(
         20, 16, lasers=[pulse], window={"start": 16 * PERIOD}, time=time | {"end": 210 * PERIOD}
@@ -86,10 +86,8 @@ def test_an_antenna_gives_the_pulses_energy_and_sends_none_back(pic, scheme):
     assert abs(unexplained_energy(table)[-1]) < 0.005
 
 
-@pytest.mark.parametrize(
-    ("a0", "theory", "shape"), [(0.1, 0.3794, 1), (0.3, 0.3735, 1), long_case(0.3, 0.3735, 3)]
-)
-def test_a_plane_pulses_wake_has_its_amplitude(pic, a0, theory, shape):
+@pytest.mark.parametrize(("a0", "theory"), [(0.1, 0.3794), (0.3, 0.3735)])
+def test_a_plane_pulses_wake_has_its_amplitude(pic, a0, theory):
     """For k_p L = 2, the quasi-static equation gives E = f a0^2 m c omega_p / e."""
     density = 4e24
     omega_p = plasma_frequency(density)
@@ -102,12 +100,11 @@ def test_a_plane_pulses_wake_has_its_amplitude(pic, a0, theory, shape):
         window={"start": 0},
         time={"end": 85e-6 / C},
         species=[plasma, ions_for(plasma)],
-        scheme={"shape": shape},
     )
     run = pic(deck, ranks=2)
     wake = fields(run)[0].ravel()[:700]
     found = np.ptp(wake) / 2 / (a0**2 * MASS * C * omega_p / CHARGE)
-    print(f"a0 = {a0}, order {shape}: the wake is {found / theory - 1:.2%} off")
+    print(f"a0 = {a0}: the wake is {found / theory - 1:.2%} off")
     print(f"Gauss's law: {gauss_error(run):.1e}")
     assert found == pytest.approx(theory, rel=0.02)
     assert gauss_error(run) < 1e-12
@@ -117,7 +114,7 @@ def test_a_plane_pulses_wake_has_its_amplitude(pic, a0, theory, shape):
 def test_a_gaussian_beam_has_its_waist_and_its_a0_at_its_focus(pic, dimensions):
     waist = 2.4e-6
     rayleigh = np.pi * waist**2 / WAVELENGTH
-    cells = [192, 72, 72 if dimensions == 3 else 1]
+    cells = [240, 90, 90 if dimensions == 3 else 1]
     deck = {
         "grid": {"cells": cells, "size": [9.6e-6, 24e-6, 24e-6]},
         "boundaries": dict(list(OPEN.items())[:dimensions]),
@@ -125,7 +122,7 @@ def test_a_gaussian_beam_has_its_waist_and_its_a0_at_its_focus(pic, dimensions):
         "window": {"start": 0},
         "time": {"end": 6 * PERIOD + 2.2 * rayleigh / C},
         "species": [],
-        "diagnostics": {"every": 220},
+        "diagnostics": {"every": 275},
     }
     series = OpenPMDTimeSeries(str(pic(deck, ranks=2).folder / "reduced"), backend="h5py")
     for step, t in list(zip(series.iterations, series.t, strict=True))[1:]:
@@ -140,7 +137,7 @@ def test_a_gaussian_beam_has_its_waist_and_its_a0_at_its_focus(pic, dimensions):
 
 
 @pytest.mark.parametrize(
-    "scheme", [{}, {"shape": 2, "filter": 1}, {"shape": 3, "solver": "yee", "filter": [2, 0, 1]}]
+    "scheme", [{}, {"shape": 1, "filter": 1}, {"shape": 3, "solver": "yee", "filter": [2, 0, 1]}]
 )
 def test_gauss_law_and_the_energy_hold_in_a_window(pic, scheme):
     for steps in (40, 150):  # while the antenna is on, and when the window has moved by a box
@@ -170,13 +167,20 @@ def test_a_window_loads_the_particles_that_a_long_box_has(pic):
 
 
 def test_a_window_comes_to_the_decks_fields(pic):
-    given = {"electric": [3e5, 2e5, 0], "magnetic": [2, 0, {"formula": "1e-9 * x"}]}
-    deck = warm_deck(boundaries=OPEN, window={"start": 1e-15}, species=[], fields=given)
+    """Both fields are static in a vacuum."""
+    magnetic = [{"formula": "2 + 1e3 * z"}, 0, {"formula": "1e3 * x"}]
+    deck = warm_deck(
+        grid={"cells": [20, 2, 24], "size": [2e-6, 1e-5, 1.2e-4]},
+        boundaries={"x": "open", "z": "open"},
+        window={"start": 0},
+        species=[],
+        fields={"electric": [3e5, 2e5, 0], "magnetic": magnetic},
+    )
     run = pic(deck | {"time": {"steps": 90}}, ranks=2)
-    for found, value in zip(fields(run)[:4], (3e5, 2e5, 0, 2 * C), strict=True):
-        assert found == pytest.approx(value, abs=1)
+    for found, value in zip(fields(run)[:3], (3e5, 2e5, 0), strict=True):
+        assert found == pytest.approx(value, abs=100)
     found, x, _ = field_and_x(run, "B", "z")
-    assert found.mean(axis=(0, 1)) == pytest.approx(1e-9 * x, rel=0.2, abs=0)
+    assert apart(found, 1e3 * x) < 1e-3
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def assert_same(run, expected, limit=1e-10):
 
 
 def test_ranks_threads_and_variants_change_only_round_off(pic, separate):
-    deck = wakefield_deck(scheme={"shape": 2})
+    deck = wakefield_deck()
     plain = pic(deck, "--variant=reference")
     assert_same(pic(deck, threads=2), plain)
     for ranks in ([5, 1, 1], [1, 3, 2]):
@@ -38,12 +38,17 @@ def test_single_precision_follows_double(pic):
 
 
 def test_restarts_on_other_ranks_repeat_the_run(pic):
+    """A file in the place of a folder ends each run just after its checkpoint."""
     deck = wakefield_deck()
     deck["diagnostics"]["every"] = 20
-    run = pic(deck, "--set=time.steps=61", "--set=checkpoint.every=60", STOP, status=75, ranks=3)
+    run = pic(deck, STOP, status=75, ranks=3)
+    (run.folder / "openpmd").touch()
     for ranks, last in ((2, 50), (4, 110)):  # before the window starts, and after
         options = f"--set=time.steps={last + 1}", f"--set=checkpoint.every={last}"
-        pic(deck, "--restart", *options, out=run.folder, ranks=ranks)
+        pic(deck, "--restart", *options, out=run.folder, ranks=ranks, status=1)
+        with h5py.File(run.folder / "checkpoint.h5") as file:
+            assert file.attrs["step"] == last
+    (run.folder / "openpmd").unlink()
     pic(deck, "--restart", out=run.folder, ranks=3)
     assert_same(run, pic(deck))
 

@@ -15,6 +15,7 @@ from ridgepoint.files import read_text
 from ridgepoint.gather import gather_figure, read_traces
 from ridgepoint.reports.charts import canvas
 from ridgepoint.reports.imaging import image, inversion
+from ridgepoint.reports.wake import wake
 
 MOST_POINTS = 400_000
 
@@ -121,7 +122,7 @@ SOURCES: dict[str, tuple[str, dict[str, Callable[[Path], Figure]]]] = {
         "receivers",
         {"traces.h5": shot, "shot_*/traces.h5": shot, "image.h5": image, "misfit.csv": inversion},
     ),
-    "pic_deposit": ("diagnostics", {"energy.csv": energies}),
+    "pic_deposit": ("diagnostics", {"reduced/step_*.h5": wake, "energy.csv": energies}),
     "pvfmm_vlist": ("mode: fmm", {"potential.h5": potential}),
     "dg_octree": ("snapshots", {"snapshot_*.vtkhdf": snapshot}),
     "xgc_push": ("output", {"tokamak.h5": orbits}),
@@ -133,7 +134,7 @@ def physics_chart(app: str, folder: Path) -> Figure | str:
     """Or the reason why there is none."""
     key, drawers = SOURCES.get(app, ("output", {}))
     for pattern, draw in drawers.items():
-        if file := max(folder.glob(pattern), default=None):
+        if file := max(folder.glob(pattern), key=lambda each: (len(each.name), each), default=None):
             try:
                 return draw(file)
             except (OSError, KeyError, ValueError, IndexError, StopIteration) as error:

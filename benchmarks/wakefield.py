@@ -96,9 +96,6 @@ def run_peer(program: str, lines: list[str], threads: int, folder: Path) -> list
 
 def compare(ours: Path, peer: Path, deck: Record) -> None:
     """WarpX writes its fields at the cells' centres, so ours are averaged to those."""
-    import h5py  # noqa: PLC0415
-    import numpy as np  # noqa: PLC0415
-
     table = np.genfromtxt(ours / "energy.csv", delimiter=",", names=True)
     fields, particles = (
         np.loadtxt(peer / f"diags/reducedfiles/{name}.txt") for name in ("fields", "particles")

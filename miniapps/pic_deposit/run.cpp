@@ -269,7 +269,7 @@ Description plan(Job& job, int ranks) {
   Config config = comm.together([&] { return read_config(job.deck()); });
   const Variant& variant = usable_variant(job);
   const Partition partition =
-      comm.together([&] { return make_partition(config, variant.tiled, this_hardware(ranks), 0); });
+      comm.together([&] { return make_partition(config, variant, this_hardware(ranks), 0); });
   const Box share = box_of(config.cells).part(2, comm.size(), comm.rank());
   const FileValues files(comm, config, share);
   const Survey found = comm.together([&] { return survey(config, files, share); });

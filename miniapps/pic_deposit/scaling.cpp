@@ -21,7 +21,7 @@ Loads loads(Job& job, int ranks) {
   const auto config =
       std::make_shared<Config>(comm.together([&] { return read_config(job.deck()); }));
   const Partition partition = comm.together([&] {
-    return make_partition(*config, find_variant(job.options().variant).tiled, this_hardware(ranks),
+    return make_partition(*config, find_variant(job.options().variant), this_hardware(ranks),
                           0);
   });
   const auto files =

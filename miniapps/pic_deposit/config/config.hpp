@@ -162,6 +162,12 @@ struct Config {
       count += static_cast<double>(kind.per_cell + std::ssize(kind.listed));
     return count;
   }
+  /// Of the mobile species that have a density.
+  [[nodiscard]] Index mobile_in_a_cell() const {
+    Index count = 0;
+    for (const Species& kind : species) count += kind.immobile ? 0 : kind.per_cell;
+    return count;
+  }
   [[nodiscard]] Index number_bytes() const { return single ? sizeof(float) : sizeof(double); }
 
   /// Particle::charge for a weight of 1.

@@ -15,7 +15,7 @@
 namespace ridgepoint::pic {
 
 /// The thickness of a margin.
-inline constexpr Index margin_cells = 10;
+inline constexpr Index margin_cells = 8;
 
 constexpr Index modulo(Index value, Index period) { return (value % period + period) % period; }
 

@@ -18,14 +18,14 @@ constexpr double longest_bins = 2;
 
 template <class T, Method method>
 void binned(const Visit<T>& visit) {
+  const Pipeline<T> by_nodes{.prefetch = method.prefetch,
+                             .gather = gather_by_nodes<T>,
+                             .deposit = deposit_by_nodes<T, false>};
+  if (visit.in_place) return run_pipeline(visit, by_nodes);
   const std::span<const Cell> cells(visit.cells, visit.count);
   const std::span counts(reinterpret_cast<std::uint32_t*>(visit.scratch), visit.lattice.size);
   const Index length = count_cells(cells, counts, lanes<T>);
-  if (method.adapt && length > longest_bins * visit.count) {
-    return run_pipeline<T>(visit, {.prefetch = method.prefetch,
-                                   .gather = gather_by_nodes<T>,
-                                   .deposit = deposit_by_nodes<T, false>});
-  }
+  if (method.adapt && length > longest_bins * visit.count) return run_pipeline(visit, by_nodes);
   Slot* const slots = counts.data() + counts.size();
   fill_bins(cells, counts, lanes<T>, slots);
   std::fill_n(slots + length, slots_of_lookahead, static_cast<Slot>(visit.count));
@@ -49,6 +49,7 @@ bool register_binned(const char* name, const char* description, int rung) {
                            .description = description,
                            .rung = rung,
                            .sorted = true,
+.in_place = method.adapt,
                            .scratch_bytes = bins_bytes,
                            .in_single = binned<float, method>,
                            .in_double = binned<double, method>});
@@ -61,7 +62,7 @@ const std::array registered{
     register_binned<Method{true, false}>("prefetched",
                                          "adds software prefetch of the next particles", 50),
     register_binned<Method{true, true}>(
-        "adaptive", "skips the binning in tiles that have few particles per cell", 60)};
+        "adaptive", "skips the binning and the local grids in tiles that have few particles per cell", 60)};
 
 }  // namespace
 }  // namespace ridgepoint::pic

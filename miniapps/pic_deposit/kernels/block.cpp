@@ -100,17 +100,17 @@ template <class T>
   }
 }
 
-/// With offsets from their new home cells.
+/// With offsets from their old home cells. Those that leave them are corrected by the Crossers.
 template <class T>
 [[gnu::flatten]] void put_back(Particle<T>* particles, const Block<T>& block) {
   const Moves<T>& moves = block.moves;
   const Slot* const slots = block.slots;
   for (int n = 0, count = moves.count; n < count; n += lanes<T>) {
-    const auto offset = [&](int axis) { return Rehomed(moves.to[axis].pack(n)).offset; };
+    const Vector<Pack<T>> x = packs_of(moves.to, n);
     const Vector<Pack<T>> u = packs_of(block.momentum, n);
-    simd::Transposer<T>::store(std::array{offset(0), offset(1), offset(2), u[0], u[1], u[2],
-                                          moves.charge.pack(n), block.response.pack(n)},
-                               records(particles, slots + n));
+    simd::Transposer<T>::store(
+        std::array{x[0], x[1], x[2], u[0], u[1], u[2], moves.charge.pack(n), block.response.pack(n)},
+        records(particles, slots + n));
   }
 }
 
@@ -165,10 +165,14 @@ class Crossers {
     const Vector<int> pitch{1, static_cast<int>(visit_.lattice.row),
                             static_cast<int>(visit_.lattice.plane)};
     for (int axis = 0; axis < 3; ++axis) {
-      const auto& to = moves_.to[axis].values;
-      for (int m = 0; m < count; ++m) moves_.cells[m] += ((to[m] > 1) - (to[m] < 0)) * pitch[axis];
+      Column<T>& to = moves_.to[axis];
+      for (int m = 0; m < count; ++m) moves_.cells[m] += ((to.values[m] > 1) - (to.values[m] < 0)) * pitch[axis];
+      for (int m = 0; m < count; m += lanes<T>) to.put(m, Rehomed(to.pack(m)).offset);
     }
-    for (int m = 0; m < count; ++m) visit_.cells[slots_[m]] = moves_.cells[m];
+    for (int m = 0; m < count; ++m) {
+      visit_.cells[slots_[m]] = moves_.cells[m];
+      visit_.particles[slots_[m]].offset = {moves_.to[0].values[m], moves_.to[1].values[m], moves_.to[2].values[m]};
+    }
     std::copy_n(slots_.begin(), count, visit_.movers->slots + visit_.movers->count);
     visit_.movers->count += count;
   }
@@ -178,6 +182,15 @@ class Crossers {
   std::array<Slot, block_capacity> slots_;
 };
 
+/// The length of a block that ends with a cell, because work is done once for each cell of a block.
+template <class T>
+int whole_cells(const Visit<T>& visit, const Slot* slots) {
+  const Cell next = visit.cells[slots[block_capacity]];
+  int count = block_capacity;
+  while (count > 0 && visit.cells[slots[count - lanes<T>]] == next) count -= lanes<T>;
+  return count > 0 ? count : block_capacity;
+}
+
 /// Calls `task(block)` for one block after another, with its particles taken.
 template <class T, class Task>
 void for_each_block(const Visit<T>& visit, const Pipeline<T>& pipeline, const Slot* slots,
@@ -185,11 +198,12 @@ void for_each_block(const Visit<T>& visit, const Pipeline<T>& pipeline, const Sl
   if (slots == nullptr) count = round_up(visit.count, lanes<T>);
   std::array<Slot, block_capacity + slots_of_lookahead> in_order;
   Block<T> block{};
-  for (Index first = 0; first < count; first += block_capacity) {
+  for (Index first = 0; first < count; first += block.moves.count) {
     for (Slot n = 0; slots == nullptr && n < in_order.size(); ++n)
       in_order[n] = std::min(static_cast<Slot>(first) + n, static_cast<Slot>(visit.count));
     block.slots = slots == nullptr ? in_order.data() : slots + first;
     block.moves.count = static_cast<int>(std::min<Index>(block_capacity, count - first));
+    if (pipeline.binned && first + block_capacity < count) block.moves.count = whole_cells(visit, block.slots);
     if (pipeline.prefetch) block.moves.ahead = {visit.particles, block.slots + slots_of_lookahead};
     take(visit, pipeline.binned, block);
     task(block);

@@ -56,6 +56,14 @@ struct Moves {
   Vector<Column<T>> to;
   Column<T> charge;
   Lookahead<T> ahead;
+
+  /// For binned moves: where those of the cell at `first` end, after at most so many packs.
+  [[nodiscard]] RIDGEPOINT_INLINE int end_of_cell(int first, int most_packs) const {
+    const int last = std::min(count, first + most_packs * lanes<T>);
+    int end = first + lanes<T>;
+    while (end < last && cells[end] == cells[first]) end += lanes<T>;
+    return end;
+  }
 };
 
 template <class T>

@@ -1,13 +1,14 @@
 // Gather and deposit for packs of particles that share their home cell. All lanes then have the
 // same nodes: fields are broadcast, and each lane sums its own terms until the cell is done.
-#include "common/simd/transpose.hpp"
+#include "common/simd/bundle.hpp"
+#include "miniapps/pic_deposit/kernels/cell_moments.hpp"
 #include "miniapps/pic_deposit/kernels/factors.hpp"
 #include "miniapps/pic_deposit/kernels/gather.hpp"
 
 namespace ridgepoint::pic {
 namespace {
 
-/// A cell's terms, a sheet at a time: as many of one component as stay in registers while all the
+/// For the direct deposit and the charge: a cell's terms, a sheet at a time: as many of one component as stay in registers while all the
 /// cell's packs go by. Along the flow they are counted by i, and across it by j and k.
 template <class Print, class T>
 class Sheets {
@@ -45,9 +46,7 @@ class Sheets {
       for (int line = 0; line < across * planes; ++line) {
         const int j = Print::first_mean + line % across;
         const int k = first_k + line / across;
-        V weight = V::load(y.mean[j].data()) * V::load(z.mean[k].data());
-        if (Print::has_change)
-          weight = mul_add(V::load(y.change[j].data()), V::load(z.change[k].data()), weight);
+        const V weight = V::load(y.mean[j].data()) * V::load(z.mean[k].data());
 #pragma GCC unroll 5
         for (int i = 0; i < Print::flows; ++i) {
           V& each = lane_sums[line * Print::flows + i];
@@ -90,6 +89,92 @@ void deposit_cells(const Visit<T>& visit, const Moves<T>& moves) {
 }
 
 template <int order, class T>
+void deposit_moments(const Visit<T>& visit, const Moves<T>& moves) {
+  const Lattice& lattice = visit.lattice;
+  const Index3 pitch{source_width, lattice.row * source_width, lattice.plane * source_width};
+  T* const sources = visit.sources - order / 2 * lattice.step(1, 1, 1) * source_width;
+  for (int first = 0, end = 0; first < moves.count; first = end) {
+    end = moves.end_of_cell(first, CellMoments<order, T>::most_packs);
+    CellMoments<order, T>::deposit(moves, first, end, pitch,
+                                   sources + Index{moves.cells[first]} * source_width);
+  }
+}
+
+/// The forward differences of the fields round a cell, with all components side by side.
+template <int order, class T>
+class CellDifferences {
+  using Node = simd::Wide<T, field_width>;
+  using V = simd::Pack<T>;
+  static constexpr int nodes = order + 1;
+
+ public:
+  RIDGEPOINT_INLINE CellDifferences(const T* first, const Lattice& lattice) {
+#pragma GCC unroll 1
+    for (int k = 0; k < nodes; ++k) {
+      std::array<Node, nodes * nodes> plane;
+#pragma GCC unroll 16
+      for (int n = 0; n < nodes * nodes; ++n)
+        plane[n] = Node::load(first + lattice.step(n % nodes, n / nodes, k) * field_width);
+#pragma GCC unroll 4
+      for (int n = 0; n < nodes; ++n) take_differences<nodes>(&plane[n * nodes], 1);
+#pragma GCC unroll 4
+      for (int n = 0; n < nodes; ++n) take_differences<nodes>(&plane[n], nodes);
+#pragma GCC unroll 16
+      for (int n = 0; n < nodes * nodes; ++n) values_[k * nodes * nodes + n] = plane[n];
+    }
+#pragma GCC unroll 16
+    for (int n = 0; n < nodes * nodes; ++n) take_differences<nodes>(&values_[n], nodes * nodes);
+  }
+
+  /// For the pack that starts at `first`.
+  RIDGEPOINT_INLINE void gather(Block<T>& block, int first) const {
+    const Vector<V> x = packs_of(block.moves.from, first);
+    const Vector<std::array<V, order>> on_nodes{difference_weights<order>(x[0]), difference_weights<order>(x[1]), difference_weights<order>(x[2])};
+    const Vector<std::array<V, order - 1>> between{difference_weights<order - 1>(x[0]), difference_weights<order - 1>(x[1]), difference_weights<order - 1>(x[2])};
+    const T* const values = simd::opaque(reinterpret_cast<const T*>(values_.data()));
+#pragma GCC unroll 6
+    for (int c = 0; c < field_components; ++c) {
+      const auto sum = [&](int axis, auto value) RIDGEPOINT_INLINE_LAMBDA {
+        const bool lower = staggered(c, axis);
+        V total = value(0);
+#pragma GCC unroll 3
+        for (int m = 1; m <= order; ++m) {
+          if (!lower) total = mul_add(on_nodes[axis][m - 1], value(m), total);
+          if (lower && m < order) total = mul_add(between[axis][m - 1], value(m), total);
+        }
+        return total;
+      };
+      block.gathered[c].put(first, sum(2, [&](int k) RIDGEPOINT_INLINE_LAMBDA {
+        return sum(1, [&](int j) RIDGEPOINT_INLINE_LAMBDA {
+          return sum(0, [&](int i) RIDGEPOINT_INLINE_LAMBDA {
+            return V(values[((k * nodes + j) * nodes + i) * field_width + c]);
+          });
+        });
+      }));
+    }
+  }
+
+ private:
+  std::array<Node, nodes * nodes * nodes> values_;
+};
+
+template <int order, class T>
+void gather_differences(const Visit<T>& visit, Block<T>& block) {
+  const Moves<T>& moves = block.moves;
+  const Lattice lattice = visit.lattice;
+  const T* const fields = visit.fields - order / 2 * lattice.step(1, 1, 1) * field_width;
+  for (int n = 0; n < moves.count;) {
+    const Cell cell = moves.cells[n];
+    const CellDifferences<order, T> differences(fields + Index{cell} * field_width, lattice);
+    for (; n < moves.count && moves.cells[n] == cell; n += lanes<T>) {
+      moves.ahead.ask(n, Turn::gather);
+      differences.gather(block, n);
+    }
+  }
+}
+
+/// At order 1, the differences would cost more than they save.
+template <int order, class T>
 [[gnu::flatten]] void gather_cells(const Visit<T>& visit, Block<T>& block) {
   const Moves<T>& moves = block.moves;
   const Lattice lattice = visit.lattice;
@@ -105,13 +190,13 @@ template <int order, class T>
 
 template <class T>
 void gather_by_cells(const Visit<T>& visit, Block<T>& block) {
-  with_order(visit.order, [&]<int order> { gather_cells<order>(visit, block); });
+  with_order(visit.order, [&]<int order> { if constexpr (order == 1) { gather_cells<order>(visit, block); } else { gather_differences<order>(visit, block); } });
 }
 
 template <class T>
 void deposit_by_cells(const Visit<T>& visit, const Moves<T>& moves) {
   with_scheme(visit.scheme, visit.order, [&]<Deposit scheme, int order> {
-    deposit_cells<Footprint<scheme, order, false>>(visit, moves);
+    if constexpr (scheme == Deposit::esirkepov) { deposit_moments<order>(visit, moves); } else { deposit_cells<Footprint<scheme, order, false>>(visit, moves); }
   });
 }
 

@@ -33,17 +33,44 @@ alignas(simd::cache_line_bytes) constexpr auto spline_lanes = [] {
   return table;
 }();
 
+/// In place, the grids come from memory. Sorted particles go along x, and mostly find all nodes in
+/// the cache but those of their highest row. So that row is prefetched a little further on, and so
+/// are the ones that are new in the first rows and planes of a tile.
+template <int order, class T>
+RIDGEPOINT_INLINE void ask_for_nodes(const T* grid, int width, const Lattice& lattice, Cell cell) {
+  constexpr int top = order - order / 2;
+  simd::prefetch(grid + (cell + lattice.step(16, top, top)) * width);
+  simd::prefetch(grid + (cell + lattice.step(16, top - 1, top)) * width);
+  simd::prefetch(grid + (cell + lattice.step(16, top, top - 1)) * width);
+  if (order > 1) simd::prefetch(grid + (cell + lattice.step(16, top - 2, top)) * width);
+  if (order > 1) simd::prefetch(grid + (cell + lattice.step(16, top, top - 2)) * width);
+}
+
 template <int order, class T>
 RIDGEPOINT_INLINE void gather_one(const T* first, const Lattice& lattice, const Vector<T>& offset,
                                   T* gathered) {
   using Node = simd::Wide<T, field_width>;
-  const auto weight = [&](int axis, int n) RIDGEPOINT_INLINE_LAMBDA {
+  const auto polynomial = [&](int axis, int n) RIDGEPOINT_INLINE_LAMBDA {
     const auto& coefficients = spline_lanes<T, order>[axis][n];
     Node value = Node::load(coefficients[order].data());
 #pragma GCC unroll 3
     for (int power = order - 1; power >= 0; --power)
       value = mul_add(value, Node(offset[axis]), Node::load(coefficients[power].data()));
     return value;
+  };
+  // The weights sum to 1, which gives one of them without loading its coefficients.
+  const auto weight = [&](int axis, int n) RIDGEPOINT_INLINE_LAMBDA {
+    const auto last = [&]() RIDGEPOINT_INLINE_LAMBDA {
+      if (order == 1) return polynomial(axis, 1);
+      const T x = offset[axis];
+      return Node(order == 2 ? x * x : x * x * x) * Node::load(spline_lanes<T, order>[axis][order][order].data());
+    };
+    if (n == order) return last();
+    if (n != order - 1) return polynomial(axis, n);
+    Node rest = Node(1) - last();
+#pragma GCC unroll 2
+    for (int other = 0; other < n; ++other) rest = rest - polynomial(axis, other);
+    return rest;
   };
   const auto sum = [&](int axis, auto value) RIDGEPOINT_INLINE_LAMBDA {
     Node total = weight(axis, 0) * value(0);
@@ -122,6 +149,7 @@ void gather_by_nodes(const Visit<T>& visit, Block<T>& block) {
     for (int first = 0; first < moves.count; first += lanes<T>) {
 #pragma GCC unroll 1
       for (int n = first; n < first + lanes<T>; ++n) {
+        if (visit.in_place) ask_for_nodes<order>(fields, field_width, lattice, moves.cells[n]);
         gather_one<order, T>(
             fields + (moves.cells[n] - order / 2 * lattice.step(1, 1, 1)) * field_width, lattice,
             {moves.from[0].values[n], moves.from[1].values[n], moves.from[2].values[n]},
@@ -153,6 +181,7 @@ void deposit_by_nodes(const Visit<T>& visit, const Moves<T>& moves) {
             return Print::start + (crossing ? Index(factors.axes[a].shift[lane]) : 0);
           };
           const Index node = moves.cells[first + lane] + lattice.step(start(0), start(1), start(2));
+          if (!crossing && visit.in_place) ask_for_nodes<order>(sources, source_width, lattice, moves.cells[first + lane]);
           deposit_one(factors, lane, lattice, sources + node * source_width);
         }
       }

@@ -1,5 +1,5 @@
 // The fields are too large for the caches, so a step costs what its sweeps over them do. On a CPU,
-// a row's E is therefore advanced straight after its B, while the row is still in the cache.
+// its three parts are therefore one sweep, in which each follows close behind the one before.
 #include "miniapps/pic_deposit/kernels/maxwell.hpp"
 
 #include "common/parallel/loops.hpp"
@@ -11,6 +11,15 @@ namespace {
 
 /// Of the rows that a sweep goes back to, so that those stay in L2.
 constexpr Index strip_bytes = Index{128} << 10U;
+
+/// A sweep has more streams than the processor follows, so it asks for each so many nodes ahead.
+constexpr Index nodes_ahead = 32;
+
+KOKKOS_FORCEINLINE_FUNCTION void ask_for([[maybe_unused]] const void* address) {
+#ifndef RIDGEPOINT_GPU
+  __builtin_prefetch(address);
+#endif
+}
 
 /// The terms of a curl that the differences along each axis give.
 template <class T>
@@ -56,6 +65,7 @@ class RowMemory {
     const LayerPlane<T>& plane = axis == 0 ? planes_[n] : plane_;
     if (axis == 0 && plane.slot < 0) return term;
     T* const stored = first_ + 2 * (axis == 0 ? plane.slot : n);
+    if (axis > 0) ask_for(stored + 4 * nodes_ahead);
     Quad<T> psi = axis == 0   ? Quad<T>::of(0, stored[0], stored[1])
                   : axis == 1 ? Quad<T>::of(stored[0], 0, stored[1])
                               : Quad<T>::of(stored[0], stored[1], 0);
@@ -111,6 +121,8 @@ KOKKOS_INLINE_FUNCTION void magnetic_run(const MaxwellStep<T>& step, const Index
     dz_sum = dz + (Q::load(node - field_width + plane) - before);
   }
   for (Index n = 0; n < length; ++n, node += field_width) {
+    ask_for(node + plane + nodes_ahead * field_width);
+    ask_for(node + row + nodes_ahead * field_width);
     const Q next = Q::load(node + field_width);
     const Q next_dy = Q::load(node + field_width + row) - next;
     const Q next_dz = Q::load(node + field_width + plane) - next;
@@ -145,6 +157,7 @@ KOKKOS_INLINE_FUNCTION void electric_run(const MaxwellStep<T>& step, const Index
   const T* flow = step.sources[at];
   Q before = Q::load(node + 3 - field_width);
   for (Index n = 0; n < length; ++n, node += field_width, flow += source_width) {
+    ask_for(flow + 2 * nodes_ahead * source_width);
     const Q here = Q::load(node + 3);
     const Q change = memory.x(n, curl.along_x(here - before)) +
                      memory.y(n, curl.along_y(here - Q::load(node + 3 - row))) +
@@ -214,7 +227,8 @@ void for_each_run(const char* label, const Box& box, const Kernel& kernel) {
 /// after those that lie below it in y or z.
 template <class T, class Row>
 void sweep(const Box& box, Row row) {
-  const Index strip = std::max<Index>(strip_bytes / (box.extent(0) * field_width * sizeof(T)), 4);
+  if (box.empty()) return;
+  const Index strip = std::max<Index>(strip_bytes / (box.extent(0) * field_width * sizeof(T)), 6);
   for (Index j = box.lo[1]; j < box.hi[1]; j += strip)
     for_each_point(box.clipped(1, j, j + strip).with(0, box.lo[0], box.lo[0] + 1), row);
 }
@@ -226,49 +240,56 @@ struct Slabs {
   Index count = std::min<Index>(thread_count(), box.extent(axis));
 
   [[nodiscard]] Box operator[](Index n) const { return box.part(axis, count, n); }
+  [[nodiscard]] Box last_slice(Index n) const {
+    const Index end = (*this)[n].hi[axis];
+    return box.with(axis, end - 1, end);
+  }
 };
 
 }  // namespace
 
-// B in the last slice of a slab needs the old E of the next slab, so those slices go first.
+// B in the last slice of a slab needs E of the next slab: the old one for its first half step, and
+// the new one for its second. So those slices are taken before and after the sweep.
 template <class T>
-void advance_fields(const MaxwellStep<T>& step, const Box& nodes) {
-  const Magnetic<T, false> magnetic{step};
+void advance_fields(const MaxwellStep<T>& step, const Box& nodes, const Box& inner) {
+  const Magnetic<T, false> first_half{step};
   const Electric<T> electric{step};
+  const Magnetic<T, true> second_half{step};
   const Box all{{-1, -1, -1}, nodes.hi};
   if (memory_is_separate()) {
-    for_each_run("magnetic", all, magnetic);
-    return for_each_run("electric", nodes, electric);
+    for_each_run("magnetic", all, first_half);
+    for_each_run("electric", nodes, electric);
+    return for_each_run("magnetic", inner, second_half);
   }
   const Slabs slabs{all};
   const int axis = slabs.axis;
   parallel_tasks("magnetic", slabs.count, [&](Index n) {
-    const Box slab = slabs[n];
-    sweep<T>(slab.with(axis, slab.hi[axis] - 1, slab.hi[axis]),
-             [&](const Index3& at) { magnetic(at, all.extent(0)); });
+    sweep<T>(slabs.last_slice(n), [&](const Index3& at) { first_half(at, all.extent(0)); });
   });
-  parallel_tasks("electric", slabs.count, [&](Index n) {
+  parallel_tasks("maxwell", slabs.count, [&](Index n) {
     const Box slab = slabs[n];
+    const Box finished = intersect(slab, inner);
     sweep<T>(slab, [&](const Index3& at) {
-      if (at[axis] + 1 < slab.hi[axis]) magnetic(at, all.extent(0));
+      if (at[axis] + 1 < slab.hi[axis]) first_half(at, all.extent(0));
       electric(at, all.extent(0));
+      const Index3 behind{inner.lo[0], at[1] - 1, at[2] - 1};
+      if (finished.contains(behind)) second_half(behind, inner.extent(0));
     });
+  });
+  parallel_tasks("magnetic", slabs.count, [&](Index n) {
+    sweep<T>(intersect(slabs.last_slice(n), inner), [&](const Index3& at) { second_half(at, inner.extent(0)); });
   });
 }
 
 template <class T>
-void finish_magnetic(const MaxwellStep<T>& step, const Box& nodes) {
-  const Magnetic<T, true> magnetic{step};
-  if (memory_is_separate()) return for_each_run("magnetic", nodes, magnetic);
-  const Slabs slabs{nodes};
-  parallel_tasks("magnetic", slabs.count, [&](Index n) {
-    sweep<T>(slabs[n], [&](const Index3& at) { magnetic(at, nodes.extent(0)); });
-  });
+void finish_magnetic(const MaxwellStep<T>& step, const Box& nodes, const Box& inner) {
+  const Magnetic<T, true> second_half{step};
+  for_each_shell_box(nodes, inner, [&](const Box& rim) { for_each_run("magnetic", rim, second_half); });
 }
 
-template void advance_fields(const MaxwellStep<float>&, const Box&);
-template void advance_fields(const MaxwellStep<double>&, const Box&);
-template void finish_magnetic(const MaxwellStep<float>&, const Box&);
-template void finish_magnetic(const MaxwellStep<double>&, const Box&);
+template void advance_fields(const MaxwellStep<float>&, const Box&, const Box&);
+template void advance_fields(const MaxwellStep<double>&, const Box&, const Box&);
+template void finish_magnetic(const MaxwellStep<float>&, const Box&, const Box&);
+template void finish_magnetic(const MaxwellStep<double>&, const Box&, const Box&);
 
 }  // namespace ridgepoint::pic

@@ -62,19 +62,21 @@ struct MaxwellStep {
 /// The factor (1 - n_x^2) / 3 of the formula above.
 constexpr double ndfx_widening(double courant) { return (1 - courant * courant) / 3; }
 
-/// Half a step of B in `nodes` and one node below them, and then a whole step of E.
+/// Half a step of B in `nodes` and one node below them, and a whole step of E. The other half step
+/// of B follows at once in the `inner` nodes, which must not be any rank's guards.
 template <class T>
-void advance_fields(const MaxwellStep<T>& step, const Box& nodes);
+void advance_fields(const MaxwellStep<T>& step, const Box& nodes, const Box& inner);
 
-/// The other half step of B, which also advances its memories.
+/// That other half step for the rest of some `nodes`, once their guards have the new E. It also
+/// advances the memories of B.
 template <class T>
-void finish_magnetic(const MaxwellStep<T>& step, const Box& nodes);
+void finish_magnetic(const MaxwellStep<T>& step, const Box& nodes, const Box& inner);
 
-/// For one node and a whole step: two sweeps that read and write it, one of which reads its
-/// sources. The layers are left out.
+/// For one node and a whole step: one sweep that reads and writes it, and reads its sources. The
+/// layers are left out.
 constexpr Work maxwell_work(bool ndfx, double number_bytes) {
   return {.flops = 2 * (ndfx ? 38.0 : 18.0) + 24,
-          .bytes = (2 * 2 * field_width + source_width) * number_bytes};
+          .bytes = (2 * field_width + source_width) * number_bytes};
 }
 
 }  // namespace ridgepoint::pic

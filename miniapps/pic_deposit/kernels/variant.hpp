@@ -18,6 +18,9 @@ struct Load {
   Index number_bytes = 0;
 };
 
+/// Under so many particles in a cell, a tile is *sparse*.
+inline constexpr Index sparse_limit = 4;
+
 /// Where a variant's kernels run, and so where all that a Visit points to lies.
 enum class Place { host, device, either };
 
@@ -30,6 +33,9 @@ struct Variant {
   /// subdomain, and the kernel has to bring its own threads.
   bool tiled = true;
   bool sorted = false;     ///< a tile's particles are put in the order of their cells now and then
+  /// A tile with few particles in a cell is visited without grids of its own, as copying and summing
+  /// those would take longer than the push. The kernel must list its movers, and gets no scratch.
+  bool in_place = false;
   bool vectorised = true;  ///< for the models
   Index (*scratch_bytes)(const Load& load) = nullptr;
   void (*in_single)(const Visit<float>& visit) = nullptr;

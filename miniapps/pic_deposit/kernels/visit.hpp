@@ -61,6 +61,8 @@ struct Visit {
   std::span<const Bunch> bunches;
   Index sorted = 0;
 
+  /// The grids are the subdomain's own, far larger than the tile. See Variant::in_place.
+  bool in_place = false;
   Lattice lattice;
   const T* fields = nullptr;
   T* sources = nullptr;          ///< to be added to

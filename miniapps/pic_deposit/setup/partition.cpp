@@ -30,27 +30,37 @@ Index3 rank_parts(const Config& config, int ranks) {
 }
 
 /// The longest side is cut until a tile's fields and sources take half of L2, and until each thread
-/// has several tiles to balance its load with.
-Index3 tile_parts(const Config& config, const Index3& cells, const Hardware& hardware) {
-  constexpr Index tiles_a_thread = 8;
-  constexpr Index shortest_side = 4;
+/// has several tiles to balance its load with. Sparse tiles that are visited in place stream through
+/// the subdomain's grids instead. They are larger, and long in x, and there are more of them for a
+/// thread, which can take only one colour of them at a time.
+Index3 tile_parts(const Config& config, bool in_place, const Index3& cells, const Hardware& hardware) {
+  const bool streams = in_place && config.mobile_in_a_cell() < sparse_limit;
+  const Index tiles_a_thread = streams ? 32 : 8;
+  const Index shortest_side = streams ? 4 * guard_cells(config.order) : 4;
+  const Index stretch = streams ? 8 : 1;
   const Index room = (hardware.l2_bytes > 0 ? hardware.l2_bytes : Index{512} << 10U) / 2;
   const Index node_bytes = (field_width + source_width) * config.number_bytes();
   Decomposition tiles{cells};
   for (;;) {
     const Index3 sides = tiles.box(0).extents();
-    const auto longest = std::max_element(sides.rbegin(), sides.rend());
-    const bool fits = Lattice::around(sides, guard_cells(config.order)).size * node_bytes <= room;
+    int axis = 2;
+    for (const int other : {1, 0}) {
+      const Index weight = other == 0 && sides[axis] > shortest_side ? stretch : 1;
+      if (sides[other] > weight * sides[axis]) axis = other;
+    }
+    const Index3 held{sides[0], sides[1], streams ? 1 : sides[2]};
+    const Index nodes = streams ? (config.order + 1) * box_of(held).size()
+                                : Lattice::around(sides, guard_cells(config.order)).size;
     const bool enough = hardware.threads == 1 || tiles.ranks() >= tiles_a_thread * hardware.threads;
-    if ((fits && enough) || *longest <= shortest_side) return tiles.parts;
-    const auto axis = sides.rend() - longest - 1;
-    tiles.parts[axis] = divide_up(cells[axis], *longest - 1);
+    if ((nodes * node_bytes <= room && enough) || sides[axis] <= shortest_side) return tiles.parts;
+    tiles.parts[axis] = divide_up(cells[axis], sides[axis] - 1);
   }
 }
 
 }  // namespace
 
-Partition make_partition(const Config& config, bool tiled, const Hardware& hardware, int rank) {
+Partition make_partition(const Config& config, const Variant& variant, const Hardware& hardware, int rank) {
+  const bool tiled = variant.tiled;
   Partition partition{
       .ranks = {config.ring().points(), rank_parts(config, hardware.ranks), {true, true, true}}};
   partition.own = partition.ranks.box(rank);
@@ -64,7 +74,7 @@ Partition make_partition(const Config& config, bool tiled, const Hardware& hardw
 
   // All ranks cut their subdomains alike, so that any of them can take another's tiles.
   Decomposition largest{partition.ranks.box(0).extents()};
-  if (tiled) largest.parts = tile_parts(config, largest.points, hardware);
+  if (tiled) largest.parts = tile_parts(config, variant.in_place, largest.points, hardware);
   partition.tiles = {cells};
   for (int axis = 0; axis < 3; ++axis) {
     if (tiled && config.tile)

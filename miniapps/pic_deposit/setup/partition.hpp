@@ -3,6 +3,7 @@
 
 #include "common/parallel/decomposition.hpp"
 #include "miniapps/pic_deposit/config/config.hpp"
+#include "miniapps/pic_deposit/kernels/variant.hpp"
 
 namespace ridgepoint::pic {
 
@@ -34,7 +35,7 @@ struct Hardware {
   Index l2_bytes = 0;  ///< for one core; 0 if it is not known
 };
 
-/// Without `tiled`, the subdomain is one tile.
-Partition make_partition(const Config& config, bool tiled, const Hardware& hardware, int rank);
+/// For a variant without tiles, the subdomain is one tile.
+Partition make_partition(const Config& config, const Variant& variant, const Hardware& hardware, int rank);
 
 }  // namespace ridgepoint::pic

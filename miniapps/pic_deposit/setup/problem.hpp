@@ -22,7 +22,7 @@ struct Problem {
       : comm(std::move(ranks)), config(deck), variant(kernels) {
     const Hardware hardware{comm.size(), comm.max(thread_count()), comm.min(l2_per_core())};
     partition =
-        comm.together([&] { return make_partition(config, variant.tiled, hardware, comm.rank()); });
+        comm.together([&] { return make_partition(config, variant, hardware, comm.rank()); });
   }
 
   /// Whether ranks lend tiles to each other.

@@ -12,7 +12,7 @@ namespace {
 constexpr double pulse_length = 6.2;
 
 /// An antenna falls silent when a window has left it so many cells behind.
-constexpr Index last_place = -6;
+constexpr Index last_place = -3;
 
 /// One axis's factor of a paraxial Gaussian beam, exp(-y^2 / (w0^2 q)) / sqrt(q).
 std::vector<Complex> profile_along(const Problem& problem, const Laser& laser, int axis) {

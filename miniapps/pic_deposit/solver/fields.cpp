@@ -113,14 +113,24 @@ Box Fields<T>::gathered_nodes() const {
   return {{-1, -1, -1}, nodes().grown((problem_.config.order + 1) / 2).hi};
 }
 
+/// Those that are no rank's guards.
+template <class T>
+Box Fields<T>::inner_nodes() const {
+  const std::array<Depth, 3> depths = field_depths(problem_.config);
+  Box inner = nodes();
+  for (int axis = 0; axis < 3; ++axis)
+    inner = inner.with(axis, depths[axis].above, inner.hi[axis] - depths[axis].below);
+  return inner;
+}
+
 template <class T>
 void Fields<T>::settle_layers() {
   layers_.stretch(on_host());
   put();
   MaxwellStep<T> step = blank_step();
   layers_.describe_settling(step);
-  advance_fields(step, nodes());
-  finish_magnetic(step, gathered_nodes());
+  advance_fields(step, nodes(), inner_nodes());
+  finish_magnetic(step, gathered_nodes(), inner_nodes());
 }
 
 template <class T>
@@ -138,9 +148,9 @@ void Fields<T>::advance(Index number) {
     antenna.drive_magnetic(grid(), number - 1);
     antenna.add_flows(sources(), number - 1);
   }
-  advance_fields(step, nodes());
+  advance_fields(step, nodes(), inner_nodes());
   fill_guards();
-  finish_magnetic(step, gathered_nodes());
+  finish_magnetic(step, gathered_nodes(), inner_nodes());
   for (const Antenna<T>& antenna : antennas_) antenna.drive_magnetic(grid(), number);
 }
 

@@ -70,6 +70,7 @@ class Fields {
  private:
   [[nodiscard]] MaxwellStep<T> blank_step() const;
   [[nodiscard]] Box gathered_nodes() const;
+  [[nodiscard]] Box inner_nodes() const;
 
   const Problem& problem_;
   Mirrored<T> values_;

@@ -46,7 +46,65 @@ struct Visits<T>::Piece {
 };
 
 template <class T>
-Visits<T>::Visits(const Problem& problem) : problem_(problem), tile_fields_(thread_count()) {}
+Visits<T>::Visits(const Problem& problem) : problem_(problem), tile_fields_(thread_count()) {
+  const Partition& partition = problem.partition;
+  const Index guard = partition.tile_lattice.guard;
+  // Tiles of one colour have a tile between them, which has to keep their guards apart.
+  for (int axis = 0; axis < 3; ++axis) {
+    if (partition.tiles.parts[axis] > 2 && partition.tiles.smallest()[axis] < 2 * guard) return;
+  }
+  if (!problem.variant.in_place) return;
+  subdomain_cells_.resize(partition.tile_lattice.size);
+  for (Index node = 0; node < partition.tile_lattice.size; ++node)
+    subdomain_cells_[node] = static_cast<Cell>(partition.lattice.node(partition.tile_lattice.point(node)));
+}
+
+template <class T>
+bool Visits<T>::goes_in_place(const Tile<T>& tile) const {
+  return !subdomain_cells_.empty() && tile.lender == problem_.comm.rank() && tile.size() > 0 &&
+         tile.size() < sparse_limit * tile.box.size();
+}
+
+/// The kernel gets the cells as the subdomain numbers them.
+template <class T>
+void Visits<T>::run_in_place(Plasma<T>& plasma, const Pass<T>& pass, Tile<T>& tile, int worker) {
+  const Partition& partition = problem_.partition;
+  const Index3 corner = minus(tile.box.lo, partition.own.lo);
+  const Index origin = partition.lattice.step(corner[0], corner[1], corner[2]);
+  const std::vector<Index> blank = add_blanks(tile, 1, partition.tile_lattice);
+  Cell* const cells = plasma.scratch(worker).template take<Cell>(tile.size());
+  std::ranges::transform(tile.cells, cells, [&](Cell cell) { return subdomain_cells_[cell]; });
+  Movers movers = plasma.movers(blank[0], worker);
+  Visit<T> visit = visit_of({&tile, 0, blank[0]}, nullptr, worker);
+  visit.scheme = pass.scheme;
+  visit.stages = pass.stages;
+  visit.cells = cells;
+  visit.movers = &movers;
+  visit.in_place = true;
+  visit.lattice = partition.lattice;
+  visit.fields = pass.stages.gather ? pass.fields + origin * field_width : nullptr;
+  visit.sources = pass.sources.values + origin * source_width;
+  problem_.variant.run(visit);
+  for (const Slot n : std::span(movers.slots, movers.count))
+    tile.cells[n] = static_cast<Cell>(partition.tile_lattice.node(partition.lattice.point(cells[n])));
+  remove_blanks(tile, blank);
+  if (pass.stages.push) plasma.take_leavers(tile, worker, movers);
+}
+
+/// Tiles that touch have different colours, and one colour is visited after another. So no two
+/// threads add to the same node, and the order of the sums does not depend on the threads.
+template <class T>
+void Visits<T>::run_in_place(Plasma<T>& plasma, const Pass<T>& pass) {
+  std::array<std::vector<Tile<T>*>, 8> colours;
+  for (Tile<T>* tile : std::exchange(in_place_, {})) {
+    const Index3 at = problem_.partition.tiles.coordinates(tile->number);
+    colours[at[0] % 2 + at[1] % 2 * 2 + at[2] % 2 * 4].push_back(tile);
+  }
+  for (std::vector<Tile<T>*>& tiles : colours) {
+    std::ranges::stable_sort(tiles, std::greater{}, &Tile<T>::size);
+    run_tasks("visit", std::ssize(tiles), [&](Index n, int worker) { run_in_place(plasma, pass, *tiles[n], worker); });
+  }
+}
 
 template <class T>
 void Visits<T>::copy_fields(const T* fields, const Tile<T>& tile, T* copy) const {
@@ -113,8 +171,7 @@ void Visits<T>::run(Plasma<T>& plasma, const Pass<T>& pass, const Piece& piece, 
   if (piece.is_whole && pass.stages.push) plasma.take_leavers(*piece.tile, worker, movers);
 }
 
-// Each piece has sources of its own, so no two threads add to the same array. A variant without
-// tiles deposits straight into the subdomain's.
+// A variant without tiles deposits straight into the subdomain's sources.
 template <class T>
 void Visits<T>::run(Plasma<T>& plasma, const Pass<T>& pass) {
   std::vector<Tile<T>>& tiles = plasma.tiles();
@@ -124,13 +181,27 @@ void Visits<T>::run(Plasma<T>& plasma, const Pass<T>& pass) {
     plasma.loans().lend_fields(
         tiles, [&](const Tile<T>& tile, T* copy) { copy_fields(pass.fields, tile, copy); });
   }
+  if (pass.stages.deposit && !pass.adds)
+    clear_bytes(pass.sources.values, pass.sources.lattice.size * source_width * Index{sizeof(T)});
+  run_with_grids(plasma, pass);
+  run_in_place(plasma, pass);
+  if (!pass.stages.deposit) return;
+  plasma.loans().return_sources(tiles);
+  add_tiles(plasma, pass);
+}
+
+/// Each piece has sources of its own, so no two threads add to the same array.
+template <class T>
+void Visits<T>::run_with_grids(Plasma<T>& plasma, const Pass<T>& pass) {
+  std::vector<Tile<T>>& tiles = plasma.tiles();
   const Lattice& lattice = problem_.partition.tile_lattice;
   const Index numbers = lattice.size * source_width;
   const Index most = std::max(plasma.size() / (2 * thread_count()), least_split);
   std::vector<Piece> pieces;
   std::vector<std::pair<Tile<T>*, std::vector<Index>>> split;
   for (Tile<T>& tile : tiles) {
-    tile.has_sources = tile.size() > 0;
+    if (goes_in_place(tile)) in_place_.push_back(&tile);
+    tile.has_sources = tile.size() > 0 && !goes_in_place(tile);
     if (!tile.has_sources) continue;
     const Index parts = thread_count() > 1 && tile.size() > most ? divide_up(2 * tile.size(), most) : 1;
     T* const sources = tile.sources.template take<T>(parts * numbers);
@@ -155,9 +226,6 @@ void Visits<T>::run(Plasma<T>& plasma, const Pass<T>& pass) {
     remove_blanks(*tile, ends);
     if (pass.stages.push) plasma.take_leavers(*tile, worker, plasma.movers(tile->size(), worker));
   });
-  if (!pass.stages.deposit) return;
-  plasma.loans().return_sources(tiles);
-  add_tiles(plasma, pass);
 }
 
 /// Each thread sums whole planes, with the tiles in a fixed order. So the sums round the same way
@@ -173,8 +241,6 @@ void Visits<T>::add_tiles(Plasma<T>& plasma, const Pass<T>& pass) const {
   const std::span tiles = std::span(plasma.tiles()).first(plasma.own_tiles());
   parallel_tasks("collect", all.extent(2), [&](Index plane) {
     const Index k = all.lo[2] + plane;
-    if (!pass.adds)
-      std::fill_n(sources[{all.lo[0], all.lo[1], k}], sources.lattice.plane * source_width, T{0});
     for (Index number = 0; number < std::ssize(tiles); ++number) {
       Tile<T>& tile = tiles[number];
       const Box cells = tile.box.relative_to(partition.own.lo);

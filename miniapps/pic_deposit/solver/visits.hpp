@@ -43,9 +43,15 @@ class Visits {
   void copy_fields(const T* fields, const Tile<T>& tile, T* copy) const;
   [[nodiscard]] Visit<T> visit_of(const Piece& piece, const T* fields, int worker);
   void run(Plasma<T>& plasma, const Pass<T>& pass, const Piece& piece, int worker);
+  [[nodiscard]] bool goes_in_place(const Tile<T>& tile) const;
+  void run_in_place(Plasma<T>& plasma, const Pass<T>& pass, Tile<T>& tile, int worker);
+  void run_in_place(Plasma<T>& plasma, const Pass<T>& pass);
+  void run_with_grids(Plasma<T>& plasma, const Pass<T>& pass);
   void add_tiles(Plasma<T>& plasma, const Pass<T>& pass) const;
 
   const Problem& problem_;
+  std::vector<Tile<T>*> in_place_;  ///< those of this pass that wait for their turn
+  std::vector<Cell> subdomain_cells_;  ///< for each node of a tile, as if that lay in the corner
   std::vector<Scratch> tile_fields_;  ///< for each thread
 };
 

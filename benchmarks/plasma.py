@@ -41,12 +41,12 @@ def mixed_nanoseconds(deck: Path, layout: Layout, keys: dict[str, object], steps
     return float(1e9 / record["results"]["final_rate"])
 
 
+def words(values: Iterable[object]) -> str:
+    return " ".join(map(str, values))
+
+
 def peer_input(deck: Record) -> list[str]:
     """A deck of uniform warm species in WarpX's terms: one box, and no filter, as ours has none."""
-
-    def words(values: Iterable[object]) -> str:
-        return " ".join(map(str, values))
-
     keys = {
         "geometry.dims": 3,
         "geometry.prob_lo": "0 0 0",
@@ -158,3 +158,43 @@ def uneven(arguments: argparse.Namespace) -> None:
             resident = record["memory"]["peak_total_bytes"] / record["results"]["particles"]
             print(f"order {order}, {name}, {layout}: {resident:.0f} resident bytes a particle")
             compare_variants(deck, layout, keys, arguments.repeats)
+
+
+def ball(centre: float, speed: float) -> Record:
+    offsets = [f"({axis} - {centre * 8.064e-6})" for axis in "xyz"]
+    square = "+".join(f"{each}^2" for each in offsets)
+    return {
+        "name": "electrons",
+        "charge": -1,
+        "mass": 1,
+        "density": {"formula": f"{square} < 1.7e-6^2 ? 1e23 : 0"},
+        "per_cell": 400,
+        "thermal": 0.1,
+        "momentum": [{"formula": f"{speed} / 1.7e-6 * {each}"} for each in offsets],
+    }
+
+
+def balance(arguments: argparse.Namespace) -> None:
+    """Two ranks with and without balance, and the fullest of many ranks."""
+
+    def run_case(layout: Layout, keys: dict[str, object]) -> Record:
+        return run(arguments.deck, layout, {"time.steps": 40} | keys)
+
+    def nanoseconds(keys: dict[str, object]) -> float:
+        return float(1e9 / run_case(Layout(2), keys)["fom"]["value"])
+
+    balls = {"off-centre ball": ball(0.25, 0), "expanding ball": ball(0.4, 0.8)}
+    cases: dict[str, dict[str, object]] = {"uniform": {}}
+    cases |= {name: {"species": json.dumps([each])} for name, each in balls.items()}
+    for name, keys in cases.items():
+        print(name)
+        contenders = {
+            "equal cuts": partial(nanoseconds, keys | {"parallel.balance": "false"}),
+            "balanced": partial(nanoseconds, keys),
+        }
+        print_times(in_turn(contenders, arguments.repeats), "equal cuts")
+        for ranks in arguments.ranks if keys else []:
+            for label, value in (("equal cuts", "false"), ("balanced", "true")):
+                results = run_case(Layout(ranks), keys | {"parallel.balance": value})["results"]
+                fullest = results["most_particles_on_a_rank"] * ranks / results["particles"]
+                print(f"  {ranks} ranks, {label}: the fullest has {fullest:.2f} times the mean")

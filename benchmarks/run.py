@@ -19,6 +19,7 @@ import seismic
 import tenfold
 import tokamak
 import training
+import wakefield
 from harness import ROOT
 
 Benchmark = Callable[[argparse.Namespace], None]
@@ -135,6 +136,12 @@ def add_plasma(add: AddCommand) -> None:
     command.add_argument("--deposit", choices=["esirkepov", "direct"], default="esirkepov")
     command.add_argument("--only", choices=["step", "gather", "deposit", "charge"], default="step")
     add_numbers(add(plasma.uneven), orders=[1, 3], steps=20, repeats=3)
+    command = add(wakefield.wakefield)
+    add_numbers(command, threads=2)
+    command.set_defaults(program=os.environ.get("WARPX", "warpx.3d"))
+    command = add(plasma.balance)
+    add_deck(command, "pic")
+    add_numbers(command, ranks=[8, 27], repeats=5)
 
 
 def add_tokamak(add: AddCommand) -> None:

@@ -32,6 +32,8 @@ from drawing import (
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ridgepoint.reports.wake import wake
+
 GROWTH_RATE = 2.7997e13  # 1/s, of the amplitude: see inputs/pic_two_stream.yaml
 ELECTRON_MC = 9.1093837139e-31 * 299_792_458  # kg m/s
 
@@ -167,5 +169,10 @@ def result() -> Figure:
     return figure
 
 
+def wakefield() -> Figure:
+    with run("pic_deposit", "pic_wakefield.yaml") as folder:
+        return wake(max(folder.glob("reduced/step_*.h5")))
+
+
 if __name__ == "__main__":
-    save(__file__, method, result)
+    save(__file__, method, result, wakefield)

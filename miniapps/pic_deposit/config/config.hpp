@@ -128,6 +128,8 @@ struct Config {
   [[nodiscard]] Ring ring(Index step = 0) const {
     Ring found{cells};
     for (int axis = 0; axis < 3; ++axis) found.margin[axis] = open[axis] ? margin_cells : 0;
+    // The current of a particle that falls behind a window must not reach round to its front.
+    if (window_start) found.margin[0] = std::max(margin_cells, 2 * reach(0) + 2);
     const double since = static_cast<double>(step) * dt - window_start.value_or(INFINITY);
     found.is_moving = since > 0;
     if (found.is_moving) found.shift = std::llround(light_speed * since / spacing()[0]);

@@ -14,7 +14,7 @@
 
 namespace ridgepoint::pic {
 
-/// The thickness of a margin.
+/// The thickness of an absorbing layer, and the least of a margin.
 inline constexpr Index margin_cells = 8;
 
 constexpr Index modulo(Index value, Index period) { return (value % period + period) % period; }

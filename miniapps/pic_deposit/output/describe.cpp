@@ -108,7 +108,7 @@ double modelled_bytes(const Config& config, const Partition& partition, const Va
                  std::min<double>(thread_count(), tiles) * scratch;
   for (int axis = 0; axis < 3; ++axis) {  // the layers' memories
     if (config.open[axis])
-      bytes += 4 * number * partition.own.with(axis, 0, 2 * margin_cells).grown(partition.lattice.guard).size();
+      bytes += 4 * number * partition.own.with(axis, 0, 2 * config.ring().margin[axis]).grown(partition.lattice.guard).size();
   }
   // The keys and the order of a sort on the device, and the mirror of the particles.
   if (variant.runs_on_device()) bytes += (12 + (is_gpu_build ? 0 : particle)) * particles;

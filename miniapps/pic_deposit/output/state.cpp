@@ -59,11 +59,12 @@ template <class T, class Transfer>
 void for_each_layer(const Problem& problem, int axis, const Grid<T>& grid, Transfer transfer) {
   const Box& own = problem.partition.own;
   const Box all = box_of(problem.partition.ranks.points);
+  const Index margin = problem.config.ring().margin[axis];
   const auto widened = [](const Box& box) {
     return box.with(0, box.lo[0] * source_width, box.hi[0] * source_width);
   };
-  for (const Index first : {Index{0}, all.hi[axis] - margin_cells}) {
-    const Box layer = all.with(axis, first, first + margin_cells);
+  for (const Index first : {Index{0}, all.hi[axis] - margin}) {
+    const Box layer = all.with(axis, first, first + margin);
     const Box part = intersect(own, layer).relative_to(layer.lo);
     transfer(fmt::format("layer_{}_{}", axis_names[axis], first == 0 ? "low" : "high"),
              FieldPart<T>{widened(layer).extents(),

@@ -19,13 +19,13 @@ double layer_shift(const Config& config, double depth) {
 /// outside it, so that the divergence at the faces' nodes is not stretched.
 double depth_at(const Ring& ring, int axis, Index index, double offset) {
   const double place = static_cast<double>(ring.place(axis, index)) + offset;
-  return std::max({-place, place - static_cast<double>(ring.cells[axis]), 0.5}) - 0.5;
+  const double outside = std::max(-place, place - static_cast<double>(ring.cells[axis]));
+  return std::clamp<double>(outside, 0.5, margin_cells) - 0.5;
 }
 
 }  // namespace
 
-// With 4 c / h, a wave that meets the layer head on returns with 1e-7 of its energy at 8 cells a
-// wavelength, and 1e-12 at 32. The edge of a laser beam only grazes the layers across y and z,
+// With 4 c / h, a wave that meets the layer head on returns with under 1e-7 of its energy. The edge of a laser beam only grazes the layers across y and z,
 // whose cells may be longer than its wavelength, and so needs a sigma of many times its frequency.
 double layer_damping(const Config& config, int axis, double depth) {
   double sigma = 4 * light_speed / config.spacing()[axis];
@@ -95,7 +95,7 @@ void Layers<T>::describe(MaxwellStep<T>& step, const Ring& ring) const {
   if (!ring.is_moving) return;
   step.plain = plain_.with(0, -partition_.lattice.guard, own.extent(0) + partition_.lattice.guard);
   for (const Index plane : {0, 1}) {
-    const Index i = ring.index(0, plane - margin_cells) - own.lo[0];
+    const Index i = ring.index(0, plane - ring.margin[0]) - own.lo[0];
     step.held[plane] = {i, i + 1};
   }
   std::ranges::sort(step.held);

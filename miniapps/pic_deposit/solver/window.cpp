@@ -142,7 +142,7 @@ void Window<T>::start(const DeviceView<double>& density) {
   const Config& config = problem_.config;
   const Ring ring = config.ring();
   const Index front = config.cells[0];
-  const Index wall = front + margin_cells;
+  const Index wall = front + ring.margin[0];
   problem_.comm.together([&] {
     for (Index place = front + 1; place < wall + 2; ++place) hold_plane(ring, place, place >= wall);
     for (Index place = front + 1; place < wall; ++place) release_plane(ring, place);
@@ -154,7 +154,7 @@ void Window<T>::start(const DeviceView<double>& density) {
 
 template <class T>
 void Window<T>::move_wall(const Ring& ring) {
-  const Index wall = ring.cells[0] + margin_cells;
+  const Index wall = ring.cells[0] + ring.margin[0];
   release_plane(ring, wall);
   hold_plane(ring, wall + 2, true);
 }

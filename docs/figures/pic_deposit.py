@@ -31,7 +31,6 @@ from drawing import (
 )
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-
 from ridgepoint.reports.wake import wake
 
 GROWTH_RATE = 2.7997e13  # 1/s, of the amplitude: see inputs/pic_two_stream.yaml

@@ -24,22 +24,25 @@ time: {steps: 20}
 }  // namespace
 
 App app() {
-  return {
-      .name = "pic_deposit",
-      .description =
-          "Simulates a plasma, and lasers in it, with the relativistic electromagnetic particle-in-cell\n"
-          "(PIC) method: field gather, particle push, current deposit and Maxwell solver.\n"
-          "Sample deck: inputs/pic_small.yaml",
-      .keys = deck_keys(),
-      .variants = summaries(variants()),
-      .tuned = memory_is_separate() ? "portable" : tuned_variant,
-      .outputs = {"energy.csv", "beams.csv", fmt::format("openpmd/step_{}.h5", step_digits), fmt::format("reduced/step_{}.h5", step_digits), checkpoint_name},
-      .balance = "a variant with tiles and parallel.balance, or a parallel.ranks that splits the dense plasma among several ranks",
-      .self_test = {self_test_deck, "energy_final", 1e-09},
-      .dry_run = plan,
-      .run = run,
-      .grow = grow,
-      .loads = loads};
+  return {.name = "pic_deposit",
+          .description =
+              "Simulates a plasma, and lasers in it, with the relativistic electromagnetic "
+              "particle-in-cell\n"
+              "(PIC) method: field gather, particle push, current deposit and Maxwell solver.\n"
+              "Sample deck: inputs/pic_small.yaml",
+          .keys = deck_keys(),
+          .variants = summaries(variants()),
+          .tuned = memory_is_separate() ? "portable" : tuned_variant,
+          .outputs = {"energy.csv", "beams.csv", fmt::format("openpmd/step_{}.h5", step_digits),
+                      fmt::format("reduced/step_{}.h5", step_digits), checkpoint_name},
+          .balance =
+              "a variant with tiles and parallel.balance, or a parallel.ranks that splits the "
+              "dense plasma among several ranks",
+          .self_test = {self_test_deck, "energy_final", 1e-09},
+          .dry_run = plan,
+          .run = run,
+          .grow = grow,
+          .loads = loads};
 }
 
 }  // namespace ridgepoint::pic

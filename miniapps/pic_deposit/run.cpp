@@ -106,11 +106,11 @@ void add_results(const Simulation<T>& simulation, Outcome& outcome) {
                           {"energy_initial", simulation.log.rows.front().energies.total()},
                           {"energy_final", simulation.log.rows.back().energies.total()},
                           {"checksum", format_hash(checksum(simulation.solver))}});
-  outcome.kernels =
-      kernel_models(problem.config, problem.variant, simulation.solver.mobile().count(), problem.partition.own.size());
+  outcome.kernels = kernel_models(problem.config, problem.variant,
+                                  simulation.solver.mobile().count(), problem.partition.own.size());
   outcome.chosen = {{"time.dt", problem.config.dt},
                     {"scheme.shape", Index{problem.config.order}},
-{"scheme.solver", solver_name(problem.config)},
+                    {"scheme.solver", solver_name(problem.config)},
                     {"parallel.ranks", problem.partition.ranks.parts}};
   if (!problem.config.ndfx) outcome.chosen["time.cfl"] = default_cfl;
   if (!problem.config.tile)
@@ -136,7 +136,8 @@ void add_answer(const Simulation<T>& simulation, Outcome& outcome) {
 
 /// Takes in the plasma that a window will come to, settles the time step, and refuses a grid that
 /// does not suit the run. Returns the most particles that a later box may hold.
-double settle(Job& job, Config& config, std::vector<Extremes>& species, const std::string& stored_step) {
+double settle(Job& job, Config& config, std::vector<Extremes>& species,
+              const std::string& stored_step) {
   const Comm& comm = job.comm();
   double particles_ahead = 0;
   if (config.window_start) {
@@ -187,7 +188,8 @@ void start(Job& job, Simulation<T>& simulation, const FileValues& files,
   const Config& config = simulation.solver.problem().config;
   double ahead = 0;
   for (const Extremes& each : species) ahead = std::max(ahead, each.charge_density);
-  for (const std::string& note : simulation.start(files, config.window_start ? ahead : 0)) job.note(note);
+  for (const std::string& note : simulation.start(files, config.window_start ? ahead : 0))
+    job.note(note);
   const double electric = std::max(largest(simulation.solver, simulation.solver.fields().grid(), 3),
                                    strongest_laser(config.lasers));
   require_visible_moves(job, config, species, electric > noise_field(simulation) ? electric : 0);

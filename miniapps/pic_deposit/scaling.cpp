@@ -21,8 +21,7 @@ Loads loads(Job& job, int ranks) {
   const auto config =
       std::make_shared<Config>(comm.together([&] { return read_config(job.deck()); }));
   const Partition partition = comm.together([&] {
-    return make_partition(*config, find_variant(job.options().variant), this_hardware(ranks),
-                          0);
+    return make_partition(*config, find_variant(job.options().variant), this_hardware(ranks), 0);
   });
   const auto files =
       std::make_shared<FileValues>(comm, *config, comm.is_root() ? box_of(config->cells) : Box{});
@@ -32,9 +31,10 @@ Loads loads(Job& job, int ranks) {
   comm.together([&] { settle_time(*config, species); });
   const bool is_balanced = config->balance && find_variant(job.options().variant).tiled;
   const double mean = comm.sum(found.particles) / ranks;
-  const bool uneven = config->has_open_axis() || std::ranges::any_of(config->species, [](const Species& kind) {
-    return kind.per_cell == 0 || !kind.density.is_uniform();
-  });
+  const bool uneven =
+      config->has_open_axis() || std::ranges::any_of(config->species, [](const Species& kind) {
+        return kind.per_cell == 0 || !kind.density.is_uniform();
+      });
   return [=](int rank) {
     const Decomposition& cut = partition.ranks;
     const Box cells = config->ring().first_places(cut.box(rank));

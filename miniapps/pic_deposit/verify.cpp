@@ -53,18 +53,18 @@ std::vector<double> moments(const Solver<T>& solver) {
   constexpr int terms_an_axis = 6;
   std::vector<double> sums(3 * terms_an_axis);
   solver.for_each_particle([&](const Tile<T>& tile, Index n) {
-      const Migrant<T> migrant = tile.as_migrant(partition, n);
-      const Particle<T> particle = migrant.particle();
-      const double weight = std::abs(particle.charge);
-      const double speed =
-          std::hypot(particle.momentum[0], particle.momentum[1], particle.momentum[2]);
-      for (int a = 0; a < 3; ++a) {
-        const double wave = std::sin(
-            1 + 2 * std::numbers::pi * (migrant.cell[a] + double{particle.offset[a]}) / cells[a]);
-        const std::array terms{
-            wave, 1.0, double{particle.momentum[a]}, speed, wave * particle.momentum[a], speed};
-        for (int t = 0; t < terms_an_axis; ++t) sums[terms_an_axis * a + t] += weight * terms[t];
-      }
+    const Migrant<T> migrant = tile.as_migrant(partition, n);
+    const Particle<T> particle = migrant.particle();
+    const double weight = std::abs(particle.charge);
+    const double speed =
+        std::hypot(particle.momentum[0], particle.momentum[1], particle.momentum[2]);
+    for (int a = 0; a < 3; ++a) {
+      const double wave = std::sin(
+          1 + 2 * std::numbers::pi * (migrant.cell[a] + double{particle.offset[a]}) / cells[a]);
+      const std::array terms{
+          wave, 1.0, double{particle.momentum[a]}, speed, wave * particle.momentum[a], speed};
+      for (int t = 0; t < terms_an_axis; ++t) sums[terms_an_axis * a + t] += weight * terms[t];
+    }
   });
   solver.problem().comm.reduce_in_place(std::span(sums), MPI_SUM);
   return sums;
@@ -175,13 +175,15 @@ Partials<4> total_momentum(const Solver<T>& solver, const std::vector<double>& m
     const DeviceView<double> ratios = copy_to_device("masses", mass_per_charge);
     return sums_over<4>(
         "momentum", store.count, KOKKOS_LAMBDA(Index n, Partials<4> & sums) {
-          if (store.species(n) != departed) add_momentum(store.particles(n), ratios(store.species(n)), sums);
+          if (store.species(n) != departed)
+            add_momentum(store.particles(n), ratios(store.species(n)), sums);
         });
   }
   Partials<4> sums{};
   for (const Tile<T>& tile : solver.mobile().on_host().tiles()) {
     for (Index n = 0; n < tile.size(); ++n) {
-      if (tile.species[n] != departed) add_momentum(tile.particles[n], mass_per_charge[tile.species[n]], sums);
+      if (tile.species[n] != departed)
+        add_momentum(tile.particles[n], mass_per_charge[tile.species[n]], sums);
     }
   }
   return sums;
@@ -210,10 +212,12 @@ Check check_energy(const Simulation<T>& simulation, const Energies& now) {
   const Config& config = solver.problem().config;
   const double initial = simulation.log.rows.front().energies.total();
   const double constant = uniform_field_energy(solver);
-  const double variable = std::max(initial - constant, 0.0) + std::max(now.entered, 0.0) + std::max(-now.left, 0.0);
+  const double variable =
+      std::max(initial - constant, 0.0) + std::max(now.entered, 0.0) + std::max(-now.left, 0.0);
   // Leapfrog makes an oscillation's energy swing by (omega dt)^2 / 4 either way.
   const double swing = std::min(std::pow(config.plasma_phase, 2) / 2, 1.0) * variable;
-  const double gain = now.total() - leapfrog_excess(solver) - (initial + now.entered - now.left) - swing;
+  const double gain =
+      now.total() - leapfrog_excess(solver) - (initial + now.entered - now.left) - swing;
 
   const double error = round_off<T> + (config.spectral ? config.spectral->accuracy : 0);
   const double volume = config.size[0] * config.size[1] * config.size[2];
@@ -249,7 +253,9 @@ std::vector<Check> check_state(Simulation<T>& simulation) {
   const Energies energy = energies(solver);
   const bool finite = std::isfinite(energy.total());
   const Ledger ledger = solver.ledger();
-  const Index lost = std::abs(baseline.particles + static_cast<Index>(ledger.particles_entered - ledger.particles_erased) - comm.sum(solver.particle_count()));
+  const Index lost = std::abs(
+      baseline.particles + static_cast<Index>(ledger.particles_entered - ledger.particles_erased) -
+      comm.sum(solver.particle_count()));
   std::vector<Check> checks{{"finite", finite ? 0.0 : 1.0, 0},
                             {"particle_count", static_cast<double>(lost), 0}};
   if (!finite) return checks;
@@ -286,10 +292,10 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
 
   // A flow is a difference of positions, which are rounded to a share of a cell however slow they
   // are.
-  double error =
-      std::max(problem.comm.max(charge_error),
-               largest_difference(solver, solver.fields().sources_on_host(), reference.fields().sources_on_host())) /
-      density;
+  double error = std::max(problem.comm.max(charge_error),
+                          largest_difference(solver, solver.fields().sources_on_host(),
+                                             reference.fields().sources_on_host())) /
+                 density;
   const std::vector<double> found = moments(solver);
   const std::vector<double> expected = moments(reference);
   for (std::size_t n = 0; n < found.size(); n += 2) {

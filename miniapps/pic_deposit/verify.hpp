@@ -23,8 +23,8 @@ double noise_field(const Simulation<T>& simulation) {
          std::ranges::max(simulation.solver.problem().config.spacing());
 }
 
-/// That the state is finite, that no particle is lost, that no energy has come from nowhere, and with
-/// Esirkepov that Gauss's law holds.
+/// That the state is finite, that no particle is lost, that no energy has come from nowhere, and
+/// with Esirkepov that Gauss's law holds.
 template <class T>
 std::vector<Check> check_state(Simulation<T>& simulation);
 

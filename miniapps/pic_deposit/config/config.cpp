@@ -43,7 +43,8 @@ void read_scheme(const Node& deck, Config& config) {
   const Node filter = scheme["filter"];
   config.filter = {config.is_driven() ? 1 : 0, 0, 0};
   if (filter.is_list()) config.filter = filter.integers(0, most_filter_passes);
-  if (filter.given() && !filter.is_list()) config.filter.fill(filter.integer(0, most_filter_passes));
+  if (filter.given() && !filter.is_list())
+    config.filter.fill(filter.integer(0, most_filter_passes));
   for (int axis = 0; axis < 3; ++axis) {
     if (config.cells[axis] == 1) config.filter[axis] = 0;
   }
@@ -69,7 +70,7 @@ void read_surroundings(const Node& deck, Config& config) {
 }
 
 void refuse_combinations(const Node& deck, const Config& config) {
-  const char* const feature = config.window_start     ? "a moving window"
+  const char* const feature = config.window_start      ? "a moving window"
                               : config.has_open_axis() ? "open boundaries"
                                                        : "lasers";
   if (config.spectral && !config.is_closed())

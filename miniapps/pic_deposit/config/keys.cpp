@@ -40,7 +40,8 @@ deck::Schema grid_keys() {
        "The most that the plasma's fastest oscillation or gyration may advance in a step. A longer "
        "step is refused. The default is 1, at which its frequency is up to 7 % off."},
       {"scheme.shape", "", "",
-       "The order of the particles' shape function: 1 (linear), 2 (quadratic) or 3 (cubic). The default is 2 with a laser, and otherwise 1."},
+       "The order of the particles' shape function: 1 (linear), 2 (quadratic) or 3 (cubic). The "
+       "default is 2 with a laser, and otherwise 1."},
       {"scheme.deposit", "", "esirkepov",
        "The method that deposits the current on the grid: esirkepov, which conserves charge, or "
        "direct."},
@@ -110,7 +111,8 @@ deck::Schema run_keys() {
        "Whether ranks with many particles lend tiles to ranks with few, in the variants that have "
        "tiles."},
       {"diagnostics.every", "", "",
-       "The number of time steps between slices of the fields, histograms of the particles and rows "
+       "The number of time steps between slices of the fields, histograms of the particles and "
+       "rows "
        "of beams.csv. With 0, only the last step gets them. That is the default with a laser or a "
        "window; other runs get none by default."},
       {"diagnostics.slice", "", "xy",

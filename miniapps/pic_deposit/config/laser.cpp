@@ -59,8 +59,8 @@ Laser read_laser(const deck::Node& node, const Index3& cells, const Point& size)
   laser.delay = node.has("delay") ? node["delay"].positive() : default_delay * laser.duration;
   if (node.has("position")) laser.position = node["position"].number();
   if (laser.position < 0 || laser.position >= size[0])
-    throw node["position"].error(
-        "the antenna lies outside the box, which runs from 0 to {} m in x", size[0]);
+    throw node["position"].error("the antenna lies outside the box, which runs from 0 to {} m in x",
+                                 size[0]);
   if (node.has("polarisation")) laser.polarisation = read_polarisation(node["polarisation"]);
   if (node.has("waist")) {
     laser.waist = node["waist"].positive();

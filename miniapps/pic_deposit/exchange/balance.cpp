@@ -147,7 +147,8 @@ bool BalanceClock::is_due(const Comm& comm, Index particles) {
   const double excess = loads.most - loads.mean * reached_ * (1 + slack);
   lost_ = excess > overhead_ ? lost_ + excess - overhead_ : 0;
   return lost_ > planning_cost + moving_cost * std::max(excess, 0.0) ||
-         (loads.ratio() > largest_imbalance && excess > 0 && loads.most - loads.mean > least_excess);
+         (loads.ratio() > largest_imbalance && excess > 0 &&
+          loads.most - loads.mean > least_excess);
 }
 
 void BalanceClock::restart(const Comm& comm, Index particles) {

@@ -1,10 +1,10 @@
 // Which rank pushes which particles.
 //
 // The fields stay in equal subdomains, since every cell costs the same there. A rank with more than
-// the mean load of particles *lends* tiles, or shares of them, to ranks with less. The tiles that it
-// cannot keep are the last along a space-filling curve through its subdomain. All ranks' spare tiles
-// are lined up, and cut into stretches that fill the other ranks one after another. So a uniform
-// plasma lends nothing, and a rank borrows tiles that lie together.
+// the mean load of particles *lends* tiles, or shares of them, to ranks with less. The tiles that
+// it cannot keep are the last along a space-filling curve through its subdomain. All ranks' spare
+// tiles are lined up, and cut into stretches that fill the other ranks one after another. So a
+// uniform plasma lends nothing, and a rank borrows tiles that lie together.
 #pragma once
 
 #include <span>

@@ -40,15 +40,16 @@ Values transposed(std::span<const std::complex<double>> values, Index rows) {
   return result;
 }
 
-/// The values are [line][place along the line] if `line_by_line`, and otherwise the other way round.
+/// The values are [line][place along the line] if `line_by_line`, and otherwise the other way
+/// round.
 void transform_lines(Values& values, int length, int sign, bool line_by_line) {
   if (values.empty()) return;
   const auto lines = static_cast<int>(std::ssize(values) / length);
   auto* const data = reinterpret_cast<fftw_complex*>(values.data());
   const int stride = line_by_line ? 1 : lines;
   const int distance = line_by_line ? length : 1;
-  fftw_plan plan = fftw_plan_many_dft(1, &length, lines, data, nullptr, stride, distance, data, nullptr,
-                                      stride, distance, sign, FFTW_ESTIMATE);
+  fftw_plan plan = fftw_plan_many_dft(1, &length, lines, data, nullptr, stride, distance, data,
+                                      nullptr, stride, distance, sign, FFTW_ESTIMATE);
   fftw_execute(plan);
   fftw_destroy_plan(plan);
 }

@@ -49,7 +49,7 @@ bool register_binned(const char* name, const char* description, int rung) {
                            .description = description,
                            .rung = rung,
                            .sorted = true,
-.in_place = method.adapt,
+                           .in_place = method.adapt,
                            .scratch_bytes = bins_bytes,
                            .in_single = binned<float, method>,
                            .in_double = binned<double, method>});
@@ -62,7 +62,8 @@ const std::array registered{
     register_binned<Method{true, false}>("prefetched",
                                          "adds software prefetch of the next particles", 50),
     register_binned<Method{true, true}>(
-        "adaptive", "skips the binning and the local grids in tiles that have few particles per cell", 60)};
+        "adaptive",
+        "skips the binning and the local grids in tiles that have few particles per cell", 60)};
 
 }  // namespace
 }  // namespace ridgepoint::pic

@@ -108,9 +108,9 @@ template <class T>
   for (int n = 0, count = moves.count; n < count; n += lanes<T>) {
     const Vector<Pack<T>> x = packs_of(moves.to, n);
     const Vector<Pack<T>> u = packs_of(block.momentum, n);
-    simd::Transposer<T>::store(
-        std::array{x[0], x[1], x[2], u[0], u[1], u[2], moves.charge.pack(n), block.response.pack(n)},
-        records(particles, slots + n));
+    simd::Transposer<T>::store(std::array{x[0], x[1], x[2], u[0], u[1], u[2], moves.charge.pack(n),
+                                          block.response.pack(n)},
+                               records(particles, slots + n));
   }
 }
 
@@ -166,12 +166,14 @@ class Crossers {
                             static_cast<int>(visit_.lattice.plane)};
     for (int axis = 0; axis < 3; ++axis) {
       Column<T>& to = moves_.to[axis];
-      for (int m = 0; m < count; ++m) moves_.cells[m] += ((to.values[m] > 1) - (to.values[m] < 0)) * pitch[axis];
+      for (int m = 0; m < count; ++m)
+        moves_.cells[m] += ((to.values[m] > 1) - (to.values[m] < 0)) * pitch[axis];
       for (int m = 0; m < count; m += lanes<T>) to.put(m, Rehomed(to.pack(m)).offset);
     }
     for (int m = 0; m < count; ++m) {
       visit_.cells[slots_[m]] = moves_.cells[m];
-      visit_.particles[slots_[m]].offset = {moves_.to[0].values[m], moves_.to[1].values[m], moves_.to[2].values[m]};
+      visit_.particles[slots_[m]].offset = {moves_.to[0].values[m], moves_.to[1].values[m],
+                                            moves_.to[2].values[m]};
     }
     std::copy_n(slots_.begin(), count, visit_.movers->slots + visit_.movers->count);
     visit_.movers->count += count;
@@ -203,7 +205,8 @@ void for_each_block(const Visit<T>& visit, const Pipeline<T>& pipeline, const Sl
       in_order[n] = std::min(static_cast<Slot>(first) + n, static_cast<Slot>(visit.count));
     block.slots = slots == nullptr ? in_order.data() : slots + first;
     block.moves.count = static_cast<int>(std::min<Index>(block_capacity, count - first));
-    if (pipeline.binned && first + block_capacity < count) block.moves.count = whole_cells(visit, block.slots);
+    if (pipeline.binned && first + block_capacity < count)
+      block.moves.count = whole_cells(visit, block.slots);
     if (pipeline.prefetch) block.moves.ahead = {visit.particles, block.slots + slots_of_lookahead};
     take(visit, pipeline.binned, block);
     task(block);

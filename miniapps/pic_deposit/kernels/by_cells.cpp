@@ -8,8 +8,9 @@
 namespace ridgepoint::pic {
 namespace {
 
-/// For the direct deposit and the charge: a cell's terms, a sheet at a time: as many of one component as stay in registers while all the
-/// cell's packs go by. Along the flow they are counted by i, and across it by j and k.
+/// For the direct deposit and the charge: a cell's terms, a sheet at a time: as many of one
+/// component as stay in registers while all the cell's packs go by. Along the flow they are counted
+/// by i, and across it by j and k.
 template <class Print, class T>
 class Sheets {
   using V = simd::Pack<T>;
@@ -129,8 +130,12 @@ class CellDifferences {
   /// For the pack that starts at `first`.
   RIDGEPOINT_INLINE void gather(Block<T>& block, int first) const {
     const Vector<V> x = packs_of(block.moves.from, first);
-    const Vector<std::array<V, order>> on_nodes{difference_weights<order>(x[0]), difference_weights<order>(x[1]), difference_weights<order>(x[2])};
-    const Vector<std::array<V, order - 1>> between{difference_weights<order - 1>(x[0]), difference_weights<order - 1>(x[1]), difference_weights<order - 1>(x[2])};
+    const Vector<std::array<V, order>> on_nodes{difference_weights<order>(x[0]),
+                                                difference_weights<order>(x[1]),
+                                                difference_weights<order>(x[2])};
+    const Vector<std::array<V, order - 1>> between{difference_weights<order - 1>(x[0]),
+                                                   difference_weights<order - 1>(x[1]),
+                                                   difference_weights<order - 1>(x[2])};
     const T* const values = simd::opaque(reinterpret_cast<const T*>(values_.data()));
 #pragma GCC unroll 6
     for (int c = 0; c < field_components; ++c) {
@@ -145,12 +150,12 @@ class CellDifferences {
         return total;
       };
       block.gathered[c].put(first, sum(2, [&](int k) RIDGEPOINT_INLINE_LAMBDA {
-        return sum(1, [&](int j) RIDGEPOINT_INLINE_LAMBDA {
-          return sum(0, [&](int i) RIDGEPOINT_INLINE_LAMBDA {
-            return V(values[((k * nodes + j) * nodes + i) * field_width + c]);
-          });
-        });
-      }));
+                              return sum(1, [&](int j) RIDGEPOINT_INLINE_LAMBDA {
+                                return sum(0, [&](int i) RIDGEPOINT_INLINE_LAMBDA {
+                                  return V(values[((k * nodes + j) * nodes + i) * field_width + c]);
+                                });
+                              });
+                            }));
     }
   }
 
@@ -190,13 +195,23 @@ template <int order, class T>
 
 template <class T>
 void gather_by_cells(const Visit<T>& visit, Block<T>& block) {
-  with_order(visit.order, [&]<int order> { if constexpr (order == 1) { gather_cells<order>(visit, block); } else { gather_differences<order>(visit, block); } });
+  with_order(visit.order, [&]<int order> {
+    if constexpr (order == 1) {
+      gather_cells<order>(visit, block);
+    } else {
+      gather_differences<order>(visit, block);
+    }
+  });
 }
 
 template <class T>
 void deposit_by_cells(const Visit<T>& visit, const Moves<T>& moves) {
   with_scheme(visit.scheme, visit.order, [&]<Deposit scheme, int order> {
-    if constexpr (scheme == Deposit::esirkepov) { deposit_moments<order>(visit, moves); } else { deposit_cells<Footprint<scheme, order, false>>(visit, moves); }
+    if constexpr (scheme == Deposit::esirkepov) {
+      deposit_moments<order>(visit, moves);
+    } else {
+      deposit_cells<Footprint<scheme, order, false>>(visit, moves);
+    }
   });
 }
 

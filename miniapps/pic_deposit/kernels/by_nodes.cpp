@@ -63,7 +63,8 @@ RIDGEPOINT_INLINE void gather_one(const T* first, const Lattice& lattice, const 
     const auto last = [&]() RIDGEPOINT_INLINE_LAMBDA {
       if (order == 1) return polynomial(axis, 1);
       const T x = offset[axis];
-      return Node(order == 2 ? x * x : x * x * x) * Node::load(spline_lanes<T, order>[axis][order][order].data());
+      return Node(order == 2 ? x * x : x * x * x) *
+             Node::load(spline_lanes<T, order>[axis][order][order].data());
     };
     if (n == order) return last();
     if (n != order - 1) return polynomial(axis, n);
@@ -181,7 +182,8 @@ void deposit_by_nodes(const Visit<T>& visit, const Moves<T>& moves) {
             return Print::start + (crossing ? Index(factors.axes[a].shift[lane]) : 0);
           };
           const Index node = moves.cells[first + lane] + lattice.step(start(0), start(1), start(2));
-          if (!crossing && visit.in_place) ask_for_nodes<order>(sources, source_width, lattice, moves.cells[first + lane]);
+          if (!crossing && visit.in_place)
+            ask_for_nodes<order>(sources, source_width, lattice, moves.cells[first + lane]);
           deposit_one(factors, lane, lattice, sources + node * source_width);
         }
       }

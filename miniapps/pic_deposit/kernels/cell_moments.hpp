@@ -74,7 +74,8 @@ class CellMoments {
     return axes;
   }
 
-  /// To the sums of the flow along `x`, for so many planes from `first_k`, which is 0 if `at_start`.
+  /// To the sums of the flow along `x`, for so many planes from `first_k`, which is 0 if
+  /// `at_start`.
   template <bool at_start>
   RIDGEPOINT_INLINE static void add_pack(const Axis& x, const Axis& y, const Axis& z, int first_k,
                                          V* sums) {
@@ -90,7 +91,8 @@ class CellMoments {
       if (j > 0 && flat) weight = held(y.mean[j - 1]);
       if (j == 0 && !flat) weight = held(z.mean[k - 1]);
       if (j > 0 && !flat)
-        weight = mul_add(y.change[j - 1], held(z.change[k - 1]), y.mean[j - 1] * held(z.mean[k - 1]));
+        weight =
+            mul_add(y.change[j - 1], held(z.change[k - 1]), y.mean[j - 1] * held(z.mean[k - 1]));
 #pragma GCC unroll 3
       for (int i = 0; i < order; ++i) {
         V& sum = sums[line * order + i];
@@ -128,7 +130,8 @@ class CellMoments {
   RIDGEPOINT_INLINE static void add(const T* sums, const Index3& pitch, T* corner) {
     std::array<Quad<T>, nodes * nodes> lines;
 #pragma GCC unroll 16
-    for (int line = 0; line < nodes * nodes; ++line) lines[line] = Quad<T>::load(sums + line * order);
+    for (int line = 0; line < nodes * nodes; ++line)
+      lines[line] = Quad<T>::load(sums + line * order);
 #pragma GCC unroll 4
     for (int n = 0; n < nodes; ++n) spread_differences<nodes>(&lines[n * nodes], 1);
 #pragma GCC unroll 4

@@ -31,7 +31,8 @@ RIDGEPOINT_INLINE void take_differences(V* values, int pitch) {
 #pragma GCC unroll 3
   for (int m = 1; m < count; ++m) {
 #pragma GCC unroll 3
-    for (int n = count - 1; n >= m; --n) values[n * pitch] = values[n * pitch] - values[(n - 1) * pitch];
+    for (int n = count - 1; n >= m; --n)
+      values[n * pitch] = values[n * pitch] - values[(n - 1) * pitch];
   }
 }
 
@@ -41,7 +42,8 @@ RIDGEPOINT_INLINE void spread_differences(V* values, int pitch) {
 #pragma GCC unroll 3
   for (int m = count - 1; m >= 1; --m) {
 #pragma GCC unroll 3
-    for (int n = m; n < count; ++n) values[(n - 1) * pitch] = values[(n - 1) * pitch] - values[n * pitch];
+    for (int n = m; n < count; ++n)
+      values[(n - 1) * pitch] = values[(n - 1) * pitch] - values[n * pitch];
   }
 }
 

@@ -6,13 +6,14 @@
 
 namespace ridgepoint::pic {
 
-/// (gamma - 1) charge / response, which times eps0 V c dt / 2 is in J. A particle without a response
-/// is immobile or has left the box, and does not count.
+/// (gamma - 1) charge / response, which times eps0 V c dt / 2 is in J. A particle without a
+/// response is immobile or has left the box, and does not count.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION double kinetic_term(const Vector<T>& u, double charge,
                                                 double response) {
   const auto square = plus_square<double>(0, {u[0], u[1], u[2]});
-  return (response == 0 ? 0 : square * charge) / ((1 + std::sqrt(1 + square)) * (response == 0 ? 1 : response));
+  return (response == 0 ? 0 : square * charge) /
+         ((1 + std::sqrt(1 + square)) * (response == 0 ? 1 : response));
 }
 
 /// The sum of those, with SIMD. Changes nothing.

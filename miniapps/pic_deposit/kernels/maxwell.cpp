@@ -135,8 +135,8 @@ KOKKOS_INLINE_FUNCTION void magnetic_run(const MaxwellStep<T>& step, const Index
       z = T(0.25) * (dz_sum + (next_dz + dz));
       dy_sum = next_dy + dy, dz_sum = next_dz + dz;
     }
-    const Q change = memory.x(n, curl.along_x(x)) + memory.y(n, curl.along_y(y)) +
-                     memory.z(n, curl.along_z(z));
+    const Q change =
+        memory.x(n, curl.along_x(x)) + memory.y(n, curl.along_y(y)) + memory.z(n, curl.along_z(z));
     (Q::load(node + 3) + share * change).store(node + 3);
     before = here, here = next, dy = next_dy, dz = next_dz;
   }
@@ -277,14 +277,16 @@ void advance_fields(const MaxwellStep<T>& step, const Box& nodes, const Box& inn
     });
   });
   parallel_tasks("magnetic", slabs.count, [&](Index n) {
-    sweep<T>(intersect(slabs.last_slice(n), inner), [&](const Index3& at) { second_half(at, inner.extent(0)); });
+    sweep<T>(intersect(slabs.last_slice(n), inner),
+             [&](const Index3& at) { second_half(at, inner.extent(0)); });
   });
 }
 
 template <class T>
 void finish_magnetic(const MaxwellStep<T>& step, const Box& nodes, const Box& inner) {
   const Magnetic<T, true> second_half{step};
-  for_each_shell_box(nodes, inner, [&](const Box& rim) { for_each_run("magnetic", rim, second_half); });
+  for_each_shell_box(nodes, inner,
+                     [&](const Box& rim) { for_each_run("magnetic", rim, second_half); });
 }
 
 template void advance_fields(const MaxwellStep<float>&, const Box&, const Box&);

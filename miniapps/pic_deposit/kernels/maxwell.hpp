@@ -4,7 +4,8 @@
 // The solver `ndfx` (no dispersion for x) widens the curl of E along x. With s = sin(k_x dx / 2)
 // and the Courant numbers n_x, n_y and n_z, its waves obey
 //
-//   sin^2(omega dt / 2) = n_x^2 s^2 (1 + (1 - n_x^2) s^2 / 3) + (1 - s^2) (n_y^2 s_y^2 + n_z^2 s_z^2).
+//   sin^2(omega dt / 2) = n_x^2 s^2 (1 + (1 - n_x^2) s^2 / 3) + (1 - s^2) (n_y^2 s_y^2 + n_z^2
+//   s_z^2).
 //
 // The factor 1 - s^2 comes from smoothing the differences across x. It makes n_x = 1 stable, at
 // which a wave along x is exact. At a shorter step, the other factor cancels the leading error.

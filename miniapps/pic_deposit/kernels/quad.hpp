@@ -61,7 +61,9 @@ struct Quad {
   }
 #endif
 
-  KOKKOS_FORCEINLINE_FUNCTION static Quad of(T x, T y, T z, T w = 0) { return {Register{x, y, z, w}}; }
+  KOKKOS_FORCEINLINE_FUNCTION static Quad of(T x, T y, T z, T w = 0) {
+    return {Register{x, y, z, w}};
+  }
   KOKKOS_FORCEINLINE_FUNCTION friend Quad operator*(T a, const Quad& b) {
     return of(a, a, a, a) * b;
   }

@@ -32,9 +32,10 @@ struct Variant {
   /// Threads visit different tiles at the same time. Without tiles there is one visit to the whole
   /// subdomain, and the kernel has to bring its own threads.
   bool tiled = true;
-  bool sorted = false;     ///< a tile's particles are put in the order of their cells now and then
-  /// A tile with few particles in a cell is visited without grids of its own, as copying and summing
-  /// those would take longer than the push. The kernel must list its movers, and gets no scratch.
+  bool sorted = false;  ///< a tile's particles are put in the order of their cells now and then
+  /// A tile with few particles in a cell is visited without grids of its own, as copying and
+  /// summing those would take longer than the push. The kernel must list its movers, and gets no
+  /// scratch.
   bool in_place = false;
   bool vectorised = true;  ///< for the models
   Index (*scratch_bytes)(const Load& load) = nullptr;

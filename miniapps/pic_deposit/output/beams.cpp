@@ -25,8 +25,8 @@ std::array<double, BeamLog::width - 2> measure(const Solver<T>& solver, Index nu
       const double energy = rest_energy * particle.kinetic();
       if (energy < least) return;
       const auto& [x, u, weight] = particle;
-      const auto values = terms(Coordinates{x[0], x[1], x[2], u[1], u[2], energy / elementary_charge},
-                                weight);
+      const auto values =
+          terms(Coordinates{x[0], x[1], x[2], u[1], u[2], energy / elementary_charge}, weight);
       std::ranges::transform(sums, values, sums.begin(), std::plus{});
     });
     problem.comm.reduce_in_place(std::span<double>(sums), MPI_SUM);
@@ -45,8 +45,16 @@ std::array<double, BeamLog::width - 2> measure(const Solver<T>& solver, Index nu
                       w * q[4] * q[4], w * q[5] * q[5], w * q[1] * q[3], w * q[2] * q[4]};
   });
   const auto root = [](double square) { return std::sqrt(std::max(square, 0.0)); };
-  return {means[7], weight * species.charge, means[5], root(spread), means[0], root(xx), root(yy),
-          root(zz), root(yy * uyuy - yuy * yuy), root(zz * uzuz - zuz * zuz)};
+  return {means[7],
+          weight * species.charge,
+          means[5],
+          root(spread),
+          means[0],
+          root(xx),
+          root(yy),
+          root(zz),
+          root(yy * uyuy - yuy * yuy),
+          root(zz * uzuz - zuz * zuz)};
 }
 
 }  // namespace

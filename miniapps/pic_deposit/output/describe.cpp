@@ -23,7 +23,8 @@ std::string describe_solver(const Config& config, const Decomposition& ranks) {
 
 std::string describe_filter(const Config& config) {
   if (config.filter == Index3{}) return "";
-  return fmt::format("; current filtered {} times along x, y and z", fmt::join(config.filter, ", "));
+  return fmt::format("; current filtered {} times along x, y and z",
+                     fmt::join(config.filter, ", "));
 }
 
 std::string describe_box(const Config& config) {
@@ -66,7 +67,8 @@ Description describe(const Config& config, const Partition& partition,
       {"time",
        fmt::format("{} steps of {:.6g} s, which is {:.3g} times the longest allowed time step",
                    config.steps, config.dt, config.dt / config.stable_dt)}};
-  for (const Laser& laser : config.lasers) lines.emplace_back("laser", describe_laser(config, laser));
+  for (const Laser& laser : config.lasers)
+    lines.emplace_back("laser", describe_laser(config, laser));
   return lines;
 }
 
@@ -108,7 +110,10 @@ double modelled_bytes(const Config& config, const Partition& partition, const Va
                  std::min<double>(thread_count(), tiles) * scratch;
   for (int axis = 0; axis < 3; ++axis) {  // the layers' memories
     if (config.open[axis])
-      bytes += 4 * number * partition.own.with(axis, 0, 2 * config.ring().margin[axis]).grown(partition.lattice.guard).size();
+      bytes += 4 * number *
+               partition.own.with(axis, 0, 2 * config.ring().margin[axis])
+                   .grown(partition.lattice.guard)
+                   .size();
   }
   // The keys and the order of a sort on the device, and the mirror of the particles.
   if (variant.runs_on_device()) bytes += (12 + (is_gpu_build ? 0 : particle)) * particles;

@@ -19,7 +19,8 @@ class MeshWriter {
     across_ = across.value_or(-1);
   }
 
-  void scalar(const char* name, std::span<const double> values, double scale, const Dimension& unit) {
+  void scalar(const char* name, std::span<const double> values, double scale,
+              const Dimension& unit) {
     const Box nodes = solver_.nodes();
     component(path(name), {}, [&](const Index3& at) { return scale * values[nodes.offset(at)]; });
     file_.mesh(path(name), axes_, unit);
@@ -44,7 +45,9 @@ class MeshWriter {
   }
 
  private:
-  [[nodiscard]] std::string path(const char* name) const { return file_.base() + "/meshes/" + name; }
+  [[nodiscard]] std::string path(const char* name) const {
+    return file_.base() + "/meshes/" + name;
+  }
 
   template <class Number>
   [[nodiscard]] std::vector<Number> in_file_order(const std::array<Number, 3>& values) const {
@@ -94,7 +97,8 @@ void write_meshes(OpenPmdFile& file, Solver<T>& solver, std::optional<int> acros
   MeshWriter<T> writer(file, solver, across);
   const Grid<T> fields = solver.fields().on_host();
   writer.vector("E", fields, 0, {1, 1, 1}, {1, 1, -3, -1});
-  writer.vector("B", fields, 3, {1 / light_speed, 1 / light_speed, 1 / light_speed}, {0, 1, -2, -1});
+  writer.vector("B", fields, 3, {1 / light_speed, 1 / light_speed, 1 / light_speed},
+                {0, 1, -2, -1});
   if (!across) {
     Point current = config.crossing();
     for (double& scale : current) scale *= permittivity / config.dt;

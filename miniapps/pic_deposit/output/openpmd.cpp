@@ -40,8 +40,10 @@ void write_species(OpenPmdFile& file, const Solver<T>& solver, Index number) {
   for (const char* name : {"/position", "/positionOffset", "/momentum"})
     file.writer().group(path + name);
   for (int a = 0; a < 3; ++a) {
-    column(std::string("/position/") + axis_names[a], [&](const Observed& each) { return each.position[a]; });
-    column(std::string("/momentum/") + axis_names[a], [&](const Observed& each) { return each.momentum[a] * species.mass * light_speed; });
+    column(std::string("/position/") + axis_names[a],
+           [&](const Observed& each) { return each.position[a]; });
+    column(std::string("/momentum/") + axis_names[a],
+           [&](const Observed& each) { return each.momentum[a] * species.mass * light_speed; });
     file.constant(path + "/positionOffset/" + axis_names[a], 0, count);
   }
   file.constant(path + "/charge", species.charge, count);

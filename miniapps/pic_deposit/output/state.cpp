@@ -69,7 +69,8 @@ void for_each_layer(const Problem& problem, int axis, const Grid<T>& grid, Trans
     transfer(fmt::format("layer_{}_{}", axis_names[axis], first == 0 ? "low" : "high"),
              FieldPart<T>{widened(layer).extents(),
                           part.empty() ? Box{} : widened(part),
-                          {grid[{0, 0, 0}], grid.lattice.row * source_width, grid.lattice.plane * source_width},
+                          {grid[{0, 0, 0}], grid.lattice.row * source_width,
+                           grid.lattice.plane * source_width},
                           widened(own.relative_to(layer.lo)).lo});
   }
 }
@@ -89,7 +90,8 @@ void save_fields(const Solver<T>& solver, CheckpointWriter& writer) {
     std::vector<T> memories(problem.partition.lattice.size * source_width);
     const Grid<T> grid{memories.data(), problem.partition.lattice, source_width};
     solver.fields().layers().copy_memories(axis, grid, true);
-    for_each_layer(problem, axis, grid, [&](const auto& name, const auto& part) { writer.field(name, part); });
+    for_each_layer(problem, axis, grid,
+                   [&](const auto& name, const auto& part) { writer.field(name, part); });
   }
 }
 
@@ -114,7 +116,8 @@ void restore_fields(Solver<T>& solver, const CheckpointReader& reader) {
     const Lattice& lattice = problem.partition.lattice;
     const Mirrored<T> memories(zeroed_view<T>("memories", lattice.size * source_width));
     const Grid<T> grid{memories.host.data(), lattice, source_width};
-    for_each_layer(problem, axis, grid, [&](const auto& name, const auto& part) { reader.field(name, part); });
+    for_each_layer(problem, axis, grid,
+                   [&](const auto& name, const auto& part) { reader.field(name, part); });
     memories.to_device();
     fields.fill_guards({memories.device.data(), lattice, source_width});
     memories.to_host();
@@ -162,7 +165,7 @@ void save(const Simulation<T>& simulation, const std::filesystem::path& file) {
   std::vector<double> log;
   for (const auto& [step, energies] : simulation.log.rows) {
     const std::array row{static_cast<double>(step), energies.electric, energies.magnetic,
-                         energies.kinetic, energies.entered, energies.left};
+                         energies.kinetic,          energies.entered,  energies.left};
     log.insert(log.end(), row.begin(), row.begin() + width);
   }
   write_log(problem.comm, writer, "energies", width, log);
@@ -193,7 +196,8 @@ void restore(Simulation<T>& simulation, const std::filesystem::path& file) {
   for (auto first = log.begin(); first != log.end(); first += width) {
     std::array<double, 6> row{};
     std::copy_n(first, width, row.begin());
-    simulation.log.rows.push_back({static_cast<Index>(row[0]), {row[1], row[2], row[3], row[4], row[5]}});
+    simulation.log.rows.push_back(
+        {static_cast<Index>(row[0]), {row[1], row[2], row[3], row[4], row[5]}});
   }
   if (reader.has_dataset("beams"))
     simulation.beams.rows = read_log(problem.comm, reader, "beams", BeamLog::width);

@@ -107,8 +107,9 @@ double response(int component, const Point& k, const Point& gradient, const Poin
 ChargeFields::ChargeFields(const Problem& problem)
     : problem_(problem), transform_(problem.comm, problem.partition.ranks) {}
 
-// The longer box should be three times the grid's longest side, as the charge sees it at rest. Along
-// a single open axis, only the fields that vary across it have to die away between the copies.
+// The longer box should be three times the grid's longest side, as the charge sees it at rest.
+// Along a single open axis, only the fields that vary across it have to die away between the
+// copies.
 Index3 ChargeFields::repeats(const Point& beta) const {
   const Config& config = problem_.config;
   const bool has_one_open_axis = std::ranges::count(config.open, true) == 1;

@@ -105,7 +105,8 @@ class SelfFields {
     } else {
       add_part(missing, {}, {.coulomb = true}, at_rest);
     }
-    if (deck_holds_magnetic_field(of_motion)) std::fill(of_motion.begin() + 3, of_motion.end(), std::vector<double>());
+    if (deck_holds_magnetic_field(of_motion))
+      std::fill(of_motion.begin() + 3, of_motion.end(), std::vector<double>());
     add_to_fields(at_rest);
     if (config_.has_open_axis() && !config_.window_start) solver_.fields().settle_layers();
     add_to_fields(of_motion);
@@ -174,7 +175,8 @@ class SelfFields {
     std::vector<double> divergence = copy_to_vector(solver_.fields().divergence());
     const std::vector<Box> inside = solver_.nodes_inside();
     for_each_point(solver_.nodes(), [&](const Index3& at) {
-      if (inside.empty() || !inside.front().contains(at)) divergence[solver_.nodes().offset(at)] = 0;
+      if (inside.empty() || !inside.front().contains(at))
+        divergence[solver_.nodes().offset(at)] = 0;
     });
     return divergence;
   }
@@ -230,7 +232,8 @@ class SelfFields {
     for (Index s = 0; s < std::ssize(velocities_); ++s) {
       if (!config_.species[s].may_drift() || speed_of(velocities_[s]) < 1e-12 || is_neutralised(s))
         continue;
-      const std::vector<double> own = density_of(solver_, [&](Index each) { return each == s; }, total_);
+      const std::vector<double> own =
+          density_of(solver_, [&](Index each) { return each == s; }, total_);
       if (is_uniform(own)) continue;
       const bool coulomb = config_.has_open_axis() && is_beam(s) && !given.has_own_field;
       add_part(own, velocities_[s], {coulomb, !given.has_own_field, true}, fields);
@@ -254,7 +257,8 @@ class SelfFields {
       own_square += mean_of(products);
     }
     if (!holds_own_field(overlap, own_square)) return false;
-    result_.notes.emplace_back("fields.magnetic already holds the field of the particles' currents");
+    result_.notes.emplace_back(
+        "fields.magnetic already holds the field of the particles' currents");
     return true;
   }
 

@@ -30,10 +30,11 @@ Index3 rank_parts(const Config& config, int ranks) {
 }
 
 /// The longest side is cut until a tile's fields and sources take half of L2, and until each thread
-/// has several tiles to balance its load with. Sparse tiles that are visited in place stream through
-/// the subdomain's grids instead. They are larger, and long in x, and there are more of them for a
-/// thread, which can take only one colour of them at a time.
-Index3 tile_parts(const Config& config, bool in_place, const Index3& cells, const Hardware& hardware) {
+/// has several tiles to balance its load with. Sparse tiles that are visited in place stream
+/// through the subdomain's grids instead. They are larger, and long in x, and there are more of
+/// them for a thread, which can take only one colour of them at a time.
+Index3 tile_parts(const Config& config, bool in_place, const Index3& cells,
+                  const Hardware& hardware) {
   const bool streams = in_place && config.mobile_in_a_cell() < sparse_limit;
   const Index tiles_a_thread = streams ? 32 : 8;
   const Index shortest_side = streams ? 4 * guard_cells(config.order) : 4;
@@ -59,7 +60,8 @@ Index3 tile_parts(const Config& config, bool in_place, const Index3& cells, cons
 
 }  // namespace
 
-Partition make_partition(const Config& config, const Variant& variant, const Hardware& hardware, int rank) {
+Partition make_partition(const Config& config, const Variant& variant, const Hardware& hardware,
+                         int rank) {
   const bool tiled = variant.tiled;
   Partition partition{
       .ranks = {config.ring().points(), rank_parts(config, hardware.ranks), {true, true, true}}};

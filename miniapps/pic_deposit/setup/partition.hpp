@@ -1,4 +1,5 @@
-// The stored grid is cut into subdomains, and each of those into tiles. Plain arithmetic, without MPI.
+// The stored grid is cut into subdomains, and each of those into tiles. Plain arithmetic, without
+// MPI.
 #pragma once
 
 #include "common/parallel/decomposition.hpp"
@@ -36,6 +37,7 @@ struct Hardware {
 };
 
 /// For a variant without tiles, the subdomain is one tile.
-Partition make_partition(const Config& config, const Variant& variant, const Hardware& hardware, int rank);
+Partition make_partition(const Config& config, const Variant& variant, const Hardware& hardware,
+                         int rank);
 
 }  // namespace ridgepoint::pic

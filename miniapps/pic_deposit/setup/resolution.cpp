@@ -49,12 +49,14 @@ double cells_for(const Config& config, const Need& need, double count) {
 void check_resolution(Job& job, const Config& config, std::span<const Extremes> species) {
   if (!config.is_driven()) return;
   std::vector<Need> needs = needs_of(config, plasma_frequency(config, species));
-  std::erase_if(needs, [&](const Need& need) { return need.axis > 0 && config.cells[need.axis] == 1; });
+  std::erase_if(needs,
+                [&](const Need& need) { return need.axis > 0 && config.cells[need.axis] == 1; });
   for (const auto count : {&Need::least, &Need::good}) {
     const auto worst = std::ranges::max_element(needs, {}, [&](const Need& need) {
       return cells_for(config, need, need.*count) / static_cast<double>(config.cells[need.axis]);
     });
-    if (worst == needs.end() || cells_for(config, *worst, *worst.*count) <= config.cells[worst->axis])
+    if (worst == needs.end() ||
+        cells_for(config, *worst, *worst.*count) <= config.cells[worst->axis])
       continue;
     const auto enough = [&](auto level) {
       Point cells{};
@@ -63,9 +65,9 @@ void check_resolution(Job& job, const Config& config, std::span<const Extremes> 
         cells[need.axis] = std::max(cells[need.axis], cells_for(config, need, need.*level));
       return fmt::format("[{:.0f}]", fmt::join(cells, ", "));
     };
-    const std::string found = fmt::format(
-        "{}, {:.3g} m, has only {:.3g} cells along {}", worst->what, worst->length,
-        worst->length / config.spacing()[worst->axis], axis_names[worst->axis]);
+    const std::string found =
+        fmt::format("{}, {:.3g} m, has only {:.3g} cells along {}", worst->what, worst->length,
+                    worst->length / config.spacing()[worst->axis], axis_names[worst->axis]);
     if (count == &Need::least) {
       throw config.cells_where.error(
           "{}, so the grid cannot carry it; use {} cells for results within about 2 %, or at least "
@@ -80,12 +82,17 @@ void check_resolution(Job& job, const Config& config, std::span<const Extremes> 
 // Interpolated linearly, a laser's intensity dips between the nodes. Those dips trap particles.
 void check_pulses(Job& job, const Config& config) {
   if (config.order == 1 && !config.lasers.empty() && !config.species.empty())
-    job.warn("with scheme.shape 1, a laser traps slow particles in their cells, which can wipe out its wake; use the default of 2");
+    job.warn(
+        "with scheme.shape 1, a laser traps slow particles in their cells, which can wipe out its "
+        "wake; use the default of 2");
   for (const Laser& laser : config.lasers) {
-    const auto warn = [&](const std::string& text) { job.warn(laser.where.error("{}", text).what()); };
+    const auto warn = [&](const std::string& text) {
+      job.warn(laser.where.error("{}", text).what());
+    };
     if (laser.delay < 2 * laser.duration)
-      warn(fmt::format("the start cuts off the front of the pulse; a delay of {:.3g} s keeps it whole",
-                       3 * laser.duration));
+      warn(fmt::format(
+          "the start cuts off the front of the pulse; a delay of {:.3g} s keeps it whole",
+          3 * laser.duration));
     // The window's back reaches the antenna so many durations after the peak.
     const double spare =
         (config.window_start.value_or(INFINITY) + laser.position / light_speed - laser.delay) /
@@ -94,15 +101,17 @@ void check_pulses(Job& job, const Config& config) {
         fmt::format("set window.start to at least {:.3g} s, or move the antenna forward",
                     laser.delay + 3 * laser.duration - laser.position / light_speed);
     if (spare < 0)
-      throw laser.where.error("the window leaves the antenna behind before the pulse's peak; {}", cure);
+      throw laser.where.error("the window leaves the antenna behind before the pulse's peak; {}",
+                              cure);
     if (spare < 2) warn("the window leaves the antenna behind before the pulse has ended; " + cure);
     const double width = laser.waist.value_or(0) * std::hypot(1, laser.defocus());
     for (const int axis : {1, 2}) {
       if (config.cells[axis] == 1 || config.size[axis] >= 4 * width) continue;
-      warn(fmt::format(
-          "the beam has a radius of {:.3g} m at the antenna, so the box cuts it off; make the box at "
-          "least {:.3g} m wide",
-          width, 5 * width));
+      warn(
+          fmt::format("the beam has a radius of {:.3g} m at the antenna, so the box cuts it off; "
+                      "make the box at "
+                      "least {:.3g} m wide",
+                      width, 5 * width));
       break;
     }
   }

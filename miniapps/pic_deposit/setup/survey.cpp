@@ -86,7 +86,8 @@ Survey survey(const Config& config, const FileValues& files, const Box& cells, I
 
 void merge(std::vector<Extremes>& species, std::span<const Extremes> more) {
   for (std::size_t s = 0; s < more.size(); ++s) {
-    for (const auto member : maxima) species[s].*member = std::max(species[s].*member, more[s].*member);
+    for (const auto member : maxima)
+      species[s].*member = std::max(species[s].*member, more[s].*member);
     for (int a = 0; a < 3; ++a)
       species[s].debye_length[a] = std::min(species[s].debye_length[a], more[s].debye_length[a]);
   }
@@ -108,8 +109,8 @@ Survey survey_ahead(const Config& config, const Comm& comm) {
     found.particles = std::max(found.particles, all.particles * static_cast<double>(box.hi[0]) /
                                                     static_cast<double>(stretch.extent(0)));
     merge(found.species, all.species);
-    const Box middle = stretch.with(1, box.hi[1] / 2, box.hi[1] / 2 + 1)
-                           .with(2, box.hi[2] / 2, box.hi[2] / 2 + 1);
+    const Box middle =
+        stretch.with(1, box.hi[1] / 2, box.hi[1] / 2 + 1).with(2, box.hi[2] / 2, box.hi[2] / 2 + 1);
     merge(found.species, survey(config, files, middle, samples).species);
   }
   return found;

@@ -24,8 +24,9 @@ std::vector<Complex> profile_along(const Problem& problem, const Laser& laser, i
   if (!laser.waist || config.cells[axis] == 1) return values;
   for (Index n = 0; n < std::ssize(values); ++n) {
     const Index place = config.ring().place(axis, own.lo[axis] - guard + n / 2);
-    const double y = (static_cast<double>(place) + (n % 2 == 0 ? 0 : 0.5)) * config.spacing()[axis] -
-                     config.size[axis] / 2;
+    const double y =
+        (static_cast<double>(place) + (n % 2 == 0 ? 0 : 0.5)) * config.spacing()[axis] -
+        config.size[axis] / 2;
     const std::complex<double> value = std::exp(-std::pow(y / *laser.waist, 2) / q) / std::sqrt(q);
     values[n] = Complex(value.real(), value.imag());
   }
@@ -118,13 +119,13 @@ auto Antenna<T>::sheets(Index step, Index behind, Complex amplitude) const -> st
 template <class T>
 void Antenna<T>::drive_magnetic(const Grid<T>& fields, Index step) const {
   for (const Index behind : {0, 1, 2})
-  for (const Sheet& sheet : sheets(step, behind, 0.5 * magnetic_change(step, behind))) {
-    parallel_box(
-        "antenna", sheet.nodes, KOKKOS_LAMBDA(const Index3& at) {
-          fields[at][4] -= T(sheet.z(at[1], at[2]));
-          fields[at][5] += T(sheet.y(at[1], at[2]));
-        });
-  }
+    for (const Sheet& sheet : sheets(step, behind, 0.5 * magnetic_change(step, behind))) {
+      parallel_box(
+          "antenna", sheet.nodes, KOKKOS_LAMBDA(const Index3& at) {
+            fields[at][4] -= T(sheet.z(at[1], at[2]));
+            fields[at][5] += T(sheet.y(at[1], at[2]));
+          });
+    }
 }
 
 template <class T>
@@ -143,8 +144,8 @@ void Antenna<T>::add_flows(const Grid<T>& sources, Index step) const {
 template <class T>
 void Antenna<T>::add_charge(const Grid<T>& sources, Index step) const {
   const Point spacing = problem_.config.spacing();
-  const Complex added = -electric_gain_ * problem_.config.courant()[0] *
-                        potential(static_cast<double>(step), 0.5);
+  const Complex added =
+      -electric_gain_ * problem_.config.courant()[0] * potential(static_cast<double>(step), 0.5);
   for (const Sheet& sheet : sheets(step, 0, added)) {
     parallel_box(
         "antenna", intersect(sheet.nodes, box_of(problem_.partition.own.extents())),
@@ -163,8 +164,9 @@ double Antenna<T>::work(const Grid<T>& fields, Index step) const {
   const Ring ring = config.ring(step);
   double sum = 0;
   for (const Index behind : {0, 1}) {
-    const Complex change = behind == 1 ? magnetic_change(step, 0) + magnetic_change(step, 1) + magnetic_change(step, 2)
-                                       : 0.5 * (electric_change(step - 1) + electric_change(step));
+    const Complex change =
+        behind == 1 ? magnetic_change(step, 0) + magnetic_change(step, 1) + magnetic_change(step, 2)
+                    : 0.5 * (electric_change(step - 1) + electric_change(step));
     for (const Sheet& sheet : sheets(step, behind, change)) {
       for (const Box& inside : ring.pieces(problem_.partition.own, box_of(config.cells))) {
         sum += sums_over<1>(

@@ -109,7 +109,8 @@ void DevicePlasma<T>::append(std::span<const Migrant<T>> particles) {
   const DeviceView<const Migrant<T>> added = on_device("entering", particles);
   const Particles<T> store = store_;
   parallel_range(
-      "append", std::ssize(added), KOKKOS_LAMBDA(Index n) { store.set(store.count + n, added(n)); });
+      "append", std::ssize(added),
+      KOKKOS_LAMBDA(Index n) { store.set(store.count + n, added(n)); });
   store_.count += std::ssize(added);
 }
 

@@ -28,8 +28,9 @@ template <class T>
 double kinetic_of(Solver<T>& solver) {
   double sum = 0;
   if (const Particles<T>* const store = solver.mobile().on_device()) {
-    with_order(solver.problem().config.order,
-               [&]<int order> { sum = kinetic_on_device<order>(*store, solver.fields().grid().values); });
+    with_order(solver.problem().config.order, [&]<int order> {
+      sum = kinetic_on_device<order>(*store, solver.fields().grid().values);
+    });
   } else if constexpr (!is_gpu_build) {
     std::vector<double> tiles(solver.mobile().on_host().tiles().size());
     solver.with_fields(

@@ -25,8 +25,9 @@ double depth_at(const Ring& ring, int axis, Index index, double offset) {
 
 }  // namespace
 
-// With 4 c / h, a wave that meets the layer head on returns with under 1e-7 of its energy. The edge of a laser beam only grazes the layers across y and z,
-// whose cells may be longer than its wavelength, and so needs a sigma of many times its frequency.
+// With 4 c / h, a wave that meets the layer head on returns with under 1e-7 of its energy. The edge
+// of a laser beam only grazes the layers across y and z, whose cells may be longer than its
+// wavelength, and so needs a sigma of many times its frequency.
 double layer_damping(const Config& config, int axis, double depth) {
   double sigma = 4 * light_speed / config.spacing()[axis];
   for (const Laser& laser : config.lasers) {

@@ -49,8 +49,8 @@ template <class T>
 void ParticleSet<T>::add(std::span<const Migrant<T>> particles) {
   if (device_plasma_) return device_plasma().append(particles);
   for (const Migrant<T>& each : particles) {
-    plasma_.post(Migrant<T>::of(each.particle(),
-                                wrapped(each.home(), problem_.partition.ranks.points), each.species));
+    plasma_.post(Migrant<T>::of(
+        each.particle(), wrapped(each.home(), problem_.partition.ranks.points), each.species));
   }
 }
 

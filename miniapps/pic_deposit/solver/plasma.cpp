@@ -194,7 +194,8 @@ Losses Plasma<T>::absorb(const Absorber& absorber) {
     if (tile.size() > 0) absorb(absorber, tile, scratch(worker), by_tile[&tile - tiles_.data()]);
   });
   Losses all{};
-  for (const Losses& losses : by_tile) std::ranges::transform(all, losses, all.begin(), std::plus{});
+  for (const Losses& losses : by_tile)
+    std::ranges::transform(all, losses, all.begin(), std::plus{});
   return all;
 }
 

@@ -155,8 +155,9 @@ DeviceView<double> Solver<T>::charge_density() {
   const auto values = zeroed_view<T>("charge", problem_.partition.lattice.size * source_width);
   const Grid<T> grid{values.data(), problem_.partition.lattice, source_width};
   for (ParticleSet<T>& set : sets_)
-    set.visit(visits_, {Deposit::charge, {.gather = false, .push = false}, nullptr, grid,
-                        &set != &mobile()});
+    set.visit(
+        visits_,
+        {Deposit::charge, {.gather = false, .push = false}, nullptr, grid, &set != &mobile()});
   fields_.collect(grid);
   return fields_.density(grid, steps_taken_);
 }

@@ -56,7 +56,8 @@ Visits<T>::Visits(const Problem& problem) : problem_(problem), tile_fields_(thre
   if (!problem.variant.in_place) return;
   subdomain_cells_.resize(partition.tile_lattice.size);
   for (Index node = 0; node < partition.tile_lattice.size; ++node)
-    subdomain_cells_[node] = static_cast<Cell>(partition.lattice.node(partition.tile_lattice.point(node)));
+    subdomain_cells_[node] =
+        static_cast<Cell>(partition.lattice.node(partition.tile_lattice.point(node)));
 }
 
 template <class T>
@@ -86,7 +87,8 @@ void Visits<T>::run_in_place(Plasma<T>& plasma, const Pass<T>& pass, Tile<T>& ti
   visit.sources = pass.sources.values + origin * source_width;
   problem_.variant.run(visit);
   for (const Slot n : std::span(movers.slots, movers.count))
-    tile.cells[n] = static_cast<Cell>(partition.tile_lattice.node(partition.lattice.point(cells[n])));
+    tile.cells[n] =
+        static_cast<Cell>(partition.tile_lattice.node(partition.lattice.point(cells[n])));
   remove_blanks(tile, blank);
   if (pass.stages.push) plasma.take_leavers(tile, worker, movers);
 }
@@ -102,7 +104,8 @@ void Visits<T>::run_in_place(Plasma<T>& plasma, const Pass<T>& pass) {
   }
   for (std::vector<Tile<T>*>& tiles : colours) {
     std::ranges::stable_sort(tiles, std::greater{}, &Tile<T>::size);
-    run_tasks("visit", std::ssize(tiles), [&](Index n, int worker) { run_in_place(plasma, pass, *tiles[n], worker); });
+    run_tasks("visit", std::ssize(tiles),
+              [&](Index n, int worker) { run_in_place(plasma, pass, *tiles[n], worker); });
   }
 }
 
@@ -203,14 +206,16 @@ void Visits<T>::run_with_grids(Plasma<T>& plasma, const Pass<T>& pass) {
     if (goes_in_place(tile)) in_place_.push_back(&tile);
     tile.has_sources = tile.size() > 0 && !goes_in_place(tile);
     if (!tile.has_sources) continue;
-    const Index parts = thread_count() > 1 && tile.size() > most ? divide_up(2 * tile.size(), most) : 1;
+    const Index parts =
+        thread_count() > 1 && tile.size() > most ? divide_up(2 * tile.size(), most) : 1;
     T* const sources = tile.sources.template take<T>(parts * numbers);
     if (parts == 1) {
       pieces.push_back({&tile, 0, tile.size(), sources});
       continue;
     }
     Index first = 0;
-    for (Index part = 0; const Index end : split.emplace_back(&tile, add_blanks(tile, parts, lattice)).second) {
+    for (Index part = 0;
+         const Index end : split.emplace_back(&tile, add_blanks(tile, parts, lattice)).second) {
       pieces.push_back({&tile, first, end - first, sources + part++ * numbers, false});
       first = end + 1;
     }

@@ -50,9 +50,9 @@ class Visits {
   void add_tiles(Plasma<T>& plasma, const Pass<T>& pass) const;
 
   const Problem& problem_;
-  std::vector<Tile<T>*> in_place_;  ///< those of this pass that wait for their turn
+  std::vector<Tile<T>*> in_place_;     ///< those of this pass that wait for their turn
   std::vector<Cell> subdomain_cells_;  ///< for each node of a tile, as if that lay in the corner
-  std::vector<Scratch> tile_fields_;  ///< for each thread
+  std::vector<Scratch> tile_fields_;   ///< for each thread
 };
 
 }  // namespace ridgepoint::pic

@@ -122,8 +122,8 @@ void Window<T>::restore_gauss_law(Index place, const DeviceView<double>& density
   const Box own = fields_.nodes();
   const Point spacing = config.spacing();
   const double* const background = fields_.background().device.data();
-  for (const Box& piece :
-       config.ring().pieces(problem_.partition.own, box_of(config.cells).with(0, place, place + 1))) {
+  for (const Box& piece : config.ring().pieces(problem_.partition.own,
+                                               box_of(config.cells).with(0, place, place + 1))) {
     parallel_box(
         "gauss", piece, KOKKOS_LAMBDA(const Index3& at) {
           T* const node = fields[at];
@@ -173,8 +173,9 @@ void Window<T>::neutralise(const Ring& ring) {
   const Box own = fields_.nodes();
   double* const background = fields_.background().device.data();
   const Index reach = problem_.config.reach(0);
-  const Box reached =
-      box_of(ring.cells).grown(ring.margin).with(0, ring.cells[0] - reach, ring.cells[0] + reach + 2);
+  const Box reached = box_of(ring.cells)
+                          .grown(ring.margin)
+                          .with(0, ring.cells[0] - reach, ring.cells[0] + reach + 2);
   for (const Box& piece : ring.pieces(problem_.partition.own, reached)) {
     parallel_box(
         "neutralise", piece, KOKKOS_LAMBDA(const Index3& at) {

@@ -118,7 +118,9 @@ def test_a_gaussian_beam_has_its_waist_and_its_a0_at_its_focus(pic, dimensions):
     deck = {
         "grid": {"cells": cells, "size": [9.6e-6, 24e-6, 24e-6]},
         "boundaries": dict(list(OPEN.items())[:dimensions]),
-        "lasers": [laser(position=9e-6, waist=waist, focus=9e-6 + rayleigh, polarisation=[0, 0, 1])],
+        "lasers": [
+            laser(position=9e-6, waist=waist, focus=9e-6 + rayleigh, polarisation=[0, 0, 1])
+        ],
         "window": {"start": 0},
         "time": {"end": 6 * PERIOD + 2.2 * rayleigh / C},
         "species": [],
@@ -154,7 +156,12 @@ def test_a_window_loads_the_particles_that_a_long_box_has(pic):
     long = pic(deck | {"grid": grid(60, 8, 7), "time": {"steps": 0}})
 
     def particles(run):
-        rows = np.vstack([read(run, "particles/electrons/position"), [read(run, "particles/electrons/weighting")]])
+        rows = np.vstack(
+            [
+                read(run, "particles/electrons/position"),
+                [read(run, "particles/electrons/weighting")],
+            ]
+        )
         return rows[:, np.lexsort(np.round(rows[:3] * 1e12))]
 
     found, expected = particles(moved), particles(long)
@@ -195,7 +202,10 @@ def test_a_window_comes_to_the_decks_fields(pic):
         ({"window": {"start": 0}}, "leaves the antenna behind"),
         ({"species": [electrons(density={"file": "n.h5"})]}, "a file does not work"),
         ({"species": [electrons(density={"formula": "x > 6e-6 ? 1e28 : 0"})]}, "plasma wavelength"),
-        ({"species": [electrons(density={"formula": "1e24 * (1 - x / 6e-6)"})]}, "has to be from 0"),
+        (
+            {"species": [electrons(density={"formula": "1e24 * (1 - x / 6e-6)"})]},
+            "has to be from 0",
+        ),
         ({"lasers": [laser(polarisation=[1, 1, 0])]}, "across x"),
         ({"lasers": [laser(position=1)]}, "outside the box"),
         ({"lasers": [laser(focus=0)]}, "give a waist"),

@@ -94,7 +94,9 @@ def bunch_deck(centre=(16, 16, 16), gamma=1, **changes):
     )
 
 
-@pytest.mark.parametrize(("centre", "gamma"), [((16, 16, 16), 1), ((10, 11, 20), 1), ((16, 16, 16), 5)])
+@pytest.mark.parametrize(
+    ("centre", "gamma"), [((16, 16, 16), 1), ((10, 11, 20), 1), ((16, 16, 16), 5)]
+)
 def test_a_bunch_has_its_field_in_free_space(pic, centre, gamma):
     run = pic(bunch_deck(centre, gamma, momentum=[(gamma**2 - 1) ** 0.5, 0, 0]), ranks=3)
     z, y, x = np.indices((32, 32, 32)) - np.reshape(centre[::-1], (3, 1, 1, 1))

@@ -65,7 +65,9 @@ def test_the_small_files_agree_with_the_large_ones(pic):
     (small,) = (run.folder / "reduced").iterdir()
     for file in (small, last_file(run)):
         assert tuple(check_file(str(file))) == (0, 0)
-    whole, cut = (OpenPMDTimeSeries(str(run.folder / n), backend="h5py") for n in ("openpmd", "reduced"))
+    whole, cut = (
+        OpenPMDTimeSeries(str(run.folder / n), backend="h5py") for n in ("openpmd", "reduced")
+    )
     for component in "xz":
         volume, axes = whole.get_field("E", component, iteration=150)
         plane, plane_axes = cut.get_field("E", component, iteration=150)

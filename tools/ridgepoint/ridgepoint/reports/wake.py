@@ -50,7 +50,9 @@ def wake(file: Path) -> Figure:
     with h5py.File(file) as source:
         (step,) = source["data"].values()
         meshes = step["meshes"]
-        species = {name: each for name, each in step["histograms"].items() if np.any(each["energy"])}
+        species = {
+            name: each for name, each in step["histograms"].items() if np.any(each["energy"])
+        }
         figure = Figure(figsize=(9, 8 if species else 5.5), dpi=110, layout="constrained")
         grid = figure.subplots(3 if species else 2, 2)
         figure.suptitle(f"The middle of the box at {step.attrs['time']:.3g} s")
@@ -60,7 +62,9 @@ def wake(file: Path) -> Figure:
         draw_slice(grid[1, 0], meshes, "E/x", 1e9, "$E_x$ (GV/m)")
         field, attributes = meshes["E/x"], meshes["E"].attrs
         x = (np.arange(field.shape[1]) + 0.5) * attributes["gridSpacing"][1]
-        grid[1, 1].plot((attributes["gridGlobalOffset"][1] + x) / MICRON, field[len(field) // 2] / 1e9)
+        grid[1, 1].plot(
+            (attributes["gridGlobalOffset"][1] + x) / MICRON, field[len(field) // 2] / 1e9
+        )
         grid[1, 1].set(xlabel="x (µm)", ylabel="$E_x$ on the axis (GV/m)")
         if species:
             fastest = max(species, key=lambda name: np.abs(species[name]["ux_edges"]).max())

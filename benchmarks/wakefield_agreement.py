@@ -30,7 +30,8 @@ def main(ours: Path, peer: Path) -> None:
     )
     headings = "field energy", "kinetic energy", "wake's peak", "wake in L2"
     print("  step" + "".join(f"{heading:>16}" for heading in headings))
-    for (step, _, field), kinetic in zip(fields[1:, :3], particles[1:, 2], strict=True):
+    # WarpX's antenna also sends a pulse backward, which is still in the box at the first output.
+    for (step, _, field), kinetic in zip(fields[2:, :3], particles[2:, 2], strict=True):
         (own,) = table[table["step"] == step]
         errors = (
             (own["electric_J"] + own["magnetic_J"]) / field - 1,

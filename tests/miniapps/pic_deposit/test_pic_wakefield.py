@@ -6,6 +6,7 @@ import pytest
 from openpmd_validator.check_h5 import check_file
 from openpmd_viewer import OpenPMDTimeSeries
 from pic_decks import CHARGE, MASS, C, apart, energies, fields, last_file, read, wakefield_deck
+from ridgepoint.reports.physics import physics_chart
 
 STOP = "--set=checkpoint.wall_limit=1e-9"
 
@@ -96,3 +97,17 @@ def test_the_small_files_agree_with_the_large_ones(pic):
     }
     assert 100 < beam.sum() < len(beam)
     assert {name: row[name] for name in expected} == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def test_the_report_shows_the_last_wake_where_the_window_is(pic):
+    deck = wakefield_deck()
+    deck["diagnostics"]["every"] = 50
+    run = pic(deck)
+    figure = physics_chart("pic_deposit", run.folder)
+    (axes,) = (each for each in figure.axes if "on the axis" in each.get_ylabel())
+    x, field = axes.lines[0].get_data()
+    series = OpenPMDTimeSeries(str(run.folder / "openpmd"), backend="h5py")
+    volume, places = series.get_field("E", "x", iteration=150)
+    assert x * 1e-6 == pytest.approx(places.x, rel=1e-9, abs=0)
+    assert apart(field * 1e9, volume[len(volume) // 2, volume.shape[1] // 2]) < 1e-14
+    assert "Spectrum of electrons" in [each.get_title() for each in figure.axes]

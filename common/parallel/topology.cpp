@@ -3,6 +3,9 @@
 #include <hwloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 #include <filesystem>
 #include <fstream>
@@ -19,12 +22,25 @@ namespace fs = std::filesystem;
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
+/// With OMP_PROC_BIND, OpenMP pins the first thread before main() starts. The process then seems to
+/// have one core, and only OpenMP's places still show the others.
+void add_openmp_places([[maybe_unused]] hwloc_bitmap_t bound) {
+#ifdef _OPENMP
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> processors(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, processors.data());
+    for (const int processor : processors) hwloc_bitmap_set(bound, processor);
+  }
+#endif
+}
+
 std::vector<int> find_bound_cores(hwloc_topology_t machine, hwloc_obj_type_t core_type) {
   const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> bound(hwloc_bitmap_alloc(),
                                                                         hwloc_bitmap_free);
   if (hwloc_get_cpubind(machine, bound.get(), HWLOC_CPUBIND_PROCESS) != 0) {
     hwloc_bitmap_fill(bound.get());
   }
+  add_openmp_places(bound.get());
   std::vector<int> cores;
   for (int n = 0; n < hwloc_get_nbobjs_by_type(machine, core_type); ++n) {
     hwloc_const_cpuset_t core = hwloc_get_obj_by_type(machine, core_type, n)->cpuset;

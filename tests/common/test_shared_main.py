@@ -147,6 +147,17 @@ def test_openmps_thread_count_wins_over_kokkos(iwave, monkeypatch):
     assert iwave(small_deck(), threads=1).record["threads"] == 1
 
 
+def test_pinned_threads_keep_all_the_cores_of_their_rank(iwave, monkeypatch):
+    free = iwave(small_deck(), threads=2)
+    monkeypatch.setenv("OMP_PROC_BIND", "true")
+    pinned = iwave(small_deck(), threads=2)
+    cores = [
+        run.record["machine"]["binding"]["cores_of_ranks_on_first_node"] for run in (free, pinned)
+    ]
+    assert cores[0] == cores[1]
+    assert ("share cores" in pinned.stderr) == ("share cores" in free.stderr)
+
+
 def test_only_a_build_without_threads_says_that_it_has_none(iwave):
     run = iwave(small_deck(), threads=2)
     assert run.record["threads"] == (1 if SERIAL else 2)

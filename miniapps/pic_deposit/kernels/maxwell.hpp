@@ -31,6 +31,8 @@ struct LayerPlane {
   int slot = -1;  ///< its number among the planes that have memories, if it is one of them
   Damping<T> electric;
   Damping<T> magnetic;  ///< half a cell further on
+  T sigma = 0;          ///< times dt
+  T static_share = 1;   ///< 1 / s for omega = 0
 };
 
 /// The layers across one axis, on the device. Without `planes` there are none.

@@ -98,18 +98,16 @@ class SelfFields {
       background_[n] += fixed - mean;
       missing[n] += fixed - divergence[n];
     }
-    FieldArrays of_motion = add_motion(given, missing);
-    FieldArrays at_rest;
+    FieldArrays own = add_motion(given, missing);
+    if (deck_holds_magnetic_field(own))
+      std::fill(own.begin() + 3, own.end(), std::vector<double>());
     if (is_uniform(missing)) {  // so that its round-off does not count against Gauss's law
       for (std::size_t n = 0; n < missing.size(); ++n) background_[n] -= missing[n] - mean;
     } else {
-      add_part(missing, {}, {.coulomb = true}, at_rest);
+      add_part(missing, {}, {.coulomb = true}, own);
     }
-    if (deck_holds_magnetic_field(of_motion))
-      std::fill(of_motion.begin() + 3, of_motion.end(), std::vector<double>());
-    add_to_fields(at_rest);
+    add_to_fields(own);
     if (config_.has_open_axis() && !config_.window_start) solver_.fields().settle_layers();
-    add_to_fields(of_motion);
     std::ranges::copy(background_, solver_.fields().background().host.data());
     solver_.fields().background().to_device();
     return result_;

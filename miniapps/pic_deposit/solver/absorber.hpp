@@ -4,6 +4,7 @@
 // leaves the box *departs* instead: it no longer counts or feels a force, but coasts on and goes on
 // depositing its current. Once its shape is clear of the box, its charge fades at the layer's own
 // rate sigma, as the layer's stretch asks of a source. It is erased before it reaches the wall.
+// Layers::stretch_flows() sees to the part of its current that runs along a layer.
 #pragma once
 
 #include "miniapps/pic_deposit/kernels/kinetic.hpp"

@@ -131,6 +131,7 @@ void Fields<T>::settle_layers() {
   layers_.describe_settling(step);
   advance_fields(step, nodes(), inner_nodes());
   finish_magnetic(step, gathered_nodes(), inner_nodes());
+  layers_.settle_changes(on_host(), gathered_nodes(), step.courant);
 }
 
 template <class T>
@@ -144,6 +145,7 @@ void Fields<T>::advance(Index number) {
   region.declare(maxwell_work(config.ndfx, sizeof(T)) * static_cast<double>(nodes().size()));
   MaxwellStep<T> step = blank_step();
   layers_.describe(step, config.ring(number));
+  layers_.stretch_flows(step);
   for (const Antenna<T>& antenna : antennas_) {
     antenna.drive_magnetic(grid(), number - 1);
     antenna.add_flows(sources(), number - 1);

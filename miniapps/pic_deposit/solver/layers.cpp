@@ -61,7 +61,8 @@ Layers<T>::Layers(const Problem& problem)
         inverse[half] = 1 - sigma / rate;
       }
       const int slot = depth_at(ring_, axis, index, 0) > 0 ? slots++ : -1;
-      layer.planes.push_back({slot, moving[0], moving[1]});
+      const double sigma = layer_damping(problem.config, axis, depth_at(ring_, axis, index, 0));
+      layer.planes.push_back({slot, moving[0], moving[1], T(sigma), T(inverse[0])});
       settling.push_back({slot, steady[0], steady[1]});
     }
     layer.stepping = copy_to_device("layers", layer.planes);
@@ -109,16 +110,95 @@ void Layers<T>::describe_settling(MaxwellStep<T>& step) const {
   step.only_memories = true;
 }
 
+// A flow joins the term of the curl whose memory already divides by s. In an edge of the box it is
+// to be divided by two stretches, of which the weaker is taken at omega = 0. That still leaves the
+// right charge behind in the end.
+template <class T>
+void Layers<T>::stretch_flows(const MaxwellStep<T>& step) const {
+  const Vector<LayerAxis<T>> layers = step.layers;
+  const Grid<T> sources = step.sources;
+  const Point crossing = step.crossing;
+  const auto stretch = KOKKOS_LAMBDA(const Index3& at) {
+    T* const flows = sources[at];
+    for (int c = 0; c < 3; ++c) {
+      if (flows[c] == 0) continue;
+      int strong = (c + 1) % 3;
+      int weak = (c + 2) % 3;
+      const auto plane = [&](int axis) {
+        return layers[axis].planes == nullptr ? LayerPlane<T>{} : layers[axis].planes[at[axis]];
+      };
+      if (plane(weak).sigma > plane(strong).sigma) std::swap(strong, weak);
+      const LayerAxis<T>& layer = layers[strong];
+      if (plane(strong).slot < 0) continue;
+      flows[c] *= plane(weak).static_share;
+      Index3 node = at;
+      node[strong] = plane(strong).slot;
+      layer.electric[node[0] * layer.pitch[0] + node[1] * layer.pitch[1] +
+                     node[2] * layer.pitch[2] + (c > strong ? c - 1 : c)] +=
+          plane(strong).sigma * T(crossing[c]) * flows[c];
+    }
+  };
+  const Box own = box_of(partition_.own.extents());
+  for_each_shell_box(own, intersect(own, step.plain),
+                     [&](const Box& rim) { parallel_box("stretch_flows", rim, stretch); });
+}
+
+template <class T>
+double Layers<T>::inverse_stretch(int axis, const Index3& at, int half) const {
+  const auto& planes = axes_[axis].inverse_stretch;
+  return planes.empty() ? 1 : planes[at[axis] + partition_.lattice.guard][half];
+}
+
 // A static field is the gradient of a potential, and only its component across a layer changes.
 template <class T>
 void Layers<T>::stretch(const Grid<T>& fields) const {
   for (int axis = 0; axis < 3; ++axis) {
     if (axes_[axis].nodes.empty()) continue;
     for_each_point(box_of(partition_.own.extents()), [&](const Index3& at) {
-      const auto& inverse = axes_[axis].inverse_stretch[at[axis] + partition_.lattice.guard];
-      fields[at][axis] = T(fields[at][axis] * inverse[1]);
-      fields[at][3 + axis] = T(fields[at][3 + axis] * inverse[0]);
+      fields[at][axis] = T(fields[at][axis] * inverse_stretch(axis, at, 1));
+      fields[at][3 + axis] = T(fields[at][3 + axis] * inverse_stretch(axis, at, 0));
     });
+  }
+}
+
+// A settled memory stands for a term that has always had its present value, and so for a field that
+// has always been growing. To take that past away, it gains s - 1 times the field's change.
+template <class T>
+void Layers<T>::settle_changes(const Grid<T>& fields, const Box& nodes,
+                               const Point& courant) const {
+  const auto change = [&](const Index3& at, int c, int magnetic) {
+    const auto term = [&](int along, int of) {
+      Index3 other = at;
+      other[along] += magnetic == 1 ? 1 : -1;
+      const int source = magnetic == 1 ? of : 3 + of;
+      return (magnetic == 1 ? 0.5 : 1) * courant[along] * inverse_stretch(along, at, magnetic) *
+             (fields[at][source] - fields[other][source]);
+    };
+    return term((c + 1) % 3, (c + 2) % 3) - term((c + 2) % 3, (c + 1) % 3);
+  };
+  // The fields jump at the ring's seam, so the nodes on both sides of it are left out.
+  Box smooth = box_of(ring_.cells);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index depth = std::max<Index>(ring_.margin[axis] - 1, 0);
+    smooth = smooth.with(axis, -depth, ring_.cells[axis] + depth);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& layer = axes_[axis];
+    if (layer.nodes.empty()) continue;
+    layer.memories.to_host();
+    for_each_point(nodes, [&](const Index3& at) {
+      if (!smooth.contains(ring_.place(plus(at, partition_.own.lo)))) return;
+      Index3 node = at;
+      node[axis] = layer.planes[at[axis] + partition_.lattice.guard].slot;
+      for (int n = 0; n < 4 && node[axis] >= 0; ++n) {
+        const int magnetic = n / 2;
+        const int c = n % 2 < axis ? n % 2 : n % 2 + 1;
+        layer.memories.host(2 * (magnetic * layer.nodes.size() + layer.nodes.offset(node)) +
+                            n % 2) +=
+            T((1 / inverse_stretch(axis, at, magnetic) - 1) * change(at, c, magnetic));
+      }
+    });
+    layer.memories.to_device();
   }
 }
 

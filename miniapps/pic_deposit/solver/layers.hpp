@@ -28,8 +28,16 @@ class Layers {
   /// The same for a step that gives the memories the values at which static fields stay static.
   void describe_settling(MaxwellStep<T>& step) const;
 
+  /// Divides the particles' flows along a layer by its stretch, before `step` uses them. Their
+  /// charge would otherwise count s times there, and a false field would grow behind them.
+  void stretch_flows(const MaxwellStep<T>& step) const;
+
   /// Static fields in free space become those of the stretched layers. In the host's memory.
   void stretch(const Grid<T>& fields) const;
+
+  /// After that step, for fields that are changing, as those of a moving bunch are. The memories
+  /// would otherwise hide a false charge, and release it later. In the host's memory.
+  void settle_changes(const Grid<T>& fields, const Box& nodes, const Point& courant) const;
 
   /// For a plane across x that a moving window is about to use again.
   void forget(Index plane) const;
@@ -48,6 +56,8 @@ class Layers {
   };
 
   [[nodiscard]] LayerAxis<T> view_of(int axis, const DeviceView<LayerPlane<T>>& planes) const;
+  /// 1 / s for omega = 0, at a node or half a cell further on.
+  [[nodiscard]] double inverse_stretch(int axis, const Index3& at, int half) const;
 
   const Partition& partition_;
   Ring ring_;

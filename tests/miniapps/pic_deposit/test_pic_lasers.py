@@ -131,7 +131,11 @@ def test_a_gaussian_beam_has_its_waist_and_its_a0_at_its_focus(pic, dimensions):
         field, axes = series.get_field("E", "z", iteration=step)
         fluence = (field**2).sum(axis=1)
         width = 2 * np.sqrt(np.average((axes.y - 12e-6) ** 2, weights=fluence))
-        spread = np.hypot(1, (C * (t - 6 * PERIOD) - rayleigh) / rayleigh)
+        # A short pulse has many frequencies, and the higher ones diffract less.
+        omega = np.linspace(0.4, 1.6, 121)  # over the laser's
+        spreads = np.hypot(1, C * (t - 6 * PERIOD) / (rayleigh * omega) - 1)
+        spectrum = omega**2 * np.exp(-((4 * np.pi * (omega - 1)) ** 2) / 2)
+        spread = np.sqrt(np.average(spreads**2, weights=spectrum * spreads ** (2 - dimensions)))
         print(f"{dimensions}-D, step {step}: the width is {width / waist / spread - 1:.2%} off")
         assert width == pytest.approx(waist * spread, rel=0.02)
         peak = fluence.max() * axes.dx / (C * PERIOD * np.sqrt(np.pi / 2))

@@ -124,7 +124,8 @@ def test_the_field_of_a_charge_at_rest_stays(pic, solver, limit):
 
 
 @pytest.mark.parametrize(
-    ("momentum", "shape"), [([3, 0, 0], 1), ([0, -0.4, 0], 2), long_case([1, -1, 0.7], 3)]
+    ("momentum", "shape"),
+    [([3, 0, 0], 1), ([0, -0.4, 0], 2), ([1, 1, 1], 1), long_case([1, -1, 0.7], 3)],
 )
 def test_a_bunch_leaves_no_charge_behind(pic, momentum, shape):
     deck = bunch_deck(momentum=momentum) | {"time": {"steps": 450}, "scheme": {"shape": shape}}
@@ -135,6 +136,15 @@ def test_a_bunch_leaves_no_charge_behind(pic, momentum, shape):
     assert run.record["results"]["particles"] == 0 == table["kinetic_J"][-1]
     assert run.record["results"]["gauss_residual"] < 1e-12
     assert table["left_J"][-1] == pytest.approx(table["kinetic_J"][0], rel=1e-4)
+
+
+def test_the_layers_depend_on_neither_ranks_nor_variants(pic, separate):
+    deck = bunch_deck((24, 22, 9), momentum=[1, 1, -1]) | {"time": {"steps": 60}}
+    plain = fields(pic(deck, "--variant=reference"))
+    assert apart(fields(pic(deck, ranks=4)), plain) < 1e-10
+    assert apart(fields(pic(deck | {"scheme": {"precision": "single"}}, threads=2)), plain) < 1e-4
+    separate()
+    assert apart(fields(pic(deck, ranks=2)), plain) < 1e-10
 
 
 def test_the_filter_is_binomial(pic):

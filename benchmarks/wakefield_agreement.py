@@ -1,4 +1,4 @@
-"""The differences between a wakefield run's folder and WarpX's, for `scripts/benchmark wakefield`."""
+"""A wakefield run's differences from WarpX's, for `scripts/benchmark wakefield`."""
 
 import sys
 from pathlib import Path

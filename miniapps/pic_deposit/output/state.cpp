@@ -32,7 +32,7 @@ void save_particles(const Solver<T>& solver, CheckpointWriter& writer) {
     values.push_back(static_cast<T>(particle.species));
     if (std::ssize(values) == rows_of_a_rank * particle_width) flush();
   });
-  while (table < tables) flush();
+  for (Index left = tables - table; left > 0; --left) flush();
 }
 
 template <class T>

@@ -28,7 +28,8 @@ std::vector<Need> needs_of(const Config& config, double plasma) {
     needs.push_back({0, "the laser's length", light_speed * laser.duration, 5, 10});
     if (!laser.waist) continue;
     varies_across = true;
-    for (const int axis : {1, 2}) needs.push_back({axis, "the laser's waist", *laser.waist, 2, 6});
+    const double waist = *laser.waist;
+    for (const int axis : {1, 2}) needs.push_back({axis, "the laser's waist", waist, 2, 6});
   }
   if (plasma == 0) return needs;
   const double wavelength = 2 * std::numbers::pi * light_speed / plasma;

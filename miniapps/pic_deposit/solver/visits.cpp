@@ -1,5 +1,7 @@
 #include "miniapps/pic_deposit/solver/visits.hpp"
 
+#include <ranges>
+
 namespace ridgepoint::pic {
 namespace {
 
@@ -30,7 +32,7 @@ std::vector<Index> add_blanks(Tile<T>& tile, Index parts, const Lattice& lattice
 
 template <class T>
 void remove_blanks(Tile<T>& tile, std::span<const Index> ends) {
-  for (auto end = ends.rbegin(); end != ends.rend(); ++end) tile.remove(*end);
+  for (const Index end : std::views::reverse(ends)) tile.remove(end);
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ def ions_for(species):
 
 
 def wakefield_deck(**changes):
-    """Small and coarse, with a warm plasma that touches all faces, and a window that starts late."""
+    """Small and coarse. Its warm plasma touches all faces, and its window starts late."""
     plasma = electrons(density={"formula": "x > 1e-6 ? 5e25 : 0"}, per_cell=2, thermal=0.05)
     pulse = laser(a0=2, duration=PERIOD, position=0.4e-6, waist=1e-6, polarisation=[0, 1, 2])
     return {

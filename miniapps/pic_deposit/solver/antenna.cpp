@@ -36,8 +36,7 @@ std::vector<Complex> profile_along(const Problem& problem, const Laser& laser, i
 }  // namespace
 
 /// A vector field on one plane of a subdomain, where E_y and E_z lie.
-template <class T>
-struct Antenna<T>::Sheet {
+struct Sheet {
   Box nodes;  ///< with the guards
   Complex amplitude;
   Point polarisation;
@@ -101,7 +100,7 @@ Complex Antenna<T>::magnetic_change(Index step, Index behind) const {
 }
 
 template <class T>
-auto Antenna<T>::sheets(Index step, Index behind, Complex amplitude) const -> std::vector<Sheet> {
+std::vector<Sheet> Antenna<T>::sheets(Index step, Index behind, Complex amplitude) const {
   const Ring ring = problem_.config.ring(step);
   const Box& own = problem_.partition.own;
   const Index guard = problem_.partition.lattice.guard;

@@ -12,6 +12,8 @@
 
 namespace ridgepoint::pic {
 
+struct Sheet;
+
 /// Defined for float and double. Grids are on the device, and `step` is the number of steps taken.
 template <class T>
 class Antenna {
@@ -29,8 +31,6 @@ class Antenna {
   [[nodiscard]] double work(const Grid<T>& fields, Index step) const;
 
  private:
-  struct Sheet;
-
   /// Of the vector potential over dt, in V/m, `behind` so many cells behind the electric sheet.
   [[nodiscard]] Complex potential(double step, double behind) const;
   /// Of the sheet on the electric plane, or the one `behind` it; none while it is silent.

@@ -33,8 +33,7 @@ void deposit_charges(const DeviceView<const Migrant<T>>& particles, const Grid<T
 
 }  // namespace
 
-template <class T>
-struct Window<T>::DeckNode {
+struct DeckNode {
   std::array<double, field_components> fields;
   double ex_change;  ///< from the node before along x
 };
@@ -51,7 +50,7 @@ Box Window<T>::plane(Index i) const {
 }
 
 template <class T>
-auto Window<T>::deck_plane(const Ring& ring, Index place) const -> DeviceView<DeckNode> {
+DeviceView<DeckNode> Window<T>::deck_plane(const Ring& ring, Index place) const {
   const Config& config = problem_.config;
   const Box nodes = plane(0);
   std::vector<DeckNode> values(nodes.size());

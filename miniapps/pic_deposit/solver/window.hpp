@@ -11,6 +11,8 @@
 
 namespace ridgepoint::pic {
 
+struct DeckNode;
+
 /// Defined for float and double. `files` need not hold anything, as a window takes only formulas.
 template <class T>
 class Window {
@@ -38,7 +40,6 @@ class Window {
   void restore_gauss_law(Index place, const DeviceView<double>& density);
 
  private:
-  struct DeckNode;
   [[nodiscard]] DeviceView<DeckNode> deck_plane(const Ring& ring, Index place) const;
   [[nodiscard]] Box plane(Index i) const;
 

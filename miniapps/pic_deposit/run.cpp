@@ -146,7 +146,9 @@ double settle(Job& job, Config& config, std::vector<Extremes>& species,
       settle_time(trial, species, stored_step);
       return survey_ahead(trial, comm);
     });
-    merge(species, combined(comm, ahead.species));
+    const std::vector<Extremes> later = combined(comm, ahead.species);
+    comm.together([&] { check_beams(config, species, later); });
+    merge(species, later);
     particles_ahead = comm.max(ahead.particles);
   }
   comm.together([&] {

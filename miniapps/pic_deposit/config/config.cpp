@@ -107,8 +107,9 @@ Identity identity_of_run(Node deck, const Config& config) {
   Identity identity = identity_of(
       deck, {"grid", "scheme", "spectral", "only", "define", "species", "seed", "fields"});
   if (config.is_closed()) return identity;
-  for (const auto& [name, value] : identity_of(deck, {"boundaries", "lasers", "window"}))
-    identity.front().second += fmt::format(" with {} {}", name, value);
+  identity.front().second += " with open boundaries or lasers";  // which a closed run must notice
+  std::ranges::copy(identity_of(deck, {"boundaries", "lasers", "window"}),
+                    std::back_inserter(identity));
   return identity;
 }
 

@@ -33,7 +33,8 @@ deck::Schema laser_keys() {
        "The peak vector potential at the focus, e A / (m_e c). The peak field is a0 m_e c omega / "
        "e."},
       {"lasers[].duration", "s", "",
-       "The pulse's field goes as exp(-((t - delay) / duration)^2). The full width at half maximum "
+       "The pulse's vector potential goes as exp(-((t - delay) / duration)^2). The full width at "
+       "half maximum "
        "of its intensity is 1.177 times this."},
       {"lasers[].delay", "s", "",
        "The time at which the peak leaves the antenna. The default is 3 durations."},
@@ -56,6 +57,11 @@ Laser read_laser(const deck::Node& node, const Index3& cells, const Point& size)
               .a0 = positive_up_to(node["a0"], 1e5, ", as a0 is not a field in V/m"),
               .duration = node["duration"].positive(),
               .where = node.location()};
+  if (laser.frequency() * laser.duration < 1)
+    throw node.error(
+        "a pulse of {:g} s is far shorter than one period of a wavelength of {:g} m; give the "
+        "duration in seconds and the wavelength in metres",
+        laser.duration, laser.wavelength);
   laser.delay = node.has("delay") ? node["delay"].positive() : default_delay * laser.duration;
   if (node.has("position")) laser.position = node["position"].number();
   if (laser.position < 0 || laser.position >= size[0])

@@ -13,7 +13,7 @@ constexpr double slack = 0.02;
 /// A tile with more cells for each particle stays, as sending its grids would save nothing.
 constexpr Index most_cells_a_particle = 32;
 
-/// The fullest rank never has more than this over the mean, which bounds its memory too.
+/// The ranks plan afresh as soon as the fullest is so far over the mean, which bounds its memory.
 constexpr double largest_imbalance = 1.18;
 /// Under this excess, in particles, no message pays.
 constexpr double least_excess = 100;
@@ -48,33 +48,33 @@ std::vector<int> along_curve(const Decomposition& tiles) {
 }
 
 /// A part of the line of all spare work.
-struct Stretch {
+struct Interval {
   Index begin = 0;
   Index end = 0;
   int rank = 0;
   bool is_room = false;  ///< the rank can take it; otherwise the rank has it to spare
 
-  [[nodiscard]] bool overlaps(const Stretch& other) const {
+  [[nodiscard]] bool overlaps(const Interval& other) const {
     return begin < other.end && other.begin < end;
   }
 };
 
 /// The rooms that overlap this rank's spare work, in their order. The line is cut into `section`s,
-/// and rank n matches up those stretches that touch section n.
-std::vector<Stretch> find_rooms(const Comm& comm, const Stretch& own, Index section) {
-  Messages<Stretch> told;
+/// and rank n matches up those intervals that touch section n.
+std::vector<Interval> find_rooms(const Comm& comm, const Interval& own, Index section) {
+  Messages<Interval> to_brokers;
   for (Index n = own.begin / section; own.begin < own.end && n * section < own.end; ++n)
-    told[static_cast<int>(n)].push_back(own);
-  const std::vector<Stretch> heard = joined(sparse_exchange(comm, told));
-  Messages<Stretch> matches;
-  for (const Stretch& spare : heard) {
-    for (const Stretch& room : heard) {
+    to_brokers[static_cast<int>(n)].push_back(own);
+  const std::vector<Interval> received = joined(sparse_exchange(comm, to_brokers));
+  Messages<Interval> matches;
+  for (const Interval& spare : received) {
+    for (const Interval& room : received) {
       if (!spare.is_room && room.is_room && room.overlaps(spare))
         matches[spare.rank].push_back(room);
     }
   }
-  std::vector<Stretch> rooms = joined(sparse_exchange(comm, matches));
-  rooms.erase(std::ranges::unique(rooms, {}, &Stretch::rank).begin(), rooms.end());
+  std::vector<Interval> rooms = joined(sparse_exchange(comm, matches));
+  rooms.erase(std::ranges::unique(rooms, {}, &Interval::rank).begin(), rooms.end());
   return rooms;
 }
 
@@ -111,12 +111,12 @@ std::vector<Loan> plan_loans(const Comm& comm, const Decomposition& tiles,
   if (all_spare == 0) return {};
   const Index first_spare = comm.exscan(spare);
   const Index first_room = comm.exscan(room);
-  const Stretch own =
-      spare > 0 ? Stretch{first_spare, first_spare + spare, comm.rank(), false}
-                : Stretch{first_room, std::min(first_room + room, all_spare), comm.rank(), true};
+  const Interval own =
+      spare > 0 ? Interval{first_spare, first_spare + spare, comm.rank(), false}
+                : Interval{first_room, std::min(first_room + room, all_spare), comm.rank(), true};
 
   std::vector<Loan> loans;
-  const std::vector<Stretch> rooms = find_rooms(comm, own, mean);
+  const std::vector<Interval> rooms = find_rooms(comm, own, mean);
   auto first = rooms.begin();
   Index begin = own.end - movable;
   for (const int number : spare > 0 ? curve : std::vector<int>()) {

@@ -142,17 +142,17 @@ KOKKOS_INLINE_FUNCTION void magnetic_run(const MaxwellStep<T>& step, const Index
   }
 }
 
-/// A whole step of E. The fourth lane of a store is B_x, unchanged.
+/// A whole step of E, for the components whose lanes in `share` are 1. The fourth lane of a store
+/// is B_x, unchanged.
 template <bool layered, class T>
-KOKKOS_INLINE_FUNCTION void electric_run(const MaxwellStep<T>& step, const Index3& at,
-                                         Index length) {
+KOKKOS_INLINE_FUNCTION void electric_run(const MaxwellStep<T>& step, const Index3& at, Index length,
+                                         const Quad<T> share) {
   using Q = Quad<T>;
   const Curl<T> curl(step.courant, 1);
   const RowMemories<T, layered, false, true> memory(step.layers, at);
   const Index row = step.fields.lattice.row * field_width;
   const Index plane = step.fields.lattice.plane * field_width;
   const Q crossing = Q::of(T(step.crossing[0]), T(step.crossing[1]), T(step.crossing[2]));
-  const T share = step.only_memories ? 0 : 1;
   T* node = step.fields[at];
   const T* flow = step.sources[at];
   Q before = Q::load(node + 3 - field_width);
@@ -198,8 +198,10 @@ struct Electric {
   MaxwellStep<T> step;
 
   KOKKOS_FUNCTION void operator()(Index3 first, Index count) const {
-    if (first[1] < step.live.lo[1] || first[2] < step.live.lo[2]) return;
     const Index end = first[0] + count;
+    if (first[1] < 0 || first[2] < 0) return;
+    first[0] = std::max<Index>(first[0], 0);
+    if (first[0] < step.live.lo[0]) advance(first, step.live.lo[0]);
     first[0] = std::max(first[0], step.live.lo[0]);
     for (const auto& held : step.held) {
       advance(first, std::min(end, held[0]));
@@ -208,10 +210,16 @@ struct Electric {
     advance(first, end);
   }
 
+  /// A wall holds the components along it. The one across it lies half a cell inside, and is free.
   KOKKOS_FUNCTION void advance(const Index3& first, Index end) const {
     if (end <= first[0]) return;
+    const auto is_free = [&](int a, int b) {
+      return T(!step.only_memories && first[a] >= step.live.lo[a] && first[b] >= step.live.lo[b]);
+    };
+    const Quad<T> share = Quad<T>::of(is_free(1, 2), is_free(0, 2), is_free(0, 1));
     split_run(step.plain, first, end - first[0], [&](const Index3& at, Index length, bool layered) {
-      layered ? electric_run<true>(step, at, length) : electric_run<false>(step, at, length);
+      layered ? electric_run<true>(step, at, length, share)
+              : electric_run<false>(step, at, length, share);
     });
   }
 };

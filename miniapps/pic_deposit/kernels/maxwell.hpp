@@ -57,7 +57,8 @@ struct MaxwellStep {
   /// Sets the layers' memories and leaves the fields as they are.
   bool only_memories = false;
 
-  // E is held where it is outside `live`, and on the planes from `held[0]` to `held[1]` along x.
+  // The planes below `live` are conducting walls. All of E is held on the planes from `held[0]` to
+  // `held[1]` along x.
   Box live;
   std::array<std::array<Index, 2>, 2> held{};
 };

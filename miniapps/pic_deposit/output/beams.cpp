@@ -36,6 +36,7 @@ std::array<double, BeamLog::width - 2> measure(const Solver<T>& solver, Index nu
     return std::array{w * q[0], w * q[1], w * q[2], w * q[3], w * q[4], w * q[5], w, 1.0};
   });
   const double weight = means[6];
+  const double count = means[7];
   if (weight == 0) return {};
   for (int n = 0; n < 6; ++n) means[n] /= weight;
   const auto [xx, yy, zz, uyuy, uzuz, spread, yuy, zuz] = sum([&](Coordinates q, double w) {
@@ -45,7 +46,7 @@ std::array<double, BeamLog::width - 2> measure(const Solver<T>& solver, Index nu
                       w * q[4] * q[4], w * q[5] * q[5], w * q[1] * q[3], w * q[2] * q[4]};
   });
   const auto root = [](double square) { return std::sqrt(std::max(square, 0.0)); };
-  return {means[7],
+  return {count,
           weight * species.charge,
           means[5],
           root(spread),

@@ -35,8 +35,14 @@ std::array<std::vector<Migrant<T>>, 2> Births<T>::of_cells(const Ring& ring, con
   for (const bool immobile : {false, true}) {
     std::vector<std::vector<Migrant<T>>> planes(cells.extent(2));
     run_tasks("births", cells.extent(2), [&](Index k, int worker) {
-      for_each(ring, cells.part(2, cells.extent(2), k), immobile, worker,
-               [&](const Migrant<T>& particle) { planes[k].push_back(particle); });
+      const auto add = [&](Index s, Index n, Newborn& born, const Index3& index) {
+        const Population& population = populations_[worker][s];
+        if (!config_.species[s].momentum[0].is_zero()) population.set_drifting(born);
+        if (follows_window(born.momentum)) return;
+        population.set_in_motion(born, n);
+        planes[k].push_back(as_stored<T>(config_, s, born, index));
+      };
+      for_each_place(ring, cells.part(2, cells.extent(2), k), immobile, worker, add);
     });
     for (const auto& plane : planes)
       found[immobile].insert(found[immobile].end(), plane.begin(), plane.end());

@@ -47,7 +47,8 @@ class Births {
                    });
   }
 
-  /// The mobile particles of some stored cells and the immobile ones, made on all threads.
+  /// The mobile particles of cells that enter a window and the immobile ones, made on all threads.
+  /// A beam's are left out, as they have moved on long before.
   std::array<std::vector<Migrant<T>>, 2> of_cells(const Ring& ring, const Box& cells);
 
  private:

@@ -5,12 +5,10 @@
 #include <numeric>
 
 #include "miniapps/pic_deposit/setup/charge_fields.hpp"
+#include "miniapps/pic_deposit/setup/population.hpp"
 
 namespace ridgepoint::pic {
 namespace {
-
-/// A species that is faster than this, over c, is a beam and not a plasma.
-constexpr double slowest_beam = 0.5;
 
 /// A divergence that makes up less than this share of the deck's electric field is a flaw, as in a
 /// roughly focused pulse. The error of such a pulse is its wavelength over pi times its waist.
@@ -106,6 +104,7 @@ class SelfFields {
     } else {
       add_part(missing, {}, {.coulomb = true}, own);
     }
+    if (config_.window_start && !config_.open[1] && !config_.open[2]) clear_ahead(own[0]);
     add_to_fields(own);
     if (config_.has_open_axis() && !config_.window_start) solver_.fields().settle_layers();
     std::ranges::copy(background_, solver_.fields().background().host.data());
@@ -151,12 +150,26 @@ class SelfFields {
           "where it is loaded; electrons alone thus have immobile ions");
   }
 
+  /// Between periodic sides a beam is a sheet, whose field does not fall off with distance. All of
+  /// that field has to lie behind it, or it would act on the plasma before the beam arrives.
+  void clear_ahead(std::vector<double>& ex) const {
+    if (ex.empty()) return;
+    const Ring ring = config_.ring();
+    const Index place = ring.cells[0] + ring.margin[0] - 2;
+    const Box plane = box_of(ring.cells).with(0, place, place + 1);
+    double sum = 0;
+    for (const Box& piece : ring.pieces(solver_.problem().partition.own, plane))
+      for_each_point(piece, [&](const Index3& at) { sum += ex[solver_.nodes().offset(at)]; });
+    const double mean = comm_.sum(sum) / static_cast<double>(plane.size());
+    for (double& value : ex) value -= mean;
+  }
+
   /// Returns the mean density that a uniform background has to cancel.
   double account_for_net_charge(const std::vector<double>& charge) {
     const double mean = mean_of(charge);
     const double net = mean * permittivity * config_.cell_volume() *
                        static_cast<double>(box_of(config_.ring().points()).size());
-    if (std::abs(mean) > 1e3 * round_off_) {
+    if (std::abs(mean) > 1e3 * round_off_ && !config_.window_start) {
       result_.notes.push_back(fmt::format(
           "the particles have a net charge of {:.3g} C, {}", net,
           config_.has_open_axis()
@@ -224,7 +237,7 @@ class SelfFields {
   }
 
   /// The fields that the species' motion adds. In an open box a beam's Coulomb field is among them,
-  /// and its charge is taken from `missing`, because the layers must not hold that field static.
+  /// and its charge is taken from `missing`, as its copies have to be far off in its own frame.
   FieldArrays add_motion(const Given& given, std::vector<double>& missing) {
     FieldArrays fields;
     for (Index s = 0; s < std::ssize(velocities_); ++s) {

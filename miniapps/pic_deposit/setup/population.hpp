@@ -1,6 +1,8 @@
 // Makes the particles of a species. Each depends only on the deck, its cell and its number there.
 #pragma once
 
+#include <cmath>
+
 #include "miniapps/pic_deposit/setup/sampler.hpp"
 
 namespace ridgepoint::pic {
@@ -12,6 +14,15 @@ struct Newborn {
   Point momentum{};
   double weight = 0;
 };
+
+/// In units of c. A moving window takes a faster species for a beam, and a slower one for plasma.
+inline constexpr double slowest_beam = 0.5;
+
+/// Whether a particle with this mean momentum belongs to a beam that follows a window.
+inline bool follows_window(const Point& momentum) {
+  return momentum[0] >
+         slowest_beam * std::hypot(1, std::hypot(momentum[0], momentum[1], momentum[2]));
+}
 
 Newborn from_list(const Config& config, const ListedParticle& listed);
 

@@ -12,19 +12,19 @@ struct Need {
   int axis;
   std::string what;
   double length;
-  double least;  ///< cells in that length, under which the results are wrong by 10 % or more
-  double good;   ///< from which they are right to about 2 %
+  double minimum;      ///< cells in that length, under which the results are wrong by 10 % or more
+  double recommended;  ///< from which they are right to about 2 %
 };
 
 // A laser pushes a plasma too weakly by about (k dx)^2 / 2, because its fields are interpolated in
 // space and time. In a vacuum only its phase and its diffraction matter.
 std::vector<Need> needs_of(const Config& config, double plasma) {
   std::vector<Need> needs;
-  const double least = plasma > 0 ? 12 : 8;
-  const double good = plasma > 0 || !config.ndfx ? 30 : 16;
+  const double minimum = plasma > 0 ? 12 : 8;
+  const double recommended = plasma > 0 || !config.ndfx ? 30 : 16;
   bool varies_across = config.lasers.empty();
   for (const Laser& laser : config.lasers) {
-    needs.push_back({0, "the laser's wavelength", laser.wavelength, least, good});
+    needs.push_back({0, "the laser's wavelength", laser.wavelength, minimum, recommended});
     needs.push_back({0, "the laser's length", light_speed * laser.duration, 5, 10});
     if (!laser.waist) continue;
     varies_across = true;
@@ -52,7 +52,7 @@ void check_resolution(Job& job, const Config& config, std::span<const Extremes> 
   std::vector<Need> needs = needs_of(config, plasma_frequency(config, species));
   std::erase_if(needs,
                 [&](const Need& need) { return need.axis > 0 && config.cells[need.axis] == 1; });
-  for (const auto count : {&Need::least, &Need::good}) {
+  for (const auto count : {&Need::minimum, &Need::recommended}) {
     const auto worst = std::ranges::max_element(needs, {}, [&](const Need& need) {
       return cells_for(config, need, need.*count) / static_cast<double>(config.cells[need.axis]);
     });
@@ -69,14 +69,27 @@ void check_resolution(Job& job, const Config& config, std::span<const Extremes> 
     const std::string found =
         fmt::format("{}, {:.3g} m, has only {:.3g} cells along {}", worst->what, worst->length,
                     worst->length / config.spacing()[worst->axis], axis_names[worst->axis]);
-    if (count == &Need::least) {
+    if (count == &Need::minimum) {
       throw config.cells_where.error(
           "{}, so the grid cannot carry it; use {} cells for results within about 2 %, or at least "
           "{}",
-          found, enough(&Need::good), enough(&Need::least));
+          found, enough(&Need::recommended), enough(&Need::minimum));
     }
     job.warn(fmt::format("{}, which may put the results several per cent off; {} cells avoid that",
-                         found, enough(&Need::good)));
+                         found, enough(&Need::recommended)));
+  }
+}
+
+// A Gaussian that is cut off at a twentieth of its peak loses 0.7 % of its charge.
+void check_beams(const Config& config, std::span<const Extremes> first_box,
+                 std::span<const Extremes> ahead) {
+  for (std::size_t s = 0; s < ahead.size(); ++s) {
+    if (ahead[s].beam_density <= first_box[s].beam_density / 20) continue;
+    throw config.species[s].where.error(
+        "this species moves along x at over half the speed of light, so it has to start inside the "
+        "window, but its density is {:.3g} m^-3 ahead of it; keep it below x = {:g} m, or make the "
+        "box longer",
+        ahead[s].beam_density, config.size[0]);
   }
 }
 

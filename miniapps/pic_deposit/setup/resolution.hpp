@@ -14,4 +14,8 @@ void check_resolution(Job& job, const Config& config, std::span<const Extremes> 
 /// particle shapes that do not suit them.
 void check_pulses(Job& job, const Config& config);
 
+/// Refuses a beam that starts ahead of a moving window, which would never come to it.
+void check_beams(const Config& config, std::span<const Extremes> first_box,
+                 std::span<const Extremes> ahead);
+
 }  // namespace ridgepoint::pic

@@ -11,7 +11,7 @@ namespace {
 using FieldSamplers = std::array<Sampler, field_components>;
 
 constexpr std::array maxima{&Extremes::density, &Extremes::charge_density, &Extremes::gyration,
-                            &Extremes::momentum};
+                            &Extremes::momentum, &Extremes::beam_density};
 
 /// Takes one particle and its surroundings into account.
 void widen(Extremes& extremes, const Config& config, const Species& species, const Newborn& born,
@@ -36,6 +36,8 @@ void widen(Extremes& extremes, const Config& config, const Species& species, con
           std::min(extremes.debye_length[a], spreads[a] * light_speed / frequency);
   }
   extremes.density = std::max(extremes.density, density / gamma);
+  if (follows_window(born.momentum))
+    extremes.beam_density = std::max(extremes.beam_density, density);
   extremes.momentum = std::max(extremes.momentum, mean + std::ranges::max(spreads));
   // A particle circles only in the part of B that E does not match, so not in a light wave.
   const double field = magnetic - electric / light_speed;

@@ -9,10 +9,11 @@ namespace ridgepoint::pic {
 
 /// The extremes of one species over the box.
 struct Extremes {
-  double density = 0;                                ///< the largest, in 1/m^3, over gamma
-  double charge_density = 0;                         ///< the largest |rho / eps0|, in V/m^2
-  double gyration = 0;                               ///< the highest frequency, in rad/s
-  double momentum = 0;                               ///< the largest mean plus thermal spread
+  double density = 0;         ///< the largest, in 1/m^3, over gamma
+  double charge_density = 0;  ///< the largest |rho / eps0|, in V/m^2
+  double gyration = 0;        ///< the highest frequency, in rad/s
+  double momentum = 0;        ///< the largest mean plus thermal spread
+  double beam_density = 0;    ///< the largest where it follows a window, in 1/m^3
   Point debye_length{INFINITY, INFINITY, INFINITY};  ///< m; the shortest where an axis is warm
 };
 

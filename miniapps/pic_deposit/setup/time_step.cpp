@@ -106,10 +106,10 @@ void settle_time(Config& config, std::span<const Extremes> species,
   const double plasma = plasma_frequency(config, species);
   double gyration = 0;
   for (const Extremes& extremes : species) gyration = std::max(gyration, extremes.gyration);
-  const double felt = config.ndfx && config.filter[0] > 0 ? limits.across : limits.courant;
+  const double light_limit = config.ndfx && config.filter[0] > 0 ? limits.across : limits.courant;
   config.stable_dt = config.spectral
                          ? limits.one_cell
-                         : std::min(limits.one_cell, 1 / std::hypot(1 / felt, plasma / 2));
+                         : std::min(limits.one_cell, 1 / std::hypot(1 / light_limit, plasma / 2));
   config.dt = config.time.dt.value_or(default_step(config, limits, std::max(plasma, gyration)));
 
   // Checkpoints of format 1 have a default step that counts all axes, and ignores the plasma.

@@ -85,7 +85,7 @@ void Loans<T>::admit(Tiles& tiles, std::span<const Transfer> transfers) const {
 
 /// Those that are no longer in the plan are empty by now.
 template <class T>
-void Loans<T>::welcome_guests(Tiles& tiles) {
+void Loans<T>::add_borrowed_tiles(Tiles& tiles) {
   struct Notice {
     Box box;
     int tile;
@@ -149,7 +149,7 @@ void Loans<T>::rebalance(Tiles& tiles, std::span<const Index> expected) {
       tile.make_room(0);
     }
   }
-  welcome_guests(tiles);
+  add_borrowed_tiles(tiles);
   find_partners(tiles);
   for (const auto& [rank, arrivals] : sparse_exchange(comm, std::exchange(transfers, {})))
     admit(tiles, arrivals);

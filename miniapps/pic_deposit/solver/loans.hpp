@@ -61,7 +61,7 @@ class Loans {
   static Transfer take_last(Tile<T>& tile);
   void admit(Tiles& tiles, std::span<const Transfer> transfers) const;
   [[nodiscard]] Index place_of(const Tiles& tiles, int lender, int number) const;
-  void welcome_guests(Tiles& tiles);
+  void add_borrowed_tiles(Tiles& tiles);
   void find_partners(const Tiles& tiles);
   void plan_grids(Index numbers, bool to_holders);
 

@@ -214,6 +214,7 @@ def test_a_window_comes_to_the_decks_fields(pic):
         ({"lasers": [laser(position=1)]}, "outside the box"),
         ({"lasers": [laser(focus=0)]}, "give a waist"),
         ({"lasers": [laser(a0=1e12)]}, "not a field"),
+        ({"lasers": [laser(wavelength=0.8)]}, "the wavelength in metres"),
         ({"grid": grid(40, 1, 9)}, "cannot be open"),
     ],
 )

@@ -58,7 +58,7 @@ def test_a_checkpoint_of_another_laser_is_refused(pic):
     run = pic(wakefield_deck(), STOP, status=75)
     changed = "--set=lasers.0.a0=1"
     (error,) = pic(wakefield_deck(), "--restart", changed, out=run.folder, status=2).errors
-    assert "lasers" in error
+    assert "its lasers is" in error
 
 
 def test_the_small_files_agree_with_the_large_ones(pic):

@@ -14,6 +14,8 @@ MICRON = 1e-6
 def draw_slice(axes: Axes, meshes: h5py.Group, path: str, scale: float, label: str) -> None:
     """The colours span all but the highest hundredth of the values."""
     record, values = meshes[path.split("/")[0]], meshes[path][...] / scale
+    if path == "rho" and "rho_fixed" in meshes:
+        values += meshes["rho_fixed"][...] / scale
     first, spacing = (record.attrs[name] / MICRON for name in ("gridGlobalOffset", "gridSpacing"))
     last = first + spacing * values.shape
     if len(values) == 1:
@@ -34,8 +36,8 @@ def draw_particles(left: Axes, right: Axes, name: str, histograms: h5py.Group) -
     shades = left.pcolormesh(
         histograms["x_edges"][...] / MICRON,
         histograms["ux_edges"][...],
-        np.ma.masked_equal(counts, 0),
-        norm=LogNorm(),
+        np.ma.masked_less(counts, 1e-6 * counts.max()),
+        norm=LogNorm(max(counts[counts > 0].min(), 1e-6 * counts.max()), counts.max()),
         rasterized=True,
     )
     left.set(xlabel="x (µm)", ylabel="$u_x$", title=f"Phase space of {name}")
@@ -43,6 +45,7 @@ def draw_particles(left: Axes, right: Axes, name: str, histograms: h5py.Group) -
     edges = histograms["energy_edges"][...] / 1e6
     right.stairs(histograms["energy"][...] / np.diff(edges), edges, fill=True)
     right.set(xlabel="kinetic energy (MeV)", ylabel="particles / MeV", yscale="log")
+    right.set_ylim(bottom=max(right.get_ylim()[0], 1e-8 * right.get_ylim()[1]))
     right.set_title(f"Spectrum of {name}")
 
 
@@ -58,7 +61,7 @@ def wake(file: Path) -> Figure:
         figure.suptitle(f"The middle of the box at {step.attrs['time']:.3g} s")
         across = max("yz", key=lambda axis: np.abs(meshes[f"E/{axis}"]).max())
         draw_slice(grid[0, 0], meshes, f"E/{across}", 1e9, f"$E_{across}$ (GV/m)")
-        draw_slice(grid[0, 1], meshes, "rho", 1, "charge density (C/m³)")
+        draw_slice(grid[0, 1], meshes, "rho", 1, "net charge density (C/m³)")
         draw_slice(grid[1, 0], meshes, "E/x", 1e9, "$E_x$ (GV/m)")
         field, attributes = meshes["E/x"], meshes["E"].attrs
         x = (np.arange(field.shape[1]) + 0.5) * attributes["gridSpacing"][1]
@@ -66,6 +69,8 @@ def wake(file: Path) -> Figure:
             (attributes["gridGlobalOffset"][1] + x) / MICRON, field[len(field) // 2] / 1e9
         )
         grid[1, 1].set(xlabel="x (µm)", ylabel="$E_x$ on the axis (GV/m)")
+        if len(field) == 1:  # the panel to its left shows the same
+            grid[1, 1].remove()
         if species:
             fastest = max(species, key=lambda name: np.abs(species[name]["ux_edges"]).max())
             draw_particles(grid[2, 0], grid[2, 1], fastest, species[fastest])

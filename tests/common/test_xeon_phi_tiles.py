@@ -11,13 +11,15 @@ FLAT = f"package:1 l2:34(size=1MiB) {CORES}"
 CACHE_MODE = f"package:1 l3:1(size=16GiB) l2:34(size=1MiB) {CORES}"
 OWN_HALVES = "package:1 l2:68(size=512KiB) l1d:1(size=32KiB) core:1 pu:4"
 LARGER = "package:1 l2:68(size=8MiB) l1d:1(size=32KiB) core:1 pu:4"
+NO_FILES = ["--set=output=null"]
 
 
 @pytest.mark.parametrize(
     ("app", "options"),
     [
         ("iwave_asg", ["--set=grid.points=[60,80,20]", "--set=scheme.order=4"]),
-        ("pic_deposit", ["--set=grid.cells=[32,32,32]", "--set=output=null"]),
+        ("pic_deposit", [*NO_FILES, "--set=grid.cells=[32,32,32]", "--set=species.0.per_cell=4"]),
+        ("pic_deposit", [*NO_FILES, "--set=grid.cells=[64,64,8]"]),  # sparse tiles hold few planes
         ("stencil_idioms", ["--set=grid.points=[512,512,4]"]),
         ("stencil_idioms", ["--set=grid.points=[128,128,8]", "--set=kernel=wave25"]),
     ],

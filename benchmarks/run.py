@@ -16,6 +16,7 @@ import network
 import own_code
 import plasma
 import reporting
+import scoring
 import seismic
 import tenfold
 import tokamak
@@ -171,6 +172,14 @@ def add_modelling(add: AddCommand) -> None:
     command.add_argument("--programs", type=Path, default=ROOT / "build-avx2/bin")
 
 
+def add_suite(add: AddCommand) -> None:
+    add(scoring.answers).add_argument("names", nargs="*", metavar="CASE", help="default: all")
+    command = add(scoring.score)
+    add_numbers(command, repeats=5)
+    command.add_argument("--programs", type=Path, default=ROOT / "build/bin")
+    command.add_argument("--out", type=Path, help="keeps the results; by default they are removed")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark")
     commands = parser.add_subparsers(required=True)
@@ -188,6 +197,7 @@ def main() -> None:
     add_plasma(add)
     add_tokamak(add)
     add_modelling(add)
+    add_suite(add)
     add_numbers(add(own_code.profiler), repeats=5)
     add(own_code.polybench).add_argument("--sources", type=Path, help="the folder of PolyBench/C")
     add_numbers(add(reporting.page), ranks=192, repeats=5)

@@ -1,7 +1,21 @@
-# Writes build_info.cpp. Included at configure time, it fills in all but the commit; run as a
-# script at every build, it adds that, and touches the file only if it has changed.
+# Writes build_info.cpp. Included at configure time, it fills in all but the commit and the hashes of
+# the sources. Run as a script at every build, it adds those, and touches the file only if it changes.
 
 if(CMAKE_SCRIPT_MODE_FILE)
+  # The suite's run rules let a port change the kernels, but not the `reference` that checks them.
+  file(GLOB_RECURSE sources RELATIVE ${source_dir} ${source_dir}/common/*.[ch]pp ${source_dir}/miniapps/*.[ch]pp)
+  list(FILTER sources EXCLUDE REGEX "(^|/)\\.") # which editors and archivers leave
+  foreach(source IN LISTS sources)
+    file(SHA256 ${source_dir}/${source} hash)
+    if(source MATCHES "/(kernels|simd)/" AND NOT source MATCHES "/reference\\.cpp$")
+      string(APPEND kernels ${hash})
+    else()
+      string(APPEND rest ${hash})
+    endif()
+  endforeach()
+  string(SHA256 kernels_hash "${kernels}")
+  string(SHA256 rest_hash "${rest}")
+
   execute_process(COMMAND git --git-dir=.git describe --always --dirty --abbrev=12 --exclude=*
     WORKING_DIRECTORY ${source_dir} OUTPUT_VARIABLE commit ERROR_QUIET OUTPUT_STRIP_TRAILING_WHITESPACE)
   if(NOT commit)
@@ -21,6 +35,7 @@ string(JOIN "," libraries "kokkos=${Kokkos_VERSION} ${kokkos_devices}" yaml-cpp=
 set(ridgepoint_build_info ${PROJECT_BINARY_DIR}/build_info.cpp)
 file(WRITE ${ridgepoint_build_info}.in "#include \"common/app/build_info.hpp\"
 const ridgepoint::BuildInfo ridgepoint::build_info{\"${PROJECT_VERSION}\", \"@commit@\",
+    \"@kernels_hash@\", \"@rest_hash@\",
     \"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\", \"${CMAKE_BUILD_TYPE}\",
     R\"flags(${flags})flags\", \"${libraries}\"};
 ")

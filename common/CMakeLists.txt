@@ -17,8 +17,9 @@ ridgepoint_add_library(ridgepoint_deck
 ridgepoint_add_library(ridgepoint_simd SOURCES simd/denormals.cpp
   PUBLIC ridgepoint_base ${kokkos})
 
-ridgepoint_add_library(ridgepoint_instrument SOURCES instrument/event_groups.cpp instrument/region.cpp
-  PUBLIC ridgepoint_base ${kokkos})
+ridgepoint_add_library(ridgepoint_instrument SOURCES
+  instrument/energy_counters.cpp instrument/event_groups.cpp instrument/region.cpp
+  PUBLIC ridgepoint_base PRIVATE ${CMAKE_DL_LIBS} ${kokkos})
 if(TARGET external::papi)
   target_sources(ridgepoint_instrument PRIVATE instrument/counters_papi.cpp)
   target_link_libraries(ridgepoint_instrument PRIVATE external::papi)
@@ -47,12 +48,13 @@ ridgepoint_add_library(ridgepoint_model COLD model/kernel.cpp model/machine.cpp 
   PUBLIC ridgepoint_parallel)
 
 ridgepoint_add_library(ridgepoint_app COLD
-  app/checkpoint.cpp app/checkpoint_clock.cpp
+  app/checkpoint.cpp app/checkpoint_clock.cpp app/energy_meter.cpp
   app/job.cpp app/kernels.cpp app/nodes.cpp app/options.cpp app/output_folder.cpp app/plugins.cpp
   app/profile.cpp app/program.cpp
   app/progress.cpp app/record.cpp app/scaling.cpp app/shared_main.cpp app/summary.cpp app/time_loop.cpp
   app/tool_options.cpp app/trace.cpp
-  PUBLIC ridgepoint_deck ridgepoint_io ridgepoint_model ridgepoint_build_info PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
+  PUBLIC ridgepoint_deck ridgepoint_io ridgepoint_model ridgepoint_build_info
+  PRIVATE CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 
 ridgepoint_add_library(ridgepoint_seismic SOURCES seismic/trace_file.cpp
   COLD seismic/geometry_files.cpp seismic/recognise.cpp seismic/rsf.cpp seismic/source_keys.cpp seismic/units.cpp

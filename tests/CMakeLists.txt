@@ -96,6 +96,9 @@ if(ridgepoint_has_all_miniapps)
 endif()
 
 add_library(separate_memory MODULE separate_memory.cpp)
+add_library(pretend_nvml MODULE pretend_nvml.cpp)
+set_target_properties(pretend_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/nvml)
 add_library(planted_fault MODULE planted_fault.cpp)
 target_link_libraries(planted_fault PRIVATE MPI::MPI_CXX)
 

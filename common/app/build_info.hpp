@@ -5,7 +5,9 @@ namespace ridgepoint {
 
 struct BuildInfo {
   const char* version;
-  const char* commit;  ///< ends in "-dirty" if the checkout had changes
+  const char* commit;        ///< ends in "-dirty" if the checkout had changes
+  const char* kernels_hash;  ///< of the sources that a port of the kernels may change
+  const char* rest_hash;     ///< of all the other sources of the miniapps
   const char* compiler;
   const char* build_type;
   const char* flags;

@@ -96,6 +96,8 @@ void declare_options(CLI::App& cli, Options& options) {
       ->check(CLI::Range(1, most_planned_ranks).description(""));
   cli.add_flag("--trace", options.trace,
                "Write each rank's timeline to trace.json, which Perfetto can display");
+  cli.add_flag("--energy", options.energy,
+               "Measure the energy of the main loop, if RAPL or NVML can be read");
   cli.add_option("--events", options.events, events_help())->type_name("LIST");
   cli.add_option("--machine", options.machine,
                  "Compare each kernel's time with its roofline bound on the machine\n"

@@ -30,6 +30,7 @@ struct Options {
   bool verify = false;
   bool quiet = false;
   bool trace = false;
+  bool energy = false;
   bool loads = false;   ///< a dry run prints each rank's load instead
   bool inputs = false;  ///< a dry run prints the names of the files that it has read instead
   int grow = 1;

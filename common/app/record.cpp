@@ -22,6 +22,8 @@ Json as_json(const Spread& spread) {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json number_or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
+
 Json environment_variable(const char* name) {
   const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
   return value == nullptr ? Json() : Json(value);
@@ -46,6 +48,7 @@ Json build() {
   std::error_code ignored;
   return {{"version", build_info.version},
           {"commit", build_info.commit},
+          {"sources", {{"kernels", build_info.kernels_hash}, {"rest", build_info.rest_hash}}},
           {"compiler", build_info.compiler},
           {"type", build_info.build_type},
           {"flags", build_info.flags},
@@ -119,8 +122,7 @@ Json main_loop(const Profile& profile) {
                      {"wait_seconds", waiting},
                      {"latency_seconds", latency}});
   }
-  return {{"ideal_seconds", profile.ideal_seconds ? Json(*profile.ideal_seconds) : Json()},
-          {"nodes", nodes}};
+  return {{"ideal_seconds", number_or_null(profile.ideal_seconds)}, {"nodes", nodes}};
 }
 
 }  // namespace
@@ -135,11 +137,13 @@ std::string self_description(const App& app) {
                          {"variants", variants},
                          {"tuned", app.tuned},
                          {"checkpoints", app.keeps_checkpoints()},
+                         {"gpu", is_gpu_build},
+                         {"build", build()},
                          {"self_test",
                           {{"deck", test.deck},
                            {"result", test.result},
                            {"tolerance", test.tolerance},
-                           {"most", test.most ? Json(*test.most) : Json()}}}};
+                           {"most", number_or_null(test.most)}}}};
   return description.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -183,6 +187,9 @@ std::string run_record(const Report& report) {
               {"memory",
                {{"peak_rank_bytes", report.peak_rank_bytes},
                 {"peak_total_bytes", report.peak_total_bytes}}},
+              {"joules",
+               {{"rapl", number_or_null(report.energy.rapl)},
+                {"nvml", number_or_null(report.energy.nvml)}}},
               {"missing_counters", missing},
               {"regions", regions(report.profile)},
               {"main_loop", main_loop(report.profile)},

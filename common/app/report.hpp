@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/app/app.hpp"
+#include "common/app/energy_meter.hpp"
 #include "common/app/kernels.hpp"
 #include "common/parallel/other_load.hpp"
 #include "common/parallel/runtime.hpp"
@@ -23,6 +24,7 @@ struct Report {
   double peak_rank_bytes = 0;
   double peak_total_bytes = 0;
   std::optional<OtherLoad> other_load;
+  UsedEnergy energy;
   Outcome outcome;
   Profile profile;
   std::optional<model::Machine> machine;

@@ -204,7 +204,10 @@ void run_and_report(Job& job, Report report) {
   reset_regions(&counters);
   if (job.options().trace) start_trace(comm);
   const LoadMeter meter(comm);
+  std::optional<EnergyMeter> energy;
+  if (job.options().energy) energy.emplace(comm);
   report.outcome = report.app.run(job);
+  if (energy) report.energy = energy->used();
   report.other_load = meter.other_load();
   if (job.options().trace) write_trace(comm, job.folder() / trace_name);
   report.profile = gather_profile(comm, counters);

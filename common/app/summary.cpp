@@ -80,6 +80,14 @@ std::string region_table(const Profile& profile) {
          "ranks.\n";
 }
 
+std::string energy_line(const UsedEnergy& energy) {
+  std::vector<std::string> parts;
+  if (energy.rapl) parts.push_back(with_prefix(*energy.rapl, "J") + " by the processors (RAPL)");
+  if (energy.nvml) parts.push_back(with_prefix(*energy.nvml, "J") + " by the GPUs (NVML)");
+  return parts.empty() ? "not measured: neither RAPL nor NVML has counted on every node"
+                       : join(parts) + ", in the main loop";
+}
+
 std::string kernel_table(const Report& report) {
   if (!report.machine) return {};
   std::string table = fmt::format("\n  {:<22}{:>8}{:>11}{:>11}{:>9}  {}\n", "kernel", "workers",
@@ -121,6 +129,7 @@ std::string run_summary(const Report& report) {
   lines.emplace_back("speed", with_prefix(outcome.figure_of_merit, outcome.unit));
   lines.emplace_back("memory", with_prefix(report.peak_rank_bytes, "B") +
                                    " at peak on the rank that used the most (measured)");
+  if (report.job.options().energy) lines.emplace_back("energy used", energy_line(report.energy));
   if (report.other_load && report.other_load->is_busy) {
     lines.emplace_back(
         "busy node",

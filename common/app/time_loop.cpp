@@ -1,6 +1,7 @@
 #include "common/app/time_loop.hpp"
 
 #include "common/app/checkpoint.hpp"
+#include "common/app/energy_meter.hpp"
 #include "common/app/progress.hpp"
 #include "common/instrument/ideal_clock.hpp"
 #include "common/instrument/region.hpp"
@@ -13,6 +14,7 @@ LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop) {
   bool going = true;
   for (Index step = loop.first; going && step < loop.last;) {
     if (step == loop.first || loop.in_lockstep) setting.comm.barrier();
+    if (step == loop.first) EnergyMeter::set_counting(true);
     const Region region(loop.region, Region::Kind::loop);
     ideal_clock().start();
     step = loop.advance(step);
@@ -33,6 +35,7 @@ LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop) {
     if (loop.timed) loop.timed(seconds);
   }
   end.seconds = setting.comm.max(end.seconds);
+  EnergyMeter::set_counting(false);
   return end;
 }
 

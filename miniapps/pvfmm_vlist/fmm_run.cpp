@@ -69,9 +69,9 @@ Outcome FmmRun::run_fmm(const SampleCheck& sample) {
     if (all_passed(outcome.checks)) outcome.failure = differs_from_reference;
     outcome.checks.push_back(against_reference());
   }
-  if (outcome.status() == Status::done ||
-      (sample.passed() && std::isfinite(error_.judged.larger())))
-    write_results(job_.folder(), problem_, fields_);
+  const bool is_usable = outcome.status() == Status::done ||
+                         (sample.passed() && std::isfinite(error_.judged.larger()));
+  if (is_usable && problem_.config.writes_fields) write_results(job_.folder(), problem_, fields_);
   return outcome;
 }
 

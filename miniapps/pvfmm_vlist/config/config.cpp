@@ -115,7 +115,8 @@ Config read_config(const deck::Node& deck) {
   Config config{.mode = deck["mode"].choice<Mode>({{"fmm", Mode::fmm}, {"vlist", Mode::vlist}}),
                 .method = read_method(deck),
                 .evaluations = deck["evaluations"].integer(1, 1'000'000),
-                .samples = deck["error_samples"].integer(1, 1'000'000)};
+                .samples = deck["error_samples"].integer(1, 1'000'000),
+                .writes_fields = deck["output"]["fields"].flag()};
   if (config.mode == Mode::vlist) {
     refuse(deck, "accuracy", "mode vlist runs at a fixed 'order' and cannot aim for an accuracy");
     refuse(deck, "periodic", "mode vlist runs in open space");

@@ -42,6 +42,7 @@ struct Config {
   Method method;
   Index evaluations = 1;
   Index samples = 0;
+  bool writes_fields = true;
 };
 
 deck::Schema deck_keys();

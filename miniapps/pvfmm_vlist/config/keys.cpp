@@ -67,6 +67,7 @@ deck::Schema deck_keys() {
             "The number of targets at which the error is measured against direct or Ewald sums. "
             "--verify "
             "uses ten times as many."},
+           {"output.fields", "", "true", "Whether to write the results to potential.h5."},
            {"tree.depth", "", "",
             "The depth of a full octree, used instead of particles in mode vlist."},
        },

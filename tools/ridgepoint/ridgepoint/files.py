@@ -1,6 +1,7 @@
 """Reading people's files with one clear error, and writing files whole or not at all."""
 
 import codecs
+import hashlib
 import io
 import json
 import math
@@ -226,6 +227,14 @@ def read_yaml(file: Path) -> Item:
         raise InputError(f"{file}:{line}: not valid YAML: {error.problem}") from error
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{file}: not valid YAML: {str(error).splitlines()[0]}") from error
+
+
+def sha256_of(file: Path) -> str:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def write_whole(file: Path, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""What `--help` says of each command. The options are explained in arguments.py."""
+"""What `--help` says of each command. The options are explained in arguments/."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,10 @@ class Help(NamedTuple):
 
 
 TOOL = Help(
-    "run scaling studies of Ridgepoint's miniapps, and analyse their performance",
-    "Runs scaling studies of Ridgepoint's miniapps, writes reports on runs, and compares them with "
-    "performance models. It also profiles and models your own programs. "
-    "A run is the folder that a miniapp writes (its --out), and a deck is a "
+    "benchmark a machine with Ridgepoint's miniapps, and analyse their performance",
+    "Runs Ridgepoint's benchmark suite and scaling studies of its miniapps, writes reports on "
+    "runs, and compares them with performance models. It also profiles and models your own "
+    "programs. A run is the folder that a miniapp writes (its --out), and a deck is a "
     "miniapp's YAML input file. 'ridgepoint COMMAND --help' explains each command.",
     ["study run jobscripts/studies/laptop.yaml", "report runs/laptop --out laptop.html"],
 )
@@ -26,6 +26,13 @@ COMMAND_HELP = {
         "a temporary folder inside the current one. The exit status is 3 if a test has failed. "
         "See docs/install.md.",
         ["selftest", "selftest --ranks 4"],
+    ),
+    "suite": Help(
+        "run the benchmark suite, audit and compare results, and accept nodes",
+        "The suite runs ten fixed cases of the six miniapps, verifies their answers, and gives the "
+        "machine one score. It is for comparing offers, and for accepting what is delivered. "
+        "'ridgepoint suite ACTION --help' explains each action. See docs/suite.md.",
+        ["suite run --size tiny --out runs/laptop", "suite report offer_a offer_b"],
     ),
     "study": Help(
         "plan, run and collect a scaling study",
@@ -187,5 +194,61 @@ EXERCISE_HELP = {
         "latest grade in each exercise. Grades from different machines or builds are ranked "
         "separately.",
         ["exercise leaderboard ~/day --out leaderboard.html"],
+    ),
+}
+
+SUITE_HELP = {
+    "list": Help(
+        "list the sizes and the cases",
+        "Lists the sizes, and each case's memory, the ranks that suit it and its error limit.",
+        ["suite list --size node"],
+    ),
+    "plan": Help(
+        "check the cases, and write the job script",
+        "Does what 'run' does, up to the start of the job, so that you can read job.sh or submit "
+        "it yourself.",
+        ["suite plan --size large --site site.yaml --out runs/large"],
+    ),
+    "run": Help(
+        "run the suite, and work out its score",
+        "Measures the machine's roofs, runs every case several times in one job, verifies the "
+        "answers, and writes suite.json and report.html. The same command continues a suite that "
+        "was stopped. The exit status is 3 if the result is invalid.",
+        [
+            "suite run --size tiny --out runs/laptop",
+            "suite run --size medium --site site.yaml --out runs/medium",
+            "suite run --size huge --dry-run",
+        ],
+    ),
+    "collect": Help(
+        "work out the result from the runs that have ended",
+        "Writes suite.json and report.html from a folder's runs, or the verdicts of an acceptance "
+        "test. The exit status is 3 if the result is invalid, or a node has not passed.",
+        ["suite collect runs/medium"],
+    ),
+    "check": Help(
+        "audit a result that someone has sent",
+        "Checks a result's inputs, answers and run rules, and whether its figures agree with each "
+        "other and with the machine's roofs. It changes nothing, and runs nothing from the folder. "
+        "The exit status is 3 if it refuses the result.",
+        ["suite check offer_a"],
+    ),
+    "report": Help(
+        "write a page that sets results side by side",
+        "Audits each result, and writes one HTML page with the scores, the cases, their shares of "
+        "the roofs, and why the systems differ.",
+        ["suite report offer_a offer_b --out offers.html"],
+    ),
+    "accept": Help(
+        "run the suite on every node, and name the slow and the wrong ones",
+        "Runs the suite on each node by itself, and compares each with the median node. The same "
+        "command continues a test that was stopped. The exit status is 3 if a node has not passed.",
+        ["suite accept --site site.yaml --nodes 'n[001-512]' --out runs/delivery"],
+    ),
+    "compare": Help(
+        "compare a result or an acceptance test with an earlier one",
+        "Prints the change in each case's speed, for each node if both are acceptance tests. The "
+        "exit status is 3 if a case has become slower, or no longer verifies.",
+        ["suite compare runs/before_upgrade runs/after_upgrade"],
     ),
 }

@@ -13,6 +13,7 @@ OPEN_MPI = {
     "none": "--bind-to none --oversubscribe",
     "spread cores": "--map-by ppr:{ranks_per_node}:node:PE={threads}",
     "spread none": "--map-by ppr:{ranks_per_node}:node --bind-to none",
+    "host": "--host {host}:{cores}",
     "export": "-x",  # Hydra passes on every variable by itself
 }
 HYDRA = {
@@ -20,6 +21,7 @@ HYDRA = {
     "none": "-bind-to none",
     "spread cores": "-ppn {ranks_per_node} -bind-to core:{threads}",
     "spread none": "-ppn {ranks_per_node} -bind-to none",
+    "host": "-hosts {host}",
 }
 FAMILIES = {"Open MPI": OPEN_MPI, "OpenRTE": OPEN_MPI, "HYDRA": HYDRA}
 
@@ -42,6 +44,11 @@ class Launcher:
         flags = family_of(self.words[0]).get(case, "")
         filled = flags.format(threads=threads, ranks_per_node=ranks_per_node)
         return self.start(ranks) + filled.split()
+
+    def on_host(self, host: str, cores: int) -> list[str]:
+        """The flags that put all ranks there. MPI's standard suggests -host."""
+        flags = family_of(self.words[0]).get("host", "-host {host}")
+        return flags.format(host=host, cores=cores).split()
 
     def export(self, variables: list[str]) -> list[str]:
         """The flags that pass those on to other nodes."""

@@ -26,6 +26,15 @@ def processor() -> str:
     return found[1].strip() if found else ""
 
 
+def usable_cores() -> int:
+    """Those that this process may run on, without counting hardware threads twice."""
+    lists = (
+        Path(f"/sys/devices/system/cpu/cpu{number}/topology/thread_siblings_list")
+        for number in os.sched_getaffinity(0)
+    )
+    return len({file.read_text() if file.exists() else file for file in lists})
+
+
 def stop_session(session: int) -> None:
     """MPI's launchers give each rank a process group of its own."""
     for entry in filter(str.isdigit, os.listdir("/proc")):

@@ -72,6 +72,12 @@ def dry_run(command: list[str], ranks: int, folder: Path | None = None) -> str:
     return os.fsdecode(result.stdout)
 
 
+def planned_memory(plan: str) -> str:
+    """A rank's, from the output of a dry run."""
+    lines = (line.split(maxsplit=1) for line in plan.splitlines())
+    return next((words[1] for words in lines if words[:1] == ["memory"]), "").partition(",")[0]
+
+
 def complaint(log: str) -> str:
     if "attempt to run as root" in log:
         return AS_ROOT

@@ -15,6 +15,11 @@ def show(cell: Cell) -> str:
     return f"{cell:.0f}" if 100 <= abs(cell) < 1e6 else f"{cell:.3g}"
 
 
+def printable(text: str) -> str:
+    """Someone else's text, on one line and without codes that a terminal would obey."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def percent(share: float | None, sign: str = "") -> str | None:
     return None if share is None else f"{round(100 * share, 0) + 0.0:{sign}.0f} %"
 

@@ -22,6 +22,12 @@ class Change:
             return f"{self.ratio:.2g} times ({self.low:.2g} to {self.high:.2g})"
         return f"{self.ratio - 1:+.1%} ({self.low - 1:+.1%} to {self.high - 1:+.1%})"
 
+    def verdict(self, tolerance: float) -> str:
+        """Of a speed. A change counts if it is certain, and larger than the `tolerance`."""
+        if self.high < 1 and self.ratio < 1 - tolerance:
+            return "WORSE"
+        return "better" if self.low > 1 and self.ratio > 1 + tolerance else "no clear change"
+
 
 def student(freedom: int) -> float:
     return STUDENT[max(known for known in STUDENT if known <= freedom)]

@@ -14,10 +14,12 @@ from ridgepoint.arguments.runs import (
     add_selftest,
     add_study,
 )
+from ridgepoint.arguments.suite import add_suite
 from ridgepoint.help_text import COMMAND_HELP, TOOL
 
 # Each command is a function of the same name, in a module that is loaded only when it is needed.
 COMMANDS = {
+    "suite": ("suite.command", add_suite),
     "study": ("studies.command", add_study),
     "report": ("reports.command", add_report),
     "compare": ("reports.compare", add_compare),

@@ -6,7 +6,6 @@ from pathlib import Path
 from ridgepoint.errors import InputError
 from ridgepoint.exercises.definition import LEVELS
 from ridgepoint.exercises.grades import NO_LEVEL, Grade, read_grade
-from ridgepoint.files import write_whole
 from ridgepoint.reports.page import Page
 from ridgepoint.tables import Cell, percent
 
@@ -92,7 +91,7 @@ def write_leaderboard(folder: Path, out: Path) -> str:
         page.section("Left out")
         for problem in problems:
             page.text(problem)
-    write_whole(out, page.html().encode(errors="replace"))
+    page.write(out)
     teams = len({grade.team for grade in grades})
     summary = f"{out}: {teams} team(s) on {len(machines)} machine(s)"
     return "\n".join([*(f"left out: {problem}" for problem in problems), summary])

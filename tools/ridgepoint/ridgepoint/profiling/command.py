@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from ridgepoint.errors import InputError, note
-from ridgepoint.files import write_whole
 from ridgepoint.profiling.blame import blame
 from ridgepoint.profiling.parts import (
     analyse_part,
@@ -96,7 +95,7 @@ def finish(metadata: Profile, timelines: list[Timeline], folder: Path) -> None:
     remove_parts(folder)
     page = profile_page([found])
     add_profile(page, found)
-    write_whole(folder / "report.html", page.html().encode(errors="replace"))
+    page.write(folder / "report.html")
     if threads:
         print(f"\n{as_text(found)}\n", file=sys.stderr)
     for text in found.notes:

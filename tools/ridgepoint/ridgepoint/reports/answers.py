@@ -9,7 +9,7 @@ from ridgepoint.reports.older_records import BIT_IDENTICAL
 from ridgepoint.reports.profile import Profile
 
 # Deck keys that change how the work is done, and not what it is.
-TUNING = ("parallel", "tiles", "checkpoint", "max_per_leaf", "vlist.block", "vlist.prefetch")
+TUNING = ("parallel", "tiles", "max_per_leaf", "vlist.block", "vlist.prefetch")
 
 # Deck keys that change what is written, and not the state that a run ends in.
 OUTPUT = ("receivers", "snapshots", "output", "diagnostics")
@@ -23,7 +23,7 @@ def leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from leaves(inner, f"{path}.{key}".lstrip("."))
-    elif value is not None and not path.startswith(TUNING):
+    elif value is not None and not path.startswith((*TUNING, "checkpoint")):
         yield path, value
 
 

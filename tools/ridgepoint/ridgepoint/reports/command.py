@@ -4,14 +4,13 @@ import argparse
 from pathlib import Path
 
 from ridgepoint.errors import InputError
-from ridgepoint.files import write_whole
 from ridgepoint.models.machine import read_machine
 from ridgepoint.profiling.profile_file import is_profile
 from ridgepoint.reports.answers import dissents, without
 from ridgepoint.reports.causes import Finding
 from ridgepoint.reports.findings import different_answers, findings
 from ridgepoint.reports.own_code import report_on_profiles
-from ridgepoint.reports.page import Page
+from ridgepoint.reports.page import Page, require_page_name
 from ridgepoint.reports.parallel_sections import add_efficiency, add_scaling
 from ridgepoint.reports.profile import group
 from ridgepoint.reports.scaling import scaling_series
@@ -62,15 +61,14 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
         add_shares(page, groups)
     if focus:
         add_details(page, sources, groups, focus)
-    write_whole(out, page.html().encode(errors="replace"))
+    page.write(out)
 
 
 def report(arguments: argparse.Namespace) -> Path:
     out: Path = arguments.out
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise InputError("--out must end in .html")
+    require_page_name(out)
     if any(map(is_profile, arguments.runs)):
-        write_whole(out, report_on_profiles(arguments).html().encode(errors="replace"))
+        report_on_profiles(arguments).write(out)
     elif arguments.to or arguments.weak or (arguments.rank, arguments.thread) != (None, None):
         raise InputError("--rank, --thread, --weak and --to are only for reports on profiles")
     else:

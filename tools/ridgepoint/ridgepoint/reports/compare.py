@@ -52,11 +52,6 @@ def pairs(a: list[Repeats], b: list[Repeats]) -> list[tuple[Repeats, Repeats]]:
 
 def compare_pair(a: Repeats, b: Repeats, tolerance: float, noise: float) -> dict[str, Any]:
     speed = change([run.fom for run in a.runs], [run.fom for run in b.runs], noise)
-    verdict = "no clear change"
-    if speed.high < 1 and speed.ratio < 1 - tolerance:
-        verdict = "WORSE"
-    elif speed.low > 1 and speed.ratio > 1 + tolerance:
-        verdict = "better"
     before, after = (
         {
             path: [1e9 * cost / each.typical.cores for cost in costs]
@@ -75,7 +70,7 @@ def compare_pair(a: Repeats, b: Repeats, tolerance: float, noise: float) -> dict
         "a": f"{a.typical.label}, {len(a.runs)} run(s)",
         "b": f"{b.typical.label}, {len(b.runs)} run(s)",
         "fom": speed,
-        "verdict": verdict,
+        "verdict": speed.verdict(tolerance),
         "noise_assumed": len(a.runs) + len(b.runs) == 2,
         "different_work": sorted(
             {key for run in a.runs + b.runs for key in differences(a.typical, run)}

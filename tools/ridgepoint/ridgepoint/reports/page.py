@@ -6,8 +6,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from html import escape
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ridgepoint.errors import InputError
+from ridgepoint.files import write_whole
 from ridgepoint.tables import Cell, as_csv, show
 
 if TYPE_CHECKING:  # they are slow to load, and a profile's page needs neither
@@ -32,7 +35,12 @@ li { margin-bottom: 0.5rem } summary { cursor: pointer }
   text-indent: 3px; box-shadow: inset 0 0 0 1px white }
 """
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-ALARMS = ("FAILED", "failed")
+ALARMS = ("FAILED", "failed", "INVALID", "WRONG", "SLOW", "UNFINISHED")
+
+
+def require_page_name(out: Path) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError("--out must end in .html")
 
 
 def slug(text: str) -> str:
@@ -118,6 +126,9 @@ class Page:
             f'<figure><img alt="{escape(name)}" src="{addresses["png"]}">'
             f'<figcaption class="save">{links}</figcaption></figure>'
         )
+
+    def write(self, file: Path) -> None:
+        write_whole(file, self.html().encode(errors="replace"))
 
     def html(self) -> str:
         links = " ".join(f'<a href="#{slug(title)}">{escape(title)}</a>' for title in self.sections)

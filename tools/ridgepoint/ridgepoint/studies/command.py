@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-import time
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -11,12 +10,14 @@ from pathlib import Path
 
 from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.files import write_whole
-from ridgepoint.programs import dry_run, find_program
+from ridgepoint.programs import dry_run, find_program, planned_memory
 from ridgepoint.reports.answers import dissents
 from ridgepoint.reports.profile import read_profile
-from ridgepoint.studies import jobs
+from ridgepoint.scheduling import jobs
+from ridgepoint.scheduling.lock import LOCK_NAMES, locked
+from ridgepoint.scheduling.site import Site, read_site
 from ridgepoint.studies.definition import Study, read_study
-from ridgepoint.studies.folder import FORMAT, folder_of, read_plan
+from ridgepoint.studies.folder import FORMAT, folder_of, read_plan, states
 from ridgepoint.studies.inputs import (
     Input,
     as_record,
@@ -24,12 +25,8 @@ from ridgepoint.studies.inputs import (
     keep_inputs,
     require_same_inputs,
 )
-from ridgepoint.studies.lock import LOCK_NAMES, locked
 from ridgepoint.studies.script import job_script
-from ridgepoint.studies.site import Site, read_site
 from ridgepoint.tables import Cell, as_csv, table
-
-POLL_SECONDS = 1, 30
 
 
 def validate(study: Study, site: Site, program: Path) -> dict[tuple[str, int, int], str]:
@@ -41,9 +38,7 @@ def validate(study: Study, site: Site, program: Path) -> dict[tuple[str, int, in
             text = dry_run([str(program), *study.options(point)], point.ranks, study.folder)
         except InputError as error:
             raise InputError(f"{point.name}: {error}") from error
-        lines = (line.split(maxsplit=1) for line in text.splitlines())
-        needed = next((words[1] for words in lines if words[:1] == ["memory"]), "")
-        memory[point.variant, point.ranks, point.threads] = needed.partition(",")[0]
+        memory[point.variant, point.ranks, point.threads] = planned_memory(text)
     return memory
 
 
@@ -60,7 +55,7 @@ def require_same_problem(out: Path, study: Study, inputs: list[Input], scheduler
     if not (out / "study.json").exists():
         return
     old_scheduler, _ = read_plan(out)
-    found = {state.name for state in jobs.states(old_scheduler, list(out.glob("points/*/")))}
+    found = {state.name for state in states(old_scheduler, list(out.glob("points/*/")))}
     saved = [*out.glob("points/*/run/**/checkpoint.h5"), *out.glob("points/*/run/*/finished.h5")]
     if found & {"done", "active"} or saved:
         require_same_inputs(out, study, inputs)
@@ -78,7 +73,7 @@ def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
     inputs = find_inputs(study, program)
     require_study_folder(out)
     out.mkdir(parents=True, exist_ok=True)
-    held.enter_context(locked(out))
+    held.enter_context(locked(out, "study"))
     require_same_problem(out, study, inputs, site.scheduler)
     record = {
         "format": FORMAT,
@@ -112,11 +107,11 @@ def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
 
 def judged_states(scheduler: str, folders: list[Path]) -> list[jobs.State]:
     """A point whose answer is not that of the others has failed."""
-    states = jobs.states(scheduler, folders)
+    found = states(scheduler, folders)
     runs = [folder / "run" for folder in folders]
-    done = [read_profile(r) for r, state in zip(runs, states, strict=True) if state.name == "done"]
+    done = [read_profile(r) for r, state in zip(runs, found, strict=True) if state.name == "done"]
     wrong = {each.run.folder: jobs.State("failed", str(each)) for each in dissents(done)}
-    return [wrong.get(run, state) for run, state in zip(runs, states, strict=True)]
+    return [wrong.get(run, state) for run, state in zip(runs, found, strict=True)]
 
 
 def status(out: Path) -> str:
@@ -143,9 +138,7 @@ def run(study: Study, site: Site, out: Path, wait: bool) -> str:
                 jobs.start(site.scheduler, folder)
     if not wait and site.scheduler != "local":
         return status(out)
-    pause: float = POLL_SECONDS[0]
-    while any(state.name == "active" for state in jobs.states(site.scheduler, folders)):
-        time.sleep(pause := min(1.1 * pause, POLL_SECONDS[1]))
+    jobs.wait(lambda: any(state.name == "active" for state in states(site.scheduler, folders)))
     return collect(out)
 
 

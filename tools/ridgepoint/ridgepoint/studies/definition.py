@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from ridgepoint.files import Item, Plain, read_yaml
-from ridgepoint.studies.site import matching, one_of
+from ridgepoint.scheduling.site import matching, one_of
 
 KEYS = ["name", "app", "deck", "scaling", "ranks", "threads", "layouts", "variants", "repeats"]
 KEYS += ["set", "trace", "verify", "machine", "minutes"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ridgepoint.errors import InputError
-from ridgepoint.files import read_json, write_whole
+from ridgepoint.files import read_json, sha256_of, write_whole
 from ridgepoint.programs import dry_run
 from ridgepoint.studies.definition import Study
 
@@ -22,11 +22,7 @@ class Input:
 
 
 def hashed(role: str, file: Path) -> Input:
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return Input(role, file, digest.hexdigest())
+    return Input(role, file, sha256_of(file))
 
 
 def find_inputs(study: Study, program: Path) -> list[Input]:

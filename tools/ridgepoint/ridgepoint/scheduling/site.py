@@ -38,6 +38,7 @@ class Site:
     environment: dict[str, str] = field(default_factory=dict)
     setup: list[str] = field(default_factory=list)  # lines of shell, as they are
     programs: Path | None = None
+    host: str = ""  # the one node that a job has to run on, in an acceptance test
 
     @property
     def cores(self) -> int:
@@ -68,25 +69,36 @@ class Site:
         is_set = self.sets("--hint", "--threads-per-core", "--ntasks-per-core", "-B")
         return [] if is_set else ["--threads-per-core=1"]
 
-    def launch(self, placement: Placement, program: Path, variables: list[str]) -> list[str]:
-        """`variables` are those that the ranks on other nodes need."""
-        return [*self.launcher_words(placement, program, variables), *self.wrapper, str(program)]
+    def launch(
+        self, placement: Placement, program: Path, variables: list[str], step: str = ""
+    ) -> list[str]:
+        """`variables` are those that the ranks on other nodes need. A `step` is the name of one of
+        several launches in a job, which may take only a part of it."""
+        launcher = self.launcher_words(placement, program, variables, step)
+        return [*launcher, *self.wrapper, str(program)]
 
     def launcher_words(
-        self, placement: Placement, program: Path, variables: list[str]
+        self, placement: Placement, program: Path, variables: list[str], step: str
     ) -> list[str]:
         if words := self.launcher:
-            for name, number in vars(placement).items():
-                words = [word.replace(f"{{{name}}}", str(number)) for word in words]
+            for name, value in (vars(placement) | {"host": self.host}).items():
+                words = [word.replace(f"{{{name}}}", str(value)) for word in words]
             return words
         if self.scheduler == "slurm":
             words = ["srun", f"--cpus-per-task={placement.threads}", *self.one_thread_a_core]
+            if step:
+                words += [f"--nodes={placement.nodes}", f"--ntasks={placement.ranks}"]
+                words += [f"--job-name={step}"]
             return [*words, f"--cpu-bind={self.binding}", "--kill-on-bad-exit=1", "--export=ALL"]
         launcher, bound = find_launcher(program), self.binding == "cores"
-        if self.scheduler == "local":
-            return launcher.place(placement.ranks, placement.threads, bound)
-        words = launcher.place(placement.ranks, placement.threads, bound, placement.ranks_per_node)
-        return words + launcher.export(variables)
+        if self.scheduler == "pbs":
+            per_node = placement.ranks_per_node
+            words = launcher.place(placement.ranks, placement.threads, bound, per_node)
+            return words + launcher.export(variables)
+        words = launcher.place(placement.ranks, placement.threads, bound)
+        if self.host:
+            words += launcher.on_host(self.host, self.cores) + launcher.export(variables)
+        return words
 
 
 def one_of(item: Item, choices: list[str]) -> str:
@@ -122,8 +134,9 @@ def read_site(file: Path | None) -> Site:
         if not re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII):
             raise top["environment"].error(f"'{key}' is not the name of a variable")
     launcher = read_words(top["launcher"])
-    if unknown := set(re.findall(r"{(\w*)}", " ".join(launcher))) - set(Placement.__annotations__):
-        known = ", ".join(Placement.__annotations__)
+    fields = [*Placement.__annotations__, "host"]
+    if unknown := set(re.findall(r"{(\w*)}", " ".join(launcher))) - set(fields):
+        known = ", ".join(fields)
         raise top["launcher"].error(f"unknown field {{{min(unknown)}}}; the fields are {known}")
     return Site(
         scheduler=scheduler,

@@ -1,4 +1,4 @@
-"""A point's job: starting it, and finding out how far it has come.
+"""A job: starting it, and finding out how far it has come.
 
 Its folder holds all there is to know: `job.id` once it has been started, and `status` at its end.
 """
@@ -7,15 +7,19 @@ import os
 import shutil
 import socket
 import subprocess
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ridgepoint.errors import InputError
-from ridgepoint.files import read_json, write_whole
+from ridgepoint.files import write_whole
 from ridgepoint.programs import complaint
-from ridgepoint.studies.lock import is_fresh
-from ridgepoint.studies.queue import LISTER, Queue, ask, read_queue
-from ridgepoint.studies.script import SUBMIT
+from ridgepoint.scheduling.lock import is_fresh
+from ridgepoint.scheduling.queue import LISTER, Queue, ask, read_queue
+from ridgepoint.scheduling.script import SUBMIT
+
+POLL_SECONDS = 1, 30
 
 
 @dataclass(frozen=True)
@@ -43,52 +47,20 @@ def is_running_here(process: str, folder: Path) -> bool:
 
 
 def is_running_elsewhere(folder: Path) -> bool:
-    """As a local study is, to someone on another login node."""
-    lock = folder / "run/.ridgepoint.lock"
-    return is_fresh(lock) and content(lock).split()[:1] != [socket.gethostname()]
-
-
-def finished_state(folder: Path) -> State:
-    """A launcher that does not match the MPI library starts so many runs of one rank."""
-    try:
-        record = read_json(folder / "run/run.json")
-        layout = f"{record['ranks'].integer()}x{record['threads'].integer()}"
-        has_worked = record["fom"]["value"].number(0) > 0 or not record["restarted"].flag()
-    except InputError as error:
-        return State("failed", str(error))
-    if not has_worked:
-        return State("failed", "its last job found no work left, so it has no speed; run it again")
-    if f"_{layout}_" in folder.name:
-        return State("done")
-    return State(
-        "failed",
-        f"it ran as {layout} (ranks x threads), which is not the layout asked for; check that the "
-        "site file's launcher belongs to the miniapps' MPI library",
+    """As a local job is, to someone on another login node."""
+    return any(
+        is_fresh(lock) and content(lock).split()[:1] != [socket.gethostname()]
+        for lock in folder.rglob(".ridgepoint.lock")
     )
 
 
-def recorded_state(folder: Path) -> State:
-    """From the files alone."""
-    status = content(folder / "status")
-    if not status:
-        return State("unfinished" if (folder / "job.id").exists() else "new")
-    if status == "0" and (folder / "run/run.json").exists():
-        return finished_state(folder)
-    if status == "75":
-        return State("stopped", "it wrote a checkpoint, from which 'study run' will continue")
-    reason = (
-        complaint(content(folder / "run.log")) if status != "0" else "the run wrote no run.json"
-    )
-    if "in use by another job" in reason:
-        reason = (
-            f"{reason.partition(';')[0]}; the launcher may not belong to the miniapps' MPI library"
-        )
-    if "--overwrite" in reason:
-        reason = f"{reason.partition(';')[0]}; delete {folder / 'run'} to start again"
-    return State("failed", f"exit status {status}: {reason} (see the point's run.log)")
+def unended_state(folder: Path) -> State:
+    return State("unfinished" if (folder / "job.id").exists() else "new")
 
 
-def states(scheduler: str, folders: list[Path]) -> list[State]:
+def states(
+    scheduler: str, folders: list[Path], recorded_state: Callable[[Path], State]
+) -> list[State]:
     """A job may end or hand over while the scheduler is asked, so its files are read twice."""
     before = {folder / "job.id": content(folder / "job.id") for folder in folders}
     recorded = {recorded_state(folder).name for folder in folders} - {"done"}
@@ -119,13 +91,20 @@ def states(scheduler: str, folders: list[Path]) -> list[State]:
                 "failed", f"job {job} ended without recording an exit status: {complaint(log)}"
             )
         if state.name == "failed" and (folder / "interrupted").exists():
-            state = State("stopped", "it was interrupted; 'study run' will start it again")
+            state = State("stopped", "it was interrupted; the next 'run' will start it again")
         found.append(state)
     return found
 
 
-def start(scheduler: str, folder: Path) -> None:
-    """A local job is waited for."""
+def wait(is_active: Callable[[], bool]) -> None:
+    """It asks ever less often, to spare the scheduler."""
+    pause: float = POLL_SECONDS[0]
+    while is_active():
+        time.sleep(pause := min(1.1 * pause, POLL_SECONDS[1]))
+
+
+def start(scheduler: str, folder: Path, meanwhile: Callable[[], None] = lambda: None) -> None:
+    """A local job is waited for, with a call of `meanwhile` every second."""
     for name in ("status", "job.id", "interrupted"):
         (folder / name).unlink(missing_ok=True)
     if (folder / "run.log").exists():
@@ -142,7 +121,10 @@ def start(scheduler: str, folder: Path) -> None:
     ):
         try:
             write_whole(folder / "job.id", f"{process.pid}\n".encode())
-            process.wait()
+            while process.returncode is None:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(1)
+                meanwhile()
         except KeyboardInterrupt:
             (folder / "interrupted").touch()
             raise

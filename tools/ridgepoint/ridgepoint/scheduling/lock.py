@@ -1,4 +1,4 @@
-"""Lets one `ridgepoint study` at a time plan and submit the points of a folder."""
+"""Lets one command at a time plan and submit the jobs of a folder."""
 
 import fcntl
 import socket
@@ -22,10 +22,10 @@ def is_fresh(file: Path) -> bool:
 
 
 @contextmanager
-def locked(out: Path) -> Iterator[None]:
+def locked(out: Path, command: str) -> Iterator[None]:
     """flock is exact on one node, where it works. Creating a file works on every file system."""
     in_use = InputError(
-        f"another 'ridgepoint study' is using {out}; wait for it, or choose another --out"
+        f"another 'ridgepoint {command}' is using {out}; wait for it, or choose another --out"
     )
     lock, owner = (out / name for name in LOCK_NAMES)
     with lock.open("w") as stream:

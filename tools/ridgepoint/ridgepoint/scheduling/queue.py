@@ -43,7 +43,7 @@ def job_number(text: str) -> str:
 
 
 def tag_of(folder: Path) -> str:
-    """Ends the name of a point's PBS job."""
+    """Ends the name of a folder's PBS job."""
     return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:8]
 
 
@@ -52,7 +52,7 @@ class Queue:
     folders: dict[str, str]  # that the jobs work in, or their tags, by the jobs' numbers
 
     def find(self, job: str, folder: Path) -> str:
-        """The job of a point, if it has one. The folder shows one whose number was not kept."""
+        """The job of a folder, if it has one. The folder shows one whose number was not kept."""
         if job_number(job) in self.folders:
             return job
         places = str(folder.resolve()), tag_of(folder)

@@ -1,0 +1,1 @@
+"""Jobs on this machine, or under Slurm or PBS, for studies and for the suite."""

@@ -1,0 +1,1 @@
+"""The benchmark suite: fixed cases of all the miniapps, with one score."""

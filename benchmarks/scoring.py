@@ -15,8 +15,8 @@ REFINED: dict[str, dict[str, object]] = {
     "elastic": {"grid.points": [192] * 3, "grid.spacing": [10] * 3, "boundaries.pml_points": 20},
     "seabed": {"degree": 8},
     "plasma": {"grid.cells": [80] * 3, "diagnostics.energy_every": 2},
-    "wakefield": {"grid.cells": [608, 40, 40], "diagnostics.energy_every": 5},
-    "tokamak": {"time.dt": 6.25e-10, "particles.count": 100},
+    "wakefield": {"grid.cells": [608, 40, 40]},
+    "tokamak": {"time.dt": 1e-9},
 }
 
 

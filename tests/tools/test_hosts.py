@@ -2,34 +2,25 @@
 
 import json
 import subprocess
-from functools import cache
 
 import pytest
 from decks import DECKS
+from hosts import between_hosts, require_hosts
 from pages import findings, report, rows
-from programs import BIN, LAUNCHER, ROOT, Run, environment, execute, small_deck
-from ridgepoint.launcher import OPEN_MPI, family_of
-
-
-@cache
-def has_hosts():
-    trial = subprocess.run([ROOT / "scripts/hosts", "--delay=1", "true"], capture_output=True)
-    return trial.returncode == 0 and family_of(LAUNCHER.words[0]) is OPEN_MPI
+from programs import BIN, ROOT, Run, execute, small_deck
 
 
 @pytest.fixture
 def on_hosts(tmp_path):
-    if not has_hosts():
-        pytest.skip("scripts/hosts needs root, iproute2 and Open MPI")
+    require_hosts()
 
     def run(app, deck, *options, hosts="host1,host2,host3", delay=0, status=0):
         (tmp_path / "deck.yaml").write_text(json.dumps(deck))
         command = [ROOT / "scripts/hosts", f"--delay={delay}", "mpirun", "--host", hosts]
         command += ["-n", str(len(hosts.split(","))), BIN / app, tmp_path / "deck.yaml"]
-        shared = ("OMPI_MCA_btl", "OMPI_MCA_pml", "OMPI_MCA_plm", "OMPI_MCA_ess")
         result = subprocess.run(
             [*command, "--out", tmp_path / "hosts", *options],
-            env={k: v for k, v in environment().items() if not k.startswith(shared)},
+            env=between_hosts(),
             capture_output=True,
             text=True,
             timeout=300,

@@ -7,6 +7,7 @@ from pages import HOSTILE, rows
 from private_slurm import private_slurm
 from programs import BIN, ROOT, needs_threads, small_deck
 from studies import collected, record_of, write_study
+from suites import case_of
 from tool import write
 
 SCRIPTS = ROOT / "jobscripts"
@@ -106,3 +107,51 @@ def test_slurm_accepts_a_planned_point_of_192_ranks(slurm, tmp_path):
         BIN / "ridgepoint", "study", "plan", SCRIPTS / "studies/iwave_asg_strong.yaml", *options
     )
     assert "192 processors" in accepted(slurm, tmp_path / "points/tuned_192x1_1/job.sh")
+
+
+def run_suite(slurm, tmp_path, *words, path=os.environ["PATH"]):
+    site = {"scheduler": "slurm", "queue": "pair", "cores_per_node": 2, "binding": "none"}
+    options = "--site", write(tmp_path / "site.yaml", site), "--out", tmp_path / "out"
+    return slurm.run("env", f"PATH={path}", BIN / "ridgepoint", "suite", *words, *options)
+
+
+@needs_threads
+def test_the_suite_is_one_job_whose_cases_have_their_own_layouts_and_energies(slurm, tmp_path):
+    # This Slurm keeps no accounts. The second step has the number that stands for no value.
+    (tmp_path / "sacct").write_text(
+        f"#!/bin/sh\necho 'charges_1|COMPLETED|1234'; echo 'tokamak_1|COMPLETED|{2**64 - 2}'"
+    )
+    (tmp_path / "sacct").chmod(0o755)
+    tuning = write(tmp_path / "tuning.yaml", {"tokamak": {"ranks": 1, "threads": 2}})
+    words = "run", "--size=tiny", "--cases=charges,tokamak", "--repeats=1", "--ranks=4"
+    run = run_suite(
+        slurm, tmp_path, *words, "--tuning", tuning, path=f"{tmp_path}:{os.environ['PATH']}"
+    )
+    charges, tokamak = (case_of(tmp_path / "out", name) for name in ("charges", "tokamak"))
+    assert (charges["verified"], tokamak["verified"]) == (True, True), run.stdout + run.stderr
+    assert (charges["placement"]["nodes"], tokamak["placement"]["threads"]) == (2, 2)
+    assert charges["joules"]["scheduler"] == 1234
+    assert "scheduler" not in tokamak.get("joules", {})
+    assert len((tmp_path / "out/jobs.txt").read_text().split()) == 1
+
+
+def test_acceptance_pins_a_job_to_each_node_of_the_queue(slurm, tmp_path):
+    words = (
+        "accept",
+        "--size=tiny",
+        "--cases=tokamak",
+        "--repeats=1",
+        "--ranks=1",
+        "--tolerance=900",
+    )
+    run = run_suite(slurm, tmp_path, *words)
+    assert "2 of 2 node(s) passed" in run.stdout, run.stdout + run.stderr
+    for node in ("n1", "n2"):
+        job = (tmp_path / "out/nodes" / node / "job.id").read_text().strip()
+        assert f" NodeList={node}" in slurm.run("scontrol", "show", "job", job).stdout
+
+
+@pytest.mark.long
+def test_the_size_small_is_valid_on_two_nodes(slurm, tmp_path):
+    run = run_suite(slurm, tmp_path, "run", "--size=small", "--ranks=3")
+    assert run.returncode == 0, run.stdout + run.stderr

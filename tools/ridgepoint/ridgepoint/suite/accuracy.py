@@ -17,16 +17,17 @@ from ridgepoint.suite.decks import MOST_WATCHED, factors
 Array = NDArray[np.float64]
 
 ANSWERS = Path(__file__).with_name("answers")
+SPEED_OF_LIGHT = 299_792_458.0
 MOST_VALUES = 10**8  # of one dataset, so that a file which was sent cannot take all the memory
 
 
 @dataclass(frozen=True)
 class Signals:
-    times: Array
-    values: Array  # [signal, copy, time]
+    axis: Array  # the times or the places of the samples, from about 0
+    values: Array  # [signal, copy, sample]
 
 
-def dataset(file: h5py.File, name: str) -> Array:
+def dataset(file: h5py.Group, name: str) -> Array:
     if file[name].size > MOST_VALUES:
         raise ValueError(f"its dataset {name} is far too large")
     return np.asarray(file[name], dtype=float)
@@ -44,15 +45,24 @@ def traces(name: str, receivers: int) -> Callable[[Path, int], Signals]:
     return read
 
 
-def energies(*columns: str) -> Callable[[Path, int], Signals]:
-    """The histories of some columns of energy.csv, for the mean copy."""
+def electric_energy(run: Path, copies: int) -> Signals:
+    """Its history, in the mean copy."""
+    rows = list(csv.DictReader(read_text(run / "energy.csv").splitlines()))
+    times, joules = (
+        np.array([float(row[key]) for row in rows]) for key in ("time_s", "electric_J")
+    )
+    return Signals(times, joules[None, None] / copies)
 
-    def read(run: Path, copies: int) -> Signals:
-        rows = list(csv.DictReader(read_text(run / "energy.csv").splitlines()))
-        values = np.array([[[float(row[column]) for row in rows]] for column in columns])
-        return Signals(np.array([float(row["time_s"]) for row in rows]), values / copies)
 
-    return read
+def wake(run: Path, copies: int) -> Signals:
+    """The last E_x along two lines of each copy in the slice, against x - c t."""
+    with h5py.File(max(run.glob("reduced/step_*.h5"))) as file:
+        (step,) = file["data"].values()
+        mesh, field = step["meshes/E"].attrs, dataset(step, "meshes/E/x")
+        first = mesh["gridGlobalOffset"][1] - SPEED_OF_LIGHT * step.attrs["time"]
+        places = first + mesh["gridSpacing"][1] * (np.arange(field.shape[1]) + 0.5)
+    halves = field.reshape(factors(copies, axes=2)[0], 2, -1, len(places))
+    return Signals(places, halves[:, :, 0].swapaxes(0, 1))
 
 
 @dataclass(frozen=True)
@@ -62,17 +72,17 @@ class StoredSignals:
     read: Callable[[Path, int], Signals]
 
     def answer(self, run: Path) -> Array:
-        """A row for each time, from a refined run of one copy."""
+        """A row for each sample, from a refined run of one copy."""
         signals = self.read(run, 1)
-        return np.column_stack([signals.times, signals.values[:, 0].T])
+        return np.column_stack([signals.axis, signals.values[:, 0].T])
 
     def error(self, name: str, run: Path, copies: int) -> float:
-        times, *stored = np.loadtxt(ANSWERS / f"{name}.csv", delimiter=",").T
+        axis, *stored = np.loadtxt(ANSWERS / f"{name}.csv", delimiter=",").T
         found = self.read(run, copies)
-        within = found.times <= times[-1] * (1 + 1e-9)
-        if not np.diff([0, *found.times[within], times[-1]]).max() < times[-1] / 15:
-            raise ValueError("its samples do not cover the simulated time")
-        exact = np.array([np.interp(found.times[within], times, each) for each in stored])[:, None]
+        within = found.axis <= axis[-1] * (1 + 1e-9)
+        if not np.diff([0, *found.axis[within], axis[-1]]).max() < axis[-1] / 15:
+            raise ValueError("its samples do not cover the answer")
+        exact = np.array([np.interp(found.axis[within], axis, each) for each in stored])[:, None]
         differences = np.linalg.norm(found.values[..., within] - exact, axis=-1)
         return float((differences / np.linalg.norm(exact, axis=-1)).max())
 

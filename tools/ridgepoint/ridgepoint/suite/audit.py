@@ -2,6 +2,7 @@
 
 import math
 import shlex
+import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from ridgepoint.suite.plan import Plan, deck_of, plugin_of, run_of, seal_of
 from ridgepoint.suite.rules import is_among
 
 ROUND_OFF = 1e-6
+RESULTS = ".h5", ".csv"
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,12 @@ def changed_files(folder: Path, case: str, repeat: int) -> Iterator[str]:
     present = {
         str(file.relative_to(folder))
         for file in (folder / deck_of(case)).parent.rglob("*")
-        if file.is_file() and not file.is_symlink()
+        if not file.is_dir()
     }
     run = run_of(case, repeat)
-    results = {str(run / name) for name in ("traces.h5", "energy.csv", "tokamak.h5")}
-    read = {name for name in results if (folder / name).exists()}
+    read = {name for name in present if name.startswith(f"{run}/") and name.endswith(RESULTS)}
     for name in sorted({*sealed, *read, str(deck_of(case)), str(run / "run.json")}):
-        if name not in present:
+        if name not in present or not stat.S_ISREG((folder / name).lstat().st_mode):
             yield f"{name} is missing"
         elif sealed.get(name) != sha256_of(folder / name):
             yield f"{name} has changed since the run"

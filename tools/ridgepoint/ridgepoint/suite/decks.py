@@ -161,13 +161,15 @@ def plasma(copies: int) -> Deck:
 
 
 def wakefield(copies: int) -> Deck:
-    """The copies lie across the laser, each with a channel in its plasma."""
+    """The copies lie across the laser, each with a channel in its plasma. The slice through the
+    middle of the box cuts them at the same place at every size."""
     across, cell = factors(copies, axes=2), 6.0e-6
     return {
         "app": "pic_deposit",
         "define": {
+            "k": f"2 * pi / {cell}",
             "ramp": "min(max((x - 8.5e-6) / 2e-6, 0), 1)",
-            "channel": f"1 + 0.2 * (cos(2 * pi * y / {cell}) + cos(2 * pi * z / {cell}))",
+            "channel": f"1 + 0.2 * (cos(k * y) + cos(k * (z - {cell * across[1] / 2})))",
         },
         "grid": {
             "cells": [304, *(20 * n for n in across)],
@@ -186,7 +188,6 @@ def wakefield(copies: int) -> Deck:
                 "per_cell": [1, 1, 1],
             }
         ],
-        "diagnostics": {"energy_every": 20},
     }
 
 

@@ -209,6 +209,8 @@ def judge_case(folder: Path, plan: Plan, case: Case, machine: Machine | None) ->
 
 
 def roofs_for(folder: Path, given: Path | None) -> tuple[Machine | None, str]:
+    if not given and not (folder / "machine.json").is_file():
+        return None, "it has no machine.json, which a run of all the cases measures"
     try:
         machine = read_machine(given or folder / "machine.json", roofs_alone=True)
     except InputError as error:

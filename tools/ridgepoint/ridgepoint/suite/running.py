@@ -133,7 +133,7 @@ def prepare(request: Request, folder: Path, is_active: bool) -> Plan:
         both = old.choices | plan.choices
         choices = {case: both[case] for case in CASES if case in both}
         plan = replace(plan, choices=choices, repeats=max(old.repeats, plan.repeats))
-    script = job_script(request, folder)
+    script = job_script(request, folder, measures_roofs=len(plan.choices) == len(CASES))
     folder.mkdir(parents=True, exist_ok=True)
     write_whole(folder / "plan.json", json.dumps(plan.as_json(), indent=1).encode())
     write_inputs(request, folder)

@@ -40,9 +40,6 @@ run() {{
   fi
 }}
 
-if [[ ! -e machine.json ]]; then
-  {probe} >machine.log 2>&1 </dev/null
-fi
 {runs}
 echo 0 >status.partial && mv status.partial status
 """
@@ -64,13 +61,15 @@ def probe_placement(request: Request, placements: list[Placement]) -> Placement:
     return Placement(cores, 1, 1, cores)
 
 
-def job_script(request: Request, folder: Path) -> str:
+def job_script(request: Request, folder: Path, measures_roofs: bool) -> str:
     plan, site = request.plan, request.site
     placements = {case: site.place(c.ranks, c.threads) for case, c in plan.choices.items()}
     probe = probe_placement(request, list(placements.values()))
     nodes = max(each.nodes for each in placements.values())
     whole = Placement(nodes * probe.ranks, probe.threads, nodes, probe.ranks)
-    runs = []
+    words = launch(request, "machine_probe", probe, "probe")
+    words += ["--out=machine.json", f"--seconds={PROBE_SECONDS}", "--allow-busy"]
+    runs = [f"[[ -e machine.json ]] || {shlex.join(words)} >machine.log 2>&1"] * measures_roofs
     for case, repeat in plan.runs:
         words = launch(request, CASES[case].app, placements[case], f"{case}_{repeat}")
         lines = [
@@ -78,12 +77,10 @@ def job_script(request: Request, folder: Path) -> str:
             *map(shlex.join, (words, plan.arguments(case, repeat))),
         ]
         runs.append(" \\\n  ".join(lines))
-    probe_options = "--out=machine.json", f"--seconds={PROBE_SECONDS}", "--allow-busy"
     head = script_head(site, f"suite_{plan.size.name}", folder, whole, request.minutes)
     return head + BODY.format(
         folder=shlex.quote(str(folder)),
         note_job=note_job(site),
         environment=environment_lines(site, request.program("machine_probe"), {}),
-        probe=shlex.join([*launch(request, "machine_probe", probe, "probe"), *probe_options]),
         runs="\n".join(runs),
     )

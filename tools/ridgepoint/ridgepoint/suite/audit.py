@@ -78,8 +78,10 @@ def wrong_inputs(folder: Path, plan: Plan, case: str, repeat: int, run: Profile)
         words = shlex.split(run.record["command"].text())[1:]
     except ValueError:
         words = []
-    if words != plan.arguments(case, repeat) or run.record["restarted"].flag():
-        yield f"its command is not the plan's: {shlex.join(words)[:300]}"
+    planned = plan.arguments(case, repeat)
+    if words != planned or run.record["restarted"].flag():
+        odd = " ".join(sorted(set(words) ^ set(planned))) or "the order of its words, or a restart"
+        yield f"its command is not the plan's: it differs in {odd[:300]}"
     if run.app != CASES[case].app or choice.variant.lower() not in ("tuned", run.variant.lower()):
         yield f"it ran the variant {run.variant} of {run.app}, and the plan has {choice.variant}"
     if (run.ranks, run.threads) != (choice.ranks, choice.threads):

@@ -90,7 +90,7 @@ CASES = {
             most_ranks=4,
             measure=StoredSignals(traces("pressure", receivers=2)),
             limit=0.007,
-            reference_seconds=1.5,
+            reference_seconds=1.70,
         ),
         Case(
             decks.elastic,
@@ -101,7 +101,7 @@ CASES = {
             most_ranks=2,
             measure=StoredSignals(traces("vz", receivers=2)),
             limit=0.003,
-            reference_seconds=2.5,
+            reference_seconds=2.65,
         ),
         Case(
             decks.charges,
@@ -112,7 +112,7 @@ CASES = {
             most_ranks=4,
             measure=OwnError(("relative_error",)),
             limit=5e-6,
-            reference_seconds=1.0,
+            reference_seconds=0.97,
         ),
         Case(
             decks.galaxy,
@@ -123,7 +123,7 @@ CASES = {
             most_ranks=4,
             measure=OwnError(("relative_error", "gradient_error")),
             limit=1e-5,
-            reference_seconds=1.3,
+            reference_seconds=1.25,
         ),
         Case(
             decks.sound,
@@ -134,7 +134,7 @@ CASES = {
             most_ranks=8,
             measure=OwnError(("max_error",)),
             limit=2e-6,
-            reference_seconds=1.6,
+            reference_seconds=1.67,
         ),
         Case(
             decks.seabed,
@@ -145,7 +145,7 @@ CASES = {
             most_ranks=4,
             measure=StoredSignals(traces("vz", receivers=2)),
             limit=0.002,
-            reference_seconds=2.0,
+            reference_seconds=1.81,
         ),
         Case(
             decks.plasma,
@@ -156,7 +156,7 @@ CASES = {
             most_ranks=8,
             measure=StoredSignals(electric_energy),
             limit=0.03,
-            reference_seconds=1.8,
+            reference_seconds=1.74,
         ),
         Case(
             decks.wakefield,
@@ -167,7 +167,7 @@ CASES = {
             most_ranks=4,
             measure=StoredSignals(wake),
             limit=0.025,
-            reference_seconds=2.1,
+            reference_seconds=2.13,
         ),
         Case(
             decks.tokamak,
@@ -178,7 +178,7 @@ CASES = {
             most_ranks=8,
             measure=StoredOrbits(),
             limit=3e-5,
-            reference_seconds=1.7,
+            reference_seconds=1.61,
         ),
         Case(
             decks.stencil,
@@ -189,7 +189,7 @@ CASES = {
             most_ranks=4,
             measure=SameBits(),
             limit=0,
-            reference_seconds=1.2,
+            reference_seconds=1.26,
         ),
     )
 }

@@ -57,8 +57,8 @@ ridgepoint_add_library(ridgepoint_app COLD
   PRIVATE CLI11::CLI11 Threads::Threads ${CMAKE_DL_LIBS})
 
 ridgepoint_add_library(ridgepoint_seismic SOURCES seismic/trace_file.cpp
-  COLD seismic/geometry_files.cpp seismic/recognise.cpp seismic/rsf.cpp seismic/source_keys.cpp seismic/units.cpp
-  seismic/wavelet.cpp
+  COLD seismic/geometry_files.cpp seismic/recognise.cpp seismic/rsf.cpp seismic/signal_file.cpp
+  seismic/source_keys.cpp seismic/units.cpp seismic/wavelet.cpp
   PUBLIC ridgepoint_deck ridgepoint_io PRIVATE Kokkos::kokkos)
 if(TARGET external::segyio)
   target_sources(ridgepoint_seismic PRIVATE seismic/segy_segyio.cpp)

@@ -8,6 +8,7 @@ namespace {
 // The counter of a package that draws 500 W may wrap every two minutes.
 constexpr std::chrono::seconds between_samples{10};
 
+// The time loops find it here, as they do the regions, so that no solver has to pass it on.
 EnergyMeter* current_meter = nullptr;
 
 }  // namespace

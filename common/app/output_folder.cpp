@@ -54,12 +54,12 @@ bool is_our_checkpoint(const fs::path& file) {
 }
 
 /// The order in which the files of a run are removed.
-enum class Turn { record, leftover, saved_state, result };
+enum class RemovalOrder { record, leftover, saved_state, result };
 
-Turn turn_of(const std::string& name) {
-  if (name == record_name) return Turn::record;
-  if (name == summary_name || is_partial(name)) return Turn::leftover;
-  return is_saved_state(name) ? Turn::saved_state : Turn::result;
+RemovalOrder turn_of(const std::string& name) {
+  if (name == record_name) return RemovalOrder::record;
+  if (name == summary_name || is_partial(name)) return RemovalOrder::leftover;
+  return is_saved_state(name) ? RemovalOrder::saved_state : RemovalOrder::result;
 }
 
 /// Nothing if the run keeps no list, like those of format 1 from before the lists.
@@ -137,7 +137,7 @@ void OutputFolder::begin(bool restart) const {
 
   std::ranges::stable_sort(names, {}, turn_of);
   for (const std::string& name : names) {
-    if (!restart || turn_of(name) < Turn::saved_state) fs::remove(path / name);
+    if (!restart || turn_of(name) < RemovalOrder::saved_state) fs::remove(path / name);
   }
   if (restart) return;
   for (const auto& [folder, entries] : by_folder) {

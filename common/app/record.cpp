@@ -137,7 +137,6 @@ std::string self_description(const App& app) {
                          {"variants", variants},
                          {"tuned", app.tuned},
                          {"checkpoints", app.keeps_checkpoints()},
-                         {"gpu", is_gpu_build},
                          {"build", build()},
                          {"self_test",
                           {{"deck", test.deck},

@@ -10,10 +10,6 @@ namespace {
 /// Regions with less than this share of the run are left to run.json.
 constexpr double least_share_shown = 0.002;
 
-std::string count_of(int number, const char* noun) {
-  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
-}
-
 std::string checks_line(const std::vector<Check>& checks) {
   std::vector<std::string> verdicts;
   verdicts.reserve(checks.size());
@@ -141,12 +137,13 @@ std::string run_summary(const Report& report) {
     if (!problem.empty()) lines.emplace_back("not counted", fmt::format("{}: {}", name, problem));
   }
   lines.emplace_back("results", files_line(report.job));
-  return fmt::format(
-      "{}, variant {}{}, on {} with {} per rank\n{}\n{}", report.app.name, variant,
-      variant == report.app.tuned || lower_case(report.variant_requested) == "tuned" ? " (tuned)"
-                                                                                     : "",
-      count_of(report.job.comm().size(), "rank"), count_of(report.placement.threads, "thread"),
-      tabulate(lines), region_table(report.profile) + kernel_table(report));
+  return fmt::format("{}, variant {}{}, on {} with {} per rank\n{}\n{}", report.app.name, variant,
+                     variant == report.app.tuned || lower_case(report.variant_requested) == "tuned"
+                         ? " (tuned)"
+                         : "",
+                     format_count(report.job.comm().size(), "rank"),
+                     format_count(report.placement.threads, "thread"), tabulate(lines),
+                     region_table(report.profile) + kernel_table(report));
 }
 
 }  // namespace ridgepoint

@@ -19,7 +19,7 @@ LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop) {
     ideal_clock().start();
     step = loop.advance(step);
     const Due due = step < loop.last && loop.save ? setting.clock.poll(step) : Due::nothing;
-    going = step == loop.last || !loop.attend || loop.attend(due != Due::nothing);
+    going = step == loop.last || !loop.after_step || loop.after_step(due != Due::nothing);
     if (going && due != Due::nothing) {
       loop.save(setting.folder / checkpoint_name);
       setting.clock.saved();

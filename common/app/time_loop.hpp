@@ -22,7 +22,7 @@ struct TimeLoop {
 
   /// What is due after a turn that is not the last; returns whether to go on. If `saving`, it has
   /// to check the state, because one that has blown up would only replace a good checkpoint.
-  std::function<bool(bool saving)> attend;
+  std::function<bool(bool saving)> after_step;
 
   CheckpointConfig checkpoint;
   std::function<void(const std::filesystem::path&)> save;

@@ -24,6 +24,11 @@ constexpr double uniform_noise(std::uint64_t key, std::uint64_t counter) {
   return static_cast<double>(hash_pair(key, counter) >> 11U) * 0x1p-52 - 1;
 }
 
+/// The same number, scaled to [0, 1).
+constexpr double uniform_fraction(std::uint64_t key, std::uint64_t counter) {
+  return (uniform_noise(key, counter) + 1) / 2;
+}
+
 /// One value's term in a checksum. Terms are added modulo 2^64, in any order.
 constexpr std::uint64_t checksum_term(std::uint64_t position, double value) {
   return hash_pair(std::bit_cast<std::uint64_t>(value + 0.0), position);  // -0 counts as +0

@@ -6,7 +6,7 @@
 namespace ridgepoint {
 
 /// The larger of `most` and the size of `value`. A NaN counts as infinite.
-constexpr double at_least(double most, double value) {
+constexpr double max_abs(double most, double value) {
   const double size = value < 0 ? -value : value;
   return size <= most ? most : size > most ? size : std::numeric_limits<double>::infinity();
 }

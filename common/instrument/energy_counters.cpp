@@ -44,6 +44,7 @@ std::vector<EnergyCounter> rapl_counters(const std::filesystem::path& powercap) 
 }
 
 std::vector<EnergyCounter> nvml_counters() {
+  // It stays loaded until the program ends, because the counters call into it.
   void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
   unsigned devices = 0;
   if (library == nullptr || !nvml_call(library, "nvmlInit_v2") ||

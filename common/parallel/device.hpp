@@ -22,6 +22,11 @@ bool messages_are_staged();
 /// Whether the host can write into a message: not if MPI takes it straight from a GPU.
 inline bool messages_have_stamps() { return !is_gpu_build || messages_are_staged(); }
 
+/// The variant that `tuned` stands for: the fastest for a CPU, unless the memory is separate.
+inline const char* tuned_or_portable(const char* for_cpus) {
+  return memory_is_separate() ? "portable" : for_cpus;
+}
+
 /// Refuses a variant that is not `on_device`, if the memory is separate.
 void require_on_device(bool on_device, const std::string& variant);
 

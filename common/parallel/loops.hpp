@@ -74,7 +74,7 @@ Partials<count> sums_over(const char* label, Index size, const Term& term) {
   return sums;
 }
 
-/// The term raises the partials, with at_least().
+/// The term raises the partials, with max_abs().
 template <std::size_t count, class Term>
 Partials<count> largest_over(const char* label, Index size, const Term& term) {
   const auto results = partial_results<count>(label, size, term);

@@ -51,4 +51,10 @@ void require_memory(const Comm& comm, double bytes_of_this_rank, const std::stri
 /// The same for each rank's GPU, if it has one.
 void require_device_memory(const Comm& comm, double bytes_of_this_rank, const std::string& what);
 
+/// For data that is on the device, and that the host mirrors.
+inline void require_mirrored_memory(const Comm& comm, double bytes, const std::string& what) {
+  require_device_memory(comm, bytes, what);
+  require_memory(comm, bytes, what);
+}
+
 }  // namespace ridgepoint

@@ -1,12 +1,9 @@
-// Positions and wavelets from tables and from SEG-Y or SU files, told apart by content. These
-// run on one rank.
+// Positions from tables and from SEG-Y or SU files, told apart by content. These run on one rank.
 #pragma once
 
 #include <filesystem>
 #include <functional>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "common/base/box.hpp"
 
@@ -28,14 +25,5 @@ Index count_receivers(const std::filesystem::path& file);
 void read_trace_geometry(
     const std::filesystem::path& file,
     const std::function<void(Index trace, const Point& source, const Point& receiver)>& take);
-
-struct SampledSignal {
-  std::vector<double> values;
-  std::optional<double> interval;  ///< s, if the file says
-  double start = 0;                ///< s
-};
-
-/// One trace (counted from 0); or a table of values, or of evenly spaced times and values.
-SampledSignal read_signal(const std::filesystem::path& file, Index trace);
 
 }  // namespace ridgepoint

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/seismic/signal_file.hpp"
+
 namespace ridgepoint {
 namespace {
 

@@ -9,7 +9,8 @@ ridgepoint_add_library(dg
     solver/sources.cpp solver/stepper.cpp
     forest/mesh.cpp setup/boundaries.cpp setup/layers.cpp setup/partition.cpp
   COLD
-    app.cpp scaling.cpp run.cpp sample.cpp simulation.cpp config/config.cpp config/keys.cpp
+    app.cpp scaling.cpp run.cpp sample.cpp simulation.cpp
+    config/acquisition_config.cpp config/config.cpp config/keys.cpp config/medium_config.cpp config/mesh_config.cpp
     forest/hex_checks.cpp forest/hex_mesh.cpp forest/inp_file.cpp forest/inp_sets.cpp forest/msh_file.cpp
     output/describe.cpp output/snapshot.cpp output/state.cpp output/traces.cpp
     setup/accuracy.cpp setup/fitted_brick.cpp setup/floor_survey.cpp setup/groups.cpp

@@ -28,7 +28,7 @@ App app() {
           .keys = deck_keys(),
           .shorthands = {{"-l", "mesh.level"}, {"-N", "degree"}},
           .variants = summaries(variants()),
-          .tuned = memory_is_separate() ? "portable" : tuned_variant,
+          .tuned = tuned_or_portable(tuned_variant),
           .outputs = {fmt::format("snapshot_{}.vtkhdf", step_digits), "snapshots.vtkhdf.series",
                       "traces.h5", checkpoint_name},
           .balance = "a higher mesh.level or fewer ranks, so that each rank has more elements",

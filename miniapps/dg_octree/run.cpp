@@ -26,7 +26,7 @@ void advise(Job& job, const TimeAxis& axis) {
                     axis.dt, axis.stable_dt));
 }
 
-bool attend(const Job& job, Simulation& simulation, bool saving) {
+bool after_step(const Job& job, Simulation& simulation, bool saving) {
   const Config& config = simulation.solver().problem().config;
   const Index step = simulation.step();
   if ((saving || step % config.time.check_every == 0) && !all_passed(simulation.check_health()))
@@ -44,7 +44,7 @@ TimeLoop time_loop(const Job& job, Simulation& simulation) {
                 simulation.advance();
                 return simulation.step();
               },
-          .attend = [&](bool saving) { return attend(job, simulation, saving); },
+          .after_step = [&](bool saving) { return after_step(job, simulation, saving); },
           .checkpoint = simulation.solver().problem().config.checkpoint,
           .save = [&](const auto& file) { simulation.save(file); }};
 }
@@ -87,7 +87,7 @@ void require_room(const Problem& problem, const Variant& variant) {
   constexpr double surely_there = 0.85;
   constexpr double quickly_built = 2'000;
   const Comm& comm = problem.comm;
-  const double bytes = bytes_an_element(problem, variant);
+  const double bytes = bytes_per_element(problem, variant);
   const MeshEstimate mesh =
       estimate_mesh(problem, 2 * comm.sum(available_node_memory() / comm.node().size()) / bytes);
   require_room_for_elements(problem, surely_there * mesh.elements, bytes);
@@ -103,7 +103,7 @@ void require_room_to_verify(const Simulation& simulation) {
   const Index elements = divide_up(simulation.elements(), problem.comm.size());
   require_memory(
       problem.comm,
-      static_cast<double>(elements) * bytes_an_element(problem, find_variant("reference")),
+      static_cast<double>(elements) * bytes_per_element(problem, find_variant("reference")),
       "--verify");
 }
 
@@ -158,10 +158,11 @@ Description plan(Job& job, int ranks) {
   const Problem problem = read_problem(job);
   const Config& config = problem.config;
   const Comm& comm = job.comm();
-  const auto [elements, stable_dt, method, clusters] = foresee_mesh(problem, ranks);
+  const auto [elements, stable_dt, method, clusters] = plan_mesh(problem, ranks);
   const TimeAxis axis = comm.together([&] { return time_axis(config.time, stable_dt); });
   advise(job, axis);
-  const double bytes = std::ceil(elements / ranks) * bytes_an_element(problem, usable_variant(job));
+  const double bytes =
+      std::ceil(elements / ranks) * bytes_per_element(problem, usable_variant(job));
   Description lines{
       {"problem", describe_problem(problem)},
       {"elements", fmt::format("{:.0f}{}{}", elements, method,
@@ -183,7 +184,7 @@ Description plan(Job& job, int ranks) {
 
 Loads loads(Job& job, int ranks) {
   const Problem problem = read_problem(job);
-  return estimated_loads(problem, foresee_mesh(problem, ranks).elements, ranks);
+  return estimated_loads(problem, plan_mesh(problem, ranks).elements, ranks);
 }
 
 }  // namespace ridgepoint::dg

@@ -48,7 +48,7 @@ Check check_sample(const Problem& problem, const Variant& variant) {
     Simulation expected(sample, find_variant("reference"));
     found.advance();
     expected.advance();
-    most = at_least(most, difference(found.solver(), expected.solver(), expected.budget().initial));
+    most = max_abs(most, difference(found.solver(), expected.solver(), expected.budget().initial));
   }
   return {.value = problem.comm.max(most), .limit = 1e-13};
 }

@@ -1,5 +1,6 @@
 #include "miniapps/dg_octree/simulation.hpp"
 
+#include "common/deck/time_steps.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/dg_octree/setup/first_mesh.hpp"
 #include "miniapps/dg_octree/solver/adaptation.hpp"
@@ -8,15 +9,10 @@
 namespace ridgepoint::dg {
 
 TimeAxis time_axis(const TimeConfig& config, double stable_dt) {
-  constexpr double most_steps = 1e9;
   TimeAxis axis{config.dt.value_or(config.cfl * stable_dt), config.steps.value_or(0), stable_dt};
   if (config.steps) return axis;
   const double steps = std::ceil(config.end / axis.dt * (1 - 1e-9));
-  if (steps > most_steps)
-    throw config.where.error(
-        "reaching {:g} s would take {:.3g} steps of {:.3g} s, which is too many; lower time.end",
-        config.end, steps, axis.dt);
-  return {config.end / steps, static_cast<Index>(steps), stable_dt};
+  return {config.end / steps, checked_steps(steps, axis.dt, config.where), stable_dt};
 }
 
 Simulation::Simulation(const Problem& problem, const Variant& variant,
@@ -36,7 +32,7 @@ void Simulation::start() {
   {
     const Region region("forest");
     forest_ = std::make_unique<Forest>(
-        first_forest(problem_, config.mesh.level, bytes_an_element(problem_, variant_)));
+        first_forest(problem_, config.mesh.level, bytes_per_element(problem_, variant_)));
   }
   do {
     make_solver({});
@@ -58,7 +54,7 @@ void Simulation::make_solver(std::optional<ClusterSteps> steps, ElementRows* row
   if (problem_.config.adapt.every > 0) {
     const auto elements = static_cast<double>(forest_->total());
     require_memory(problem_.comm,
-                   elements / problem_.comm.size() * bytes_an_element(problem_, variant_),
+                   elements / problem_.comm.size() * bytes_per_element(problem_, variant_),
                    fmt::format("adapt.max_level: a mesh of {:.0f} elements", elements));
   }
   SharedMesh shared = share_out(problem_, *forest_, steps, rows);

@@ -75,14 +75,14 @@ Errors errors(const Solver& solver, double time) {
       const Unknowns found = state.own(e, node);
       for (int c = 0; c < state.sizes(e).unknowns; ++c) {
         each[e].scale = std::max(each[e].scale, std::abs(exact[node][c]));
-        each[e].largest = at_least(each[e].largest, exact[node][c] - found[c]);
+        each[e].largest = max_abs(each[e].largest, exact[node][c] - found[c]);
       }
     }
     each[e].l2 = squared_distance(problem.basis, state, e, [&](Index node) { return exact[node]; });
   });
   Errors own{};
   for (const Errors& element : each)
-    own = {at_least(own.largest, element.largest), 0, at_least(own.scale, element.scale)};
+    own = {max_abs(own.largest, element.largest), 0, max_abs(own.scale, element.scale)};
   return {problem.comm.max(own.largest), std::sqrt(total(problem.comm, each, &Errors::l2)),
           problem.comm.max(own.scale)};
 }
@@ -157,10 +157,10 @@ void EnergyBudget::check_health(const Solver& solver) {
   most = std::max({most, initial, last});
   if (allowed <= limit) return;
   if (!solver.problem().trees.has_layers()) {
-    largest_rise = at_least(largest_rise, allowed / limit - 1);
+    largest_rise = max_abs(largest_rise, allowed / limit - 1);
   } else {
     largest_rise =
-        at_least(largest_rise, (std::exchange(allowed, limit) - limit) / std::max(most, limit));
+        max_abs(largest_rise, (std::exchange(allowed, limit) - limit) / std::max(most, limit));
   }
 }
 

@@ -15,7 +15,7 @@ ridgepoint_add_library(iwave
     imaging/binomial.cpp imaging/image_sum.cpp imaging/inversion.cpp imaging/migrator.cpp imaging/storage.cpp
     imaging/survey_imager.cpp imaging/tasks.cpp output/images.cpp
     config/data_geometry.cpp config/imaging_config.cpp formats/recorded_data.cpp
-    app.cpp equipment.cpp run.cpp scaling.cpp shot.cpp
+    app.cpp shared_shot_setup.cpp run.cpp scaling.cpp shot.cpp
     config/config.cpp config/geometry_config.cpp config/keys.cpp config/model_config.cpp
     config/survey.cpp
     formats/model_file.cpp kernels/equation.cpp kernels/models.cpp

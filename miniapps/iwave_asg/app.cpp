@@ -1,5 +1,6 @@
 #include "miniapps/iwave_asg/app.hpp"
 
+#include "common/parallel/device.hpp"
 #include "miniapps/iwave_asg/config/config.hpp"
 #include "miniapps/iwave_asg/imaging/image_sum.hpp"
 #include "miniapps/iwave_asg/kernels/variant.hpp"
@@ -58,7 +59,7 @@ App app() {
           "Sample deck: inputs/seam_small.yaml",
       .keys = deck_keys(),
       .variants = summaries(variants()),
-      .tuned = tuned_variant(),
+      .tuned = tuned_or_portable(tuned_variant),
       .balance = "another parallel.decomposition, since ranks with absorbing layers work more",
       .self_test = {self_test_deck, "energy", 1e-06},
       .dry_run = plan,

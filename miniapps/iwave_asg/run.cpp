@@ -36,12 +36,13 @@ class Simulation {
       : job_(job), request_(std::move(request)), groups_(job.comm(), request_.groups) {
     const Region region("setup");
     groups_.in_step([&] {
-      problem_ = outline(job, request_, groups_.mine(), groups_.mine().size(), groups_.number());
+      problem_ =
+          decompose_problem(job, request_, groups_.mine(), groups_.mine().size(), groups_.number());
     });
-    equipment_ = load_equipment<Real>(job, request_, groups_, problem_);
+    shared_ = load_shared_setup<Real>(job, request_, groups_, problem_);
     groups_.in_step([&] {
       find_shots_to_run();
-      choose_kernels(job, problem_, problem_.time.steps * std::ssize(to_run_), equipment_);
+      choose_kernels(job, problem_, problem_.time.steps * std::ssize(to_run_), shared_);
       if (!to_run_.empty()) start(to_run_.front());
     });
     if (!job.comm().any(!to_run_.empty()) && exists(job.comm(), job.folder() / record_name)) {
@@ -74,7 +75,7 @@ class Simulation {
   [[nodiscard]] const Comm& comm() const { return groups_.mine(); }
 
   [[nodiscard]] fs::path folder_of(Index shot) const {
-    return is_survey() ? job_.folder() / fmt::format("shot_{:06}", shot + 1) : job_.folder();
+    return is_survey() ? job_.folder() / shot_folder_name(shot) : job_.folder();
   }
 
   [[nodiscard]] Problem problem_of(Index shot) const {
@@ -89,9 +90,8 @@ class Simulation {
     for (Index shot = groups_.number(); shot < request_.shots(); shot += groups_.count()) {
       const fs::path mark = folder_of(shot) / finished_name;
       if (restart && is_survey() && exists(comm(), mark)) {
-        tally_.add(
-            shot + 1,
-            read_finished(comm(), mark, identify(problem_of(shot), equipment_.material_checksum)));
+        tally_.add(shot + 1, read_finished(comm(), mark,
+                                           identify(problem_of(shot), shared_.material_checksum)));
       } else {
         if (restart && is_survey()) check_checkpoint_opens(shot);
         to_run_.push_back(shot);
@@ -112,7 +112,7 @@ class Simulation {
           error.ranks_aware());
     }
     const CheckpointReader reader(comm(), file,
-                                  identify(problem_of(shot), equipment_.material_checksum));
+                                  identify(problem_of(shot), shared_.material_checksum));
   }
 
   void check_restart_folder() const {
@@ -133,7 +133,7 @@ class Simulation {
 
   void start(Index shot) {
     shot_.reset();  // first, so that there are never two wavefields
-    shot_ = std::make_unique<Shot<Real>>(problem_of(shot), equipment_);
+    shot_ = std::make_unique<Shot<Real>>(problem_of(shot), shared_);
     const fs::path checkpoint = folder_of(shot) / checkpoint_name;
     if (job_.options().restart && exists(comm(), checkpoint)) {
       if (const Index missing = shot_->restore(checkpoint); missing > 0) {
@@ -151,7 +151,7 @@ class Simulation {
     const Index steps = problem_.time.steps;
     CheckpointClock clock(comm(), problem_.config.checkpoint);
     Progress progress("step", shot_ ? shot_->step() : 0, steps * std::ssize(to_run_),
-                      equipment_.shows_progress);
+                      shared_.shows_progress);
     for (Index n = 0; n < std::ssize(to_run_) && tally_.total.finished(); ++n) {
       const fs::path folder = folder_of(to_run_[n]);
       if (n > 0) {
@@ -171,7 +171,7 @@ class Simulation {
 
   [[nodiscard]] Outcome outcome() const {
     const ShotResult& total = tally_.total;
-    Outcome outcome = basic_outcome(request_, problem_, equipment_, total);
+    Outcome outcome = basic_outcome(request_, problem_, shared_, total);
     outcome.results.insert(outcome.results.end(), {{"shots_finished", tally_.finished},
                                                    {"shots_run", tally_.run_now},
                                                    {"energy", total.energy},
@@ -187,7 +187,7 @@ class Simulation {
 
   void add_answer(Outcome& outcome) const {
     const ShotResult& total = tally_.total;
-    if (equipment_.sample.is_exact()) outcome.answer["checksum"] = 0;
+    if (shared_.sample.is_exact()) outcome.answer["checksum"] = 0;
     if (tally_.run_now < request_.shots()) return;  // a finished shot does not keep its fingerprint
     outcome.results.emplace_back("fingerprint", total.fingerprint);
     const double tolerance = outcome.answer["fingerprint"] = total.fingerprint_tolerance;
@@ -198,7 +198,7 @@ class Simulation {
   Request request_;
   Groups groups_;
   Problem problem_;  ///< of the group's first shot
-  Equipment<Real> equipment_;
+  SharedShotSetup<Real> shared_;
   std::vector<Index> to_run_;
   std::unique_ptr<Shot<Real>> shot_;
   Tally tally_;
@@ -234,7 +234,7 @@ Description plan(Job& job, int ranks) {
   const Request request = read_request(job, ranks);
   require_usable_variant(job, request.config.equation);
   // The smallest group needs the most memory.
-  Problem problem = outline(job, request, job.comm(), ranks / request.groups, 0);
+  Problem problem = decompose_problem(job, request, job.comm(), ranks / request.groups, 0);
   scan_model(job, request, problem);
   Description lines = describe(request, problem);
   if (reads_data(request.config.task)) {

@@ -62,7 +62,7 @@ Loads loads(Job& job, int ranks) {
         bad_input("--loads describes a single shot; remove 'survey' from the deck"));
   if (request.config.task != Task::model)
     throw job.comm().shared(bad_input("--loads describes only the task 'model'"));
-  const Problem problem = outline(job, request, job.comm(), ranks, 0);
+  const Problem problem = decompose_problem(job, request, job.comm(), ranks, 0);
   const Variant& variant = find_variant(job.options().variant);
   const Tiles tiles = choose_tiles(problem, variant);
   return [problem, has_ghosts = uses_ghost_zones(problem, variant, tiles)](int rank) {

@@ -23,23 +23,22 @@ Index next_multiple(Index step, Index period) {
 /// Null unless the task is Born modelling.
 template <class Real>
 std::unique_ptr<Background<Real>> background_for(Solver<Real>& solver, const Problem& problem,
-                                                 const Equipment<Real>& equipment,
+                                                 const SharedShotSetup<Real>& shared,
                                                  const Variant& variant, const Tiles& tiles) {
   if (problem.config.task != Task::born) return nullptr;
-  return std::make_unique<Background<Real>>(problem, equipment.material, equipment.contrast,
-                                            variant, tiles, solver);
+  return std::make_unique<Background<Real>>(problem, shared.material, shared.contrast, variant,
+                                            tiles, solver);
 }
 
 }  // namespace
 
 template <class Real>
-Shot<Real>::Shot(Problem problem, const Equipment<Real>& equipment)
+Shot<Real>::Shot(Problem problem, const SharedShotSetup<Real>& shared)
     : problem_(std::move(problem)),
-      equipment_(equipment),
-      identity_(identify(problem_, equipment.material_checksum)),
-      solver_(problem_, equipment.material, *equipment.variant, equipment.tiles),
-      background_(
-          background_for(solver_, problem_, equipment, *equipment.variant, equipment.tiles)),
+      shared_(shared),
+      identity_(identify(problem_, shared.material_checksum)),
+      solver_(problem_, shared.material, *shared.variant, shared.tiles),
+      background_(background_for(solver_, problem_, shared, *shared.variant, shared.tiles)),
       snapshots_(problem_, solver_.fields()),
       budget_(problem_, problem_.config.initial_noise ? energy(problem_, solver_.fields()) : 0) {}
 
@@ -65,15 +64,15 @@ ShotResult Shot<Real>::run(const std::filesystem::path& folder, CheckpointClock&
   const TimeLoop loop{.first = first,
                       .last = problem_.time.steps,
                       .advance = [&](Index /*step*/) { return advance(folder); },
-                      .attend = [&](bool saving) { return attend(folder, saving); },
+                      .after_step = [&](bool saving) { return after_step(folder, saving); },
                       .save =
                           [&](const auto& file) {
                             save_state(file, identity_, problem_, solver_, background_.get(),
                                        snapshots_);
                           }};
-  return Driver<ShotResult>{equipment_.sample, loop,
-                            assess_loop,       write,
-                            equipment_.verify, [&] { return compare_with_reference(); }}
+  return Driver<ShotResult>{shared_.sample, loop,
+                            assess_loop,    write,
+                            shared_.verify, [&] { return compare_with_reference(); }}
       .run(LoopSetting{problem_.comm, folder, clock, report});
 }
 
@@ -81,16 +80,16 @@ ShotResult Shot<Real>::run(const std::filesystem::path& folder, CheckpointClock&
 /// step, and must not write anything.
 template <class Real>
 Index Shot<Real>::advance(const std::filesystem::path& folder) {
-  const Index last = equipment_.sample.last_step(step(), problem_.time.steps);
+  const Index last = shared_.sample.last_step(step(), problem_.time.steps);
   solver_.advance(
       std::min({last, snapshots_.next_level(step()), next_multiple(step(), health_period),
                 next_multiple(step(), problem_.config.checkpoint.every)}));
-  if (step() == last && equipment_.sample.passed()) snapshots_.take(folder, step());
+  if (step() == last && shared_.sample.passed()) snapshots_.take(folder, step());
   return step();
 }
 
 template <class Real>
-bool Shot<Real>::attend(const std::filesystem::path& folder, bool saving) {
+bool Shot<Real>::after_step(const std::filesystem::path& folder, bool saving) {
   if (saving || step() % health_period == 0) {
     const Region region("health");
     if (!all_passed(check_energy(energy(problem_, solver_.fields())))) return false;
@@ -138,10 +137,10 @@ Check Shot<Real>::compare_with_reference() const {
   const Region region("verify");
   const Variant& variant = find_variant("reference");
   const Tiles tiles = choose_tiles(problem_, variant);
-  Solver<Real> reference(problem_, equipment_.material, variant, tiles);
-  const auto background = background_for(reference, problem_, equipment_, variant, tiles);
+  Solver<Real> reference(problem_, shared_.material, variant, tiles);
+  const auto background = background_for(reference, problem_, shared_, variant, tiles);
   const simd::FlushDenormals flush(thread_count());
-  Progress progress("reference step", 0, step(), equipment_.shows_progress);
+  Progress progress("reference step", 0, step(), shared_.shows_progress);
   while (reference.step() < step()) {
     reference.advance(step());
     progress.update(std::max<Index>(reference.step(), 0));

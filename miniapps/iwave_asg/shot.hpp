@@ -6,9 +6,9 @@
 
 #include "common/app/checkpoint.hpp"
 #include "common/app/checkpoint_clock.hpp"
-#include "miniapps/iwave_asg/equipment.hpp"
 #include "miniapps/iwave_asg/imaging/born.hpp"
 #include "miniapps/iwave_asg/output/snapshots.hpp"
+#include "miniapps/iwave_asg/shared_shot_setup.hpp"
 #include "miniapps/iwave_asg/verify.hpp"
 
 namespace ridgepoint::iwave {
@@ -17,8 +17,8 @@ namespace ridgepoint::iwave {
 template <class Real>
 class Shot {
  public:
-  /// Writes nothing. The equipment must outlive the shot.
-  Shot(Problem problem, const Equipment<Real>& equipment);
+  /// Writes nothing. The shared set-up must outlive the shot.
+  Shot(Problem problem, const SharedShotSetup<Real>& shared);
   Shot(const Shot&) = delete;
   Shot& operator=(const Shot&) = delete;
 
@@ -35,7 +35,7 @@ class Shot {
  private:
   // For the TimeLoop.
   Index advance(const std::filesystem::path& folder);
-  bool attend(const std::filesystem::path& folder, bool saving);
+  bool after_step(const std::filesystem::path& folder, bool saving);
 
   /// Takes steps outside the timed loop, as a region of this name.
   void advance_untimed(const std::filesystem::path& folder, const char* name, Index stop);
@@ -44,7 +44,7 @@ class Shot {
   Check compare_with_reference() const;
 
   Problem problem_;
-  const Equipment<Real>& equipment_;
+  const SharedShotSetup<Real>& shared_;
   Identity identity_;
   Solver<Real> solver_;
   std::unique_ptr<Background<Real>> background_;  ///< in Born modelling

@@ -12,7 +12,7 @@ ridgepoint_add_library(pic
     app.cpp scaling.cpp run.cpp sample.cpp simulation.cpp
     config/config.cpp config/keys.cpp config/laser.cpp exchange/balance.cpp
     output/beams.cpp output/describe.cpp output/energy.cpp output/openpmd.cpp
-    output/openpmd_file.cpp output/reduced.cpp output/state.cpp
+    output/openpmd_file.cpp output/outcome.cpp output/reduced.cpp output/state.cpp
     setup/advice.cpp setup/partition.cpp setup/resolution.cpp setup/time_step.cpp
     solver/particle_set.cpp
   PUBLIC ridgepoint_app ridgepoint_simd Kokkos::kokkos PRIVATE external::fftw3)

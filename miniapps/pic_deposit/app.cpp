@@ -32,7 +32,7 @@ App app() {
               "Sample deck: inputs/pic_small.yaml",
           .keys = deck_keys(),
           .variants = summaries(variants()),
-          .tuned = memory_is_separate() ? "portable" : tuned_variant,
+          .tuned = tuned_or_portable(tuned_variant),
           .outputs = {"energy.csv", "beams.csv", fmt::format("openpmd/step_{}.h5", step_digits),
                       fmt::format("reduced/step_{}.h5", step_digits), checkpoint_name},
           .balance =

@@ -1,13 +1,12 @@
 #include "miniapps/pic_deposit/run.hpp"
 
-#include <limits>
-
 #include "common/app/driver.hpp"
 #include "common/base/text.hpp"
 #include "common/parallel/runtime.hpp"
 #include "common/simd/denormals.hpp"
 #include "miniapps/pic_deposit/output/describe.hpp"
 #include "miniapps/pic_deposit/output/openpmd.hpp"
+#include "miniapps/pic_deposit/output/outcome.hpp"
 #include "miniapps/pic_deposit/output/reduced.hpp"
 #include "miniapps/pic_deposit/output/state.hpp"
 #include "miniapps/pic_deposit/sample.hpp"
@@ -37,7 +36,7 @@ void write_files(const Job& job, Simulation<T>& simulation, bool is_end) {
 }
 
 template <class T>
-bool attend(const Job& job, Simulation<T>& simulation, bool saving) {
+bool after_step(const Job& job, Simulation<T>& simulation, bool saving) {
   const Config& config = simulation.solver.problem().config;
   const Index step = simulation.step();
   if (is_multiple(step, config.energy_every)) {
@@ -52,12 +51,6 @@ bool attend(const Job& job, Simulation<T>& simulation, bool saving) {
   return true;
 }
 
-/// The last steps of a run, on this rank.
-struct FinalSteps {
-  double pushes_before = 0;
-  double seconds = 0;
-};
-
 template <class T>
 TimeLoop time_loop(const Job& job, Simulation<T>& simulation, FinalSteps& last) {
   const Config& config = simulation.solver.problem().config;
@@ -68,7 +61,7 @@ TimeLoop time_loop(const Job& job, Simulation<T>& simulation, FinalSteps& last) 
                 simulation.solver.step();
                 return simulation.step();
               },
-          .attend = [&](bool saving) { return attend(job, simulation, saving); },
+          .after_step = [&](bool saving) { return after_step(job, simulation, saving); },
           .checkpoint = config.checkpoint,
           .save = [&](const auto& file) { save(simulation, file); },
           .timed =
@@ -81,63 +74,10 @@ TimeLoop time_loop(const Job& job, Simulation<T>& simulation, FinalSteps& last) 
               }};
 }
 
-Outcome rates(const Comm& comm, double pushes, double seconds, const FinalSteps& last) {
-  Outcome outcome{.figure_of_merit = seconds > 0 ? comm.sum(pushes) / seconds : 0,
-                  .unit = "particles/s",
-                  .results = {{"loop_seconds", seconds}}};
-  if (const double time = comm.max(last.seconds); time > 0)
-    outcome.results.emplace_back("final_rate", comm.sum(pushes - last.pushes_before) / time);
-  return outcome;
-}
-
-template <class T>
-void add_results(const Simulation<T>& simulation, Outcome& outcome) {
-  const Problem& problem = simulation.solver.problem();
-  const Index own = simulation.solver.particle_count();
-  const Index particles = simulation.particles();
-  outcome.description = describe(problem.config, problem.partition, std::to_string(particles));
-  outcome.results.insert(outcome.results.end(),
-                         {{"steps", simulation.step()},
-                          {"dt", problem.config.dt},
-                          {"particles", particles},
-                          {"most_particles_on_a_rank", problem.comm.max(own)},
-                          {"rebalances", simulation.solver.mobile().plans()},
-                          {"gauss_residual", simulation.baseline.gauss_residual},
-                          {"energy_initial", simulation.log.rows.front().energies.total()},
-                          {"energy_final", simulation.log.rows.back().energies.total()},
-                          {"checksum", format_hash(checksum(simulation.solver))}});
-  outcome.kernels = kernel_models(problem.config, problem.variant,
-                                  simulation.solver.mobile().count(), problem.partition.own.size());
-  outcome.chosen = {{"time.dt", problem.config.dt},
-                    {"scheme.shape", Index{problem.config.order}},
-                    {"scheme.solver", solver_name(problem.config)},
-                    {"parallel.ranks", problem.partition.ranks.parts}};
-  if (!problem.config.ndfx) outcome.chosen["time.cfl"] = default_cfl;
-  if (!problem.config.tile)
-    outcome.chosen["parallel.tile"] = problem.partition.tiles.box(0).extents();
-}
-
-/// Round-off grows no faster than the plasma frequency, but after that has had time to act, two
-/// runs agree only in their total energy.
-template <class T>
-void add_answer(const Simulation<T>& simulation, Outcome& outcome) {
-  const Config& config = simulation.solver.problem().config;
-  const Energies& last = simulation.log.rows.back().energies;
-  const auto steps = static_cast<double>(simulation.step());
-  const double error =
-      std::numeric_limits<T>::epsilon() + (config.spectral ? config.spectral->accuracy : 0);
-  const double share =
-      (100 + steps + std::sqrt(static_cast<double>(simulation.baseline.particles))) * error *
-      std::exp(std::min(config.plasma_phase * steps, 100.0));
-  outcome.results.emplace_back("field_energy", last.electric + last.magnetic);
-  outcome.answer = {{"energy_final", std::min(share, config.energy_tolerance) * last.total()},
-                    {"field_energy", std::min(share, 1.0) * last.total()}};
-}
-
 /// Takes in the plasma that a window will come to, settles the time step, and refuses a grid that
 /// does not suit the run. Returns the most particles that a later box may hold.
-double settle(Job& job, Config& config, std::vector<Extremes>& species,
-              const std::string& stored_step) {
+double choose_time_step(Job& job, Config& config, std::vector<Extremes>& species,
+                        const std::string& stored_step) {
   const Comm& comm = job.comm();
   double particles_ahead = 0;
   if (config.window_start) {
@@ -161,15 +101,14 @@ double settle(Job& job, Config& config, std::vector<Extremes>& species,
 }
 
 /// Refuses a run that would not fit, and settles its time step.
-std::vector<Extremes> look_ahead(Job& job, Config& config, const Problem& problem,
-                                 const FileValues& files) {
+std::vector<Extremes> check_memory_and_time_step(Job& job, Config& config, const Problem& problem,
+                                                 const FileValues& files) {
   const Comm& comm = job.comm();
   const auto require_room = [&](double particles) {
     double bytes = modelled_bytes(config, problem.partition, problem.variant, particles);
     if (job.options().verify)
       bytes += modelled_bytes(config, problem.partition, find_variant("reference"), particles);
-    require_device_memory(comm, bytes, "this run");
-    require_memory(comm, bytes, "this run");
+    require_mirrored_memory(comm, bytes, "this run");
   };
   const Box own = config.ring().first_places(problem.partition.own);
   const double particles = comm.together([&] { return survey(config, files, own).particles; });
@@ -179,7 +118,7 @@ std::vector<Extremes> look_ahead(Job& job, Config& config, const Problem& proble
       combined(comm, comm.together([&] { return survey(config, files, own, own.size()).species; }));
   const auto checkpoint = checkpoint_to_restore(job);
   const std::string stored = checkpoint ? stored_identity(comm, *checkpoint, step_in_identity) : "";
-  if (const double ahead = settle(job, config, species, stored); ahead > 0)
+  if (const double ahead = choose_time_step(job, config, species, stored); ahead > 0)
     require_room(ahead / comm.size());
   return species;
 }
@@ -197,19 +136,6 @@ void start(Job& job, Simulation<T>& simulation, const FileValues& files,
   require_visible_moves(job, config, species, electric > noise_field(simulation) ? electric : 0);
 }
 
-std::string failure_of(const Outcome& outcome, Index step, Index steps) {
-  const auto failed = std::ranges::find_if_not(outcome.checks, &Check::passed);
-  if (failed == outcome.checks.end()) return differs_from_reference;
-  if (failed->name == "energy_growth") {
-    return fmt::format(
-        "by step {} of {}, the total energy has grown without a cause, which is numerical heating "
-        "or an instability; use smaller cells, a shorter step, more particles or a higher "
-        "scheme.shape",
-        step, steps);
-  }
-  return fmt::format("the solution became invalid by step {} of {}; lower time.dt", step, steps);
-}
-
 const Variant& usable_variant(const Job& job) {
   const Variant& variant = find_variant(job.options().variant);
   job.comm().together([&] { require_on_device(variant.place != Place::host, variant.name); });
@@ -221,7 +147,7 @@ Outcome run_in(Job& job, Config& config) {
   const Problem problem(job.comm(), config, usable_variant(job));
   const auto checkpoint = checkpoint_to_restore(job);
   std::optional<FileValues> files(std::in_place, job.comm(), config, problem.cells_in_files());
-  const std::vector<Extremes> species = look_ahead(job, config, problem, *files);
+  const std::vector<Extremes> species = check_memory_and_time_step(job, config, problem, *files);
   const simd::FlushDenormals flush(thread_count());
   const SampleCheck sample(problem.variant.name, [&] { return check_sample<T>(problem); });
   Simulation<T> simulation(problem);
@@ -239,13 +165,9 @@ Outcome run_in(Job& job, Config& config) {
 
   FinalSteps last;
   const auto assess = [&](const LoopEnd& end) {
-    Outcome outcome = rates(job.comm(), simulation.solver.pushes(), end.seconds, last);
     if (end.stopped.empty()) simulation.log_energies();
     if (sample.passed()) job.comm().on_root([&] { simulation.log.write(job.folder(), config); });
-    outcome.checks = check_state(simulation);
-    add_results(simulation, outcome);
-    add_answer(simulation, outcome);
-    outcome.failure = failure_of(outcome, simulation.step(), config.steps);
+    Outcome outcome = outcome_of(simulation, check_state(simulation), end.seconds, last);
     if (end.stopped.empty() && sample.passed() && all_passed(outcome.checks))
       advise_on_gauss(job, config, outcome.checks);
     return outcome;
@@ -278,7 +200,8 @@ Description plan(Job& job, int ranks) {
   const FileValues files(comm, config, share);
   const Survey found = comm.together([&] { return survey(config, files, share); });
   std::vector<Extremes> species = combined(comm, found.species);
-  const double particles = std::max(settle(job, config, species, {}), comm.sum(found.particles));
+  const double particles =
+      std::max(choose_time_step(job, config, species, {}), comm.sum(found.particles));
   Description description = describe(config, partition, fmt::format("about {:.0f}", particles));
   const double bytes = modelled_bytes(config, partition, variant, particles / ranks);
   description.emplace_back(

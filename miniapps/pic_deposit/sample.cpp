@@ -1,5 +1,6 @@
 #include "miniapps/pic_deposit/sample.hpp"
 
+#include "common/base/largest.hpp"
 #include "miniapps/pic_deposit/setup/loading.hpp"
 #include "miniapps/pic_deposit/setup/time_step.hpp"
 #include "miniapps/pic_deposit/verify.hpp"
@@ -43,7 +44,7 @@ Check check_sample(const Problem& problem) {
     simulation.baseline.density = load(simulation.solver, FileValues());
     simulation.baseline.particles = simulation.solver.particle_count();
     const Check check = against_reference(simulation.solver, simulation.baseline);
-    worst = {check.name, std::max(worst.value, check.value), std::max(worst.limit, check.limit)};
+    worst = {check.name, max_abs(worst.value, check.value), std::max(worst.limit, check.limit)};
   }
   worst.value = problem.comm.max(worst.value);
   return worst;

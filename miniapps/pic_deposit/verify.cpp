@@ -38,7 +38,7 @@ double largest_field(const Solver<T>& solver) {
           Index3 behind = at;
           --behind[axis];
           for (int c = 3; c < field_components; ++c)
-            most[0] = at_least(most[0], double{fields[at][c]} - fields[behind][c]);
+            most[0] = max_abs(most[0], double{fields[at][c]} - fields[behind][c]);
         }
       });
   return std::max(step[0], largest(solver, fields, spectral ? field_components : 3));
@@ -84,7 +84,7 @@ template <class T>
 double largest_difference(const Solver<T>& solver, const Grid<T>& a, const Grid<T>& b) {
   double most = 0;
   for_each_point(solver.nodes(), [&](const Index3& at) {
-    for (int c = 0; c < a.width; ++c) most = at_least(most, double{a[at][c]} - b[at][c]);
+    for (int c = 0; c < a.width; ++c) most = max_abs(most, double{a[at][c]} - b[at][c]);
   });
   return solver.problem().comm.max(most);
 }
@@ -113,8 +113,8 @@ double gauss_imbalance(Solver<T>& solver, Baseline& baseline) {
     const Partials<2> part = largest_over<2>(
         "gauss", piece, KOKKOS_LAMBDA(const Index3& at, Partials<2>& most) {
           const Index n = nodes.offset(at);
-          most[0] = at_least(most[0], density(n));
-          most[1] = at_least(most[1], divergence(n) - density(n) - background(n));
+          most[0] = max_abs(most[0], density(n));
+          most[1] = max_abs(most[1], divergence(n) - density(n) - background(n));
         });
     found = {std::max(found[0], part[0]), std::max(found[1], part[1])};
   }
@@ -283,8 +283,8 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
   const std::vector<double> charge = copy_to_vector(solver.charge_density());
   const std::vector<double> expected_charge = copy_to_vector(reference.charge_density());
   for (std::size_t n = 0; n < charge.size(); ++n) {
-    density = at_least(density, expected_charge[n]);
-    charge_error = at_least(charge_error, charge[n] - expected_charge[n]);
+    density = max_abs(density, expected_charge[n]);
+    charge_error = max_abs(charge_error, charge[n] - expected_charge[n]);
   }
   density = problem.comm.max(density);
   solver.step();
@@ -299,7 +299,7 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
   const std::vector<double> found = moments(solver);
   const std::vector<double> expected = moments(reference);
   for (std::size_t n = 0; n < found.size(); n += 2) {
-    if (expected[n + 1] != 0) error = at_least(error, (found[n] - expected[n]) / expected[n + 1]);
+    if (expected[n + 1] != 0) error = max_abs(error, (found[n] - expected[n]) / expected[n + 1]);
   }
   const double summing = round_off<double> * std::sqrt(static_cast<double>(baseline.particles));
   return {"matches_reference", error,

@@ -16,7 +16,7 @@ ridgepoint_add_library(fmm_solver
 
 ridgepoint_add_library(fmm
   SOURCES
-    verify.cpp particles/generators.cpp particles/particles.cpp particles/pqr_file.cpp
+    sample.cpp verify.cpp particles/generators.cpp particles/particles.cpp particles/pqr_file.cpp
     particles/table_file.cpp
   COLD
     app.cpp fmm_run.cpp run.cpp scaling.cpp config/config.cpp config/keys.cpp

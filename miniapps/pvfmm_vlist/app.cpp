@@ -1,5 +1,6 @@
 #include "miniapps/pvfmm_vlist/app.hpp"
 
+#include "common/parallel/device.hpp"
 #include "miniapps/pvfmm_vlist/kernels/variant.hpp"
 #include "miniapps/pvfmm_vlist/output/results_file.hpp"
 #include "miniapps/pvfmm_vlist/run.hpp"
@@ -26,7 +27,7 @@ App app() {
               "Sample deck: inputs/fmm_uniform.yaml",
           .keys = deck_keys(),
           .variants = summaries(variants()),
-          .tuned = tuned_name(),
+          .tuned = tuned_or_portable(tuned_variant),
           .outputs = {results_name},
           .balance = "a smaller max_per_leaf or fewer ranks",
           .self_test = {self_test_deck, "relative_error", 1e-06, 1e-05},

@@ -4,6 +4,7 @@
 #include "common/parallel/runtime.hpp"
 #include "miniapps/pvfmm_vlist/fmm_run.hpp"
 #include "miniapps/pvfmm_vlist/output/describe.hpp"
+#include "miniapps/pvfmm_vlist/sample.hpp"
 #include "miniapps/pvfmm_vlist/scaling.hpp"
 #include "miniapps/pvfmm_vlist/solver/memory.hpp"
 
@@ -33,13 +34,12 @@ Problem read_problem(Job& job) {
   Problem problem{job.comm(), read_deck(job)};
   const Config& config = problem.config;
   const auto require_room = [&](Index particles) {
-    const double bytes = bytes_a_rank(config.method, particles, problem.comm.size());
-    require_device_memory(problem.comm, bytes, config.sources.where.text + ": this run");
-    require_memory(problem.comm, bytes, config.sources.where.text + ": this run");
+    const double bytes = bytes_per_rank(config.method, particles, problem.comm.size());
+    require_mirrored_memory(problem.comm, bytes, config.sources.where.text + ": this run");
   };
   require_room(generated(config.sources) + (config.targets ? generated(*config.targets) : 0));
   constexpr Index many = 1'000'000'000;
-  const double bytes_a_particle = bytes_a_rank(config.method, many, 1) / many;
+  const double bytes_a_particle = bytes_per_rank(config.method, many, 1) / many;
   problem.sources = load_particles(problem.comm, config.sources, bytes_a_particle);
   if (config.targets)
     problem.other_targets = load_particles(problem.comm, *config.targets, bytes_a_particle);
@@ -70,7 +70,7 @@ Description plan(Job& job, int ranks) {
       fmt::format("{} with equal work along the Morton curve; about {} particles per rank",
                   format_count(ranks, "rank"), divide_up(sources + targets, ranks)));
   lines.emplace_back("evaluations", std::to_string(config.evaluations));
-  const double bytes = bytes_a_rank(config.method, sources + targets, ranks);
+  const double bytes = bytes_per_rank(config.method, sources + targets, ranks);
   lines.emplace_back("memory",
                      fmt::format("about {} per rank (estimated)", with_prefix(bytes, "B")));
   add_device_memory(lines, bytes);

@@ -3,10 +3,8 @@
 #include <cmath>
 
 #include "common/base/hash.hpp"
-#include "common/base/largest.hpp"
 #include "common/parallel/threads.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
-#include "miniapps/pvfmm_vlist/particles/particles.hpp"
 
 namespace ridgepoint::fmm {
 namespace {
@@ -38,23 +36,6 @@ void add_dense_m2l(const Octant& target, const Octant& source, const Method& met
 }
 
 }  // namespace
-
-Check check_sample(const Comm& comm, Method method, const Variant& variant) {
-  constexpr Index particles = 500;
-  constexpr int highest_sample_order = 5;  // a higher one takes long to set up
-  method.order = std::min(method.order, highest_sample_order);
-  method.max_per_leaf = 11;
-  method.period.reset();
-  const ParticleSet cloud = generate({Distribution::uniform, particles, 1},
-                                     density_components(method.quantity), 0, particles);
-  const auto fields = [&](const Variant& kernels) {
-    return Fmm(Comm::self(), {cloud.positions, std::nullopt}, method, kernels)
-        .evaluate(cloud.densities);
-  };
-  const double error =
-      relative_difference(Comm::self(), fields(variant), fields(find_variant("reference")));
-  return {.value = comm.max(at_least(0, error)), .limit = method.rounds() ? 2e-5 : 1e-9};
-}
 
 /// The gradient's error is usually up to ten times the potential's.
 ByOutput error_limit(const Method& method) {

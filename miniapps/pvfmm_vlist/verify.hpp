@@ -26,10 +26,6 @@ ByOutput error_limit(const Method& method);
 double relative_difference(const Comm& comm, std::span<const double> found,
                            std::span<const double> expected);
 
-/// Evaluates a small cloud with the variant and with `reference`. The direct sums would miss a
-/// fault that is smaller than the method's own error.
-Check check_sample(const Comm& comm, Method method, const Variant& variant);
-
 /// For mode vlist: gives the rank's own boxes multipoles that depend on the box alone.
 void set_random_multipoles(const Fmm& fmm);
 

@@ -26,7 +26,7 @@ App app() {
               "Sample deck: inputs/idioms_wave25.yaml",
           .keys = deck_keys(),
           .variants = summaries(variants()),
-          .tuned = memory_is_separate() ? "portable" : "time_blocked",
+          .tuned = tuned_or_portable("time_blocked"),
           .tuned_for = [](const deck::Node& deck) { return read_config(deck).tuned(); },
           .outputs = {"state.h5", "sweep.csv"},
           .balance = "a grid that the ranks divide evenly",

@@ -80,7 +80,7 @@ Outcome run_grid(Job& job, const Config& config, const Plan& plan) {
     solver.start(comm);
   }
   const auto against_reference = [&] {
-    const Region region("check");
+    const Region region("verify");
     return Check{"matches_reference", differences(comm, config, solver), 0};
   };
   return Driver<>{

@@ -1,6 +1,6 @@
 ridgepoint_add_library(xgc
   SOURCES
-    verify.cpp
+    sample.cpp verify.cpp
     equilibrium/equilibrium.cpp equilibrium/plateau.cpp equilibrium/separatrix.cpp equilibrium/solovev.cpp equilibrium/spline.cpp
     mesh/mesh.cpp mesh/rings.cpp mesh/search.cpp setup/loading.cpp setup/potential.cpp
     exchange/domains.cpp solver/charge.cpp solver/solver.cpp

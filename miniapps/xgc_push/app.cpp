@@ -28,7 +28,7 @@ App app() {
           "Sample deck: inputs/xgc_small.yaml",
       .keys = deck_keys(),
       .variants = summaries(variants()),
-      .tuned = memory_is_separate() ? "portable" : tuned_variant,
+      .tuned = tuned_or_portable(tuned_variant),
       .outputs = {results_name, checkpoint_name},
       .balance = "a parallel.domains that divides the number of planes",
       .self_test = {self_test_deck, "energy_error", 1e-09},

@@ -6,6 +6,7 @@
 #include "miniapps/xgc_push/output/describe.hpp"
 #include "miniapps/xgc_push/output/results.hpp"
 #include "miniapps/xgc_push/output/state.hpp"
+#include "miniapps/xgc_push/sample.hpp"
 #include "miniapps/xgc_push/scaling.hpp"
 #include "miniapps/xgc_push/setup/advice.hpp"
 #include "miniapps/xgc_push/setup/loading.hpp"
@@ -57,7 +58,7 @@ TimeLoop time_loop(Solver& solver) {
       .first = solver.step,
       .last = solver.config.steps,
       .advance = [&](Index /*step*/) { return solver.take_step(); },
-      .attend =
+      .after_step =
           [&](bool saving) { return !saving || all_passed(check_state(solver, drift_of(solver))); },
       .checkpoint = solver.config.checkpoint,
       .save = [&](const auto& file) { save(solver, file); }};

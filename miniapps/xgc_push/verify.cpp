@@ -17,23 +17,6 @@ double distance(const Solver& solver, const Particle& a, const Particle& b) {
          std::abs(a.state.v - b.state.v) / speed;
 }
 
-/// Between a push with the solver's variant and one with `reference` on the host.
-double difference(const Solver& solver, std::span<const Particle> particles, double dt,
-                  Index subcycles) {
-  const DeviceView<Particle> pushed = copy_to_device("sample", particles);
-  solver.push(pushed, dt, subcycles);
-  const HostView<Particle> found = copy_to_host(pushed);
-  std::vector expected(particles.begin(), particles.end());
-  push_on_host(find_variant("reference"), {solver.fields, dt, subcycles}, expected);
-  double most = 0;
-  for (std::size_t n = 0; n < expected.size(); ++n)
-    most = at_least(most, distance(solver, found[n], expected[n]));
-  return most;
-}
-
-/// It leaves room for a variant that orders its arithmetic differently. Ours do not.
-double limit_of(Index subcycles) { return 1e-10 * static_cast<double>(subcycles); }
-
 /// No double could hold it, so it is summed in its upper and lower bits.
 Index total_of(const DeviceView<Index>& charge) {
   const auto [units, rest] = sums_over<2>(
@@ -47,6 +30,21 @@ Index total_of(const DeviceView<Index>& charge) {
 
 }  // namespace
 
+double push_difference(const Solver& solver, std::span<const Particle> particles, double dt,
+                       Index subcycles) {
+  const DeviceView<Particle> pushed = copy_to_device("sample", particles);
+  solver.push(pushed, dt, subcycles);
+  const HostView<Particle> found = copy_to_host(pushed);
+  std::vector expected(particles.begin(), particles.end());
+  push_on_host(find_variant("reference"), {solver.fields, dt, subcycles}, expected);
+  double most = 0;
+  for (std::size_t n = 0; n < expected.size(); ++n)
+    most = max_abs(most, distance(solver, found[n], expected[n]));
+  return most;
+}
+
+double push_tolerance(Index subcycles) { return 1e-10 * static_cast<double>(subcycles); }
+
 Drift drift_of(const Solver& solver) {
   const Region region("check");
   const DeviceFields fields = solver.device_fields;
@@ -54,8 +52,8 @@ Drift drift_of(const Solver& solver) {
   const Partials<2> most = largest_over<2>(
       "drift", std::ssize(particles), KOKKOS_LAMBDA(Index n, Partials<2> & change) {
         const Particle particle = particles(n);
-        change[0] = at_least(change[0], energy_of(fields, particle) - particle.energy);
-        change[1] = at_least(change[1], momentum_of(fields, particle) - particle.momentum);
+        change[0] = max_abs(change[0], energy_of(fields, particle) - particle.energy);
+        change[1] = max_abs(change[1], momentum_of(fields, particle) - particle.momentum);
       });
   const FluxGrid& map = fields.equilibrium;
   return {solver.comm.max(most[0]) / solver.config.particles.energy,
@@ -89,28 +87,9 @@ Check against_reference(const Solver& solver) {
   double error = 0;
   for (Index first = 0; first < std::ssize(all); first += at_once) {
     const auto some = span_of(all).subspan(first, std::min(at_once, std::ssize(all) - first));
-    error = std::max(error, difference(solver, some, config.dt, config.subcycles));
+    error = std::max(error, push_difference(solver, some, config.dt, config.subcycles));
   }
-  return {"matches_reference", solver.comm.max(error), limit_of(config.subcycles)};
-}
-
-Check check_sample(const Solver& solver) {
-  constexpr Index most_particles_sampled = 203;  // several blocks, and a part of one
-  constexpr Index subcycles = 20;
-  const HostView<Particle> all = copy_to_host(solver.particles.all());
-  const Index own = std::ssize(all);
-  std::vector<Particle> sample(std::min(own, most_particles_sampled));
-  // The deck's own particles may hardly move in its own step, which would hide an error.
-  const double speed = std::sqrt(-2 * charge_over_mass * solver.config.particles.energy);
-  for (Index n = 0; n < std::ssize(sample); ++n) {
-    sample[n] = all[part_begin(own, std::ssize(sample), n)];
-    if (n % 2 == 0) sample[n].state.v = speed / 2;
-  }
-  const double least_angle = std::min(0.01, solver.fields.spacing / 4);
-  const double dt =
-      std::max(solver.config.dt, least_angle * solver.tokamak.equilibrium.axis.r / speed);
-  return {.value = solver.comm.max(difference(solver, sample, dt, subcycles)),
-          .limit = limit_of(subcycles)};
+  return {"matches_reference", solver.comm.max(error), push_tolerance(config.subcycles)};
 }
 
 double mean_flux(const Solver& solver) {

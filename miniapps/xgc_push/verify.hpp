@@ -16,12 +16,16 @@ Drift drift_of(const Solver& solver);
 
 std::vector<Check> check_state(const Solver& solver, const Drift& drift);
 
+/// Between a push with the solver's variant and one with `reference` on the host. Not collective.
+double push_difference(const Solver& solver, std::span<const Particle> particles, double dt,
+                       Index subcycles);
+
+/// It leaves room for a variant that orders its arithmetic differently. Ours do not.
+double push_tolerance(Index subcycles);
+
 /// Pushes copies of the particles for one more step, with the solver's variant and with
 /// `reference`.
 Check against_reference(const Solver& solver);
-
-/// The same for some of each rank's particles, and a few sub-cycles.
-Check check_sample(const Solver& solver);
 
 /// The normalised flux at the particles, with 1 for each that is lost.
 double mean_flux(const Solver& solver);

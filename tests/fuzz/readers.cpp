@@ -11,6 +11,7 @@
 #include "common/model/machine.hpp"
 #include "common/parallel/runtime.hpp"
 #include "common/seismic/geometry_files.hpp"
+#include "common/seismic/signal_file.hpp"
 #include "miniapps/dg_octree/config/config.hpp"
 #include "miniapps/dg_octree/forest/inp_file.hpp"
 #include "miniapps/dg_octree/forest/msh_file.hpp"

@@ -33,9 +33,9 @@ int handedness(const HexMesh& mesh, const Hex& hex) {
 }
 
 /// Things that have been joined, directly or not.
-class Groups {
+class DisjointSets {
  public:
-  explicit Groups(std::size_t count) : leader_(count) {
+  explicit DisjointSets(std::size_t count) : leader_(count) {
     std::iota(leader_.begin(), leader_.end(), 0);
   }
 
@@ -134,7 +134,7 @@ std::string find_crack(const HexMesh& mesh, std::vector<Face> boundary,
 }
 
 void remark_on_pieces(HexMesh& mesh, const Joins& joins, std::span<const std::string> names) {
-  Groups pieces(mesh.hexes.size());
+  DisjointSets pieces(mesh.hexes.size());
   for (const auto& [a, b] : joins) pieces.join(a, b);
   for (std::size_t h = 1; h < mesh.hexes.size(); ++h) {
     if (pieces.of(h) == pieces.of(0)) continue;
@@ -149,7 +149,7 @@ void remark_on_pieces(HexMesh& mesh, const Joins& joins, std::span<const std::st
 /// p4est's balance aborts where trees touch only along an edge or at a corner. No flux crosses
 /// there, so each side gets vertices of its own.
 void part_mere_contacts(HexMesh& mesh, const Joins& joins) {
-  Groups corners(8 * mesh.hexes.size());
+  DisjointSets corners(8 * mesh.hexes.size());
   for (const auto& [a, b] : joins) {
     for (std::size_t pair = 0; pair < 64; ++pair) {
       if (mesh.hexes[a][pair / 8] == mesh.hexes[b][pair % 8])

@@ -27,7 +27,7 @@ struct Lane {
 };
 
 /// Where an element lies in the state.
-struct Seat {
+struct ElementLocation {
   Index first = 0;
   Equation equation = Equation::acoustic;  ///< that it is stepped by
   Coefficients masses;                     ///< from its own lane on
@@ -36,7 +36,7 @@ struct Seat {
 
 struct ElementValues {
   double* first;
-  const Seat* seats;
+  const ElementLocation* seats;
   Equation equation;  ///< the deck's
   Index lanes;
   Index nodes;

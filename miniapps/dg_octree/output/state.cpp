@@ -96,6 +96,21 @@ void carry_seams(File& file, Solver& solver) {
   }
 }
 
+/// This rank's equal share of them.
+std::vector<Octant> read_octants(const Comm& comm, const CheckpointReader& reader) {
+  const Index total = read_count(reader, "elements");
+  const Index first = part_begin(total, comm.size(), comm.rank());
+  const std::vector<Index> rows =
+      row_numbers(first, part_begin(total, comm.size(), comm.rank() + 1) - first);
+  std::vector<double> values(rows.size() * octant_width);
+  reader.table<double>("octants", {total, octant_width, rows, values});
+  const std::vector<int> whole(values.begin(), values.end());
+  std::vector<Octant> elements;
+  for (auto row = whole.begin(); row != whole.end(); row += octant_width)
+    elements.push_back({row[0], row[1], {row[2], row[3], row[4]}});
+  return elements;
+}
+
 }  // namespace
 
 void Simulation::save(const std::filesystem::path& checkpoint) {
@@ -154,17 +169,7 @@ void Simulation::restore(const std::filesystem::path& checkpoint) {
         checkpoint.string(), step_, dt, axis_.steps, axis_.dt);
   });
 
-  const Index total = read_count(reader, "elements");
-  const Index first = part_begin(total, comm.size(), comm.rank());
-  const std::vector<Index> rows =
-      row_numbers(first, part_begin(total, comm.size(), comm.rank() + 1) - first);
-  std::vector<double> values(rows.size() * octant_width);
-  reader.table<double>("octants", {total, octant_width, rows, values});
-  const std::vector<int> whole(values.begin(), values.end());
-  std::vector<Octant> elements;
-  for (auto row = whole.begin(); row != whole.end(); row += octant_width)
-    elements.push_back({row[0], row[1], {row[2], row[3], row[4]}});
-  forest_ = std::make_unique<Forest>(comm, problem_.trees, elements);
+  forest_ = std::make_unique<Forest>(comm, problem_.trees, read_octants(comm, reader));
   // Those of older releases have neither clusters nor layers.
   const bool has_clusters = !stored_identity(comm, checkpoint, resolution_entry).empty();
   make_solver(ClusterSteps{

@@ -11,7 +11,7 @@ namespace {
 
 /// Copies lists to the device, with their pointers into the pool; or leaves them where they are, if
 /// the device can read them there.
-struct Publisher {
+struct DeviceCopier {
   const Pool& pool;
   std::vector<DeviceView<char>>& arrays;
   bool copies;
@@ -32,7 +32,7 @@ struct Publisher {
     move(batch.defects);
   }
   void move(Conversion& conversion) const { move(conversion.vectors); }
-  void move(Seat& seat) const { move(seat.masses); }
+  void move(ElementLocation& seat) const { move(seat.masses); }
   void move(auto& /*plain*/) const {}
 
   template <class T>
@@ -164,7 +164,7 @@ void Discretisation::add_volumes(const Mesh& mesh, Block& block, FaceTable& tabl
       add_to_extent(element(lane), mesh.elements[own[lane]], problem_, extent_);
       extent_.stable_dt =
           std::min(extent_.stable_dt, element(lane).stable_dt(mesh.has_mortar(own[lane])));
-      Seat& seat = seats_[own[lane]] = {
+      ElementLocation& seat = seats_[own[lane]] = {
           first + lane, op.equation, {batch.masses.first + lane, batch.masses.pitch}};
       for (int axis = 0; axis < 3; ++axis) {
         if (batch.damping[axis].is_on())
@@ -178,8 +178,8 @@ void Discretisation::add_volumes(const Mesh& mesh, Block& block, FaceTable& tabl
 
 void Discretisation::publish() {
   pool_.to_device();
-  const Publisher on_host{pool_, device_arrays_, false};
-  const Publisher on_device{pool_, device_arrays_, memory_is_separate()};
+  const DeviceCopier on_host{pool_, device_arrays_, false};
+  const DeviceCopier on_device{pool_, device_arrays_, memory_is_separate()};
   for (Cluster& cluster : clusters_) {
     for (Block& block : cluster.blocks) {
       block.device_op = on_device.operator_of(block, problem_.basis);

@@ -42,7 +42,7 @@ class Discretisation {
   }
 
  private:
-  [[nodiscard]] ElementValues values(double* array, const Seat* seats) const {
+  [[nodiscard]] ElementValues values(double* array, const ElementLocation* seats) const {
     return {array, seats, problem_.config.equation, lanes_, problem_.basis.nodes()};
   }
 
@@ -54,11 +54,11 @@ class Discretisation {
   Index lanes_;
   Pool pool_;
   std::vector<Cluster> clusters_;
-  std::vector<Seat> seats_;
+  std::vector<ElementLocation> seats_;
   Index state_size_ = 0;
   Extent extent_;
 
-  const Seat* device_seats_ = nullptr;
+  const ElementLocation* device_seats_ = nullptr;
   std::vector<std::array<const Conversion*, 2>> device_conversions_;
   std::vector<DeviceView<char>> device_arrays_;  ///< that all pointers to the device lead to
 };

@@ -12,19 +12,18 @@
 
 namespace ridgepoint::dg {
 
-void require_room_for_elements(const Problem& problem, double elements, double bytes_an_element) {
-  const double bytes = elements / problem.comm.size() * bytes_an_element;
+void require_room_for_elements(const Problem& problem, double elements, double bytes_per_element) {
+  const double bytes = elements / problem.comm.size() * bytes_per_element;
   const std::string what = fmt::format("{}: a mesh of {:.3g} elements or more",
                                        problem.config.mesh.where.text, elements);
-  require_device_memory(problem.comm, bytes, what);
-  require_memory(problem.comm, bytes, what);
+  require_mirrored_memory(problem.comm, bytes, what);
 }
 
-Forest first_forest(const Problem& problem, int level, double bytes_an_element) {
+Forest first_forest(const Problem& problem, int level, double bytes_per_element) {
   const Comm& comm = problem.comm;
   const MeshConfig& config = problem.config.mesh;
   const auto require_room = [&](double elements) {
-    require_room_for_elements(problem, elements, bytes_an_element);
+    require_room_for_elements(problem, elements, bytes_per_element);
   };
   require_room(std::ldexp(problem.trees.count_in_domain(), 3 * level));
   Forest forest(comm, problem.trees, problem.trees.has_layers() ? 0 : level);
@@ -52,7 +51,7 @@ Forest first_forest(const Problem& problem, int level, double bytes_an_element) 
   return forest;
 }
 
-ForeseenMesh foresee_mesh(const Problem& problem, int ranks) {
+PlannedMesh plan_mesh(const Problem& problem, int ranks) {
   constexpr double most_built = 40'000;
   constexpr double bytes_an_octant = 100;
   const MeshConfig& config = problem.config.mesh;
@@ -82,7 +81,7 @@ ForeseenMesh foresee_mesh(const Problem& problem, int ranks) {
           steps.count};
 }
 
-double bytes_an_element(const Problem& problem, const Variant& variant) {
+double bytes_per_element(const Problem& problem, const Variant& variant) {
   const Sizes& sizes = problem.sizes;
   const Config& config = problem.config;
   bool curved = false;

@@ -8,12 +8,12 @@
 namespace ridgepoint::dg {
 
 /// From uniform refinement to `level`. One that outgrows the memory is refused. Collective.
-Forest first_forest(const Problem& problem, int level, double bytes_an_element);
+Forest first_forest(const Problem& problem, int level, double bytes_per_element);
 
 /// Collective.
-void require_room_for_elements(const Problem& problem, double elements, double bytes_an_element);
+void require_room_for_elements(const Problem& problem, double elements, double bytes_per_element);
 
-struct ForeseenMesh {
+struct PlannedMesh {
   double elements;
   double stable_dt;
   std::string method;  ///< a clause on how they were estimated; empty if the mesh was built
@@ -22,9 +22,9 @@ struct ForeseenMesh {
 
 /// For a dry run. A large mesh is scaled up from a coarser one with the same pattern, or from a
 /// sample. Collective.
-ForeseenMesh foresee_mesh(const Problem& problem, int ranks);
+PlannedMesh plan_mesh(const Problem& problem, int ranks);
 
 /// A model of the memory, for a mesh with few hanging faces.
-double bytes_an_element(const Problem& problem, const Variant& variant);
+double bytes_per_element(const Problem& problem, const Variant& variant);
 
 }  // namespace ridgepoint::dg

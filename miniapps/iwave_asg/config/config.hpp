@@ -12,6 +12,7 @@
 #include "common/app/checkpoint_clock.hpp"
 #include "common/deck/deck.hpp"
 #include "common/deck/formula.hpp"
+#include "common/deck/time_steps.hpp"
 #include "common/seismic/point_set.hpp"
 #include "common/seismic/units.hpp"
 #include "common/seismic/wavelet.hpp"
@@ -179,8 +180,6 @@ struct Config {
     return !sources.empty() && !initial_noise && (has_receivers || snapshots.wanted());
   }
 };
-
-inline constexpr Index most_steps = 1'000'000'000;
 
 deck::Schema deck_keys();
 

@@ -20,13 +20,13 @@ std::vector<DeviceView<Real>> state_of(const Solver<Real>& solver) {
 template <class Real>
 class ShotReversal {
  public:
-  ShotReversal(const Migration& shot, const Equipment<Real>& equipment, const StoragePlan& plan,
-               const PressureLevels<Real>& levels)
+  ShotReversal(const MigrationTask& shot, const SharedShotSetup<Real>& shared,
+               const StoragePlan& plan, const PressureLevels<Real>& levels)
       : shot_(shot),
-        equipment_(equipment),
+        shared_(shared),
         segments_(plan.segments),
         levels_(levels),
-        background_(shot.problem, equipment.material, *equipment.variant, equipment.tiles) {}
+        background_(shot.problem, shared.material, *shared.variant, shared.tiles) {}
 
   void advance_to(Index state) {
     background_.couple({});
@@ -108,12 +108,12 @@ class ShotReversal {
     background_.recorders().clear();
     std::vector<double> traces(modelled.begin(), modelled.end());
     shot_.residuals(traces);
-    adjoint = std::make_unique<Adjoint<Real>>(problem, equipment_.material, *equipment_.variant,
-                                              equipment_.tiles, traces, levels_);
+    adjoint = std::make_unique<Adjoint<Real>>(problem, shared_.material, *shared_.variant,
+                                              shared_.tiles, traces, levels_);
   }
 
-  const Migration& shot_;
-  const Equipment<Real>& equipment_;
+  const MigrationTask& shot_;
+  const SharedShotSetup<Real>& shared_;
   Index segments_;
   PressureLevels<Real> levels_;
   Solver<Real> background_;
@@ -126,10 +126,10 @@ Migrator<Real>::Migrator(const Problem& problem, const StoragePlan& plan)
     : plan_(plan), levels_(problem.subdomain(), plan.longest_segment), states_(plan.states + 1) {}
 
 template <class Real>
-std::optional<std::vector<Check>> Migrator<Real>::add(const Migration& shot,
-                                                      const Equipment<Real>& equipment,
+std::optional<std::vector<Check>> Migrator<Real>::add(const MigrationTask& shot,
+                                                      const SharedShotSetup<Real>& shared,
                                                       Correlations& sums) {
-  ShotReversal<Real> reversal(shot, equipment, plan_, levels_);
+  ShotReversal<Real> reversal(shot, shared, plan_, levels_);
   reverse_segments(
       plan_.segments, plan_.states,
       {.advance_to = [&](Index state) { reversal.advance_to(state); },

@@ -1,13 +1,13 @@
 // Migrates one shot after another, in the same storage.
 #pragma once
 
-#include "miniapps/iwave_asg/equipment.hpp"
 #include "miniapps/iwave_asg/imaging/adjoint.hpp"
 #include "miniapps/iwave_asg/imaging/binomial.hpp"
+#include "miniapps/iwave_asg/shared_shot_setup.hpp"
 
 namespace ridgepoint::iwave {
 
-struct Migration {
+struct MigrationTask {
   const Problem& problem;
 
   /// Turns the background's traces into those that are sent back. Both are as in Observed.
@@ -25,8 +25,8 @@ class Migrator {
 
   /// Adds the shot to `sums`, and returns the checks of its background. It adds nothing if one has
   /// failed, and returns nothing if the shot was abandoned.
-  std::optional<std::vector<Check>> add(const Migration& shot, const Equipment<Real>& equipment,
-                                        Correlations& sums);
+  std::optional<std::vector<Check>> add(const MigrationTask& shot,
+                                        const SharedShotSetup<Real>& shared, Correlations& sums);
 
  private:
   StoragePlan plan_;

@@ -44,15 +44,15 @@ SurveyImager<Real>::SurveyImager(Job& job, Request request)
       across_groups_(job.comm().split(groups_.mine().rank())) {
   const Region region("setup");
   groups_.in_step([&] {
-    problem_ = outline(job, request_, groups_.mine(), groups_.mine().size(), groups_.number());
+    problem_ =
+        decompose_problem(job, request_, groups_.mine(), groups_.mine().size(), groups_.number());
   });
-  equipment_ = load_equipment<Real>(job, request_, groups_, problem_);
+  shared_ = load_shared_setup<Real>(job, request_, groups_, problem_);
   part_ = std::make_unique<ModelPart>(problem_);
-  identity_ = identify(problem_of(0), equipment_.material_checksum);
+  identity_ = identify(problem_of(0), shared_.material_checksum);
   read_all_data();
   const Index shots = divide_up(request_.shots(), groups_.count());
-  groups_.in_step(
-      [&] { choose_kernels(job, problem_, 3 * shots * problem_.time.steps, equipment_); });
+  groups_.in_step([&] { choose_kernels(job, problem_, 3 * shots * problem_.time.steps, shared_); });
   reserve_storage();
   // Only whole shots are saved, and each of them is.
   clock_ = std::make_unique<CheckpointClock>(
@@ -136,7 +136,7 @@ void SurveyImager<Real>::restore(const std::string& stage) {
 
 template <class Real>
 bool SurveyImager<Real>::add_shot(Index shot, std::optional<double> band,
-                                  const Equipment<Real>& equipment, ImageSum& sum,
+                                  const SharedShotSetup<Real>& shared, ImageSum& sum,
                                   const std::function<bool(Index steps)>& goes_on) {
   const Problem problem = problem_of(shot);
   Misfit misfit;
@@ -148,7 +148,7 @@ bool SurveyImager<Real>::add_shot(Index shot, std::optional<double> band,
       observed.make_adjoint_source(traces, band, misfit);
     }
   };
-  const auto checks = migrator_->add({problem, residuals, goes_on}, equipment, sum.correlations);
+  const auto checks = migrator_->add({problem, residuals, goes_on}, shared, sum.correlations);
   ShotResult result{.checks = checks.value_or(std::vector<Check>{})};
   if (!checks)
     result.stopped = clock_->reason() + ", so the run stopped and kept the shots that had finished";
@@ -166,7 +166,7 @@ void SurveyImager<Real>::run_shots(std::span<const Index> shots, const std::stri
                                    std::optional<double> band) {
   const auto steps = static_cast<double>(problem_.lead_in() + problem_.last_step());
   const Index total = std::llround(steps * (plan_.forward_runs + 1)) * std::ssize(shots);
-  Progress progress("step", 0, total, equipment_.shows_progress);
+  Progress progress("step", 0, total, shared_.shows_progress);
   Index done = 0;
   const auto goes_on = [&](Index taken) {
     tally_.total.steps_taken += taken;
@@ -174,7 +174,7 @@ void SurveyImager<Real>::run_shots(std::span<const Index> shots, const std::stri
     return clock_->poll(done) != CheckpointClock::Due::save_and_stop;
   };
   for (const Index shot : shots) {
-    const bool has_finished = add_shot(shot, band, equipment_, *sum_, goes_on);
+    const bool has_finished = add_shot(shot, band, shared_, *sum_, goes_on);
     const bool is_worth_saving =
         has_finished ? request_.shots() > 1 : !tally_.total.stopped.empty();
     if (is_worth_saving) sum_->save(job_.folder(), groups_, problem_, identity_, stage);
@@ -184,7 +184,7 @@ void SurveyImager<Real>::run_shots(std::span<const Index> shots, const std::stri
 
 template <class Real>
 std::optional<Image> SurveyImager<Real>::run(const std::string& stage, std::optional<double> band) {
-  if (!equipment_.sample.passed()) return std::nullopt;
+  if (!shared_.sample.passed()) return std::nullopt;
   if (!sum_) sum_ = std::make_unique<ImageSum>(problem_);
   std::vector<Index> shots;
   for (Index shot = 0, left = 0; shot < request_.shots(); ++shot) {
@@ -195,7 +195,7 @@ std::optional<Image> SurveyImager<Real>::run(const std::string& stage, std::opti
   groups_.independently([&] { run_shots(shots, stage, band); });
   tally_.total.seconds +=
       std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
-  if (std::exchange(equipment_.verify, false) && !shots.empty() && tally_.total.finished()) {
+  if (std::exchange(shared_.verify, false) && !shots.empty() && tally_.total.finished()) {
     const Check check = compare_with_reference(shots.front(), band);
     tally_.total.checks.push_back(check);
     if (!check.passed()) tally_.total.failure = differs_from_reference;
@@ -214,13 +214,13 @@ std::optional<Image> SurveyImager<Real>::run(const std::string& stage, std::opti
 template <class Real>
 Check SurveyImager<Real>::compare_with_reference(Index shot, std::optional<double> band) {
   const Region region("verify");
-  Equipment<Real> plain = equipment_;
+  SharedShotSetup<Real> plain = shared_;
   plain.variant = &find_variant("reference");
   plain.tiles = choose_tiles(problem_, *plain.variant);
   const Tally before = tally_;
   ImageSum found(problem_);
   ImageSum expected(problem_);
-  add_shot(shot, band, equipment_, found, [](Index) { return true; });
+  add_shot(shot, band, shared_, found, [](Index) { return true; });
   add_shot(shot, band, plain, expected, [](Index) { return true; });
   tally_ = before;
   return compare(problem_, found.correlations.image, expected.correlations.image,
@@ -237,7 +237,7 @@ Image SurveyImager<Real>::finished_image() {
   const Region region("image");
   auto& [image, illumination] = sum.correlations;
   Index n = 0;
-  for_each_fluid(problem_.subdomain(), equipment_.material, [&](const Index3&, const Fluid& fluid) {
+  for_each_fluid(problem_.subdomain(), shared_.material, [&](const Index3&, const Fluid& fluid) {
     const double contrast = 2 / fluid.velocity();
     image[n] *= contrast / fluid.modulus;
     illumination[n++] *= contrast * contrast;
@@ -259,10 +259,9 @@ template <class Real>
 ModelVector SurveyImager<Real>::on_nodes(double (Fluid::*quantity)() const) const {
   const Box own = intersect(problem_.subdomain(), problem_.config.grid.model_box());
   ModelVector values;
-  for_each_fluid(problem_.subdomain(), equipment_.material,
-                 [&](const Index3& at, const Fluid& fluid) {
-                   if (own.contains(at)) values.push_back((fluid.*quantity)());
-                 });
+  for_each_fluid(problem_.subdomain(), shared_.material, [&](const Index3& at, const Fluid& fluid) {
+    if (own.contains(at)) values.push_back((fluid.*quantity)());
+  });
   return values;
 }
 
@@ -270,12 +269,12 @@ template <class Real>
 void SurveyImager<Real>::set_velocity(const ModelVector& velocity) {
   std::vector<double> moduli = part_->extended(velocity);
   auto value = moduli.begin();
-  for_each_fluid(problem_.subdomain(), equipment_.material, [&](const Index3&, const Fluid& fluid) {
+  for_each_fluid(problem_.subdomain(), shared_.material, [&](const Index3&, const Fluid& fluid) {
     *value *= *value / fluid.buoyancy;
     ++value;
   });
   value = moduli.begin();
-  equipment_.material.modulus.on_host(Access::write, [&](const GridSpan<Real>& modulus) {
+  shared_.material.modulus.on_host(Access::write, [&](const GridSpan<Real>& modulus) {
     for_each_point(box_of(problem_.subdomain().extents()),
                    [&](const Index3& at) { modulus(at) = static_cast<Real>(*value++); });
   });
@@ -285,9 +284,9 @@ template <class Real>
 Outcome SurveyImager<Real>::outcome() const {
   Tally tally = tally_;
   tally.total.step = problem_.time.steps;
-  equipment_.sample.add_to(tally.total);
+  shared_.sample.add_to(tally.total);
   tally.merge(groups_);
-  Outcome outcome = basic_outcome(request_, problem_, equipment_, tally.total);
+  Outcome outcome = basic_outcome(request_, problem_, shared_, tally.total);
   outcome.description.emplace_back("data", data_summary_);
   outcome.description.emplace_back("storage", describe_storage(plan_));
   outcome.results.insert(outcome.results.end(), {{"shots_run", tally.finished},

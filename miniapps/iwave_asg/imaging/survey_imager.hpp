@@ -54,7 +54,7 @@ class SurveyImager {
   [[nodiscard]] ModelVector on_nodes(double (Fluid::*quantity)() const) const;
   void read_all_data();
   void reserve_storage();
-  bool add_shot(Index shot, std::optional<double> band, const Equipment<Real>& equipment,
+  bool add_shot(Index shot, std::optional<double> band, const SharedShotSetup<Real>& shared,
                 ImageSum& sum, const std::function<bool(Index steps)>& goes_on);
   void run_shots(std::span<const Index> shots, const std::string& stage,
                  std::optional<double> band);
@@ -66,7 +66,7 @@ class SurveyImager {
   Groups groups_;
   Comm across_groups_;  ///< the ranks of all groups that have this one's subdomain
   Problem problem_;     ///< of the group's first shot
-  Equipment<Real> equipment_;
+  SharedShotSetup<Real> shared_;
   std::unique_ptr<ModelPart> part_;
   Identity identity_;
   std::string data_summary_;

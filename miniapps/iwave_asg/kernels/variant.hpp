@@ -72,7 +72,7 @@ struct Variant {
 };
 
 /// The variant that `tuned` stands for.
-inline const char* tuned_variant() { return memory_is_separate() ? "portable" : "wavefront"; }
+inline constexpr const char* tuned_variant = "wavefront";
 
 /// From the plainest to the fastest.
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }

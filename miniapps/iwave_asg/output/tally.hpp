@@ -6,9 +6,12 @@
 #include "common/app/checkpoint.hpp"
 #include "common/app/output_folder.hpp"
 #include "common/parallel/groups.hpp"
-#include "miniapps/iwave_asg/equipment.hpp"
+#include "miniapps/iwave_asg/shared_shot_setup.hpp"
 
 namespace ridgepoint::iwave {
+
+/// The folder of a survey's shot. Its name counts from 1.
+inline std::string shot_folder_name(Index shot) { return fmt::format("shot_{:06}", shot + 1); }
 
 struct Tally {
   ShotResult total;  ///< with the worst of each check

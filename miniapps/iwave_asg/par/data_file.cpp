@@ -3,6 +3,7 @@
 
 #include "common/io/files.hpp"
 #include "common/io/hdf5.hpp"
+#include "miniapps/iwave_asg/output/tally.hpp"
 #include "miniapps/iwave_asg/par/shot_records.hpp"
 #include "miniapps/iwave_asg/par/translate.hpp"
 
@@ -19,9 +20,8 @@ void fill_data_file(const DataFile& data, const std::filesystem::path& folder) {
   std::ofstream out(partial_name(path), std::ios::binary);
   for (std::size_t shot = 0; shot < shots.records.size(); ++shot) {
     const hdf5::Reader traces(
-        Comm::self(), folder /
-                          (shots.records.size() > 1 ? fmt::format("shot_{:06}", shot + 1) : "") /
-                          "traces.h5");
+        Comm::self(),
+        folder / (shots.records.size() > 1 ? shot_folder_name(shot) : "") / "traces.h5");
     for (Index n = 0; n < shots.records[shot].traces; ++n) {
       const Index trace = shots.records[shot].first_trace + n;
       out << read_bytes(path, trace * layout.trace_bytes(), segy::trace_header_size);

@@ -176,7 +176,8 @@ Request read_request(Job& job, int ranks) {
   return request;
 }
 
-Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, Index shot) {
+Problem decompose_problem(Job& job, const Request& request, const Comm& comm, int ranks,
+                          Index shot) {
   return comm.together([&] {
     Problem problem{.comm = comm, .config = request.survey.shot(request.config, shot)};
     problem.decomposition = partition(problem.config, ranks);

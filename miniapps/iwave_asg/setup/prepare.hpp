@@ -25,7 +25,8 @@ Request read_request(Job& job, int ranks);
 
 /// The problem of one shot, with the grid cut for `ranks`. The bounds and the time axis are still
 /// empty. Collective over `comm`.
-Problem outline(Job& job, const Request& request, const Comm& comm, int ranks, Index shot);
+Problem decompose_problem(Job& job, const Request& request, const Comm& comm, int ranks,
+                          Index shot);
 
 /// Refuses too many steps or samples before a large model is loaded. Collective.
 void refuse_long_runs(const Comm& comm, const Problem& problem);

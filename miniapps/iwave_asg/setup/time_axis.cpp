@@ -33,12 +33,7 @@ TimeAxis with_counts(TimeAxis axis, const Config& config) {
   const TimeConfig& time = config.time;
   const double end = time.steps ? axis.time(*time.steps) : time.end.value_or(0);
   const double steps = std::max(std::ceil(end / axis.dt - slack), 1.0);
-  if (steps > most_steps) {
-    throw time.end_where.error(
-        "reaching {:g} s takes {:.3g} steps of {:g} s, but the maximum is {} steps", end, steps,
-        axis.dt, most_steps);
-  }
-  axis.steps = time.steps.value_or(static_cast<Index>(steps));
+  axis.steps = time.steps.value_or(checked_steps(steps, axis.dt, time.end_where));
 
   axis.sample_interval = config.receivers.sample_interval.value_or(axis.dt);
   const double samples = std::floor(end / axis.sample_interval + slack) + 1;

@@ -9,6 +9,7 @@
 #include "common/app/checkpoint_clock.hpp"
 #include "common/base/constants.hpp"
 #include "common/deck/quantity.hpp"
+#include "common/deck/time_steps.hpp"
 #include "miniapps/pic_deposit/config/laser.hpp"
 #include "miniapps/pic_deposit/config/ring.hpp"
 #include "miniapps/pic_deposit/kernels/visit.hpp"
@@ -59,8 +60,6 @@ inline constexpr double default_cfl = 0.95;
 
 /// In a step, along an axis, in cells. It leaves room for rounding.
 inline constexpr double largest_move = 1 - 1e-5;
-
-inline constexpr Index most_steps = 1'000'000'000;
 
 struct SpectralConfig {
   int order = 0;  ///< of the derivatives; 0 for exact ones

@@ -162,7 +162,7 @@ double ChargeFields::add(const std::vector<double>& density, const Point& beta, 
       modes.for_each_node([&](Index n, Amplitude wave) {
         const double value = (values[n] * wave).real();
         fields[c][n] += weight * value;
-        if (c < 3) most = at_least(most, value);
+        if (c < 3) most = max_abs(most, value);
       });
     }
   }

@@ -47,7 +47,8 @@ class Draws {
   }
 
   [[nodiscard]] Point fraction() const {
-    const Point random{uniform(place_key_, 0), uniform(place_key_, 1), uniform(place_key_, 2)};
+    const Point random{uniform_fraction(place_key_, 0), uniform_fraction(place_key_, 1),
+                       uniform_fraction(place_key_, 2)};
     if (!quiet_) return random;
     return {std::min((number_ + random[0]) / count_, 1 - 0x1p-53),
             multiple(random[1], std::numbers::sqrt2), multiple(random[2], std::numbers::sqrt3)};
@@ -56,16 +57,13 @@ class Draws {
   /// Without the quiet start, by Box and Muller's transform.
   [[nodiscard]] double normal(int axis) const {
     constexpr Point irrational{std::numbers::phi, 2.6457513110645907, 3.302775637731995};
-    if (quiet_) return normal_quantile(multiple(uniform(key_, 3 + axis), irrational[axis]));
-    return std::sqrt(-2 * std::log(1 - uniform(key_, 3 + axis))) *
-           std::cos(2 * std::numbers::pi * uniform(key_, 6 + axis));
+    if (quiet_)
+      return normal_quantile(multiple(uniform_fraction(key_, 3 + axis), irrational[axis]));
+    return std::sqrt(-2 * std::log(1 - uniform_fraction(key_, 3 + axis))) *
+           std::cos(2 * std::numbers::pi * uniform_fraction(key_, 6 + axis));
   }
 
  private:
-  static double uniform(std::uint64_t key, int draw) {
-    return 0.5 * uniform_noise(key, draw) + 0.5;
-  }
-
   [[nodiscard]] double multiple(double shift, double irrational) const {
     const double value = shift + number_ * irrational;
     return value - std::floor(value);

@@ -8,7 +8,7 @@ namespace ridgepoint::pic {
 namespace {
 
 /// A length that the cells along an axis have to resolve.
-struct Need {
+struct ResolvedLength {
   int axis;
   std::string what;
   double length;
@@ -18,8 +18,8 @@ struct Need {
 
 // A laser pushes a plasma too weakly by about (k dx)^2 / 2, because its fields are interpolated in
 // space and time. In a vacuum only its phase and its diffraction matter.
-std::vector<Need> needs_of(const Config& config, double plasma) {
-  std::vector<Need> needs;
+std::vector<ResolvedLength> needs_of(const Config& config, double plasma) {
+  std::vector<ResolvedLength> needs;
   const double minimum = plasma > 0 ? 12 : 8;
   const double recommended = plasma > 0 || !config.ndfx ? 30 : 16;
   bool varies_across = config.lasers.empty();
@@ -41,7 +41,7 @@ std::vector<Need> needs_of(const Config& config, double plasma) {
 }
 
 /// So that a deck with just the cells that are asked for is not refused by rounding.
-double cells_for(const Config& config, const Need& need, double count) {
+double cells_for(const Config& config, const ResolvedLength& need, double count) {
   return std::ceil(config.size[need.axis] / need.length * count * (1 - 1e-9));
 }
 
@@ -49,11 +49,12 @@ double cells_for(const Config& config, const Need& need, double count) {
 
 void check_resolution(Job& job, const Config& config, std::span<const Extremes> species) {
   if (!config.is_driven()) return;
-  std::vector<Need> needs = needs_of(config, plasma_frequency(config, species));
-  std::erase_if(needs,
-                [&](const Need& need) { return need.axis > 0 && config.cells[need.axis] == 1; });
-  for (const auto count : {&Need::minimum, &Need::recommended}) {
-    const auto worst = std::ranges::max_element(needs, {}, [&](const Need& need) {
+  std::vector<ResolvedLength> needs = needs_of(config, plasma_frequency(config, species));
+  std::erase_if(needs, [&](const ResolvedLength& need) {
+    return need.axis > 0 && config.cells[need.axis] == 1;
+  });
+  for (const auto count : {&ResolvedLength::minimum, &ResolvedLength::recommended}) {
+    const auto worst = std::ranges::max_element(needs, {}, [&](const ResolvedLength& need) {
       return cells_for(config, need, need.*count) / static_cast<double>(config.cells[need.axis]);
     });
     if (worst == needs.end() ||
@@ -62,21 +63,21 @@ void check_resolution(Job& job, const Config& config, std::span<const Extremes> 
     const auto enough = [&](auto level) {
       Point cells{};
       std::ranges::copy(config.cells, cells.begin());
-      for (const Need& need : needs)
+      for (const ResolvedLength& need : needs)
         cells[need.axis] = std::max(cells[need.axis], cells_for(config, need, need.*level));
       return fmt::format("[{:.0f}]", fmt::join(cells, ", "));
     };
     const std::string found =
         fmt::format("{}, {:.3g} m, has only {:.3g} cells along {}", worst->what, worst->length,
                     worst->length / config.spacing()[worst->axis], axis_names[worst->axis]);
-    if (count == &Need::minimum) {
+    if (count == &ResolvedLength::minimum) {
       throw config.cells_where.error(
           "{}, so the grid cannot carry it; use {} cells for results within about 2 %, or at least "
           "{}",
-          found, enough(&Need::recommended), enough(&Need::minimum));
+          found, enough(&ResolvedLength::recommended), enough(&ResolvedLength::minimum));
     }
     job.warn(fmt::format("{}, which may put the results several per cent off; {} cells avoid that",
-                         found, enough(&Need::recommended)));
+                         found, enough(&ResolvedLength::recommended)));
   }
 }
 

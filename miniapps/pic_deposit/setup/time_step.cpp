@@ -76,13 +76,7 @@ void refuse_long_step(const Config& config, const GridLimits& limits, double pla
 
 Index count_steps(const TimeConfig& time, double dt) {
   if (time.steps) return *time.steps;
-  const double steps = std::ceil(time.end / dt * (1 - 1e-12));
-  if (steps > most_steps) {
-    throw time.end_where.error(
-        "reaching this time takes {:.3g} steps of {:.3g} s, but the maximum is {} steps", steps, dt,
-        most_steps);
-  }
-  return static_cast<Index>(steps);
+  return checked_steps(std::ceil(time.end / dt * (1 - 1e-12)), dt, time.end_where);
 }
 
 }  // namespace

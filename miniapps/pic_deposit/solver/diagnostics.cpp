@@ -57,7 +57,7 @@ template <class T>
 double largest(const Solver<T>& solver, const Grid<T>& grid, int components) {
   const Partials<1> most = largest_over<1>(
       "largest", solver.nodes(), KOKKOS_LAMBDA(const Index3& at, Partials<1>& size) {
-        for (int c = 0; c < components; ++c) size[0] = at_least(size[0], grid[at][c]);
+        for (int c = 0; c < components; ++c) size[0] = max_abs(size[0], grid[at][c]);
       });
   return solver.problem().comm.max(most[0]);
 }

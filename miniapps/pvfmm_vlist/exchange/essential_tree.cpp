@@ -36,10 +36,10 @@ std::vector<BoxRecord> own_boxes(const Comm& comm, const Ownership& ownership,
 }
 
 /// Finds out about other ranks' boxes, in rounds of questions.
-class Inquiry {
+class RemoteBoxQuery {
  public:
-  Inquiry(const Comm& comm, const Tiling& tiling, const Ownership& ownership,
-          std::span<const BoxRecord> own)
+  RemoteBoxQuery(const Comm& comm, const Tiling& tiling, const Ownership& ownership,
+                 std::span<const BoxRecord> own)
       : comm_(comm), tiling_(tiling), ownership_(ownership), own_(own) {}
 
   /// Calls `visit` for the colleagues of `box` in which other ranks may have particles.
@@ -104,7 +104,7 @@ class Inquiry {
 Octree essential_tree(const Comm& comm, const Tiling& tiling, const Ownership& ownership,
                       std::span<const BoxRecord> leaves) {
   const std::vector<BoxRecord> own = own_boxes(comm, ownership, leaves);
-  Inquiry inquiry(comm, tiling, ownership, own);
+  RemoteBoxQuery inquiry(comm, tiling, ownership, own);
 
   // The lists of a box name its parent's colleagues and their children...
   std::set<Octant> parents;

@@ -53,8 +53,6 @@ struct Variant {
 /// The variant that `tuned` stands for on a CPU.
 inline constexpr const char* tuned_variant = "karatsuba";
 
-inline const char* tuned_name() { return memory_is_separate() ? "portable" : tuned_variant; }
-
 /// From the plainest to the fastest.
 inline const std::vector<Variant>& variants() { return Registry<Variant>::all(); }
 inline const Variant& find_variant(std::string_view name) { return Registry<Variant>::find(name); }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "common/parallel/device.hpp"
 #include "common/parallel/runtime.hpp"
 #include "miniapps/pvfmm_vlist/solver/memory.hpp"
 
@@ -135,7 +136,7 @@ void CheckedPlan::move(Input sources, std::optional<Input> targets) {
   const Index all = all_sources + comm_.sum(targets ? targets->count / 3 : 0);
   const Index before = comm_.sum(std::ssize(sources_) + (targets_ ? std::ssize(*targets_) : 0));
   if (all > before)
-    require_memory(comm_, bytes_a_rank(method_, all - before, comm_.size()), "this plan");
+    require_memory(comm_, bytes_per_rank(method_, all - before, comm_.size()), "this plan");
   if (all > 2 * before || 2 * all < before) gain_.reset();
 
   sources_ = std::move(new_sources);
@@ -153,11 +154,13 @@ Points CheckedPlan::points() const {
 }
 
 std::unique_ptr<Solver> CheckedPlan::make_solver() const {
-  return std::make_unique<Solver>(comm_, points(), method_, find_variant(tuned_name()));
+  return std::make_unique<Solver>(comm_, points(), method_,
+                                  find_variant(tuned_or_portable(tuned_variant)));
 }
 
 ExactSample CheckedPlan::exact_sample(std::span<const double> densities, Index samples) const {
-  return {comm_, points(), method_, densities, samples, find_variant(tuned_name()).direct_sum};
+  return {comm_,     points(), method_,
+          densities, samples,  find_variant(tuned_or_portable(tuned_variant)).direct_sum};
 }
 
 /// Ewald's sum takes most of an evaluation's time even at a few targets. So it is left out for a

@@ -52,10 +52,9 @@ ParticleSet generate(const Generator& generator, int components, Index begin, In
   parallel_tasks("generate", shares, [&](Index share) {
     for (Index n = part_begin(count, shares, share); n < part_begin(count, shares, share + 1);
          ++n) {
-      const auto centred = [&](int k) { return uniform_noise(stream, 6 * (begin + n) + k) / 2; };
-      set.positions[n] =
-          position(generator, begin + n, {centred(0) + 0.5, centred(1) + 0.5, centred(2) + 0.5});
-      for (int c = 0; c < components; ++c) set.densities[n * components + c] = centred(3 + c);
+      const auto draw = [&](int k) { return uniform_fraction(stream, 6 * (begin + n) + k); };
+      set.positions[n] = position(generator, begin + n, {draw(0), draw(1), draw(2)});
+      for (int c = 0; c < components; ++c) set.densities[n * components + c] = draw(3 + c) - 0.5;
     }
   });
   return set;

@@ -9,7 +9,7 @@
 
 namespace ridgepoint::fmm {
 
-double bytes_a_rank(const Method& method, Index particles, int ranks) {
+double bytes_per_rank(const Method& method, Index particles, int ranks) {
   const int components = density_components(method.quantity);
   const double own = static_cast<double>(particles) / ranks;
   const double unknowns = static_cast<double>(surface_points(method.order)) * components;

@@ -6,6 +6,6 @@
 namespace ridgepoint::fmm {
 
 /// For `particles` sources and separate targets, spread evenly over the ranks.
-double bytes_a_rank(const Method& method, Index particles, int ranks);
+double bytes_per_rank(const Method& method, Index particles, int ranks);
 
 }  // namespace ridgepoint::fmm

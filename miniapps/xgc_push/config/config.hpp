@@ -6,13 +6,13 @@
 
 #include "common/app/checkpoint.hpp"
 #include "common/app/checkpoint_clock.hpp"
+#include "common/deck/time_steps.hpp"
 #include "miniapps/xgc_push/equilibrium/solovev.hpp"
 #include "miniapps/xgc_push/mesh/rings.hpp"
 
 namespace ridgepoint::xgc {
 
 inline constexpr Index most_particles = Index{1} << 42U;
-inline constexpr Index most_steps = 1'000'000'000;
 
 struct InputFile {
   std::filesystem::path path;

@@ -11,7 +11,7 @@ struct Draws {
   std::uint64_t stream;
   std::uint64_t count = 0;
 
-  double next() { return (uniform_noise(stream, count++) + 1) / 2; }
+  double next() { return uniform_fraction(stream, count++); }
 };
 
 /// Uniform in volume, which grows as R^2, if it falls in both the plasma and the mesh.

@@ -39,8 +39,8 @@ double error_of_trial(const Config& config, const Tokamak& tokamak, const Push& 
     Particle particle = make_particle(tokamak, push.fields, few, id);
     find_variant("reference").push(push, {&particle, 1});
     if (particle.is_lost()) continue;
-    most = at_least(most, (energy_of(push.fields, particle) - particle.energy) / few.energy);
-    most = at_least(most, (momentum_of(push.fields, particle) - particle.momentum) * per_flux);
+    most = max_abs(most, (energy_of(push.fields, particle) - particle.energy) / few.energy);
+    most = max_abs(most, (momentum_of(push.fields, particle) - particle.momentum) * per_flux);
   }
   return most;
 }
@@ -81,9 +81,8 @@ std::optional<double> stored_step(const Job& job) {
 
 double steps_to_reach(const Job& job, double end, double step) {
   const double steps = std::ceil(end / step * (1 - 1e-9));
-  if (steps <= most_steps) return steps;
-  throw job.comm().shared(job.deck()["time"]["end"].error(
-      "reaching this time takes {:.3g} steps or more, but the maximum is {}", steps, most_steps));
+  job.comm().together([&] { checked_steps(steps, step, job.deck()["time"]["end"].location()); });
+  return steps;
 }
 
 }  // namespace

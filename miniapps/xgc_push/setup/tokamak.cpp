@@ -33,7 +33,7 @@ double flux_change(const Equilibrium& given, const Separatrix& separatrix, const
   double change = 0;
   for_each_point(box_of({50, 200, 1}), [&](const Index3& at) {
     const Place place = separatrix.point((at[0] + 1.0) / 50, at[1] * std::numbers::pi / 100);
-    change = at_least(change, smoothed.normalised_flux(place) - given.normalised_flux(place));
+    change = max_abs(change, smoothed.normalised_flux(place) - given.normalised_flux(place));
   });
   return change;
 }

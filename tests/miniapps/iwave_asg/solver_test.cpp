@@ -5,6 +5,7 @@
 
 #include <limits>
 
+#include "common/parallel/device.hpp"
 #include "common/parallel/threads.hpp"
 #include "miniapps/iwave_asg/setup/material.hpp"
 #include "miniapps/iwave_asg/setup/prepare.hpp"
@@ -35,7 +36,7 @@ class Case {
  public:
   Case(const Comm& comm, std::vector<std::string> settings) : job_(make_job(comm, settings)) {
     const Request request = read_request(job_, comm.size());
-    problem_ = outline(job_, request, comm, comm.size(), 0);
+    problem_ = decompose_problem(job_, request, comm, comm.size(), 0);
     material_ = make_material<Real>(problem(), load_model(job_, request, problem_));
   }
 
@@ -170,7 +171,7 @@ TEST(Verify, RefusesBrokenKernels) {
   using SlightlyOff = decltype([](auto& p) { p += 1e-3F; });
   using NotANumber = decltype([](auto& p) { p = std::numeric_limits<float>::quiet_NaN(); });
   const auto idle = [](const auto& /*w*/, const Sweep& /*task*/) {};
-  EXPECT_TRUE(passes(find_variant(tuned_variant())));
+  EXPECT_TRUE(passes(find_variant(tuned_or_portable(tuned_variant))));
   EXPECT_FALSE(passes(broken_variant<SlightlyOff>()));
   EXPECT_FALSE(passes(broken_variant<NotANumber>()));
   EXPECT_FALSE(passes({.name = "idle", .sweep = {idle, idle}}));

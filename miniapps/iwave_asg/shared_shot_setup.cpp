@@ -1,4 +1,4 @@
-#include "miniapps/iwave_asg/equipment.hpp"
+#include "miniapps/iwave_asg/shared_shot_setup.hpp"
 
 #include "common/base/hash.hpp"
 #include "common/base/text.hpp"
@@ -38,30 +38,29 @@ int wavefields(const Job& job, Task task) {
 }
 
 template <class Real>
-Equipment<Real> load_equipment(Job& job, const Request& request, const Groups& groups,
-                               Problem& problem) {
-  Equipment<Real> equipment;
+SharedShotSetup<Real> load_shared_setup(Job& job, const Request& request, const Groups& groups,
+                                        Problem& problem) {
+  SharedShotSetup<Real> shared;
   const Config& config = problem.config;
   const double bytes =
       footprint(problem, problem.comm.rank()).total(wavefields(job, problem.config.task));
   const std::string what =
       fmt::format("{}: a grid of {}", config.grid_where.text, format_shape(config.grid.points));
-  require_device_memory(job.comm(), bytes, what);
-  require_memory(job.comm(), bytes, what);
+  require_mirrored_memory(job.comm(), bytes, what);
   refuse_long_runs(job.comm(), problem);
   groups.in_step([&] {
-    equipment.material = make_material<Real>(problem, load_model(job, request, problem));
-    if (config.task == Task::born) equipment.contrast = load_contrast(problem, equipment.material);
+    shared.material = make_material<Real>(problem, load_model(job, request, problem));
+    if (config.task == Task::born) shared.contrast = load_contrast(problem, shared.material);
   });
-  equipment.material_checksum = material_checksum(problem, equipment.material);
+  shared.material_checksum = material_checksum(problem, shared.material);
   if (config.task == Task::born)
-    equipment.material_checksum =
-        hash_pair(equipment.material_checksum, checksum(problem, equipment.contrast));
+    shared.material_checksum =
+        hash_pair(shared.material_checksum, checksum(problem, shared.contrast));
   // The model has told how many arrays there are, and those of the material are in place.
   const double rest =
       footprint(problem, problem.comm.rank()).total(wavefields(job, problem.config.task)) -
       material_arrays(problem) *
-          static_cast<double>(sizeof(Real) * equipment.material.buoyancy.values.size());
+          static_cast<double>(sizeof(Real) * shared.material.buoyancy.values.size());
   require_memory(job.comm(), rest, what);
   const double with_traces = rest + wavefields(job, problem.config.task) * receiver_memory(problem);
   require_memory(job.comm(), with_traces,
@@ -71,27 +70,27 @@ Equipment<Real> load_equipment(Job& job, const Request& request, const Groups& g
       "snapshots.interval: correcting snapshots that are so close together";
   require_device_memory(job.comm(), rest + snapshot_memory(problem), snapshots);
   require_memory(job.comm(), with_traces + snapshot_memory(problem), snapshots);
-  return equipment;
+  return shared;
 }
 
 template <class Real>
 void choose_kernels(const Job& job, const Problem& problem, Index steps,
-                    Equipment<Real>& equipment) {
-  equipment.variant = &find_variant(job.options().variant);
-  equipment.verify = job.options().verify;
-  equipment.shows_progress = job.comm().is_root() && !job.options().quiet;
-  equipment.tiles = choose_tiles(problem, *equipment.variant);
-  if (!equipment.variant->on_device && steps > 0 && worth_tuning(problem, steps)) {
-    equipment.tiles = tune_tiles(problem, equipment.material, *equipment.variant, equipment.tiles);
+                    SharedShotSetup<Real>& shared) {
+  shared.variant = &find_variant(job.options().variant);
+  shared.verify = job.options().verify;
+  shared.shows_progress = job.comm().is_root() && !job.options().quiet;
+  shared.tiles = choose_tiles(problem, *shared.variant);
+  if (!shared.variant->on_device && steps > 0 && worth_tuning(problem, steps)) {
+    shared.tiles = tune_tiles(problem, shared.material, *shared.variant, shared.tiles);
   }
-  equipment.sample = SampleCheck(equipment.variant->name, [&] {
-    return check_sample<Real>(problem, *equipment.variant, equipment.tiles);
+  shared.sample = SampleCheck(shared.variant->name, [&] {
+    return check_sample<Real>(problem, *shared.variant, shared.tiles);
   });
 }
 
 template <class Real>
 Outcome basic_outcome(const Request& request, const Problem& problem,
-                      const Equipment<Real>& equipment, const ShotResult& total) {
+                      const SharedShotSetup<Real>& shared, const ShotResult& total) {
   const TimeAxis& time = problem.time;
   const Index points = box_of(problem.decomposition.points).size();
   const double updates = static_cast<double>(points) * static_cast<double>(total.steps_taken);
@@ -104,20 +103,20 @@ Outcome basic_outcome(const Request& request, const Problem& problem,
                   {"dt_limit", time.limits.courant},
                   {"points", points},
                   {"decomposition", problem.decomposition.parts},
-                  {"relative_cost", relative_cost(problem, *equipment.variant, equipment.tiles)},
+                  {"relative_cost", relative_cost(problem, *shared.variant, shared.tiles)},
                   {"steps_taken", total.steps_taken},
                   {"loop_seconds", total.seconds},
                   {"shots", request.shots()}},
       .chosen = {{"time.dt", time.dt},
                  {"receivers.sample_interval", time.sample_interval},
                  {"parallel.decomposition", problem.decomposition.parts},
-                 {"tiles.rows", equipment.tiles.rows},
-                 {"tiles.planes", equipment.tiles.planes},
-                 {"tiles.steps", equipment.tiles.steps}},
+                 {"tiles.rows", shared.tiles.rows},
+                 {"tiles.planes", shared.tiles.planes},
+                 {"tiles.steps", shared.tiles.steps}},
       .checks = total.checks,
       .failure = total.failure,
       .stopped = total.stopped,
-      .kernels = kernel_models(*equipment.variant, equipment.tiles,
+      .kernels = kernel_models(*shared.variant, shared.tiles,
                                {Equation(problem.config.equation), problem.config.radius,
                                 static_cast<int>(problem.attenuation.mechanisms.size()),
                                 material_arrays(problem) + changing_arrays(problem), sizeof(Real),
@@ -131,13 +130,13 @@ Outcome basic_outcome(const Request& request, const Problem& problem,
   return outcome;
 }
 
-template Equipment<float> load_equipment(Job&, const Request&, const Groups&, Problem&);
-template void choose_kernels(const Job&, const Problem&, Index, Equipment<float>&);
-template Outcome basic_outcome(const Request&, const Problem&, const Equipment<float>&,
+template SharedShotSetup<float> load_shared_setup(Job&, const Request&, const Groups&, Problem&);
+template void choose_kernels(const Job&, const Problem&, Index, SharedShotSetup<float>&);
+template Outcome basic_outcome(const Request&, const Problem&, const SharedShotSetup<float>&,
                                const ShotResult&);
-template Equipment<double> load_equipment(Job&, const Request&, const Groups&, Problem&);
-template void choose_kernels(const Job&, const Problem&, Index, Equipment<double>&);
-template Outcome basic_outcome(const Request&, const Problem&, const Equipment<double>&,
+template SharedShotSetup<double> load_shared_setup(Job&, const Request&, const Groups&, Problem&);
+template void choose_kernels(const Job&, const Problem&, Index, SharedShotSetup<double>&);
+template Outcome basic_outcome(const Request&, const Problem&, const SharedShotSetup<double>&,
                                const ShotResult&);
 
 }  // namespace ridgepoint::iwave

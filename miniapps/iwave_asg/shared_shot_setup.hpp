@@ -11,7 +11,7 @@ namespace ridgepoint::iwave {
 
 /// What all the shots of a run share.
 template <class Real>
-struct Equipment {
+struct SharedShotSetup {
   Material<Real> material;
   Field<Real> contrast;                 ///< for Born modelling: dK / K
   std::uint64_t material_checksum = 0;  ///< of both
@@ -42,20 +42,20 @@ int wavefields(const Job& job, Task task);
 
 // The rest are defined for float and double.
 
-/// Loads the model, and completes the outline of the group's problem. Refuses a run that needs too
-/// much memory. Collective over the job.
+/// Loads the model, and completes the outline of the group's problem. Refuses a run that
+/// needs too much memory. Collective over the job.
 template <class Real>
-Equipment<Real> load_equipment(Job& job, const Request& request, const Groups& groups,
-                               Problem& problem);
+SharedShotSetup<Real> load_shared_setup(Job& job, const Request& request, const Groups& groups,
+                                        Problem& problem);
 
 /// The variant, and the tiles for so many steps. Collective over the group.
 template <class Real>
 void choose_kernels(const Job& job, const Problem& problem, Index steps,
-                    Equipment<Real>& equipment);
+                    SharedShotSetup<Real>& shared);
 
 /// The part that does not depend on the task. Collective over the group.
 template <class Real>
 Outcome basic_outcome(const Request& request, const Problem& problem,
-                      const Equipment<Real>& equipment, const ShotResult& total);
+                      const SharedShotSetup<Real>& shared, const ShotResult& total);
 
 }  // namespace ridgepoint::iwave

@@ -3,7 +3,17 @@
 import argparse
 from functools import partial
 
-from harness import ROOT, Layout, Record, in_turn, ratio, run_app, settings, spread
+from harness import (
+    ROOT,
+    Layout,
+    Record,
+    fom_of,
+    in_turn,
+    ratio,
+    run_app,
+    settings,
+    spread,
+)
 
 CLOCK = "perf::TASK-CLOCK"
 
@@ -49,7 +59,7 @@ def busy_rate(record: Record) -> float:
     if record["app"] == "pvfmm_vlist":  # whose figure of merit covers only the V-list
         work = loop["calls"] * record["results"]["particles"]
     else:
-        work = record["fom"]["value"] * loop["seconds"]["max"]
+        work = fom_of(record) * loop["seconds"]["max"]
     return float(1e9 * work / (loop["counters"][CLOCK] - waiting))
 
 

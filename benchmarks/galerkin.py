@@ -11,10 +11,12 @@ from harness import (
     ROOT,
     Layout,
     Record,
+    fom_of,
     in_turn,
     launch,
     print_times,
     ratio,
+    region_of,
     run_app,
     settings,
     variant_names,
@@ -37,7 +39,7 @@ def run(degree: int, layout: Layout, steps: int, *options: str) -> Record:
 
 def nanoseconds(degree: int, layout: Layout, steps: int, *options: str) -> float:
     """For one node and stage."""
-    return float(1e9 / run(degree, layout, steps, *options)["fom"]["value"])
+    return 1e9 / fom_of(run(degree, layout, steps, *options))
 
 
 def build_peer(bits: int) -> Path:
@@ -135,7 +137,7 @@ def hanging(arguments: argparse.Namespace) -> None:
                 f"{record['memory']['peak_total_bytes'] / results['nodes']:.0f} bytes a node"
             )
         print_times(
-            {name: [1e9 / r["fom"]["value"] for r in runs] for name, runs in records.items()},
+            {name: [1e9 / fom_of(r) for r in runs] for name, runs in records.items()},
             "uniform",
         )
 
@@ -182,7 +184,7 @@ def adaptation(arguments: argparse.Namespace) -> None:
         costs = []
         for _ in range(arguments.repeats):
             record = run_app(APP, deck, Layout(), settings(changes))
-            adapt = next(r for r in record["regions"] if r["path"] == "step/adapt")
+            adapt = region_of(record, "step/adapt")
             results = record["results"]
             step = (results["loop_seconds"] - results["mesh_seconds"]) / results["steps"]
             costs.append(f"{results['mesh_seconds'] / adapt['calls'] / step:.1f}")

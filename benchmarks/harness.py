@@ -16,6 +16,7 @@ from ridgepoint.launcher import SHARED_CORES, find_launcher
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+TOOL = BUILD / "bin/ridgepoint"
 
 Record = dict[str, Any]
 Figure = TypeVar("Figure")
@@ -62,6 +63,14 @@ def run_app(
         )
         record: Record = json.loads((folder / "run.json").read_text())
     return record
+
+
+def fom_of(record: Record) -> float:
+    return float(record["fom"]["value"])
+
+
+def region_of(record: Record, path: str) -> Record:
+    return next(region for region in record["regions"] if region["path"] == path)
 
 
 @contextmanager

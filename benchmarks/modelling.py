@@ -19,8 +19,10 @@ from typing import Any
 from harness import (
     BUILD,
     ROOT,
+    TOOL,
     Layout,
     Record,
+    fom_of,
     in_turn,
     peer_process,
     print_rates,
@@ -36,9 +38,7 @@ INPUTS = ROOT / "inputs"
 
 
 def tool(command: str, *arguments: str | Path) -> Any:  # noqa: ANN401
-    return json.loads(
-        subprocess.check_output([BUILD / "bin/ridgepoint", command, "--json", *arguments])
-    )
+    return json.loads(subprocess.check_output([TOOL, command, "--json", *arguments]))
 
 
 def probe(file: Path, seconds: int, programs: Path = BUILD / "bin") -> Record:
@@ -181,14 +181,14 @@ def roofs(arguments: argparse.Namespace) -> None:
                         app, INPUTS / f"{deck}.yaml", Layout(cores), options, keep_in=folders[-1]
                     )
         picture = ["--machine", machine, "--out", arguments.picture]
-        subprocess.run([BUILD / "bin/ridgepoint", "roofline", *folders, *picture], check=True)
+        subprocess.run([TOOL, "roofline", *folders, *picture], check=True)
 
 
 def wave25(arguments: argparse.Namespace) -> None:
     """The 25-point stencil beside Devito, and against the memory roof of a plain sweep."""
 
     def rate(layout: Layout, *options: str) -> float:
-        return float(run_app(APP, arguments.deck, layout, options)["fom"]["value"])
+        return fom_of(run_app(APP, arguments.deck, layout, options))
 
     record = run_app(APP, arguments.deck, Layout())
     problem = ["--points", *record["deck"]["grid"]["points"], "--steps", record["results"]["steps"]]
@@ -216,7 +216,7 @@ def stencils(arguments: argparse.Namespace) -> None:
     def rate(threads: int, keys: dict[str, object], variant: str) -> float:
         options = [*settings(keys), f"--variant={variant}"]
         record = run_app(APP, INPUTS / "idioms_wave25.yaml", Layout(1, threads), options)
-        return float(record["fom"]["value"])
+        return fom_of(record)
 
     # Each moves the lines of one of the probe's patterns: three or two in, and one out.
     cases: list[tuple[str, dict[str, object], str, int]] = [

@@ -12,8 +12,10 @@ from harness import (
     ROOT,
     Layout,
     Record,
+    fom_of,
     in_turn,
     ratio,
+    region_of,
     run_app,
     settings,
     spread,
@@ -78,7 +80,7 @@ def fmm3d(arguments: argparse.Namespace) -> None:
 
 
 def product_rate(record: Record) -> float:
-    region = next(r for r in record["regions"] if r["path"] == "evaluate/v_list/product")
+    region = region_of(record, "evaluate/v_list/product")
     return float(region["flops"] / region["seconds"]["max"] / 1e9)
 
 
@@ -97,7 +99,7 @@ def vlist(arguments: argparse.Namespace) -> None:
                 for name in variant_names(APP)
             }
             for name, runs in in_turn(contenders, arguments.repeats).items():
-                times = spread([1e9 / run["fom"]["value"] for run in runs], 0)
+                times = spread([1e9 / fom_of(run) for run in runs], 0)
                 print(f"  {name:<14}{times:<26}{spread(list(map(product_rate, runs)), 1)}")
 
 

@@ -9,7 +9,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from harness import BUILD, ROOT, Record, in_turn, settings, spread
+from harness import BUILD, ROOT, TOOL, Record, in_turn, settings, spread
 
 CASES: dict[str, tuple[str, dict[str, object]]] = {
     "iwave_asg": (
@@ -68,7 +68,7 @@ def overlap(arguments: argparse.Namespace) -> None:
 def forecast_of(app: str, sample: Path, machine: Path) -> float:
     deck, keys = CASES[app]
     options = f"--machine={machine}", f"--run={sample}", "--ranks=2", "--ranks-per-node=1", "--json"
-    command = [BUILD / "bin/ridgepoint", "forecast", *options, app, ROOT / deck, *settings(keys)]
+    command = [TOOL, "forecast", *options, app, ROOT / deck, *settings(keys)]
     (count,) = json.loads(subprocess.check_output(list(map(str, command))))["counts"]
     return float(count["step_seconds"])
 

@@ -9,9 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from harness import BUILD, ROOT, in_turn, ratio
-
-TOOL = BUILD / "bin/ridgepoint"
+from harness import ROOT, TOOL, in_turn, ratio
 
 
 def polybench(arguments: argparse.Namespace) -> None:

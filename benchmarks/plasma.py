@@ -14,6 +14,7 @@ from harness import (
     ROOT,
     Layout,
     Record,
+    fom_of,
     in_turn,
     print_times,
     run_app,
@@ -33,7 +34,7 @@ def run(deck: Path, layout: Layout, keys: dict[str, object], variant: str = "tun
 def nanoseconds(
     deck: Path, layout: Layout, keys: dict[str, object], variant: str = "tuned"
 ) -> float:
-    return float(1e9 / run(deck, layout, keys, variant)["fom"]["value"])
+    return 1e9 / fom_of(run(deck, layout, keys, variant))
 
 
 def mixed_nanoseconds(deck: Path, layout: Layout, keys: dict[str, object], steps: int) -> float:
@@ -181,7 +182,7 @@ def balance(arguments: argparse.Namespace) -> None:
         return run(arguments.deck, layout, {"time.steps": 40} | keys)
 
     def nanoseconds(keys: dict[str, object]) -> float:
-        return float(1e9 / run_case(Layout(2), keys)["fom"]["value"])
+        return 1e9 / fom_of(run_case(Layout(2), keys))
 
     balls = {"off-centre ball": ball(0.25, 0), "expanding ball": ball(0.4, 0.8)}
     cases: dict[str, dict[str, object]] = {"uniform": {}}

@@ -7,7 +7,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from harness import BUILD, ROOT, Layout, in_turn, run_app, settings, spread
+from harness import ROOT, TOOL, Layout, in_turn, run_app, settings, spread
 
 
 def seconds_to_paint(file: Path) -> float:
@@ -27,7 +27,7 @@ def page(arguments: argparse.Namespace) -> None:
         options = ["--trace", *settings({"time.steps": 50})]
         layout = Layout(arguments.ranks, bound=False)
         run_app("iwave_asg", ROOT / "inputs/seam_small.yaml", layout, options, keep_in=run)
-        subprocess.run([BUILD / "bin/ridgepoint", "report", run, "--out", report], check=True)
+        subprocess.run([TOOL, "report", run, "--out", report], check=True)
         blank.write_text("<p>")
         pages = {file.stem: partial(seconds_to_paint, file) for file in (report, blank)}
         print(f"{report.stat().st_size / 1e6:.1f} MB")

@@ -17,10 +17,12 @@ from harness import (
     ROOT,
     Layout,
     Record,
+    fom_of,
     in_turn,
     peer_process,
     print_rates,
     ratio,
+    region_of,
     run_app,
     settings,
     spread,
@@ -29,7 +31,7 @@ from harness import (
 
 
 def rate_of(deck: Path, layout: Layout, options: Sequence[str]) -> Callable[[], float]:
-    return lambda: float(run_app("iwave_asg", deck, layout, options)["fom"]["value"])
+    return lambda: fom_of(run_app("iwave_asg", deck, layout, options))
 
 
 def devito_command(record: Record, points: Sequence[int] = ()) -> list[object]:
@@ -138,7 +140,7 @@ def scaling(arguments: argparse.Namespace) -> None:
 
 
 def seconds_in(record: Record, path: str) -> float:
-    return next(float(r["seconds"]["mean"]) for r in record["regions"] if r["path"] == path)
+    return float(region_of(record, path)["seconds"]["mean"])
 
 
 def halos(arguments: argparse.Namespace) -> None:
@@ -162,9 +164,7 @@ def halos(arguments: argparse.Namespace) -> None:
             },
             arguments.repeats,
         )
-        print_rates(
-            {halo: [r["fom"]["value"] for r in runs] for halo, runs in records.items()}, "blocking"
-        )
+        print_rates({halo: [fom_of(r) for r in runs] for halo, runs in records.items()}, "blocking")
         for halo, runs in records.items():
             shares = [100 * seconds_in(r, "step/halo/wait") / seconds_in(r, "step") for r in runs]
             print(f"  {halo}: waiting for {spread(shares, 1)} % of the loop")

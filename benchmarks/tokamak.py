@@ -3,7 +3,17 @@
 import argparse
 from functools import partial
 
-from harness import ROOT, Layout, Record, in_turn, print_times, run_app, settings, variant_names
+from harness import (
+    ROOT,
+    Layout,
+    Record,
+    fom_of,
+    in_turn,
+    print_times,
+    run_app,
+    settings,
+    variant_names,
+)
 
 APP = "xgc_push"
 
@@ -17,7 +27,7 @@ def electrons(arguments: argparse.Namespace) -> None:
         return run_app(APP, arguments.deck or ROOT / "inputs/xgc_small.yaml", layout, options)
 
     def nanoseconds(layout: Layout, variant: str) -> float:
-        return float(1e9 / run(layout, variant, arguments.count)["fom"]["value"])
+        return 1e9 / fom_of(run(layout, variant, arguments.count))
 
     ladder = {name: partial(nanoseconds, Layout(), name) for name in variant_names(APP)}
     print_times(in_turn(ladder, arguments.repeats), "reference")

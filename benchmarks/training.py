@@ -8,9 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import BUILD, ROOT, Record
+from harness import ROOT, TOOL, Record
 
-EXERCISE = [str(BUILD / "bin/ridgepoint"), "exercise"]
+EXERCISE = [str(TOOL), "exercise"]
 
 
 def grade(name: str, kernel: str, folder: Path) -> Record:

@@ -13,6 +13,8 @@ install(FILES ${launcher} DESTINATION share/ridgepoint) # where the tool looks, 
 string(JOIN "\n" names ${ridgepoint_miniapps})
 file(WRITE ${PROJECT_BINARY_DIR}/share/ridgepoint/miniapp_names "${names}\n")
 install(FILES ${PROJECT_BINARY_DIR}/share/ridgepoint/miniapp_names DESTINATION share/ridgepoint)
+file(WRITE ${PROJECT_BINARY_DIR}/share/ridgepoint/gpu_build "${ridgepoint_gpu}\n")
+install(FILES ${PROJECT_BINARY_DIR}/share/ridgepoint/gpu_build DESTINATION share/ridgepoint)
 
 configure_file(jobscripts/slurm_mpi.sh share/ridgepoint/slurm_mpi.sh COPYONLY)
 install(FILES jobscripts/slurm_mpi.sh DESTINATION share/ridgepoint)

@@ -54,9 +54,25 @@ def test_one_bad_repeat_does_not_name_a_node_but_an_odd_checksum_does():
     def node(times, checksum="a"):
         return Node("n", "tiny", 1, {"sound": times}, {("sound", "cpu"): checksum}, [], [])
 
-    nodes = [node([1, 1, 1]), node([1, 3, 3]), node([1.2, 1.2, 1.2]), node([1, 1, 1], "b")]
-    judge(nodes, tolerance=0.1)
-    assert [each.verdict for each in nodes] == ["passed", "passed", "SLOW", "WRONG"]
+    def verdicts(*nodes):
+        judge(list(nodes), tolerance=0.1)
+        return [each.verdict for each in nodes]
+
+    nodes = node([1, 1, 1]), node([1, 1, 3]), node([1, 1.2, 1.2]), node([1, 1, 1], "b")
+    assert verdicts(*nodes) == ["passed", "passed", "SLOW", "WRONG"]
+    assert verdicts(node([1]), node([1], "b")) == ["WRONG", "WRONG"]
+    other_case = Node("n", "tiny", 1, {"galaxy": [1]}, {}, [], [])
+    assert verdicts(node([1]), other_case) == ["UNFINISHED", "UNFINISHED"]
+
+
+def test_a_node_that_has_crashed_once_does_not_pass_later(tmp_path):
+    once = f'mkdir {tmp_path}/crashed 2>/dev/null && echo "Bus error" && exit 135; exec "$@"'
+    site = write(tmp_path / "site.yaml", {"launcher": ["bash", "-c", once, "{host}"]})
+    accept = "accept", "--size=tiny", "--cases=charges", "--repeats=1", "--ranks=1", "--nodes=here"
+    for _ in range(2):
+        text = suite(*accept, "--site", site, "--out", tmp_path / "out", status=3).stdout
+        assert text.splitlines()[1].split()[:5] == ["here", "CRASHED", "charges:", "Bus", "error"]
+    assert json.loads((tmp_path / "out/acceptance.json").read_text())["nodes"][0]["seconds"]
 
 
 def test_a_name_that_is_no_node_is_refused(tmp_path):

@@ -132,7 +132,7 @@ def test_the_suite_is_one_job_whose_cases_have_their_own_layouts_and_energies(sl
     assert (charges["placement"]["nodes"], tokamak["placement"]["threads"]) == (2, 2)
     assert charges["joules"]["scheduler"] == 1234
     assert "scheduler" not in tokamak.get("joules", {})
-    assert len((tmp_path / "out/jobs.txt").read_text().split()) == 1
+    assert len(list(tmp_path.glob("out/jobs/*.sh"))) == 1
 
 
 def test_acceptance_pins_a_job_to_each_node_of_the_queue(slurm, tmp_path):

@@ -52,6 +52,8 @@ def test_tiny_is_valid_and_its_score_follows_from_the_runs(original):
 
 
 def test_a_copy_passes_the_audit_which_says_what_it_cannot_see(sent):
+    for stray in ("._traces.h5", "my plot.csv"):
+        (sent / "cases/acoustic/run_1" / stray).write_text("")
     before = {file: file.read_bytes() for file in sent.rglob("*") if file.is_file()}
     text = suite("check", sent).stdout
     assert "valid; score" in text
@@ -94,11 +96,12 @@ def test_an_edited_time_is_refused(sent):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda s: s.update(score=2 * s["score"]), "another score"),
+        (lambda s: s.update(score=2 * s["score"]), "differs from the runs in score"),
         (
             lambda s: s["cases"][2]["seconds"].update(median=0.1),
             "seconds.median of the case charges",
         ),
+        (lambda s: s["cases"][0].update(joules={"made_up": 1}), "joules"),
         (lambda s: s["cases"].pop(1), "lacks the case elastic"),
         (lambda s: s.update(cases=7), "expected a list"),
     ],
@@ -112,6 +115,25 @@ def test_times_that_agree_but_pass_the_roofs_are_refused(sent, tmp_path):
     edit_runs(sent, "elastic", scale_times(1e-3))
     text = refused(sent, "--machine", write(tmp_path / "machine.json", sandy_bridge()))
     assert "times as fast as the machine's" in text.partition("elastic: ")[2].splitlines()[0]
+
+
+def test_a_result_without_roofs_passes_only_with_those_of_the_auditor(original, sent):
+    (sent / "machine.json").unlink()
+    suite("collect", sent)
+    assert "give the machine's roofs with --machine" in refused(sent)
+    suite("check", sent, "--machine", original / "machine.json")
+
+
+def test_repeats_that_are_hidden_copied_or_from_another_machine_are_refused(sent):
+    shutil.copytree(sent / "cases/sound/run_3", sent / "cases/sound/run_4")
+    first = json.loads((sent / "cases/galaxy/run_1/run.json").read_text())
+    edit(sent / "cases/galaxy/run_2/run.json", lambda r: r.update(first, command=r["command"]))
+    edit(sent / "cases/plasma/run_3/run.json", lambda r: r["machine"].update(nodes=2))
+    reseal(sent)
+    text = refused(sent)
+    assert "sound: it has a repeat 4, which its plan leaves out" in text
+    assert "galaxy: two of its repeats are copies of one run" in text
+    assert "plasma: repeats 1 and 3 ran on different hardware" in text
 
 
 def test_a_missing_case_or_repeat_leaves_no_score(sent):
@@ -168,12 +190,12 @@ def test_the_page_sets_two_systems_side_by_side_and_keeps_text_as_text(original,
     assert "\x1b" not in suite("collect", sent).stdout
     suite("report", original, sent, "--out", tmp_path / "suite.html")
     page = (tmp_path / "suite.html").read_text()
-    assert float(rows(page, "scores")[1]["times A"]) == pytest.approx(4**-0.1)
+    assert float(rows(page, "scores")[1]["times A"]) == pytest.approx(4**-0.1, abs=1e-3)
     assert rows(page, "scores")[1]["name"].startswith("'=a")
     first, second, *_ = rows(page, "why-b")
     assert (first["case"], first["times A's speed"]) == ("elastic", "0.25")
     assert "The region that changes most is step" in first["why"]
-    assert "within the scatter" in second["why"]
+    assert "under 5 %" in second["why"]
     assert [row["case"] for row in rows(page, "energy-rapl") if row["B: joules"] == "250.0"] == [
         "sound"
     ]

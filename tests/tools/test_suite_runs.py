@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from decks import DECKS
 from private_slurm import wait_until
 from programs import BIN, ROOT, command_line, environment, long_case, long_unless, needs_threads
 from ridgepoint.arguments import suite as options
@@ -49,7 +50,7 @@ def test_a_case_has_its_answer_at_another_size_on_an_odd_number_of_ranks(name, t
 @needs_threads
 def test_a_tuning_file_chooses_a_cases_layout_and_settings(tmp_path):
     tuning = write(
-        tmp_path / "tuning.yaml", {"charges": {"threads": 2, "set": {"vlist.block": 64}}}
+        tmp_path / "tuning.yaml", {"charges": {"threads": 2, "set": {"vlist": {"block": 64}}}}
     )
     case = one_case("charges", tmp_path / "out", "--ranks=2", "--tuning", tuning, "--site", SHARED)
     assert (case["placement"]["ranks"], case["placement"]["threads"]) == (1, 2)
@@ -112,6 +113,26 @@ def test_a_bad_request_writes_nothing(tuning, more, message, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_job_that_fails_before_its_first_run_says_why(tmp_path):
+    site = write(tmp_path / "site.yaml", {"setup": ["echo no such module; exit 1"]})
+    words = "run", "--size=tiny", "--cases=tokamak", "--site", site, "--out", tmp_path / "out"
+    assert "no such module (see job.log)" in suite(*words, status=3).stdout
+
+
+def test_a_gpu_build_is_planned_where_it_cannot_start(tmp_path):
+    (tmp_path / "share/ridgepoint").mkdir(parents=True)
+    (tmp_path / "share/ridgepoint/gpu_build").write_text("ON\n")
+    (tmp_path / "bin").mkdir()
+    for name in ("machine_probe", *DECKS):
+        (tmp_path / "bin" / name).write_text("#!/bin/sh\nexit 1")
+        (tmp_path / "bin" / name).chmod(0o755)
+    site = {"scheduler": "slurm", "cores_per_node": 50, "gpus_per_node": 4, "programs": "bin"}
+    options = "--site", write(tmp_path / "site.yaml", site), "--out", tmp_path / "out"
+    suite("plan", "--size=medium", *options)
+    head = (tmp_path / "out/job.sh").read_text().partition("\ncd ")[0].split()
+    assert {"--nodes=8", "--ntasks=32", "--cpus-per-task=12", "--gpus-per-node=4"} <= set(head)
+
+
 def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "job.sh").write_text("mine")
     assert "choose another --out" in refusal("suite", "run", "--size=tiny", "--out", tmp_path)
@@ -131,6 +152,9 @@ def test_a_stopped_suite_goes_on_where_it_was(number, tmp_path):
     assert "tokamak, repeat 1" not in suite(*words, status=3).stderr
     assert case_of(tmp_path, "tokamak")["verified"]
     assert (first / "run.json").read_bytes() == kept
+    assert not list(tmp_path.rglob("*.crash_*"))
+    site = write(tmp_path / "site.yaml", {"environment": {"LD_PRELOAD": ""}})
+    assert "key 'environment' has changed" in refusal("suite", *words, "--site", site)
     assert not json.loads((second / "run.json").read_text())["restarted"]
 
 

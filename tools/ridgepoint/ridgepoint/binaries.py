@@ -27,6 +27,14 @@ def tool_output(*command: str | Path, text: str | None = None) -> str:
     return result.stdout
 
 
+def optional_output(*command: object) -> str:
+    """Empty if the tool is not there."""
+    if not shutil.which(str(command[0])):
+        return ""
+    words = list(map(str, command))
+    return subprocess.run(words, capture_output=True, errors="replace").stdout.strip()
+
+
 @cache
 def disassemble(program: Path, start: int, size: int) -> Code:
     limits = f"--start-address={start}", f"--stop-address={start + size}"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -9,9 +10,10 @@ from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import Item
-from ridgepoint.launcher import AS_ROOT
+from ridgepoint.launcher import AS_ROOT, share_folder
 from ridgepoint.processes import run_for
 
+BANNER = r"^-{70,}\n(?!-)(.*?)\n-{70,}$"
 WHERE_TO_GET = (
     "pip installs only this tool, and the miniapps are C++ programs: clone Ridgepoint's "
     "repository, run scripts/setup there, and put its build/bin on PATH (see docs/install.md)"
@@ -45,6 +47,12 @@ def find_program(name: str, folder: Path | None = None) -> Path:
     built = ", ".join(program.name for program in miniapps())
     cure = f"the miniapps there are {built}" if built else WHERE_TO_GET
     raise InputError(f"there is no program '{name}' on PATH; {cure}")
+
+
+def is_gpu_build(program: Path) -> bool:
+    """Without running the program, which starts only on a node with a GPU."""
+    mark = share_folder(program) / "gpu_build"
+    return mark.exists() and mark.read_text().strip() == "ON"
 
 
 @cache
@@ -82,6 +90,11 @@ def complaint(log: str) -> str:
     if "attempt to run as root" in log:
         return AS_ROOT
     lines = [line for line in log.splitlines() if line.strip("- ")] or ["no message"]
-    return next(
-        (line.partition(": error: ")[2] for line in lines if ": error: " in line), lines[-1]
-    )
+    if own := [line.partition(": error: ")[2] for line in lines if ": error: " in line]:
+        return own[0]
+    # Open MPI explains itself in paragraphs between lines of dashes.
+    paragraphs = [
+        " ".join(text.split()) for text in re.findall(BANNER, log, re.MULTILINE | re.DOTALL)
+    ]
+    causes = [text for text in paragraphs if not text.startswith("Primary job")]
+    return causes[0].split(". ")[0] if causes else lines[-1]

@@ -55,7 +55,20 @@ def add_machine(command: Parser, purpose: str = "to model", required: bool = Tru
         metavar="FILE",
         help=f"the machine file (written by machine_probe) {purpose}",
     )
+
+
+def add_json(command: Parser) -> None:
     command.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def add_tolerance(command: Parser) -> None:
+    command.add_argument(
+        "--tolerance",
+        type=positive,
+        default=5,
+        metavar="PERCENT",
+        help="the largest change in speed that counts as neither better nor worse (default: 5)",
+    )
 
 
 def add_miniapp(command: Parser, choices: str) -> None:

@@ -11,26 +11,7 @@ from ridgepoint.arguments.common import (
 from ridgepoint.help_text import EXERCISE_HELP
 
 
-def add_exercise(command: Parser) -> None:
-    actions = command.add_subparsers(
-        dest="action", required=True, title="actions", metavar="ACTION"
-    )
-
-    def action(name: str, folder: str = "the work folder") -> Parser:
-        text = EXERCISE_HELP[name]
-        added = actions.add_parser(name, help=text.summary, **described(text))
-        if name == "start":
-            added.add_argument("name", metavar="NAME", help="a name from 'exercise list'")
-            added.add_argument("folder", type=Path, metavar="DIR", help=folder)
-        elif folder:
-            folder += " (default: the current folder)"
-            added.add_argument(
-                "folder", type=Path, nargs="?", default=".", metavar="DIR", help=folder
-            )
-        return added
-
-    action("list", folder="")
-    start = action("start", "a new or empty folder, outside Ridgepoint's sources")
+def add_start(start: Parser) -> None:
     start.add_argument(
         "--team",
         help="the team's name on the leaderboard (default: the name of DIR, or of its parent if "
@@ -41,7 +22,9 @@ def add_exercise(command: Parser) -> None:
         action="store_true",
         help="start from a Kokkos kernel, which can run on a GPU (seismic and push)",
     )
-    check = action("check")
+
+
+def add_check_and_grade(check: Parser, grade: Parser) -> None:
     check.add_argument(
         "--seed",
         type=count,
@@ -49,7 +32,6 @@ def add_exercise(command: Parser) -> None:
         metavar="N",
         help="the random seed from which the test cases are drawn (default: %(default)s)",
     )
-    grade = action("grade")
     grade.add_argument(
         "--rounds",
         type=count,
@@ -72,6 +54,29 @@ def add_exercise(command: Parser) -> None:
             metavar="S",
             help="the time limit for each test case in seconds (default: %(default)s)",
         )
+
+
+def add_exercise(command: Parser) -> None:
+    actions = command.add_subparsers(
+        dest="action", required=True, title="actions", metavar="ACTION"
+    )
+
+    def action(name: str, folder: str = "the work folder") -> Parser:
+        text = EXERCISE_HELP[name]
+        added = actions.add_parser(name, help=text.summary, **described(text))
+        if name == "start":
+            added.add_argument("name", metavar="NAME", help="a name from 'exercise list'")
+            added.add_argument("folder", type=Path, metavar="DIR", help=folder)
+        elif folder:
+            folder += " (default: the current folder)"
+            added.add_argument(
+                "folder", type=Path, nargs="?", default=".", metavar="DIR", help=folder
+            )
+        return added
+
+    action("list", folder="")
+    add_start(action("start", "a new or empty folder, outside Ridgepoint's sources"))
+    add_check_and_grade(action("check"), action("grade"))
     hint = action("hint")
     hint.add_argument(
         "step", type=count, nargs="?", metavar="N", help="the number of the hint (default: 1)"

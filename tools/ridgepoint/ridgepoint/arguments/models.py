@@ -2,7 +2,14 @@
 
 from pathlib import Path
 
-from ridgepoint.arguments.common import Parser, add_machine, add_miniapp, count, positive
+from ridgepoint.arguments.common import (
+    Parser,
+    add_json,
+    add_machine,
+    add_miniapp,
+    count,
+    positive,
+)
 
 
 def add_kernels(command: Parser) -> None:
@@ -16,6 +23,7 @@ def add_kernels(command: Parser) -> None:
         "folder), or a YAML file that describes one loop",
     )
     add_machine(command)
+    add_json(command)
     add(
         "--workers",
         type=count,
@@ -35,6 +43,7 @@ def add_roofline(command: Parser) -> None:
         "arrows join the variants of a miniapp in the order given",
     )
     add_machine(command, "that gives the roofs")
+    add_json(command)
     add(
         "--out",
         type=Path,
@@ -95,6 +104,7 @@ def add_predict(command: Parser) -> None:
 
 def add_counters(command: Parser) -> None:
     add_machine(command, "that gives the clock and the peak flop rate", required=False)
+    add_json(command)
     add = command.add_argument
     add(
         "--out",

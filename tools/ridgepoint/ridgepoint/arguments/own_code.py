@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ridgepoint.arguments.common import (
     Parser,
+    add_json,
     count,
     positive,
 )
@@ -104,4 +105,4 @@ def add_idioms(command: Parser) -> None:
         metavar="FILE",
         help="write the loops here, for the models (default: with --profile, its loops.json)",
     )
-    add("--json", action="store_true", help="print the results as JSON")
+    add_json(command)

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from ridgepoint.arguments.common import (
     Parser,
+    add_json,
     add_machine,
     add_miniapp,
+    add_tolerance,
     add_weak,
     count,
     counts,
@@ -125,13 +127,7 @@ def add_compare(command: Parser) -> None:
         metavar="B",
         help="the run, folder of runs, study or profile to compare with A",
     )
-    add(
-        "--tolerance",
-        type=positive,
-        default=5,
-        metavar="PERCENT",
-        help="the largest change in speed that counts as neither better nor worse (default: 5)",
-    )
+    add_tolerance(command)
     add(
         "--noise",
         type=positive,
@@ -140,11 +136,12 @@ def add_compare(command: Parser) -> None:
         help="the run-to-run standard deviation to assume if A and B are single runs (default: 3)",
     )
     add_weak(command)
-    add("--json", action="store_true", help="print the results as JSON")
+    add_json(command)
 
 
 def add_forecast(command: Parser) -> None:
     add_machine(command, "that gives the network's latency and bandwidth")
+    add_json(command)
     add = command.add_argument
     add(
         "--run",

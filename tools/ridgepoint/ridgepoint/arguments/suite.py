@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ridgepoint.arguments.common import Parser, count, described, positive
+from ridgepoint.arguments.common import Parser, add_tolerance, count, described, positive
 from ridgepoint.help_text import SUITE_HELP
 
 # Those of suite/cases.py, which is slow to load. The first three fit one node.
@@ -46,7 +46,7 @@ def add_choices(command: Parser) -> None:
         type=count,
         default=60,
         metavar="N",
-        help="the time limit of a job under a scheduler (default: 60)",
+        help="the time limit of each run, and of the whole job under a scheduler (default: 60)",
     )
 
 
@@ -83,9 +83,9 @@ def add_accept(command: Parser) -> None:
     add(
         "--tolerance",
         type=positive,
-        default=10,
         metavar="PERCENT",
-        help="how much longer than on the median node a case may take (default: 10)",
+        help="how much longer than on the median node a case may take (default: 10, or what the "
+        "folder was given before)",
     )
     add(
         "--at-once",
@@ -131,6 +131,13 @@ def add_suite(command: Parser) -> None:
         help="the results; the first is the baseline",
     )
     add(
+        "--machine",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help="a machine file of your own; give one for each result, in the same order",
+    )
+    add(
         "--out",
         type=Path,
         default=Path("suite.html"),
@@ -140,10 +147,4 @@ def add_suite(command: Parser) -> None:
     add = action["compare"].add_argument
     add("before", type=Path, metavar="BEFORE", help="the earlier result or acceptance test")
     add("after", type=Path, metavar="AFTER", help="the later one")
-    add(
-        "--tolerance",
-        type=positive,
-        default=5,
-        metavar="PERCENT",
-        help="the largest change in speed that counts as neither better nor worse (default: 5)",
-    )
+    add_tolerance(action["compare"])

@@ -8,6 +8,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 from random import Random
 
+from ridgepoint.binaries import optional_output
 from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.exercises.checking import check_case, check_cases
 from ridgepoint.exercises.compiling import build_plugin, own_files
@@ -15,7 +16,6 @@ from ridgepoint.exercises.definition import Exercise
 from ridgepoint.exercises.feedback import describe
 from ridgepoint.exercises.grades import Grade, level_of, progress_of, write_grade
 from ridgepoint.exercises.program import check_program, time_programs
-from ridgepoint.exercises.running import tool_output
 from ridgepoint.exercises.timing import (
     LONGEST_RUN,
     Contest,
@@ -48,7 +48,7 @@ def describe_host(work: Work, timings: Timings) -> tuple[str, str]:
     """The processor, and all else that makes timings incomparable."""
     if not timings.records:
         flags = " ".join(flag for flag in work.kit.flags if flag.startswith(("-m", "-O")))
-        compiler = tool_output(work.kit.compiler, "--version").partition("\n")[0]
+        compiler = optional_output(work.kit.compiler, "--version").partition("\n")[0]
         return processor(), f"{compiler} {flags}; Ridgepoint {work.kit.version}"
     record = timings.records["tuned"][-1]
     build, machine = record["build"], record["machine"]

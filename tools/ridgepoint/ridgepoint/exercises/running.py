@@ -2,14 +2,13 @@
 
 import os
 import re
-import shutil
 import signal
-import subprocess
 import tempfile
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ridgepoint.binaries import optional_output
 from ridgepoint.errors import InputError
 from ridgepoint.exercises.definition import Case
 from ridgepoint.exercises.work import Work
@@ -62,16 +61,10 @@ def environment_of(threads: int, scratch: str) -> dict[str, str]:
     return one_node_environment(scratch) | inherited | {"OMP_NUM_THREADS": str(threads)}
 
 
-def tool_output(*command: object) -> str:
-    if not shutil.which(str(command[0])):
-        return ""
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True).stdout
-
-
 def crash_site(output: str, plugin: Path | None) -> list[str]:
     frames = re.findall(r"^frame: (0x[0-9a-f]+) (.*)$", output, re.MULTILINE)
     for offset in (offset for offset, library in frames if library == str(plugin)):
-        places = tool_output("addr2line", "-i", "-e", plugin, offset).splitlines()
+        places = optional_output("addr2line", "-i", "-e", plugin, offset).splitlines()
         if own := [place for place in places if "kernel.cpp:" in place and ":?" not in place]:
             return ["near " + own[0][own[0].rindex("kernel.cpp:") :].split()[0]]
     return []
@@ -88,7 +81,7 @@ def fault_of(ending: Ending, launch: Launch) -> Fault:
             "if the machine is just slow, raise --timeout",
         )
     if missing := re.search(r"cannot load .*undefined symbol: (\S+)", output):
-        name = tool_output("c++filt", missing[1]).strip() or missing[1]
+        name = optional_output("c++filt", missing[1]) or missing[1]
         return Fault(f"{name} is not defined; compare with task.hpp")
     # From the exercise's own handler, from Open MPI's launcher, or from MPICH's.
     caught = re.search(r"(?:^signal:|exited on signal|\(signal) (\d+)", output, re.MULTILINE)

@@ -1,11 +1,10 @@
 """The flags with which a source file is compiled, as far as they decide what its text means."""
 
 import shlex
-import shutil
-import subprocess
 from functools import cache
 from pathlib import Path
 
+from ridgepoint.binaries import optional_output
 from ridgepoint.errors import InputError
 from ridgepoint.files import read_json
 
@@ -67,16 +66,12 @@ def flags_of(source: Path, given: Path | None) -> list[str]:
     return [flag for flag in known[nearest] if same or not flag.startswith("-std=")]
 
 
-def output_of(*command: str) -> str:
-    if not shutil.which(command[0]):
-        return ""
-    return subprocess.run(command, capture_output=True, errors="replace").stdout.strip()
-
-
 @cache
 def system_includes() -> list[str]:
     """libclang comes without stddef.h and omp.h, so it gets those of the system's compiler. A
     wrapper such as mpicc adds the folder of mpi.h, which no database shows."""
-    folders = [output_of("cc", "-print-file-name=include")]
-    folders += [word[2:] for word in output_of("mpicc", "-show").split() if word.startswith("-I")]
+    folders = [optional_output("cc", "-print-file-name=include")]
+    folders += [
+        word[2:] for word in optional_output("mpicc", "-show").split() if word.startswith("-I")
+    ]
     return [word for folder in folders if folder for word in ("-idirafter", folder)]

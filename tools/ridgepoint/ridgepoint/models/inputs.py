@@ -12,6 +12,7 @@ from ridgepoint.models.loop_file import read_kernel_file
 from ridgepoint.models.machine import Machine
 from ridgepoint.models.runs import Run, read_run, tell_apart
 from ridgepoint.models.user_loops import UserLoop, UserProgram, read_user_program
+from ridgepoint.models.whole_program import assessments_as_text
 
 
 @dataclass
@@ -82,3 +83,7 @@ def read_inputs(paths: list[Path], machine: Machine, workers: int | None, compil
         else:
             add(read_kernel_file(path), True)
     return found
+
+
+def on_users_loops(inputs: Inputs, machine: Machine) -> list[str]:
+    return [assessments_as_text(program.loops, machine) for program in inputs.programs]

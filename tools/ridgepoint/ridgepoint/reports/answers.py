@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ridgepoint.reports.older_records import BIT_IDENTICAL
-from ridgepoint.reports.profile import Profile
+from ridgepoint.reports.run_record import RunRecord
 
 # Deck keys that change how the work is done, and not what it is.
 TUNING = ("parallel", "tiles", "max_per_leaf", "vlist.block", "vlist.prefetch")
@@ -27,7 +27,7 @@ def leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
         yield path, value
 
 
-def differences(a: Profile, b: Profile) -> list[str]:
+def differences(a: RunRecord, b: RunRecord) -> list[str]:
     """The deck keys that gave two runs different work."""
     first, second = (dict(leaves(run.record["deck"].value)) for run in (a, b))
     keys = [key for key in first | second if first.get(key) != second.get(key)]
@@ -36,17 +36,17 @@ def differences(a: Profile, b: Profile) -> list[str]:
     )
 
 
-def results_of(run: Profile) -> dict[str, object]:
+def results_of(run: RunRecord) -> dict[str, object]:
     return {name: item.value for name, item in run.record["results"].entries().items()}
 
 
-def problem_of(run: Profile) -> str:
+def problem_of(run: RunRecord) -> str:
     """The number of points is part of it, because a deck's grid may grow with the ranks."""
     deck = {k: v for k, v in leaves(run.record["deck"].value) if not k.startswith(OUTPUT)}
     return json.dumps([run.app, deck, results_of(run).get("points")], sort_keys=True)
 
 
-def tolerances(run: Profile) -> dict[str, float]:
+def tolerances(run: RunRecord) -> dict[str, float]:
     """The results that stand for the answer, and by how much each may differ."""
     if run.record["answer"]:
         stated = run.record["answer"].entries().items()
@@ -59,13 +59,13 @@ def tolerances(run: Profile) -> dict[str, float]:
     return energies | ({"checksum": 0} if run.app in BIT_IDENTICAL else {})
 
 
-def round_alike(a: Profile, b: Profile, any_commit: bool) -> bool:
+def round_alike(a: RunRecord, b: RunRecord, any_commit: bool) -> bool:
     keys = [("build", "compiler"), ("build", "flags"), ("machine", "processor")]
     keys += [("machine", "device")] + ([] if any_commit else [("build", "commit")])
     return all(a.record[part][key].value == b.record[part][key].value for part, key in keys)
 
 
-def disagreement(a: Profile, b: Profile) -> str:
+def disagreement(a: RunRecord, b: RunRecord) -> str:
     """Of two runs of one problem. It is empty if their answers are the same."""
     first, second = results_of(a), results_of(b)
     allowed_a, allowed_b = tolerances(a), tolerances(b)
@@ -84,8 +84,8 @@ def disagreement(a: Profile, b: Profile) -> str:
 class Dissent:
     """A run whose answer is not that of another run of its problem."""
 
-    run: Profile
-    other: Profile
+    run: RunRecord
+    other: RunRecord
     difference: str
     is_settled: bool  # whether the other's answer is the one to trust
 
@@ -96,7 +96,7 @@ class Dissent:
         )
 
 
-def credit(runs: list[Profile]) -> tuple[bool, bool, int]:
+def credit(runs: list[RunRecord]) -> tuple[bool, bool, int]:
     """Of an answer: from `reference` or a verified run, then from a built-in variant, then from
     the most runs."""
     checks = {check["name"].text() for run in runs for check in run.record["checks"].items()}
@@ -105,10 +105,10 @@ def credit(runs: list[Profile]) -> tuple[bool, bool, int]:
     return is_vouched_for, is_built_in, len(runs)
 
 
-def dissents(runs: list[Profile]) -> list[Dissent]:
+def dissents(runs: list[RunRecord]) -> list[Dissent]:
     """The finished runs that must not be ranked. If no answer has the most credit, that is all the
     runs of the problem."""
-    problems: dict[str, list[list[Profile]]] = defaultdict(list)
+    problems: dict[str, list[list[RunRecord]]] = defaultdict(list)
     for run in (run for run in runs if run.status == 0):
         camps = problems[problem_of(run)]
         for camp in camps:
@@ -130,5 +130,5 @@ def dissents(runs: list[Profile]) -> list[Dissent]:
     return found
 
 
-def without(runs: list[Profile], found: list[Dissent]) -> list[Profile]:
+def without(runs: list[RunRecord], found: list[Dissent]) -> list[RunRecord]:
     return [run for run in runs if all(run is not dissent.run for dissent in found)]

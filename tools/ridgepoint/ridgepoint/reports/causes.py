@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ridgepoint.reports.efficiency import by_rank, efficiency_of, nodes_of
-from ridgepoint.reports.profile import Profile, Region, Repeats
+from ridgepoint.reports.run_record import Region, Repeats, RunRecord
 from ridgepoint.reports.scaling import Series
 
 NOTABLE = 0.05  # of a main loop
@@ -23,14 +23,14 @@ class Finding:
     remedy: str
 
 
-def place_of_excess(run: Profile, working: list[float]) -> Region:
+def place_of_excess(run: RunRecord, working: list[float]) -> Region:
     """Where the rank that works longest exceeds the mean by most."""
     group = working.index(max(working))
     own = [r for r in run.loop if r.busiest_rank * len(working) // run.ranks == group]
     return max(own or run.loop, key=lambda region: region.most_busy - region.busy)
 
 
-def imbalance(run: Profile) -> Iterator[Finding]:
+def imbalance(run: RunRecord) -> Iterator[Finding]:
     """Time spent waiting is left out, so a rank that waits is never named."""
     times, working = efficiency_of(run), by_rank(run, "working_by_rank")
     share = (times.most_working - times.mean_working) / times.seconds
@@ -65,7 +65,7 @@ def imbalance(run: Profile) -> Iterator[Finding]:
     )
 
 
-def slow_transfer(run: Profile) -> tuple[str, str, str]:
+def slow_transfer(run: RunRecord) -> tuple[str, str, str]:
     """The claim, the evidence from the latencies round the ring of nodes, and the remedy."""
     nodes = nodes_of(run)
     if len(nodes) < 2 and run.disturbance:
@@ -83,7 +83,7 @@ def slow_transfer(run: Profile) -> tuple[str, str, str]:
     return claim, f" Between nodes, a short message takes {span} ms.", remedy
 
 
-def waiting(run: Profile) -> Iterator[Finding]:
+def waiting(run: RunRecord) -> Iterator[Finding]:
     """The waiting that is left when the load is balanced."""
     times = efficiency_of(run)
     if times.ideal is None:
@@ -124,7 +124,7 @@ def computing_costs(point: Repeats) -> dict[str, float]:
     return costs
 
 
-def flop_share(run: Profile, path: str) -> float:
+def flop_share(run: RunRecord, path: str) -> float:
     return sum(region.flops for region in run.loop if region.path == path) / (run.main.flops or 1)
 
 
@@ -155,7 +155,7 @@ def extra_computation(series: Series, point: Repeats) -> Iterator[Finding]:
     yield Finding(1 + losses["compute"], claim, evidence, remedy)
 
 
-def causes_in(run: Profile) -> list[Finding]:
+def causes_in(run: RunRecord) -> list[Finding]:
     return [*imbalance(run), *waiting(run)] if run.ranks > 1 else []
 
 

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from ridgepoint.files import read_json
-from ridgepoint.reports.profile import KINDS, Profile, Repeats
+from ridgepoint.reports.run_record import KINDS, Repeats, RunRecord
 from ridgepoint.reports.scaling import Series
 
 COLOURS = dict(zip(KINDS, ("#0072b2", "#009e73", "#e69f00", "#cc79a7"), strict=True))
@@ -90,7 +90,7 @@ def shares_chart(groups: list[Repeats]) -> Figure:
     return figure
 
 
-def ranks_chart(run: Profile) -> Figure | None:
+def ranks_chart(run: RunRecord) -> Figure | None:
     seconds = [item.number() for item in run.main.item["working_by_rank"].items()]
     if len(seconds) < 2:
         return None
@@ -107,7 +107,7 @@ def ranks_chart(run: Profile) -> Figure | None:
     return figure
 
 
-def timeline_chart(run: Profile) -> tuple[Figure, int]:
+def timeline_chart(run: RunRecord) -> tuple[Figure, int]:
     """Each pixel mixes the colours of what happened in it. Also returns the events dropped."""
     trace = read_json(run.folder / "trace.json")
     ranks = trace["otherData"]["ranks"].integer()

@@ -12,7 +12,7 @@ from ridgepoint.reports.findings import different_answers, findings
 from ridgepoint.reports.own_code import report_on_profiles
 from ridgepoint.reports.page import Page, require_page_name
 from ridgepoint.reports.parallel_sections import add_efficiency, add_scaling
-from ridgepoint.reports.profile import group
+from ridgepoint.reports.run_record import group
 from ridgepoint.reports.scaling import scaling_series
 from ridgepoint.reports.sections import (
     add_checks,

@@ -10,14 +10,14 @@ from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.profiling import profile_file
 from ridgepoint.profiling.scaling_loss import compare_profiles
 from ridgepoint.reports.answers import differences, dissents
-from ridgepoint.reports.profile import Repeats, find_runs, group, read_profile
+from ridgepoint.reports.run_record import Repeats, find_runs, group, read_run_record
 from ridgepoint.studies.folder import point_states
 from ridgepoint.tables import Cell, table
 from ridgepoint.uncertainty import change
 
 
 def read_side(path: Path) -> list[Repeats]:
-    runs = [read_profile(file) for file in find_runs(path)]
+    runs = [read_run_record(file) for file in find_runs(path)]
     if not (groups := group(runs)):
         raise InputError(
             f"{path} has no usable run; compare needs one that took at least one step, finished "
@@ -30,7 +30,7 @@ def failures(path: Path) -> list[str]:
     """A study's failed points, and runs that failed a check."""
     if (path / "study.json").exists():
         return [point.name for point, state in point_states(path).items() if state.name == "failed"]
-    return [str(run.folder) for run in map(read_profile, find_runs(path)) if run.status == 3]
+    return [str(run.folder) for run in map(read_run_record, find_runs(path)) if run.status == 3]
 
 
 def pairs(a: list[Repeats], b: list[Repeats]) -> list[tuple[Repeats, Repeats]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ridgepoint.reports.profile import Profile
+from ridgepoint.reports.run_record import RunRecord
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ class Efficiency:
         return self.ideal / self.seconds if self.ideal else None
 
 
-def by_rank(run: Profile, field: str) -> list[float]:
+def by_rank(run: RunRecord, field: str) -> list[float]:
     """In a job of more than 256 ranks, each value is the largest of several ranks'."""
     return [item.number() for item in run.main.item[field].items()]
 
 
-def efficiency_of(run: Profile) -> Efficiency:
+def efficiency_of(run: RunRecord) -> Efficiency:
     seconds = run.main.seconds
     mean = max(run.main.mean - run.kinds()["waiting"], 1e-9 * seconds)
     most = min(max([mean, *by_rank(run, "working_by_rank")]), seconds)
@@ -46,7 +46,7 @@ def efficiency_of(run: Profile) -> Efficiency:
     return Efficiency(mean, most, ideal and min(max(ideal, most), seconds), seconds)
 
 
-def working_cost(run: Profile) -> float:
+def working_cost(run: RunRecord) -> float:
     """Core-seconds of work for a unit of the problem. Its growth is the loss in computation."""
     return efficiency_of(run).mean_working * run.cores / run.work
 
@@ -59,7 +59,7 @@ class Node:
     latency: float  # to the next node
 
 
-def nodes_of(run: Profile) -> list[Node]:
+def nodes_of(run: RunRecord) -> list[Node]:
     loop = run.record["main_loop"]
     return [
         Node(

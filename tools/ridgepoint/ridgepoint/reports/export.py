@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import write_whole
-from ridgepoint.reports.profile import read_only_run
+from ridgepoint.reports.run_record import read_only_run
 
 COLUMNS = ["time", "time (slowest rank, inc)", "busy time", "calls", "flops (inc)", "bytes (inc)"]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ridgepoint.models.points import Point
 from ridgepoint.reports.answers import Dissent
 from ridgepoint.reports.causes import FEWER_RANKS, NOTABLE, Finding, causes
-from ridgepoint.reports.profile import Profile, Repeats
+from ridgepoint.reports.run_record import Repeats, RunRecord
 from ridgepoint.reports.scaling import Series, ladders
 
 MOST_FINDINGS = 6
@@ -14,7 +14,7 @@ MOST_FINDINGS = 6
 FILE_KEYS = "writing less often, with a larger snapshots.every, output.every or checkpoint.every"
 
 
-def failed_checks(runs: list[Profile]) -> Iterator[Finding]:
+def failed_checks(runs: list[RunRecord]) -> Iterator[Finding]:
     failed = [
         (run, c) for run in runs for c in run.record["checks"].items() if not c["passed"].flag()
     ]
@@ -41,7 +41,7 @@ def different_answers(wrong: list[Dissent]) -> Iterator[Finding]:
         )
 
 
-def overheads(run: Profile) -> Iterator[Finding]:
+def overheads(run: RunRecord) -> Iterator[Finding]:
     seconds = run.kinds()
     if (share := seconds["I/O"] / run.main.mean) > 2 * NOTABLE:
         evidence = f"On {run.label}, I/O takes {seconds['I/O']:.3g} s of {run.main.mean:.3g} s."
@@ -80,7 +80,7 @@ def loss_of_scaling(series: Series) -> Iterator[Finding]:
         )
 
 
-def kernels(run: Profile, groups: list[Repeats], points: list[Point]) -> Iterator[Finding]:
+def kernels(run: RunRecord, groups: list[Repeats], points: list[Point]) -> Iterator[Finding]:
     for rungs in ladders(groups):
         if all(each.typical is not run for each in rungs):
             continue
@@ -114,10 +114,10 @@ def kernels(run: Profile, groups: list[Repeats], points: list[Point]) -> Iterato
 
 
 def findings(
-    runs: list[Profile],
+    runs: list[RunRecord],
     groups: list[Repeats],
     series: list[Series],
-    focus: Profile | None,
+    focus: RunRecord | None,
     points: list[Point],
 ) -> list[Finding]:
     found = list(failed_checks(runs))

@@ -35,7 +35,7 @@ li { margin-bottom: 0.5rem } summary { cursor: pointer }
   text-indent: 3px; box-shadow: inset 0 0 0 1px white }
 """
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-ALARMS = ("FAILED", "failed", "INVALID", "WRONG", "SLOW", "UNFINISHED")
+ALARMS = ("FAILED", "failed", "INVALID", "WRONG", "CRASHED", "SLOW", "UNFINISHED")
 
 
 def require_page_name(out: Path) -> None:

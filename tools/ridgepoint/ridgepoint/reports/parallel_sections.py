@@ -6,7 +6,7 @@ from ridgepoint.errors import InputError
 from ridgepoint.reports import charts
 from ridgepoint.reports.efficiency import efficiency_of, nodes_of, working_cost
 from ridgepoint.reports.page import Page
-from ridgepoint.reports.profile import KINDS, Profile, Repeats
+from ridgepoint.reports.run_record import KINDS, Repeats, RunRecord
 from ridgepoint.reports.scaling import Series
 from ridgepoint.tables import Cell
 
@@ -87,7 +87,7 @@ def add_efficiency(page: Page, groups: list[Repeats], all_series: list[Series]) 
     page.table("efficiency", heading, rows)
 
 
-def add_nodes(page: Page, run: Profile) -> None:
+def add_nodes(page: Page, run: RunRecord) -> None:
     if len(nodes := nodes_of(run)) < 2:
         return
     page.section("Nodes")
@@ -100,7 +100,7 @@ def add_nodes(page: Page, run: Profile) -> None:
     page.table("nodes", ["node", "working (s)", "waiting (s)", "latency (us)"], rows)
 
 
-def add_ranks(page: Page, runs: list[Profile], focus: Profile) -> None:
+def add_ranks(page: Page, runs: list[RunRecord], focus: RunRecord) -> None:
     page.section("Ranks")
     if figure := charts.ranks_chart(focus):
         page.text(

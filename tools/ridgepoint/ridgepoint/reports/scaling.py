@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ridgepoint.reports.profile import Repeats
+from ridgepoint.reports.run_record import Repeats
 
 
 @dataclass(frozen=True)

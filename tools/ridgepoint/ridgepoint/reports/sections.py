@@ -12,12 +12,12 @@ from ridgepoint.reports.answers import Dissent, differences
 from ridgepoint.reports.page import Page
 from ridgepoint.reports.parallel_sections import add_nodes, add_ranks
 from ridgepoint.reports.physics import physics_chart
-from ridgepoint.reports.profile import KINDS, Profile, Repeats
+from ridgepoint.reports.run_record import KINDS, Repeats, RunRecord
 from ridgepoint.reports.sources import Sources
 from ridgepoint.tables import Cell
 
 
-def add_disturbances(page: Page, runs: list[Profile]) -> None:
+def add_disturbances(page: Page, runs: list[RunRecord]) -> None:
     if not (rows := [[str(run.folder), run.disturbance] for run in runs if run.disturbance]):
         return
     page.warning(
@@ -124,7 +124,7 @@ def add_shares(page: Page, groups: list[Repeats]) -> None:
     page.table("shares", ["run", *labels], rows, 2, labels)
 
 
-def add_regions(page: Page, run: Profile) -> None:
+def add_regions(page: Page, run: RunRecord) -> None:
     rows: list[list[Cell]] = []
     for r in run.regions:
         rows.append(
@@ -144,7 +144,7 @@ def add_regions(page: Page, run: Profile) -> None:
     page.table(f"regions of {run.label}", heading, rows, labels=labels)
 
 
-def placed(profile: Profile, machine: Machine | None) -> list[Point]:
+def placed(profile: RunRecord, machine: Machine | None) -> list[Point]:
     if not machine or not profile.record["kernels"].items():
         return []
     run = read_run(profile.record.file)
@@ -184,7 +184,7 @@ def add_rooflines(page: Page, groups: list[Repeats], machine: Machine | None) ->
     )
 
 
-def add_provenance(page: Page, runs: list[Profile], focus: Profile) -> None:
+def add_provenance(page: Page, runs: list[RunRecord], focus: RunRecord) -> None:
     page.section("Provenance")
     rows: dict[tuple[str, str], None] = {}
     for section, keys in (
@@ -212,7 +212,7 @@ def add_provenance(page: Page, runs: list[Profile], focus: Profile) -> None:
         )
 
 
-def add_details(page: Page, sources: Sources, groups: list[Repeats], focus: Profile) -> None:
+def add_details(page: Page, sources: Sources, groups: list[Repeats], focus: RunRecord) -> None:
     add_ranks(page, sources.runs, focus)
     add_nodes(page, focus)
     page.section("Regions")

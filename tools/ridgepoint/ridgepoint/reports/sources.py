@@ -5,14 +5,14 @@ from pathlib import Path
 
 from ridgepoint.files import read_json
 from ridgepoint.models.machine import Machine, read_machine
-from ridgepoint.reports.profile import Profile, find_runs, read_profile
+from ridgepoint.reports.run_record import RunRecord, find_runs, read_run_record
 from ridgepoint.studies.folder import point_states
 from ridgepoint.tables import Cell
 
 
 @dataclass
 class Sources:
-    runs: list[Profile] = field(default_factory=list)
+    runs: list[RunRecord] = field(default_factory=list)
     missing: list[list[Cell]] = field(default_factory=list)  # a study's points that are not done
     names: list[str] = field(default_factory=list)
     machine: Machine | None = None
@@ -26,7 +26,7 @@ class Sources:
             if state.name != "done":
                 self.missing.append([point.name, state.name, state.reason])
             if (point / "run/run.json").exists():
-                run = read_profile(point / "run")
+                run = read_run_record(point / "run")
                 self.runs += [run] if state.name == "done" or run.status == 3 else []
 
     def add(self, path: Path) -> None:
@@ -37,5 +37,5 @@ class Sources:
             self.names.append(path.absolute().name)
         for run in path.rglob("run.json") if studies else find_runs(path):
             if not any(map(run.absolute().is_relative_to, studies)):
-                self.runs.append(read_profile(run))
+                self.runs.append(read_run_record(run))
         self.runs = list({run.record.file.resolve(): run for run in self.runs}.values())

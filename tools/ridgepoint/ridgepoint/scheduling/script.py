@@ -25,6 +25,7 @@ def directives(site: Site, name: str, folder: Path, at: Placement, minutes: int)
         lines += ["--output=job.log", "--open-mode=append", *site.one_thread_a_core]
         memory = f"{site.memory_per_node}G" if site.memory_per_node else "0"  # which means all
         lines += [] if site.sets("--mem", "--mem-per-cpu", "--mem-per-gpu") else [f"--mem={memory}"]
+        lines += [f"--gpus-per-node={site.gpus_per_node}"] if site.gpus_per_node else []
         lines += [f"--nodelist={site.host}"] if site.host else []
         lines += [f"--account={site.account}"] if site.account else []
         lines += [f"--partition={site.queue}"] if site.queue else []
@@ -32,6 +33,7 @@ def directives(site: Site, name: str, folder: Path, at: Placement, minutes: int)
     if site.scheduler == "pbs":
         chunk = f"ncpus={site.cores_per_node}:mpiprocs={at.ranks_per_node}:ompthreads={at.threads}"
         chunk += f":mem={site.memory_per_node}gb" if site.memory_per_node else ""
+        chunk += f":ngpus={site.gpus_per_node}" if site.gpus_per_node else ""
         chunk += f":host={site.host}" if site.host else ""
         lines = [
             f"-N {name}_{tag_of(folder)}",

@@ -13,6 +13,7 @@ from ridgepoint.launcher import find_launcher
 
 KEYS = ["scheduler", "account", "queue", "modules", "launcher", "cores_per_node", "binding"]
 KEYS += ["wrapper", "directives", "environment", "setup", "programs", "memory_per_node"]
+KEYS += ["gpus_per_node"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Site:
     scheduler: str = "local"
     cores_per_node: int = 0  # 0 for this machine's
     memory_per_node: int = 0  # GiB; 0 if the site does not say
+    gpus_per_node: int = 0
     binding: str = "cores"
     account: str = ""
     queue: str = ""
@@ -88,7 +90,7 @@ class Site:
             words = ["srun", f"--cpus-per-task={placement.threads}", *self.one_thread_a_core]
             if step:
                 words += [f"--nodes={placement.nodes}", f"--ntasks={placement.ranks}"]
-                words += [f"--job-name={step}"]
+                words += [f"--ntasks-per-node={placement.ranks_per_node}", f"--job-name={step}"]
             return [*words, f"--cpu-bind={self.binding}", "--kill-on-bad-exit=1", "--export=ALL"]
         launcher, bound = find_launcher(program), self.binding == "cores"
         if self.scheduler == "pbs":
@@ -144,6 +146,7 @@ def read_site(file: Path | None) -> Site:
         if top["cores_per_node"] or scheduler != "local"
         else 0,
         memory_per_node=top["memory_per_node"].integer() if top["memory_per_node"] else 0,
+        gpus_per_node=top["gpus_per_node"].integer(0, least=0),
         binding=one_of(top["binding"], ["cores", "none"]),
         account=matching(top["account"], *name),
         queue=matching(top["queue"], *name),

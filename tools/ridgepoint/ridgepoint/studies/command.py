@@ -12,7 +12,7 @@ from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.files import write_whole
 from ridgepoint.programs import dry_run, find_program, planned_memory
 from ridgepoint.reports.answers import dissents
-from ridgepoint.reports.profile import read_profile
+from ridgepoint.reports.run_record import read_run_record
 from ridgepoint.scheduling import jobs
 from ridgepoint.scheduling.lock import LOCK_NAMES, locked
 from ridgepoint.scheduling.site import Site, read_site
@@ -109,7 +109,9 @@ def judged_states(scheduler: str, folders: list[Path]) -> list[jobs.State]:
     """A point whose answer is not that of the others has failed."""
     found = states(scheduler, folders)
     runs = [folder / "run" for folder in folders]
-    done = [read_profile(r) for r, state in zip(runs, found, strict=True) if state.name == "done"]
+    done = [
+        read_run_record(r) for r, state in zip(runs, found, strict=True) if state.name == "done"
+    ]
     wrong = {each.run.folder: jobs.State("failed", str(each)) for each in dissents(done)}
     return [wrong.get(run, state) for run, state in zip(runs, found, strict=True)]
 
@@ -153,7 +155,7 @@ def collect(out: Path) -> str:
     ):
         cells: list[Cell] = [state.name, None, None, None, state.reason]
         if state.name == "done":
-            profile = read_profile(folder / "run")
+            profile = read_run_record(folder / "run")
             cells[1:4] = profile.fom, profile.unit, profile.main.seconds
         rows.append([*asdict(point).values(), *cells])
     heading = [*asdict(points[0]), "state", "fom", "unit", "loop_seconds", "reason"]

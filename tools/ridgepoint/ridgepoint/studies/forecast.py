@@ -11,7 +11,7 @@ from ridgepoint.errors import InputError
 from ridgepoint.files import read_json
 from ridgepoint.models.machine import read_machine
 from ridgepoint.programs import dry_run, find_program
-from ridgepoint.reports.profile import Profile, read_only_run
+from ridgepoint.reports.run_record import RunRecord, read_only_run
 from ridgepoint.tables import Cell, percent, table
 
 Load = dict[str, Any]  # a row of a miniapp's --loads
@@ -46,7 +46,7 @@ class Core:
     byte: float  # to pack and send one, and to unpack another
 
 
-def core_of(run: Profile) -> Core:
+def core_of(run: RunRecord) -> Core:
     seconds = {kind: mean * run.ranks for kind, mean in run.kinds().items()}
     sent, messages = (run.main.item[key].number(0) for key in ("mpi_bytes", "mpi_messages"))
     has_sent = sent > LEAST_BYTES_SAMPLED * messages
@@ -118,7 +118,7 @@ def one_count(loads: list[Load], core: Core, network: Network) -> dict[str, Any]
     }
 
 
-def caveats(run: Profile, core: Core, network: Network, estimated: bool) -> list[str]:
+def caveats(run: RunRecord, core: Core, network: Network, estimated: bool) -> list[str]:
     return [
         f"A unit of work takes {1e9 * core.unit:.3g} ns, as measured in {run.folder}.",
         *([f"That is not reliable, because {run.disturbance}."] if run.disturbance else []),

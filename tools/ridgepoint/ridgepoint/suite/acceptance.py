@@ -14,7 +14,7 @@ from ridgepoint.reports.page import Page
 from ridgepoint.scheduling import jobs
 from ridgepoint.scheduling.lock import locked
 from ridgepoint.scheduling.queue import ask
-from ridgepoint.scheduling.site import Site, read_site
+from ridgepoint.scheduling.site import Site, one_of, read_site
 from ridgepoint.suite import running
 from ridgepoint.suite.choices import Request, read_request
 from ridgepoint.suite.nodes import (
@@ -22,13 +22,14 @@ from ridgepoint.suite.nodes import (
     NODE_LIST,
     Node,
     judge,
+    median_node_seconds,
     node_names,
     read_nodes,
-    usual_seconds,
 )
 from ridgepoint.suite.plan import FORMAT
 from ridgepoint.tables import Cell, percent, printable, table
 
+TOLERANCE = 0.1
 MOST_LISTED = 20  # nodes that have passed, in the terminal
 
 
@@ -51,7 +52,10 @@ def chosen_nodes(arguments: argparse.Namespace, site: Site) -> list[str]:
             "'queue' has some"
         )
     if odd := [name for name in names if not HOST.fullmatch(name)]:
-        raise InputError(f"'{printable(odd[0][:60])}' is not the name of a node")
+        raise InputError(
+            f"'{printable(odd[0][:60])}' is not the name of a node; only --nodes under Slurm "
+            "takes ranges"
+        )
     return list(dict.fromkeys(names))
 
 
@@ -66,23 +70,27 @@ def require_one_node(request: Request) -> None:
             raise InputError(f"the case {case} would take several nodes; give it fewer ranks")
 
 
-def start_all(scheduler: str, folders: list[Path], at_once: int) -> None:
-    def start(folder: Path) -> None:
+def start_all(scheduler: str, folders: list[Path], at_once: int) -> list[str]:
+    """Returns the scheduler's refusals. One node that is refused does not stop the others."""
+
+    def start(folder: Path) -> str:
         print(f"starting {folder.name}", file=sys.stderr, flush=True)
         try:
             jobs.start(scheduler, folder)
-        except InputError as error:  # one node that is refused does not stop the others
-            print(f"{folder.name}: {error}", file=sys.stderr, flush=True)
+        except InputError as error:
+            write_whole(folder / "job.log", str(error).encode(errors="replace"))
+            return f"{folder.name}: {error}"
+        return ""
 
     pool = ThreadPoolExecutor(at_once if scheduler == "local" else 1)
     try:
-        list(pool.map(start, folders))
+        return list(filter(None, pool.map(start, folders)))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def nodes_page(nodes: list[Node], ending: str) -> Page:
-    usual = usual_seconds(nodes)
+    usual = median_node_seconds(nodes)
     page = Page("Ridgepoint acceptance test", ending)
     if failed := [node for node in nodes if node.reasons]:
         page.section("Nodes to look at")
@@ -90,18 +98,25 @@ def nodes_page(nodes: list[Node], ending: str) -> Page:
         page.table("failed", ["node", "verdict", "why"], reasons, 3)
     page.section("All nodes")
     page.text("Each entry is the node's median time, less that of the median node, in per cent.")
-    rows: list[list[Cell]] = [["median node, s", "", None, *usual.values()]]
+    rows: list[list[Cell]] = []
     for node in nodes:
         medians = {case: statistics.median(times) for case, times in node.times.items()}
         excess = [percent(medians[c] / usual[c] - 1, "+") if c in medians else None for c in usual]
         rows.append([node.name, node.verdict, node.score, *excess])
     page.table("nodes", ["node", "verdict", "score", *usual], rows, 2)
+    page.heading("The median node's seconds")
+    page.table("median node", list(usual), [list(usual.values())], 0)
     return page
 
 
 def collect_nodes(folder: Path) -> str:
     nodes = read_nodes(folder)
-    tolerance = read_json(folder / NODE_LIST)["tolerance"].positive()
+    listing = read_json(folder / NODE_LIST)
+    tolerance = listing["tolerance"].positive()
+    unfinished = {folder / "nodes" / node.name: node for node in nodes if node.unfinished}
+    scheduler = one_of(listing["scheduler"], ["local", "slurm", "pbs"])
+    for place, trouble in running.job_troubles(scheduler, list(unfinished)).items():
+        unfinished[place].unfinished.insert(0, trouble)
     judge(nodes, tolerance)
     failed = [node for node in nodes if node.reasons]
     entries = [
@@ -113,7 +128,11 @@ def collect_nodes(folder: Path) -> str:
     record |= {"passed": not failed, "nodes": entries}
     write_whole(folder / "acceptance.json", json.dumps(record, indent=1).encode())
     ending = f"{len(nodes) - len(failed)} of {len(nodes)} node(s) passed"
-    nodes_page(nodes, ending).write(folder / "report.html")
+    size = next((node.size for node in nodes if node.size), "")
+    subtitle = f"{ending}, at the size {size} with a tolerance of {percent(tolerance)}."
+    nodes_page(nodes, f"{subtitle} Each node's files are in nodes/NAME.").write(
+        folder / "report.html"
+    )
     rows: list[list[Cell]] = [
         [node.name, node.verdict, printable(node.reasons[0]) if node.reasons else "", node.score]
         for node in (nodes if len(nodes) <= MOST_LISTED else failed)
@@ -130,7 +149,7 @@ def accept(arguments: argparse.Namespace) -> str:
     names = chosen_nodes(arguments, site)
     request = read_request(arguments, replace(site, host=names[0]))
     require_one_node(request)
-    running.require_room(request)
+    running.require_memory(request)
     running.require_own_folder(out, NODE_LIST)
     running.dry_runs(request)
     out.mkdir(parents=True, exist_ok=True)
@@ -143,14 +162,21 @@ def accept(arguments: argparse.Namespace) -> str:
             own = replace(request, site=replace(site, host=folder.name))
             own = replace(own, plan=replace(own.plan, name=folder.name))
             if known and folder.name not in known:
-                running.require_same_plan(own.plan, out / "nodes" / known[0], is_active=False)
+                running.plan_to_continue(own.plan, out / "nodes" / known[0], is_active=False)
             plan = running.prepare(own, folder, folder in active)
             waiting += [folder] if folder not in active and running.has_work(plan, folder) else []
-        listing = {"format": FORMAT, "tolerance": arguments.tolerance / 100}
-        listing |= {"nodes": list(dict.fromkeys(known + names))}
+        tolerance = read_json(out / NODE_LIST)["tolerance"].positive() if known else TOLERANCE
+        listing = {
+            "format": FORMAT,
+            "scheduler": site.scheduler,
+            "tolerance": arguments.tolerance / 100 if arguments.tolerance else tolerance,
+            "nodes": list(dict.fromkeys(known + names)),
+        }
         write_whole(out / NODE_LIST, json.dumps(listing, indent=1).encode())
-        start_all(site.scheduler, waiting, arguments.at_once)
+        refusals = start_all(site.scheduler, waiting, arguments.at_once)
     if not arguments.wait and site.scheduler != "local":
+        if refusals:
+            raise CheckFailed("\n".join([f"{len(refusals)} job(s) were refused:", *refusals]))
         return f"The jobs are submitted. 'ridgepoint suite collect {out}' judges the nodes."
     jobs.wait(lambda: bool(running.active_jobs(site.scheduler, folders)))
     return collect_nodes(out)

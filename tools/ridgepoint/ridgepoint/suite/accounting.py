@@ -20,7 +20,7 @@ def step_joules(folder: Path) -> dict[str, float]:
 
 def save_step_joules(plan: Plan, folder: Path) -> None:
     """What Slurm has forgotten since an earlier call is kept."""
-    numbers = re.findall(r"^\d+$", content(folder / "jobs.txt"), re.MULTILINE)
+    numbers = [file.stem for file in folder.glob("jobs/*.sh") if file.stem.isdigit()]
     if plan.scheduler != "slurm" or not numbers or not shutil.which("sacct"):
         return
     command = ["sacct", f"--jobs={','.join(numbers)}", "--noheader", "--parsable2"]

@@ -18,6 +18,7 @@ Array = NDArray[np.float64]
 
 ANSWERS = Path(__file__).with_name("answers")
 SPEED_OF_LIGHT = 299_792_458.0
+FEWEST_SAMPLES = 15  # evenly over an answer, or the error could hide between them
 MOST_VALUES = 10**8  # of one dataset, so that a file which was sent cannot take all the memory
 
 
@@ -80,7 +81,7 @@ class StoredSignals:
         axis, *stored = np.loadtxt(ANSWERS / f"{name}.csv", delimiter=",").T
         found = self.read(run, copies)
         within = found.axis <= axis[-1] * (1 + 1e-9)
-        if not np.diff([0, *found.axis[within], axis[-1]]).max() < axis[-1] / 15:
+        if not np.diff([0, *found.axis[within], axis[-1]]).max() < axis[-1] / FEWEST_SAMPLES:
             raise ValueError("its samples do not cover the answer")
         exact = np.array([np.interp(found.axis[within], axis, each) for each in stored])[:, None]
         differences = np.linalg.norm(found.values[..., within] - exact, axis=-1)

@@ -1,15 +1,15 @@
 """Makes a plan from the command line, the site file and the tuning file."""
 
 import argparse
+import json
 import os
-import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import Item, read_yaml, sha256_of
 from ridgepoint.processes import usable_cores
-from ridgepoint.programs import description, find_program
+from ridgepoint.programs import find_program, is_gpu_build
 from ridgepoint.scheduling.site import Site, read_site
 from ridgepoint.studies.definition import as_setting
 from ridgepoint.suite.cases import CASES, SIZES, Size
@@ -34,17 +34,31 @@ class Request:
 
     @property
     def is_for_gpus(self) -> bool:
-        return description(self.program(CASES[next(iter(self.plan.choices))].app))["gpu"].flag()
+        return is_gpu_build(self.program("machine_probe"))
 
 
-def default_cores(size: Size, site: Site, is_dry_run: bool) -> tuple[int, int]:
-    """Those of the whole run, and those that it has on one node."""
-    node = site.cores_per_node or usable_cores()
+def default_nodes(size: Size, site: Site, is_dry_run: bool) -> tuple[int, int]:
+    """The nodes that a size takes, and the cores that it takes on each."""
     if size.cores:
-        return min(size.cores, node), min(size.cores, node)
-    if is_dry_run and not site.cores_per_node:
-        node = USUAL_CORES
-    return size.nodes * node, node
+        return 1, min(size.cores, site.cores_per_node or usable_cores())
+    return size.nodes, site.cores_per_node or (USUAL_CORES if is_dry_run else usable_cores())
+
+
+def site_settings(site: Site) -> dict[str, str]:
+    plain = Site()
+    return {
+        key: json.dumps(value) if isinstance(value, list | dict) else str(value)
+        for key, value in vars(site).items()
+        if key not in ("scheduler", "account", "programs", "host") and value != getattr(plain, key)
+    }
+
+
+def dotted_settings(item: Item, path: str = "") -> dict[str, str]:
+    """Nested keys are set one by one, so that the rules can judge each."""
+    if path and not (isinstance(item.value, dict) and item.value):
+        return {path: as_setting(item)}
+    parts = (dotted_settings(v, f"{path}.{key}".lstrip(".")) for key, v in item.entries().items())
+    return {key: value for part in parts for key, value in part.items()}
 
 
 def chosen_cases(names: list[str] | None) -> list[str]:
@@ -73,20 +87,23 @@ def plugin_file(entry: Item) -> Path | None:
 
 def choose(arguments: argparse.Namespace, site: Site, case: str, entry: Item) -> Choice:
     program, plugin = find_program(CASES[case].app, site.programs), plugin_file(entry)
-    cores, node = default_cores(SIZES[arguments.size], site, arguments.dry_run)
-    threads = arguments.threads or (node if description(program)["gpu"].flag() else 1)
-    if arguments.ranks:
-        cores = arguments.ranks * threads
-    threads = entry["threads"].integer(threads)
+    nodes, cores = default_nodes(SIZES[arguments.size], site, arguments.dry_run)
+    of_a_gpu = max(cores // (site.gpus_per_node or 1), 1)
+    usual_threads = arguments.threads or (of_a_gpu if is_gpu_build(program) else 1)
+    threads = entry["threads"].integer(usual_threads)
+    ranks = (
+        arguments.ranks * usual_threads // threads
+        if arguments.ranks
+        else nodes * (cores // threads)
+    )
     return Choice(
         variant=entry["variant"].text(arguments.variant),
-        ranks=entry["ranks"].integer(max(cores // threads, 1)),
+        ranks=entry["ranks"].integer(max(ranks, 1)),
         threads=threads,
-        settings={key: as_setting(value) for key, value in entry["set"].entries().items()},
+        settings=dotted_settings(entry["set"]),
         plugin=plugin.name if plugin else "",
         plugin_sha256=sha256_of(plugin) if plugin else "",
         program_sha256=sha256_of(program),
-        launcher=shlex.join([*(site.launcher or [f"binding={site.binding}"]), *site.wrapper]),
     )
 
 
@@ -106,5 +123,7 @@ def read_request(arguments: argparse.Namespace, site: Site | None = None) -> Req
             raise tuning[case].error(broken[0])
     name = printable(arguments.name or Path(os.path.abspath(arguments.out)).name)
     plugins = {case: file for case in choices if (file := plugin_file(tuning[case]))}
-    plan = Plan(name, size, arguments.tier, arguments.repeats, site.scheduler, choices)
+    plan = Plan(
+        name, size, arguments.tier, arguments.repeats, site.scheduler, site_settings(site), choices
+    )
     return Request(plan, site, plugins, arguments.minutes)

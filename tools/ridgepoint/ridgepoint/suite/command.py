@@ -5,7 +5,7 @@ import json
 import textwrap
 from pathlib import Path
 
-from ridgepoint.errors import CheckFailed
+from ridgepoint.errors import CheckFailed, InputError, note
 from ridgepoint.files import write_whole
 from ridgepoint.reports.page import require_page_name
 from ridgepoint.scheduling import jobs
@@ -13,8 +13,8 @@ from ridgepoint.scheduling.lock import locked
 from ridgepoint.suite import running
 from ridgepoint.suite.acceptance import accept, collect_nodes
 from ridgepoint.suite.accounting import save_step_joules
+from ridgepoint.suite.audit import BEYOND_AN_AUDIT, Audit, audit
 from ridgepoint.suite.cases import CASES, RANK_BYTES, SIZES
-from ridgepoint.suite.check import BEYOND_AN_AUDIT, Audit, audit
 from ridgepoint.suite.choices import read_request
 from ridgepoint.suite.compare import compare
 from ridgepoint.suite.nodes import NODE_LIST
@@ -45,8 +45,10 @@ def collect_folder(folder: Path) -> str:
     save_step_joules(read_plan(folder), folder)
     result = read_result(folder)
     write_whole(folder / "suite.json", json.dumps(as_json(result), indent=1).encode())
-    committee_page([Audit(result, [], [], [])]).write(folder / "report.html")
-    text = f"{as_text(result, [], [])}\n{folder / 'suite.json'}\n{folder / 'report.html'}"
+    committee_page([Audit(result, [], [], [])], is_audited=False).write(folder / "report.html")
+    troubles = running.job_troubles(result.plan.scheduler, [folder] if result.problems else [])
+    files = (str(folder / name) for name in ("suite.json", "report.html"))
+    text = "\n".join([as_text(result, list(troubles.values()), []), *files])
     if result.problems:
         raise CheckFailed(text)
     return text
@@ -57,9 +59,9 @@ def run(arguments: argparse.Namespace) -> str:
     arguments.out = arguments.out or Path("runs", f"suite_{arguments.size}")
     request, out = read_request(arguments), arguments.out.absolute()
     if arguments.dry_run:
-        return running.dry_runs(request) + "\nEvery case has passed its dry run."
+        return running.dry_runs(request)
     scheduler = request.site.scheduler
-    running.require_room(request)
+    running.require_memory(request)
     running.require_own_folder(out, "plan.json")
     needs = running.dry_runs(request)
     out.mkdir(parents=True, exist_ok=True)
@@ -86,7 +88,7 @@ def run(arguments: argparse.Namespace) -> str:
 
 def check(arguments: argparse.Namespace) -> str:
     found = audit(arguments.folder, arguments.machine)
-    problems = found.false_claims + found.other_sources
+    problems = found.refusals + found.other_sources
     text = (
         f"{as_text(found.result, problems, found.notes)}\n\n{textwrap.fill(BEYOND_AN_AUDIT, 100)}"
     )
@@ -97,7 +99,10 @@ def check(arguments: argparse.Namespace) -> str:
 
 def report(arguments: argparse.Namespace) -> str:
     require_page_name(arguments.out)
-    committee_page([audit(folder) for folder in arguments.folders]).write(arguments.out)
+    machines = arguments.machine or [None] * len(arguments.folders)
+    if len(machines) != len(arguments.folders):
+        raise InputError("give --machine once for each result, or not at all")
+    committee_page(list(map(audit, arguments.folders, machines))).write(arguments.out)
     return str(arguments.out)
 
 
@@ -106,4 +111,9 @@ def suite(arguments: argparse.Namespace) -> str:
     actions |= {"accept": accept, "compare": compare}
     if arguments.action == "collect":
         return collect_folder(arguments.folder)
-    return actions[arguments.action](arguments)
+    try:
+        return actions[arguments.action](arguments)
+    except KeyboardInterrupt:
+        if arguments.action in ("run", "accept"):
+            note("the same command goes on from here; a scheduler's jobs have not been cancelled")
+        raise

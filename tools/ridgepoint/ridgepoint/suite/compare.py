@@ -1,56 +1,66 @@
 """The action `compare`: a result, or an acceptance test, against an earlier one."""
 
 import argparse
-import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from ridgepoint.errors import CheckFailed, InputError
-from ridgepoint.suite.differences import NOISE, different_facts, facts
-from ridgepoint.suite.nodes import NODE_LIST, Node, digest, read_nodes
+from ridgepoint.suite.differences import different_facts, facts, verdict
+from ridgepoint.suite.nodes import NODE_LIST, Node, node_of, read_nodes
 from ridgepoint.suite.result import read_result
-from ridgepoint.tables import Cell, printable, table
-from ridgepoint.uncertainty import change
-
-BAD = ("WORSE", "FAILED")
+from ridgepoint.tables import Cell, percent, printable, table
 
 
-def case_rows(before: Node, after: Node, tolerance: float) -> list[list[Cell]]:
-    """Each has the case, its verdict, the change in its speed and its two times."""
+@dataclass(frozen=True)
+class CaseChange:
+    case: str
+    verdict: str
+    before: float  # the median seconds
+    after: float | None  # none if the case no longer verifies
+
+    @property
+    def is_worse(self) -> bool:
+        return self.verdict in ("WORSE", "FAILED")
+
+    @property
+    def row(self) -> list[Cell]:
+        speed = percent(self.before / self.after - 1, "+") if self.after else None
+        return [self.case, self.verdict, speed, self.before, self.after]
+
+
+COLUMNS = ["case", "verdict", "change in speed", "before, s", "after, s"]
+
+
+def case_changes(before: Node, after: Node, tolerance: float) -> Iterator[CaseChange]:
     if before.size and after.size and before.size != after.size:
         raise InputError(
             f"the results have the sizes {before.size} and {after.size}; give one size"
         )
-    rows: list[list[Cell]] = []
     for case, old in before.times.items():
         if new := after.times.get(case):
-            speed = change(new, old, NOISE)
-            times = map(statistics.median, (old, new))
-            rows.append([case, speed.verdict(tolerance), str(speed), *times])
+            yield CaseChange(case, verdict(old, new, tolerance), median(old), median(new))
         else:
-            rows.append(
-                [case, "FAILED", "it is wrong or missing now", statistics.median(old), None]
-            )
-    return rows
+            yield CaseChange(case, "FAILED", median(old), None)
 
 
 def compare_results(first: Path, second: Path, tolerance: float) -> tuple[str, bool]:
     old, new = read_result(first), read_result(second)
-    if not (rows := case_rows(digest("", old), digest("", new), tolerance)):
+    if not (changes := list(case_changes(node_of("", old), node_of("", new), tolerance))):
         raise InputError(f"{first} has no verified case to compare with")
-    lines = [table(["case", "verdict", "change in speed", "before, s", "after, s"], rows, names=3)]
-    is_worse = any(row[1] in BAD for row in rows)
+    lines = [table(COLUMNS, [each.row for each in changes], names=2)]
+    is_worse = any(each.is_worse for each in changes)
     if old.score and new.score:
-        speed = change(old.repeat_scores, new.repeat_scores, NOISE)
-        lines.append(
-            f"score {old.score:.3f} before and {new.score:.3f} after: {speed.verdict(tolerance)}"
-        )
-        is_worse |= speed.verdict(tolerance) in BAD
+        before, after = ([1 / score for score in each.repeat_scores] for each in (old, new))
+        overall = verdict(before, after, tolerance)
+        lines.append(f"score {old.score:.3f} before and {new.score:.3f} after: {overall}")
+        is_worse |= overall == "WORSE"
     elif old.score:
         lines.append(f"The later result is INVALID: {printable(new.problems[0])}")
         is_worse = True
-    lines += [
-        f"{fact}: {facts(old)[fact]} -> {facts(new)[fact]}" for fact in different_facts(old, new)
-    ]
+    for fact in different_facts(old, new):
+        lines.append(f"{fact}: {facts(old)[fact]} -> {facts(new)[fact]}")
     return "\n".join(lines), is_worse
 
 
@@ -58,15 +68,15 @@ def compare_nodes(first: Path, second: Path, tolerance: float) -> tuple[str, boo
     old, new = ({node.name: node for node in read_nodes(folder)} for folder in (first, second))
     if not (both := [name for name in old if name in new and old[name].times]):
         raise InputError("the two acceptance tests have no finished node in common")
-    rows: list[list[Cell]] = [
-        [name, *row]
+    changes = [
+        (name, each)
         for name in both
-        for row in case_rows(old[name], new[name], tolerance)
-        if row[1] != "no clear change"
+        for each in case_changes(old[name], new[name], tolerance)
+        if each.verdict != "no clear change"
     ]
-    worse = {row[0] for row in rows if row[2] in BAD}
-    heading = ["node", "case", "verdict", "change in speed", "before, s", "after, s"]
-    lines = [table(heading, rows, names=4)] if rows else []
+    worse = {name for name, each in changes if each.is_worse}
+    rows: list[list[Cell]] = [[name, *each.row] for name, each in changes]
+    lines = [table(["node", *COLUMNS], rows, names=3)] if rows else []
     lines.append(f"{len(worse)} of {len(both)} node(s) are worse in some case")
     if alone := sorted((old | new).keys() - set(both)):
         lines.append(f"not compared, because only one test has them: {', '.join(alone)}")
@@ -83,7 +93,6 @@ def compare(arguments: argparse.Namespace) -> str:
         )
     comparison = compare_nodes if are_nodes[0] else compare_results
     text, is_worse = comparison(*folders, arguments.tolerance / 100)
-    text += "\nThe ranges in brackets are 90 % confidence intervals."
     if is_worse:
         raise CheckFailed(text)
     return text

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from ridgepoint.suite.result import CaseResult, Result
 from ridgepoint.tables import percent, printable
-from ridgepoint.uncertainty import Change, change
 
-NOISE = 0.03  # that single runs are taken to have
 NOTABLE = 0.05
 
 
-def speed_change(a: CaseResult, b: CaseResult) -> Change:
-    return change(b.times, a.times, NOISE)
+def verdict(before: list[float], after: list[float], tolerance: float) -> str:
+    """A change counts only if the repeats' times lie apart by more than the `tolerance`. With ten
+    cases on each of many nodes, a confidence interval would often raise a false alarm."""
+    if min(after) > (1 + tolerance) * max(before):
+        return "WORSE"
+    return "better" if min(before) > (1 + tolerance) * max(after) else "no clear change"
 
 
 def common_cases(a: Result, b: Result) -> list[tuple[CaseResult, CaseResult]]:
@@ -22,26 +24,26 @@ def common_cases(a: Result, b: Result) -> list[tuple[CaseResult, CaseResult]]:
 def facts(result: Result) -> dict[str, str]:
     """What describes a system. A fact that varies between the cases lists its values."""
     found: dict[str, list[object]] = {}
-    for each in result.good:
-        run, choice = each.typical, result.plan.choices[each.case.name]
-        build, machine = run.record["build"], run.record["machine"]
-        libraries = build["libraries"].value if isinstance(build["libraries"].value, dict) else {}
+    for each in result.verified_cases:
+        run, choice = each.median_run, result.plan.choices[each.case.name]
         name = each.case.name
         plugin = f"{name}: {choice.plugin} ({choice.plugin_sha256[:12]})"
         settings = ", ".join(f"{key}={value}" for key, value in choice.settings.items())
         for fact, value in {
             "tier": result.plan.tier,
-            "processor": machine["processor"].value,
-            "GPU": machine["device"].value,
-            "nodes": machine["nodes"].value,
-            "ranks x threads": f"{run.ranks} x {run.threads}",
-            "launcher": choice.launcher,
-            "commit": build["commit"].value,
-            "compiler": build["compiler"].value,
-            "flags": build["flags"].value,
-            "MPI": libraries.get("mpi"),
-            "Kokkos": libraries.get("kokkos"),
-            "variants": choice.variant if choice.variant == "tuned" else f"{name}: {run.variant}",
+            "processor": run.hardware["processor"],
+            "GPU": run.hardware["device"],
+            "nodes": run.hardware["nodes"],
+            "ranks x threads": f"{choice.ranks} x {choice.threads}",
+            "site file": ", ".join(f"{key}: {value}" for key, value in result.plan.site.items()),
+            "commit": run.build.get("commit"),
+            "hash of the kernels": str(run.build["sources"].get("kernels"))[:12],
+            "hash of the other sources": str(run.build["sources"].get("rest"))[:12],
+            "compiler": run.build.get("compiler"),
+            "flags": run.build.get("flags"),
+            "MPI": run.build["libraries"].get("mpi"),
+            "Kokkos": run.build["libraries"].get("kokkos"),
+            "variants": run.record.variant,
             "plug-ins": choice.plugin and plugin,
             "settings": settings and f"{name}: {settings}",
         }.items():
@@ -58,16 +60,16 @@ def different_facts(a: Result, b: Result) -> list[str]:
 
 
 def own_seconds(each: CaseResult) -> dict[str, float]:
-    """Of each region in the main loop, without those inside, as the mean of ranks and repeats."""
+    """Each region's exclusive time in the main loop, as the mean of the ranks and the repeats."""
     seconds: dict[str, float] = {}
     for run in each.runs:
-        for region in run.loop:
+        for region in run.record.loop:
             seconds[region.path] = seconds.get(region.path, 0) + region.own / len(each.runs)
     return seconds
 
 
 def outside_computing(each: CaseResult) -> float:
-    kinds = each.typical.kinds()
+    kinds = each.median_run.record.kinds()
     return 1 - kinds["compute"] / (sum(kinds.values()) or 1)
 
 
@@ -92,11 +94,13 @@ def reasons(a: CaseResult, b: CaseResult, names: tuple[str, str]) -> Iterator[st
         f"The region that changes most is {printable(path)}, from {before.get(path, 0):.3g} s "
         f"to {after.get(path, 0):.3g} s."
     )
-    if a.typical.variant != b.typical.variant:
-        yield printable(f"The variants are {a.typical.variant} and {b.typical.variant}.")
+    if len(variants := dict.fromkeys(each.median_run.record.variant for each in (a, b))) > 1:
+        yield printable(f"The variants are {' and '.join(variants)}.")
 
 
 def explanation(a: CaseResult, b: CaseResult, names: tuple[str, str]) -> str:
-    if speed_change(a, b).verdict(NOTABLE) == "no clear change":
-        return f"The difference is under {percent(NOTABLE)}, or within the scatter of the repeats."
+    if abs(a.seconds / b.seconds - 1) < NOTABLE:
+        return f"The difference is under {percent(NOTABLE)}."
+    if verdict(a.times, b.times, tolerance=0) == "no clear change":
+        return "The times of the two systems' repeats overlap, so this may be noise."
     return " ".join(reasons(a, b, names))

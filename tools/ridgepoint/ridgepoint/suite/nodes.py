@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ridgepoint.errors import InputError
 from ridgepoint.files import read_json
-from ridgepoint.reports.answers import tolerances
+from ridgepoint.reports.answers import results_of, tolerances
 from ridgepoint.suite.plan import FORMAT
 from ridgepoint.suite.result import Result, read_result
 from ridgepoint.tables import percent
@@ -28,36 +28,36 @@ class Node:
     checksums: dict[tuple[str, str], str]  # that have to repeat, by case and processor
     wrong: list[str]
     unfinished: list[str]
+    crashes: list[str] = field(default_factory=list)
     slow: list[str] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
-        faults = {"WRONG": self.wrong, "SLOW": self.slow, "UNFINISHED": self.unfinished}
+        faults = {"WRONG": self.wrong, "CRASHED": self.crashes, "SLOW": self.slow}
+        faults |= {"UNFINISHED": self.unfinished}
         return next((word for word, reasons in faults.items() if reasons), "passed")
 
     @property
     def reasons(self) -> list[str]:
-        return self.wrong + self.slow + self.unfinished
+        return self.wrong + self.crashes + self.slow + self.unfinished
 
 
-def digest(name: str, result: Result) -> Node:
-    checksums = {}
-    for each in result.good:
-        record = each.typical.record
-        if "checksum" in tolerances(each.typical):
-            processor = str([record["machine"][key].value for key in ("processor", "device")])
-            checksums[each.case.name, processor] = str(record["results"]["checksum"].value)
-    bad = [result.cases[case] for case in result.plan.choices if not result.cases[case].verified]
-    wrong, unfinished = (
-        [f"{each.case.name}: {each.problems[0]}" for each in bad if each.is_missing == is_missing]
-        for is_missing in (False, True)
-    )
-    times = {each.case.name: each.times for each in result.good}
-    return Node(name, result.plan.size.name, result.score, times, checksums, wrong, unfinished)
+def node_of(name: str, result: Result) -> Node:
+    node = Node(name, result.plan.size.name, result.score, {}, {}, [], [], result.crashes)
+    for case in result.plan.choices:
+        each = result.cases[case]
+        if not each.verified:
+            faults = node.unfinished if each.is_missing else node.wrong
+            faults.append(f"{case}: {each.problems[0]}")
+            continue
+        node.times[case], run = each.times, each.median_run
+        if "checksum" in tolerances(run.record):
+            node.checksums[case, str(run.hardware)] = str(results_of(run.record).get("checksum"))
+    return node
 
 
-def usual_seconds(nodes: list[Node]) -> dict[str, float]:
-    """Of each case on the median node. Of two in the middle, the faster one counts."""
+def median_node_seconds(nodes: list[Node]) -> dict[str, float]:
+    """Each case's time on the median node. Of two nodes in the middle, the faster one counts."""
     cases = dict.fromkeys(case for node in nodes for case in node.times)
     return {
         case: statistics.median_low(
@@ -68,18 +68,21 @@ def usual_seconds(nodes: list[Node]) -> dict[str, float]:
 
 
 def judge(nodes: list[Node], tolerance: float) -> None:
-    """A node is slow only if even its best repeat is, so that one bad moment does not name it."""
-    usual = usual_seconds(nodes)
+    """Against the other nodes. A checksum needs a majority, so a tie condemns both sides."""
+    usual = median_node_seconds(nodes)
     votes = Counter(vote for node in nodes for vote in node.checksums.items())
-    most = {key: count for (key, _), count in reversed(votes.most_common())}
+    voters = Counter(key for node in nodes for key in node.checksums)
     for node in nodes:
+        if not node.reasons:
+            node.unfinished += [
+                f"{case}: it is missing" for case in usual if case not in node.times
+            ]
         for case, times in node.times.items():
-            if min(times) > (1 + tolerance) * usual[case]:
-                excess = percent(statistics.median(times) / usual[case] - 1)
-                node.slow.append(f"{case} takes {excess} longer than on the median node")
+            if (excess := statistics.median(times) / usual[case] - 1) > tolerance:
+                node.slow.append(f"{case} takes {percent(excess)} longer than on the median node")
         for key, checksum in node.checksums.items():
-            if votes[key, checksum] < most[key]:
-                node.wrong.append(f"{key[0]}: its checksum is not that of the other nodes")
+            if 2 * votes[key, checksum] <= voters[key]:
+                node.wrong.append(f"{key[0]}: its checksum is not that of most nodes")
 
 
 def node_names(folder: Path) -> list[str]:
@@ -95,7 +98,7 @@ def read_nodes(folder: Path) -> list[Node]:
     nodes = []
     for name in node_names(folder):
         try:
-            nodes.append(digest(name, read_result(folder / "nodes" / name)))
+            nodes.append(node_of(name, read_result(folder / "nodes" / name)))
         except InputError as error:
             nodes.append(Node(name, "", None, {}, {}, [], [str(error)]))
     return nodes

@@ -10,15 +10,21 @@ from ridgepoint.errors import InputError
 from ridgepoint.reports.charts import canvas
 from ridgepoint.reports.page import Page
 from ridgepoint.suite import differences
+from ridgepoint.suite.audit import BEYOND_AN_AUDIT, Audit
 from ridgepoint.suite.cases import CASES, REFERENCE
-from ridgepoint.suite.check import BEYOND_AN_AUDIT, Audit
 from ridgepoint.suite.result import ENERGY_SOURCES, CaseResult, Result
 from ridgepoint.suite.summary import notes
-from ridgepoint.tables import Cell, percent, printable, show
+from ridgepoint.tables import Cell, percent, printable
 
 MOST_SYSTEMS = 8
+MOST_COLUMNS = 9
+DOUBLE_BYTES = 8
 COLOURS = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#555555"
 ENERGY_NAMES = "processors (RAPL)", "GPUs (NVML)", "whole job step (Slurm)"
+NOT_AUDITED = (
+    "This page was written with the result, and is no audit. If someone has sent it to you, make "
+    "your own with 'ridgepoint suite report'."
+)
 
 Systems = dict[str, Result]  # by their letters
 
@@ -27,10 +33,10 @@ def ratios_chart(systems: Systems) -> Figure:
     figure, (axes,) = canvas(1.2 + len(CASES) * (0.1 + 0.14 * len(systems)))
     height = 0.8 / len(systems)
     for number, (letter, result) in enumerate(systems.items()):
-        rows = np.array([list(CASES).index(each.case.name) for each in result.good])
-        ratios = np.array([each.ratio for each in result.good])
+        rows = np.array([list(CASES).index(each.case.name) for each in result.verified_cases])
+        ratios = np.array([each.ratio for each in result.verified_cases])
         low, high = (
-            np.array([each.reference_seconds / end(each.times) for each in result.good])
+            np.array([each.reference_seconds / end(each.times) for each in result.verified_cases])
             for end in (max, min)
         )
         places = rows + (number + 0.5) * height - 0.4
@@ -43,19 +49,22 @@ def ratios_chart(systems: Systems) -> Figure:
     return figure
 
 
-def case_table(
+def case_tables(
     page: Page, name: str, systems: Systems, columns: dict[str, Callable[[CaseResult], Cell]]
 ) -> None:
-    """A row for each case, with these `columns` for each system."""
-    heading = ["case", *(f"{letter}: {column}" for letter in systems for column in columns)]
-    rows: list[list[Cell]] = []
-    for case in CASES:
-        rows.append([case])
-        for each in (result.cases[case] for result in systems.values()):
-            absent: list[Cell] = ["missing" if each.is_missing else "FAILED"]
-            absent += [None] * (len(columns) - 1)
-            rows[-1] += [cell(each) for cell in columns.values()] if each.verified else absent
-    page.table(name, heading, rows)
+    """A row for each case, with these `columns` for each system. Many systems get many tables."""
+    in_a_table = max(MOST_COLUMNS // len(columns), 1)
+    for first in range(0, len(systems), in_a_table):
+        some = dict(list(systems.items())[first : first + in_a_table])
+        heading = ["case", *(f"{letter}: {column}" for letter in some for column in columns)]
+        rows: list[list[Cell]] = []
+        for case in CASES:
+            rows.append([case])
+            for each in (result.cases[case] for result in some.values()):
+                absent: list[Cell] = ["missing" if each.is_missing else "FAILED"]
+                absent += [None] * (len(columns) - 1)
+                rows[-1] += [cell(each) for cell in columns.values()] if each.verified else absent
+        page.table(f"{name} from {min(some)}" if first else name, heading, rows)
 
 
 def add_scores(page: Page, audits: dict[str, Audit]) -> None:
@@ -64,12 +73,10 @@ def add_scores(page: Page, audits: dict[str, Audit]) -> None:
     rows: list[list[Cell]] = []
     for letter, audit in audits.items():
         plan, scores = audit.result.plan, audit.result.repeat_scores
-        rows.append([letter, plan.name, plan.tier, audit.score or "INVALID", None, None])
-        if audit.score:
-            rows[-1][4:] = (
-                f"{show(min(scores))} to {show(max(scores))}",
-                first and audit.score / first,
-            )
+        rows.append([letter, plan.name, plan.tier, "INVALID", None, None])
+        if score := audit.score:
+            against = f"{score / first:.3f}" if first else None
+            rows[-1][3:] = f"{score:.3f}", f"{min(scores):.3f} to {max(scores):.3f}", against
     page.table("scores", ["system", "name", "tier", "score", "single repeats", "times A"], rows, 3)
     page.text(
         "A case's ratio is the reference's time divided by the median of its own, and the score is "
@@ -97,7 +104,7 @@ def add_cases(page: Page, systems: Systems) -> None:
         "spread": lambda each: percent(each.spread),
         "ratio": lambda each: each.ratio,
     }
-    case_table(page, "times", systems, columns)
+    case_tables(page, "times", systems, columns)
     with page.folded("What the cases solve, and how accurately"):
         rows: list[list[Cell]] = [
             [
@@ -123,16 +130,16 @@ def add_roofs(page: Page, systems: Systems) -> None:
     rows: list[list[Cell]] = []
     for letter, result in systems.items():
         rows.append([letter, None, None, None])
-        if (machine := result.machine) and result.good:
-            workers = max(machine.compute[8])
-            peak, bandwidth = machine.peak(8, workers), machine.levels[-1].roof(workers)
+        if (machine := result.machine) and result.verified_cases:
+            workers = max(machine.compute[DOUBLE_BYTES])
+            peak, bandwidth = machine.peak(DOUBLE_BYTES, workers), machine.levels[-1].roof(workers)
             rows[-1][1:] = workers, peak / 1e9, bandwidth / 1e9
     page.table("roofs", ["system", "cores or GPUs", "double Gflop/s", "memory GB/s"], rows)
     columns: dict[str, Callable[[CaseResult], Cell]] = {
         "share": lambda each: percent(each.roof_share),
         "limit": lambda each: printable(each.roof.limit) if each.roof else None,
     }
-    case_table(page, "shares", systems, columns)
+    case_tables(page, "shares", systems, columns)
 
 
 def add_differences(page: Page, systems: Systems) -> None:
@@ -156,7 +163,9 @@ def add_differences(page: Page, systems: Systems) -> None:
 
 def add_energy(page: Page, systems: Systems) -> None:
     page.section("Energy")
-    measured = {s for result in systems.values() for c in result.good for s, _ in c.joules}
+    measured = {
+        s for result in systems.values() for c in result.verified_cases for s, _ in c.joules
+    }
     if not measured:
         page.text("Neither RAPL, NVML nor a scheduler has measured any, and none is estimated.")
     for source, title in zip(ENERGY_SOURCES, ENERGY_NAMES, strict=True):
@@ -166,7 +175,7 @@ def add_energy(page: Page, systems: Systems) -> None:
 
         if source in measured:
             page.heading(f"Energy to solution: {title}")
-            case_table(page, f"energy {source}", systems, {"joules": joules})
+            case_tables(page, f"energy {source}", systems, {"joules": joules})
 
 
 def add_systems(page: Page, systems: Systems) -> None:
@@ -177,20 +186,20 @@ def add_systems(page: Page, systems: Systems) -> None:
     page.table("systems", ["", *systems], rows, 1 + len(systems))
 
 
-def add_audits(page: Page, audits: dict[str, Audit]) -> None:
+def add_audits(page: Page, audits: dict[str, Audit], is_audited: bool) -> None:
     page.section("Audit")
     for letter, audit in audits.items():
-        problems = audit.result.problems + audit.false_claims + audit.other_sources
+        problems = audit.result.problems + audit.refusals + audit.other_sources
         for problem in problems:
             page.warning(f"{letter}: {printable(problem)}.")
-        if not problems:
+        if is_audited and not problems:
             page.text(f"{letter}: its inputs, answers, rules and figures pass the audit.")
         for note in audit.notes:
             page.text(f"{letter}: {note}")
-    page.text(BEYOND_AN_AUDIT)
+    page.text(BEYOND_AN_AUDIT if is_audited else NOT_AUDITED)
 
 
-def committee_page(found: list[Audit]) -> Page:
+def committee_page(found: list[Audit], is_audited: bool = True) -> Page:
     if len(found) > MOST_SYSTEMS:
         raise InputError(f"a page has room for {MOST_SYSTEMS} results, and {len(found)} are given")
     if len(sizes := sorted({audit.result.plan.size.name for audit in found})) > 1:
@@ -207,5 +216,5 @@ def committee_page(found: list[Audit]) -> Page:
         add_differences(page, systems)
     add_energy(page, systems)
     add_systems(page, systems)
-    add_audits(page, audits)
+    add_audits(page, audits, is_audited)
     return page

@@ -26,7 +26,6 @@ class Choice:
     plugin: str  # the name that its file had; empty for none
     plugin_sha256: str
     program_sha256: str
-    launcher: str
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,7 @@ class Plan:
     tier: str
     repeats: int
     scheduler: str
+    site: dict[str, str]  # the keys of the site file that can change a time
     choices: dict[str, Choice]  # by case
 
     @property
@@ -51,9 +51,10 @@ class Plan:
         return words + [f"--set={key}={value}" for key, value in choice.settings.items()]
 
     def arguments(self, case: str, repeat: int) -> list[str]:
-        verifies = isinstance(CASES[case].measure, SameBits) and repeat == 1
-        words = [*self.options(case), *["--verify"] * verifies, "--energy"]
-        return [*words, f"--out={run_of(case, repeat)}", "--overwrite"]
+        words = self.options(case)
+        if isinstance(CASES[case].measure, SameBits) and repeat == 1:
+            words.append("--verify")
+        return [*words, "--energy", f"--out={run_of(case, repeat)}", "--overwrite"]
 
     def as_json(self) -> dict[str, object]:
         head = {"kind": "ridgepoint suite plan", "format": FORMAT, "edition": EDITION}
@@ -72,13 +73,13 @@ def run_of(case: str, repeat: int) -> Path:
     return Path("cases", case, f"run_{repeat}")
 
 
-def seal_of(case: str, repeat: int) -> Path:
+def hashes_of(case: str, repeat: int) -> Path:
     """The hashes of a run's files, which its job writes as soon as the run has ended."""
     return run_of(case, repeat).with_suffix(".sha256")
 
 
 def read_choice(item: Item) -> Choice:
-    texts = "plugin", "plugin_sha256", "program_sha256", "launcher"
+    texts = "plugin", "plugin_sha256", "program_sha256"
     return Choice(
         item["variant"].text(),
         item["ranks"].integer(),
@@ -91,7 +92,8 @@ def read_choice(item: Item) -> Choice:
 def read_plan(folder: Path) -> Plan:
     if not (folder / "plan.json").is_file():
         raise InputError(
-            f"{folder} has no plan.json; give the whole folder that 'ridgepoint suite run' wrote"
+            f"{folder} has no plan.json; give the whole folder that 'ridgepoint suite run' wrote, "
+            "and unpack an archive first"
         )
     top = read_json(folder / "plan.json")
     top.require_format(FORMAT)
@@ -108,5 +110,6 @@ def read_plan(folder: Path) -> Plan:
         tier=one_of(top["tier"], TIERS),
         repeats=top["repeats"].integer(),
         scheduler=one_of(top["scheduler"], ["local", "slurm", "pbs"]),
+        site={key: item.text() for key, item in top["site"].entries().items()},
         choices={case: read_choice(item) for case, item in top["choices"].entries(CASES).items()},
     )

@@ -1,6 +1,7 @@
 """A suite's result, worked out from its runs. Nothing here trusts the folder's suite.json."""
 
 import math
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,16 +13,24 @@ from ridgepoint.errors import InputError
 from ridgepoint.models.machine import Machine, read_machine
 from ridgepoint.models.points import bound_of
 from ridgepoint.reports.answers import disagreement
-from ridgepoint.reports.profile import Profile
 from ridgepoint.suite.accounting import step_joules
-from ridgepoint.suite.audit import ROUND_OFF, AuditedRun, audit_run, counted_work
 from ridgepoint.suite.cases import CASES, Case
-from ridgepoint.suite.plan import Plan, read_plan
+from ridgepoint.suite.plan import Plan, deck_of, read_plan
 from ridgepoint.suite.rules import LEAST_REPEATS, violations
+from ridgepoint.suite.run_audit import (
+    ROUND_OFF,
+    AuditedRun,
+    SuiteRun,
+    audit_run,
+    crash_cause,
+    crash_logs,
+)
 from ridgepoint.tables import printable
 
-# A short probe of a shared machine can miss its best moments, so a roof is passed only beyond this.
-MOST_OF_A_ROOF = 1.5
+# How many times as fast as its bound a kernel may be. A short probe of a shared machine can miss
+# its best moments, and one of a busy node misses them by more.
+MAX_ROOF_RATIO = 1.5
+MAX_BUSY_ROOF_RATIO = 4
 ENERGY_SOURCES = ("rapl", "nvml", "scheduler")
 
 
@@ -35,14 +44,13 @@ class Roof:
 
 @dataclass(frozen=True)
 class CaseResult:
-    """Its times are there only if it is verified."""
+    """A case has runs and times here only if it is verified."""
 
     case: Case
     copies: int
     problems: tuple[str, ...]
     is_missing: bool  # whether its only fault is that runs have not finished
-    runs: tuple[Profile, ...] = ()
-    error: float | None = None
+    runs: tuple[SuiteRun, ...] = ()
     roof: Roof | None = None
     joules: tuple[tuple[str, float], ...] = ()
 
@@ -52,7 +60,7 @@ class CaseResult:
 
     @property
     def times(self) -> list[float]:
-        return [run.main.seconds for run in self.runs]
+        return [run.seconds for run in self.runs]
 
     @property
     def seconds(self) -> float:
@@ -63,8 +71,12 @@ class CaseResult:
         return (max(self.times) - min(self.times)) / self.seconds
 
     @property
-    def typical(self) -> Profile:
-        return min(self.runs, key=lambda run: abs(run.main.seconds - self.seconds))
+    def median_run(self) -> SuiteRun:
+        return min(self.runs, key=lambda run: abs(run.seconds - self.seconds))
+
+    @property
+    def error(self) -> float | None:
+        return max((run.error for run in self.runs), default=None)
 
     @property
     def reference_seconds(self) -> float:
@@ -89,20 +101,28 @@ class Result:
     plan: Plan
     cases: dict[str, CaseResult]
     machine: Machine | None
-    machine_note: str  # why the times have not been checked against its roofs
+    no_machine: str  # why there is none
 
     @property
-    def good(self) -> list[CaseResult]:
+    def crashes(self) -> list[str]:
+        logs = [(case, log) for case in self.plan.choices for log in crash_logs(self.folder, case)]
+        return [f"{case}: {crash_cause(self.folder, log)}" for case, log in logs if log.is_file()]
+
+    @property
+    def verified_cases(self) -> list[CaseResult]:
         return [each for each in self.cases.values() if each.verified]
 
     @property
     def builds(self) -> list[dict[str, Any]]:
-        builds = [build_of(each.typical) for each in self.good]
+        builds = [each.median_run.build for each in self.verified_cases]
         return [build for n, build in enumerate(builds) if build not in builds[:n]]
 
     @property
     def problems(self) -> list[str]:
-        found = [f"{name}: {text}" for name, each in self.cases.items() for text in each.problems]
+        planned = self.plan.choices
+        found = [f"{name}: {text}" for name in planned for text in self.cases[name].problems]
+        if left_out := [name for name in self.cases if name not in planned]:
+            found.append(f"these cases are missing from its plan: {', '.join(left_out)}")
         if self.plan.repeats < LEAST_REPEATS:
             found.append(
                 f"the rules ask for {LEAST_REPEATS} repeats, and it has {self.plan.repeats}"
@@ -113,46 +133,56 @@ class Result:
 
     @property
     def score(self) -> float | None:
-        return None if self.problems else statistics.geometric_mean(c.ratio for c in self.good)
+        return (
+            None
+            if self.problems
+            else statistics.geometric_mean(c.ratio for c in self.verified_cases)
+        )
 
     @property
     def repeat_scores(self) -> list[float]:
         """The score that each pass through the cases would have by itself."""
-        ratios = [[c.reference_seconds / time for time in c.times] for c in self.good]
+        ratios = [[c.reference_seconds / time for time in c.times] for c in self.verified_cases]
         passes = [] if self.problems else zip(*ratios, strict=True)
         return [statistics.geometric_mean(each) for each in passes]
 
 
-def build_of(run: Profile) -> dict[str, Any]:
-    return {
-        key: item.value for key, item in run.record["build"].entries().items() if key != "program"
-    }
-
-
-def unlike_repeats(runs: list[Profile]) -> Iterator[str]:
+def repeat_mismatches(runs: list[SuiteRun]) -> Iterator[str]:
     first = runs[0]
+    if len({run.seconds for run in runs}) < len(runs):
+        yield "two of its repeats are copies of one run"
     for number, run in enumerate(runs[1:], 2):
-        if build_of(run) != build_of(first) or run.variant != first.variant:
+        if (run.build, run.record.variant) != (first.build, first.record.variant):
             yield f"repeats 1 and {number} are from different builds or variants"
-        elif different := disagreement(first, run):
+        elif run.hardware != first.hardware:
+            yield f"repeats 1 and {number} ran on different hardware"
+        elif different := disagreement(first.record, run.record):
             yield f"repeat {number} has another answer than repeat 1: {different}"
-        elif not math.isclose(counted_work(run), counted_work(first), rel_tol=ROUND_OFF):
+        elif not math.isclose(run.counted_work, first.counted_work, rel_tol=ROUND_OFF):
             yield f"the speeds and times of repeats 1 and {number} imply different amounts of work"
 
 
-def above_roofs(runs: list[AuditedRun], machine: Machine) -> Iterator[str]:
-    for run in runs:
+def unreported_repeats(folder: Path, case: str, repeats: int) -> list[str]:
+    names = (file.name for file in (folder / deck_of(case)).parent.glob("run_*"))
+    numbers = [int(found[1]) for name in names if (found := re.match(r"run_(\d{1,9})", name))]
+    last = max(numbers, default=0)
+    return [f"it has a repeat {last}, which its plan leaves out"] if last > repeats else []
+
+
+def above_roofs(runs: list[SuiteRun], machine: Machine) -> Iterator[str]:
+    most = MAX_BUSY_ROOF_RATIO if machine.was_busy else MAX_ROOF_RATIO
+    for repeat, run in enumerate(runs, 1):
         for kernel in run.kernels:
             bound, limit = bound_of(kernel, machine)
-            if kernel.seconds and bound > MOST_OF_A_ROOF * kernel.seconds:
+            if kernel.seconds and bound > most * kernel.seconds:
                 yield (
-                    f"in repeat {run.repeat}, its kernel {kernel.name} is "
+                    f"in repeat {repeat}, its kernel {kernel.name} is "
                     f"{bound / kernel.seconds:.2g} times as fast as the machine's {limit} allows"
                 )
                 return
 
 
-def roof_of(run: AuditedRun, machine: Machine) -> Roof | None:
+def roof_of(run: SuiteRun, machine: Machine) -> Roof | None:
     bounds: dict[str, float] = defaultdict(float)
     for kernel in run.kernels:
         seconds, limit = bound_of(kernel, machine)
@@ -161,19 +191,18 @@ def roof_of(run: AuditedRun, machine: Machine) -> Roof | None:
     return Roof(total, max(bounds, key=bounds.__getitem__)) if total > 0 else None
 
 
-def joules_of(name: str, runs: list[Profile], steps: dict[str, float]) -> dict[str, float]:
+def joules_of(case: str, runs: list[SuiteRun], steps: dict[str, float]) -> dict[str, float]:
     """The median of each source that has measured every repeat."""
-    found: dict[str, list[float]] = defaultdict(list)
-    for repeat, run in enumerate(runs, 1):
-        for source, item in run.record["joules"].entries().items():
-            found[source].append(item.number(0))
-        found["scheduler"].append(steps.get(f"{name}_{repeat}", 0))
-    measured = (s for s in ENERGY_SOURCES if len(found[s]) == len(runs) and all(found[s]))
-    return {source: statistics.median(found[source]) for source in measured}
+    repeats = [
+        run.joules | {"scheduler": steps.get(f"{case}_{repeat}", 0)}
+        for repeat, run in enumerate(runs, 1)
+    ]
+    found = {source: [each.get(source, 0) for each in repeats] for source in ENERGY_SOURCES}
+    return {source: statistics.median(joules) for source, joules in found.items() if all(joules)}
 
 
 def problems_of(runs: list[AuditedRun]) -> list[str]:
-    """One that several repeats have is said once."""
+    """A problem that several repeats have is listed once."""
     repeats: dict[str, list[str]] = defaultdict(list)
     for run in runs:
         for problem in run.problems:
@@ -190,34 +219,32 @@ def judge_case(folder: Path, plan: Plan, case: Case, machine: Machine | None) ->
         return CaseResult(case, copies, ("it is missing",), is_missing=True)
     audited = [audit_run(folder, plan, name, repeat + 1) for repeat in range(plan.repeats)]
     broken = violations(plan.tier, name, plan.choices[name])
-    problems, runs = broken + problems_of(audited), [a.profile for a in audited if a.profile]
+    broken += unreported_repeats(folder, name, plan.repeats)
+    problems, runs = broken + problems_of(audited), [each.run for each in audited if each.run]
     is_missing = bool(problems) and not broken and all(a.is_missing for a in audited if a.problems)
     try:
         if not problems:
-            problems += unlike_repeats(runs)
-            problems += above_roofs(audited, machine) if machine and not machine.was_busy else []
-        if not problems:
-            joules = tuple(joules_of(name, runs, step_joules(folder)).items())
-            roof = roof_of(audited[0], machine) if machine else None
-            for run in runs:  # the page reads these too
-                build_of(run), run.disturbance, run.record["machine"]["processor"].text("")
-            error = max(run.error for run in audited)
-            return CaseResult(case, copies, (), False, tuple(runs), error, roof, joules)
+            problems += [*repeat_mismatches(runs), *(above_roofs(runs, machine) if machine else ())]
     except InputError as why:
         problems.append(str(why))
-    return CaseResult(case, copies, tuple(map(printable, problems)), is_missing)
+    if problems:
+        return CaseResult(case, copies, tuple(map(printable, problems)), is_missing)
+    steps = step_joules(folder) if plan.scheduler == "slurm" else {}
+    roof = roof_of(runs[0], machine) if machine else None
+    joules = tuple(joules_of(name, runs, steps).items())
+    return CaseResult(case, copies, (), False, tuple(runs), roof, joules)
 
 
 def roofs_for(folder: Path, given: Path | None) -> tuple[Machine | None, str]:
     if not given and not (folder / "machine.json").is_file():
-        return None, "it has no machine.json, which a run of all the cases measures"
+        return None, "there is no machine.json"
     try:
         machine = read_machine(given or folder / "machine.json", roofs_alone=True)
     except InputError as error:
         if given:
             raise
         return None, printable(f"there is no usable machine file ({error})")
-    return machine, "the machine file was measured on a busy node" if machine.was_busy else ""
+    return machine, ""
 
 
 def read_result(folder: Path, machine_file: Path | None = None) -> Result:

@@ -12,12 +12,12 @@ from pathlib import Path
 from ridgepoint.errors import InputError
 from ridgepoint.files import write_whole
 from ridgepoint.processes import usable_cores
-from ridgepoint.programs import dry_run, planned_memory
+from ridgepoint.programs import complaint, dry_run, planned_memory
 from ridgepoint.scheduling import jobs
 from ridgepoint.scheduling.lock import LOCK_NAMES
 from ridgepoint.suite.cases import CASES
 from ridgepoint.suite.choices import Request
-from ridgepoint.suite.plan import Plan, deck_of, plugin_of, read_plan, seal_of
+from ridgepoint.suite.plan import Plan, deck_of, hashes_of, plugin_of, read_plan
 from ridgepoint.suite.script import job_script
 from ridgepoint.tables import Cell, table
 
@@ -39,6 +39,8 @@ def write_inputs(request: Request, folder: Path) -> None:
 def dry_runs(request: Request) -> str:
     """Has each miniapp check its case on the planned ranks, and returns a table of their needs."""
     plan = request.plan
+    if request.is_for_gpus and (request.site.scheduler != "local" or request.site.host):
+        return "The dry runs were left out, because a GPU build starts only on a node with a GPU."
 
     def row(case: str) -> list[Cell]:
         choice, app = plan.choices[case], CASES[case].app
@@ -46,7 +48,9 @@ def dry_runs(request: Request) -> str:
             text = dry_run([str(request.program(app)), *plan.options(case)], choice.ranks, folder)
         except InputError as error:
             raise InputError(f"the case {case} on {choice.ranks} rank(s): {error}") from error
-        return [case, app, planned_memory(text), choice.ranks, choice.threads]
+        has_nodes = request.site.scheduler != "local"
+        nodes = request.site.place(choice.ranks, choice.threads).nodes if has_nodes else None
+        return [case, app, planned_memory(text), choice.ranks, choice.threads, nodes]
 
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -54,11 +58,12 @@ def dry_runs(request: Request) -> str:
     ):
         write_inputs(request, folder := Path(scratch))
         rows = list(pool.map(row, plan.choices))
-    return table(["case", "miniapp", "memory", "ranks", "threads"], rows, names=3)
+    heading = ["case", "miniapp", "memory", "ranks", "threads", "nodes"]
+    return table(heading, rows, names=3) + "\nEvery case has passed its dry run."
 
 
-def require_room(request: Request) -> None:
-    """By the cases' stated memory, where that of the nodes is known."""
+def require_memory(request: Request) -> None:
+    """Refuses a size whose stated memory is more than the nodes are known to have."""
     site, size = request.site, request.plan.size
     node = site.memory_per_node * 2**30
     if not node and site.scheduler == "local" and not (site.launcher or site.host):
@@ -74,17 +79,33 @@ def require_room(request: Request) -> None:
 
 
 def recorded_state(folder: Path) -> jobs.State:
-    """That a job is done says nothing of its runs."""
+    """A job is done once its script has come to the end, even if runs have failed."""
     return jobs.State("done") if (folder / "status").exists() else jobs.unended_state(folder)
 
 
 def active_jobs(scheduler: str, folders: list[Path]) -> set[Path]:
+    folders = [folder for folder in folders if (folder / "plan.json").exists()]
     states = jobs.states(scheduler, folders, recorded_state)
     return {f for f, state in zip(folders, states, strict=True) if state.name == "active"}
 
 
+def job_troubles(scheduler: str, folders: list[Path]) -> dict[Path, str]:
+    """Why jobs have not come to their ends."""
+    try:
+        active = active_jobs(scheduler, folders)
+    except InputError:  # the folder has been copied off its cluster
+        active = set()
+    troubles = {}
+    for folder in (folder for folder in folders if not (folder / "status").exists()):
+        if folder in active:
+            troubles[folder] = f"its job {jobs.content(folder / 'job.id')} is queued or running"
+        elif log := jobs.content(folder / "job.log"):
+            troubles[folder] = f"its job has not come to the end: {complaint(log)} (see job.log)"
+    return troubles
+
+
 def finished_runs(plan: Plan, folder: Path) -> list[tuple[str, int]]:
-    return [run for run in plan.runs if (folder / seal_of(*run)).exists()]
+    return [run for run in plan.runs if (folder / hashes_of(*run)).exists()]
 
 
 def require_own_folder(folder: Path, mark: str) -> None:
@@ -103,6 +124,9 @@ def first_change(old: Plan, new: Plan) -> str:
     for what in ("size", "tier", "scheduler"):
         if getattr(old, what) != getattr(new, what):
             return f"the {what}"
+    for key in old.site | new.site:
+        if old.site.get(key) != new.site.get(key):
+            return f"the site file's key '{key}'"
     for case in (case for case in old.choices if case in new.choices):
         for what, value in vars(old.choices[case]).items():
             if getattr(new.choices[case], what) != value:
@@ -110,8 +134,8 @@ def first_change(old: Plan, new: Plan) -> str:
     return ""
 
 
-def require_same_plan(plan: Plan, folder: Path, is_active: bool) -> Plan | None:
-    """Returns the folder's plan, if runs of it have ended or are under way."""
+def plan_to_continue(plan: Plan, folder: Path, is_active: bool) -> Plan | None:
+    """The folder's plan, if runs of it have ended or are under way. It has to agree with `plan`."""
     if not (folder / "plan.json").exists():
         return None
     if not (finished_runs(old := read_plan(folder), folder) or is_active):
@@ -127,7 +151,9 @@ def require_same_plan(plan: Plan, folder: Path, is_active: bool) -> Plan | None:
 def prepare(request: Request, folder: Path, is_active: bool) -> Plan:
     """Returns the folder's plan, which keeps the cases and repeats that it had."""
     plan = request.plan
-    if old := require_same_plan(plan, folder, is_active):
+    if old := plan_to_continue(plan, folder, is_active):
+        if is_active and not set(plan.runs) <= set(old.runs):
+            raise InputError(f"{folder} has an active job; add cases or repeats when it has ended")
         if is_active:
             return old
         both = old.choices | plan.choices
@@ -142,7 +168,8 @@ def prepare(request: Request, folder: Path, is_active: bool) -> Plan:
 
 
 def has_work(plan: Plan, folder: Path) -> bool:
-    return len(finished_runs(plan, folder)) < len(plan.runs)
+    lacks_roofs = len(plan.choices) == len(CASES) and not (folder / "machine.json").exists()
+    return lacks_roofs or len(finished_runs(plan, folder)) < len(plan.runs)
 
 
 class Progress:

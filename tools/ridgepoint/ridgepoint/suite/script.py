@@ -21,7 +21,7 @@ BODY = """
 cd {folder} || exit 1
 rm -f status
 {note_job}
-echo "$job" >>jobs.txt
+mkdir -p jobs && cp job.sh "jobs/${{job:-$$}}.sh"
 trap 'exit 130' INT
 trap 'exit 143' TERM
 {environment}
@@ -32,11 +32,14 @@ run() {{
   local out=$1
   shift
   if [[ -e $out.sha256 ]]; then return; fi
-  "$@" >"$out.log" 2>&1 </dev/null
-  if grep -qsE '^ "status": (0|3),' "$out/run.json"; then
+  timeout --foreground --verbose --kill-after=30 {minutes}m "$@" >"$out.log" 2>&1 </dev/null
+  if grep -qsE '"status": *(0|3),' "$out/run.json"; then
     find "$out" "${{out%/*}}"/{{deck.yaml,plugin.so}} -type f -exec sha256sum {{}} + \\
       >"$out.partial" 2>/dev/null
     mv "$out.partial" "$out.sha256"
+  elif ! grep -qsE '"status": *75,' "$out/run.json"; then
+    sleep 2 # in which the signal that has ended the run may reach this script too
+    mv "$out.log" "$out.crash_$(date +%Y%m%d_%H%M%S).log"
   fi
 }}
 
@@ -66,10 +69,15 @@ def job_script(request: Request, folder: Path, measures_roofs: bool) -> str:
     placements = {case: site.place(c.ranks, c.threads) for case, c in plan.choices.items()}
     probe = probe_placement(request, list(placements.values()))
     nodes = max(each.nodes for each in placements.values())
-    whole = Placement(nodes * probe.ranks, probe.threads, nodes, probe.ranks)
+    allocation = max(placements.values(), key=lambda each: (each.nodes, each.ranks))
+    if site.scheduler == "pbs":  # whose launchers start no more ranks on a node than the job has
+        allocation = Placement(nodes * probe.ranks, probe.threads, nodes, probe.ranks)
     words = launch(request, "machine_probe", probe, "probe")
     words += ["--out=machine.json", f"--seconds={PROBE_SECONDS}", "--allow-busy"]
-    runs = [f"[[ -e machine.json ]] || {shlex.join(words)} >machine.log 2>&1"] * measures_roofs
+    limit = f"timeout --foreground --kill-after=30 {request.minutes}m"
+    runs = []
+    if measures_roofs:
+        runs.append(f"[[ -e machine.json ]] || {limit} {shlex.join(words)} >machine.log 2>&1")
     for case, repeat in plan.runs:
         words = launch(request, CASES[case].app, placements[case], f"{case}_{repeat}")
         lines = [
@@ -77,9 +85,10 @@ def job_script(request: Request, folder: Path, measures_roofs: bool) -> str:
             *map(shlex.join, (words, plan.arguments(case, repeat))),
         ]
         runs.append(" \\\n  ".join(lines))
-    head = script_head(site, f"suite_{plan.size.name}", folder, whole, request.minutes)
+    head = script_head(site, f"suite_{plan.size.name}", folder, allocation, request.minutes)
     return head + BODY.format(
         folder=shlex.quote(str(folder)),
+        minutes=request.minutes,
         note_job=note_job(site),
         environment=environment_lines(site, request.program("machine_probe"), {}),
         runs="\n".join(runs),

@@ -5,7 +5,7 @@ from typing import Any
 
 from ridgepoint.suite.cases import EDITION, REFERENCE
 from ridgepoint.suite.plan import FORMAT
-from ridgepoint.suite.result import CaseResult, Result, build_of
+from ridgepoint.suite.result import CaseResult, Result
 from ridgepoint.tables import Cell, percent, printable, table
 
 STEADY = 0.05  # the most that the scores of the repeats should differ by
@@ -17,8 +17,7 @@ def case_as_json(result: Result, each: CaseResult) -> dict[str, Any]:
     entry |= {"fom": each.fom if each.verified else None, "unit": case.unit}
     if not (each.verified and choice):
         return entry | {"problems": each.problems}
-    run, times = each.typical, each.times
-    machine = run.record["machine"]
+    run, times = each.median_run, each.times
     return entry | {
         "seconds": {"min": min(times), "median": each.seconds, "max": max(times), "repeats": times},
         "spread": each.spread,
@@ -28,17 +27,17 @@ def case_as_json(result: Result, each: CaseResult) -> dict[str, Any]:
         "error_limit": case.limit,
         **({"joules": dict(each.joules)} if each.joules else {}),
         "roof": each.roof and {"share": each.roof_share, "limit": each.roof.limit},
-        "variant": run.variant,
+        "variant": run.record.variant,
         "plugin": {"name": choice.plugin, "sha256": choice.plugin_sha256}
         if choice.plugin
         else None,
         "settings": choice.settings,
-        "build": build_of(run),
+        "build": run.build,
         "placement": {
-            "ranks": run.ranks,
-            "threads": run.threads,
-            "launcher": choice.launcher,
-            **{key: machine[key].value for key in ("nodes", "processor", "device", "binding")},
+            "ranks": choice.ranks,
+            "threads": choice.threads,
+            **run.hardware,
+            "binding": run.binding,
         },
     }
 
@@ -51,9 +50,11 @@ def score_spread(result: Result) -> float:
 def notes(result: Result) -> list[str]:
     """What a reader should know, although it does not make the result invalid."""
     found = []
-    disturbed = [run.disturbance for each in result.good for run in each.runs if run.disturbance]
+    disturbed = [
+        run.disturbance for each in result.verified_cases for run in each.runs if run.disturbance
+    ]
     if score_spread(result) > STEADY:
-        widest = sorted(result.good, key=lambda each: -each.spread)[:3]
+        widest = sorted(result.verified_cases, key=lambda each: -each.spread)[:3]
         cases = ", ".join(f"{each.case.name} ({percent(each.spread)})" for each in widest)
         cause = (
             ""
@@ -64,13 +65,17 @@ def notes(result: Result) -> list[str]:
             )
         )
         found.append(
-            f"The scores of the repeats differ by {percent(score_spread(result))}, which is more "
-            f"than {percent(STEADY)}. The cases that vary most are {cases}.{cause}"
+            f"The scores of the repeats differ by {100 * score_spread(result):.1f} %, which is "
+            f"more than {percent(STEADY)}. The cases that vary most are {cases}.{cause}"
         )
     if disturbed:
         found.append(f"{len(disturbed)} run(s) were disturbed; in the first, {disturbed[0]}.")
-    if result.machine_note:
-        found.append(f"The times were not checked against the roofs: {result.machine_note}.")
+    if crashes := result.crashes:
+        found.append(f"{len(crashes)} attempt(s) crashed. The first was {crashes[0]}.")
+    if result.no_machine and not result.problems:
+        found.append(f"The times were not checked against the roofs: {result.no_machine}.")
+    if result.machine and result.machine.was_busy:
+        found.append("The roofs were measured on a busy node, so they may be too low.")
     return found
 
 
@@ -85,6 +90,7 @@ def as_json(result: Result) -> dict[str, Any]:
         "tier": plan.tier,
         "repeats": plan.repeats,
         "reference": REFERENCE,
+        "site": plan.site,
         "valid": not result.problems,
         "score": result.score,
         "repeat_scores": result.repeat_scores,
@@ -114,7 +120,9 @@ def case_row(each: CaseResult) -> list[Cell]:
 def as_text(result: Result, more_problems: list[str], more_notes: list[str]) -> str:
     plan, problems = result.plan, result.problems + more_problems
     lines = [f"{plan.name}: size {plan.size.name}, tier {plan.tier}, {plan.repeats} repeat(s)"]
-    lines.append(table(CASE_COLUMNS, list(map(case_row, result.cases.values())), names=2))
+    lines.append(
+        table(CASE_COLUMNS, [case_row(result.cases[name]) for name in plan.choices], names=2)
+    )
     lines += [f"note: {printable(note)}" for note in notes(result) + more_notes]
     if problems:
         lines += ["INVALID, so there is no score:", *(f"  {printable(p)}" for p in problems)]

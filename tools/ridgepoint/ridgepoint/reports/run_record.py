@@ -54,7 +54,7 @@ class Region:
 
 
 @dataclass(frozen=True)
-class Profile:
+class RunRecord:
     record: Item
     app: str
     variant: str
@@ -135,9 +135,9 @@ def read_regions(items: list[Item]) -> tuple[Region, ...]:
     return tuple(regions)
 
 
-def read_profile(path: Path) -> Profile:
+def read_run_record(path: Path) -> RunRecord:
     record = open_record(path)
-    return Profile(
+    return RunRecord(
         record=record,
         app=record["app"].text(),
         variant=record["variant"].text(),
@@ -161,22 +161,22 @@ def find_runs(path: Path) -> list[Path]:
     return found
 
 
-def read_only_run(path: Path) -> Profile:
+def read_only_run(path: Path) -> RunRecord:
     if len(found := find_runs(path)) > 1:
         raise InputError(
             f"{path} holds {len(found)} runs; give only one, such as {found[0].parent}"
         )
-    return read_profile(found[0])
+    return read_run_record(found[0])
 
 
 @dataclass(frozen=True)
 class Repeats:
     """Good runs of one variant on one layout."""
 
-    runs: tuple[Profile, ...]
+    runs: tuple[RunRecord, ...]
 
     @property
-    def typical(self) -> Profile:
+    def typical(self) -> RunRecord:
         return sorted(self.runs, key=lambda run: run.fom)[(len(self.runs) - 1) // 2]
 
     @property
@@ -202,7 +202,7 @@ class Repeats:
         return {path: [costs.get(path, 0) for costs in by_run] for path in paths}
 
 
-def group(runs: list[Profile]) -> list[Repeats]:
+def group(runs: list[RunRecord]) -> list[Repeats]:
     groups = defaultdict(list)
     for run in runs:
         if run.status == 0 and run.work > 0:

@@ -15,7 +15,14 @@ namespace ridgepoint::iwave {
 namespace {
 
 constexpr Index scan_block_edge = 200;
+constexpr Index sample_block_edge = 64;
 constexpr Index most_scanned_blocks_a_rank = 64;
+
+Box blocks_of(const Box& whole, Index edge) {
+  Box blocks;
+  for (int axis = 0; axis < 3; ++axis) blocks.hi[axis] = divide_up(whole.hi[axis], edge);
+  return blocks;
+}
 
 /// A run that is continued is never refused for its accuracy: its user has the results so far.
 void settle_time(Job& job, const Request& request, Problem& problem, const Model& model) {
@@ -232,9 +239,14 @@ void scan_model(Job& job, const Request& request, Problem& problem) {
   const Model model(comm, config);
 
   const Box whole = box_of(problem.decomposition.points);
-  Box blocks;
-  for (int axis = 0; axis < 3; ++axis) blocks.hi[axis] = divide_up(whole.hi[axis], scan_block_edge);
-  const Index scanned = std::min(blocks.size(), most_scanned_blocks_a_rank * comm.size());
+  const Index most = most_scanned_blocks_a_rank * comm.size();
+  Box blocks = blocks_of(whole, scan_block_edge);
+  // Any part of a file may be damaged. A formula that cannot be scanned whole is only sampled.
+  const bool has_file = std::ranges::any_of(model.all_fields(), [](const ModelField& field) {
+    return std::holds_alternative<ModelFile>(field.quantity().source);
+  });
+  if (blocks.size() > most && !has_file) blocks = blocks_of(whole, sample_block_edge);
+  const Index scanned = std::min(blocks.size(), most);
   for (Index n = comm.rank(); n < round_up(scanned, comm.size()); n += comm.size()) {
     Box box = n < scanned ? whole : Box{};
     for (int axis = 0; axis < 3 && n < scanned; ++axis) {

@@ -124,8 +124,8 @@ def add_roofs(page: Page, systems: Systems) -> None:
     page.section("Roofs")
     page.text(
         "A node's roofs are its highest rates of arithmetic and of memory traffic, which the suite "
-        "measures on the cores that it uses. They give each case a shortest possible time. Its "
-        "share is that time divided by the measured one."
+        "measures on the cores that it uses, with the same build. They give each case a shortest "
+        "possible time. Its share is that time divided by the measured one."
     )
     rows: list[list[Cell]] = []
     for letter, result in systems.items():

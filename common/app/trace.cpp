@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/base/box.hpp"
 #include "common/base/json.hpp"
 #include "common/instrument/region.hpp"
 #include "common/instrument/timeline.hpp"

@@ -1,5 +1,7 @@
 #include "miniapps/dg_octree/setup/layers.hpp"
 
+#include "miniapps/dg_octree/forest/vector.hpp"
+
 namespace ridgepoint::dg {
 namespace {
 

@@ -21,6 +21,7 @@ from harness import (
     settings,
     variant_names,
 )
+from ridgepoint.tables import format_count
 
 APP = "dg_octree"
 DECK = ROOT / "inputs/dg_plane_wave.yaml"
@@ -89,7 +90,7 @@ def dealii(arguments: argparse.Namespace) -> None:
                 f"deal.II, with {bits} bits: {trials[bits][1]:.2e}"
             )
             for cores in arguments.cores:
-                name = f"deal.II, {cores} rank(s)"
+                name = f"deal.II, {format_count(cores, 'rank')}"
                 contenders = {
                     name: partial(peer_nanoseconds, peers[bits], record, cores),
                     "tuned": partial(nanoseconds, degree, Layout(cores), arguments.steps, option),
@@ -162,7 +163,7 @@ def local(arguments: argparse.Namespace) -> None:
         for name, (record, *_) in records.items():
             results = record["results"]
             print(
-                f"{cores} rank(s), {name}: {results['steps']} steps, error "
+                f"{format_count(cores, 'rank')}, {name}: {results['steps']} steps, error "
                 f"{results['l2_error']:.4e}, ideal gain {results['ideal_local_gain']:.2f}"
             )
         seconds = {n: [r["results"]["loop_seconds"] for r in runs] for n, runs in records.items()}

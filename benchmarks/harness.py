@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ridgepoint.launcher import SHARED_CORES, find_launcher
+from ridgepoint.tables import format_count
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -33,7 +34,7 @@ class Layout:
         return self.ranks * self.threads > (os.cpu_count() or 1)
 
     def __str__(self) -> str:
-        return f"{self.ranks} rank(s) x {self.threads} thread(s)"
+        return f"{format_count(self.ranks, 'rank')} x {format_count(self.threads, 'thread')}"
 
 
 def launch(layout: Layout) -> list[str]:

@@ -151,6 +151,26 @@ def marmousi_deck(velocity: Path, density: Path) -> Deck:
     }
 
 
+def print_depths(image: "Array", expected: "Array", water: int) -> None:
+    """For each range of depths, the shift that makes the image most like the reflectivity."""
+    import numpy as np
+
+    for top in range(water + 8, 150, 30):
+        rows, columns = np.s_[top : top + 30], np.s_[50:-50]
+        likeness = {
+            20 * shift: np.corrcoef(
+                np.roll(image, -shift, 0)[rows, columns].ravel(),
+                expected[rows, columns].ravel(),
+            )[0, 1]
+            for shift in range(-5, 6)
+        }
+        best = max(likeness, key=likeness.__getitem__)
+        print(
+            f"  from {20 * top} m down, the image is most like the reflectivity "
+            f"({likeness[best]:.2f}) if that is moved by {best} m"
+        )
+
+
 def inversion(arguments: argparse.Namespace) -> None:
     """From the Marmousi model smoothed over 200 m: how far the migrated reflectors are from their
     depths, and what an inversion with the true density gains, on two ranks."""
@@ -187,20 +207,7 @@ def inversion(arguments: argparse.Namespace) -> None:
         image = read(folder / "image/image.h5", "filtered")
         expected = -gaussian_laplace(np.log(true * density), 2)
         print(f"migration takes {time.monotonic() - begin:.0f} s")
-        for top in range(water + 8, 150, 30):
-            rows, columns = np.s_[top : top + 30], np.s_[50:-50]
-            likeness = {
-                20 * shift: np.corrcoef(
-                    np.roll(image, -shift, 0)[rows, columns].ravel(),
-                    expected[rows, columns].ravel(),
-                )[0, 1]
-                for shift in range(-5, 6)
-            }
-            best = max(likeness, key=likeness.__getitem__)
-            print(
-                f"  from {20 * top} m down, the image is most like the reflectivity "
-                f"({likeness[best]:.2f}) if that is moved by {best} m"
-            )
+        print_depths(image, expected, water)
 
         begin = time.monotonic()
         settings = {

@@ -32,6 +32,7 @@ from harness import (
     thread_environment,
     variant_names,
 )
+from ridgepoint.tables import format_count
 
 APP = "stencil_idioms"
 INPUTS = ROOT / "inputs"
@@ -195,7 +196,7 @@ def wave25(arguments: argparse.Namespace) -> None:
     for cores in arguments.cores:
         command = [sys.executable, Path(__file__).with_name("devito_wave.py"), *problem]
         with peer_process(command, cores) as (description, time_devito):
-            print(f"{cores} core(s); {description}", flush=True)
+            print(f"{format_count(cores, 'core')}; {description}", flush=True)
             contenders = {"Devito": time_devito}
             for layout in dict.fromkeys([Layout(cores, 1), Layout(1, cores)]):
                 contenders[f"tuned, {layout}"] = partial(rate, layout)
@@ -226,7 +227,9 @@ def stencils(arguments: argparse.Namespace) -> None:
     for name, keys, pattern, bytes_each in cases:
         for row in (row for row in memory if row["workers"] in arguments.cores):
             threads, roof = row["workers"], 1e9 * row[pattern] / bytes_each
-            print(f"{name}, {threads} thread(s): the roof is {roof / 1e9:.2f} Gpoints/s")
+            print(
+                f"{name}, {format_count(threads, 'thread')}: the roof is {roof / 1e9:.2f} Gpoints/s"
+            )
             contenders = {each: partial(rate, threads, keys, each) for each in variant_names(APP)}
             rates = in_turn(contenders, arguments.repeats)
             print_rates(rates, "reference")

@@ -22,6 +22,7 @@ from harness import (
     thread_environment,
     variant_names,
 )
+from ridgepoint.tables import format_count
 
 APP = "pvfmm_vlist"
 DECK = ROOT / "inputs/fmm_uniform.yaml"
@@ -64,8 +65,8 @@ def beside_fmm3d(arguments: argparse.Namespace, particles: Path, tolerance: floa
         }
         times = in_turn(contenders, arguments.repeats)
         print(
-            f"  {cores} thread(s): {spread(times['FMM3D'])} s against {spread(times['ours'])} s, "
-            f"{ratio(times['FMM3D'], times['ours'])} times as fast",
+            f"  {format_count(cores, 'thread')}: {spread(times['FMM3D'])} s against "
+            f"{spread(times['ours'])} s, {ratio(times['FMM3D'], times['ours'])} times as fast",
             flush=True,
         )
 

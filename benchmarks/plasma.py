@@ -22,6 +22,7 @@ from harness import (
     thread_environment,
     variant_names,
 )
+from ridgepoint.tables import format_count
 
 APP = "pic_deposit"
 PEER_STEPS = 6
@@ -105,7 +106,7 @@ def warpx(arguments: argparse.Namespace) -> None:
         resident = record["memory"]["peak_total_bytes"] / particles
         print(f"order {order}: {particles} particles, {resident:.0f} resident bytes each")
         for cores in arguments.cores:
-            peer, threads = f"WarpX, {cores} thread(s)", Layout(threads=cores)
+            peer, threads = f"WarpX, {format_count(cores, 'thread')}", Layout(threads=cores)
             contenders = {
                 peer: partial(peer_nanoseconds, arguments, record, cores),
                 "tuned": partial(nanoseconds, deck, threads, keys),

@@ -28,6 +28,7 @@ from harness import (
     spread,
     variant_names,
 )
+from ridgepoint.tables import format_count
 
 
 def rate_of(deck: Path, layout: Layout, options: Sequence[str]) -> Callable[[], float]:
@@ -51,7 +52,7 @@ def devito(arguments: argparse.Namespace) -> None:
         record = run_app("iwave_asg", arguments.deck, Layout(), options)
         for cores in arguments.cores:
             with peer_process(devito_command(record), cores) as (description, time_devito):
-                print(f"order {order}, {cores} core(s); {description}", flush=True)
+                print(f"order {order}, {format_count(cores, 'core')}; {description}", flush=True)
                 contenders = {"Devito": time_devito}
                 for layout in dict.fromkeys([Layout(cores, 1), Layout(1, cores)]):
                     contenders[f"tuned, {layout}"] = rate_of(arguments.deck, layout, options)

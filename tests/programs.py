@@ -65,7 +65,8 @@ def command_line(program, arguments, ranks):
 
 
 def environment(threads=1):
-    defaults = one_node_environment(MPI_SESSIONS.name) | SHARED_CORES
+    """Each job has its own folder for MPI's files, because a job that ends removes that folder."""
+    defaults = one_node_environment(tempfile.mkdtemp(dir=MPI_SESSIONS.name)) | SHARED_CORES
     return {**defaults, **os.environ, "OMP_NUM_THREADS": str(threads)}
 
 

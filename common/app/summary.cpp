@@ -128,9 +128,8 @@ std::string run_summary(const Report& report) {
   if (report.job.options().energy) lines.emplace_back("energy used", energy_line(report.energy));
   if (report.other_load && report.other_load->is_busy) {
     lines.emplace_back(
-        "busy node",
-        fmt::format("other programs used {:.1f} core(s), so the timings are unreliable",
-                    report.other_load->cores));
+        "busy node", fmt::format("other programs used {:.1f} cores, so the timings are unreliable",
+                                 report.other_load->cores));
   }
   lines.emplace_back("checks", checks_line(outcome.checks));
   for (const auto& [name, problem] : report.profile.events) {

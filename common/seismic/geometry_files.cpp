@@ -55,8 +55,8 @@ Table::Column coordinate_column(const Table& table, const fs::path& file, PointR
     }
     table.require_order(order);
     if (table.columns() == 3) return {static_cast<std::size_t>(axis)};
-    throw bad_input("'{}' has {} column(s); give three, or a header that names x, y and z",
-                    file.string(), table.columns());
+    throw bad_input("'{}' has {}; give three, or a header that names x, y and z", file.string(),
+                    format_count(table.columns(), "column"));
   }
   if (const auto column = table.find(names_for(role, axis))) return *column;
   // In a table of both sources and receivers, a plain name may belong to the others.

@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 SampledSignal signal_from_traces(const fs::path& file, Index trace) {
   const TraceFile traces(file);
   if (trace >= traces.layout().traces()) {
-    throw bad_input("'{}' has only {} trace(s)", file.string(), traces.layout().traces());
+    throw bad_input("'{}' has only {}", file.string(),
+                    format_count(traces.layout().traces(), "trace"));
   }
   SampledSignal signal{.values = traces.samples(trace, 0, traces.layout().samples),
                        .start = traces.delay(traces.header(trace)) / 1e3};

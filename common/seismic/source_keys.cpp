@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/text.hpp"
 #include "common/seismic/signal_file.hpp"
 
 namespace ridgepoint {
@@ -27,9 +28,10 @@ PointArray read_patch(const Node& node, const PositionSink& check) {
       patch.counts[axis] = counts[axis].integer(1, most_points_in_a_spread / patch.count());
     if ((patch.counts[axis] == 1) != (patch.from[axis] == patch.to[axis])) {
       throw node.error(
-          "the patch has {} point(s) in {}, but runs from {:g} to {:g} m; use a count of 1 along "
+          "the patch has {} in {}, but runs from {:g} to {:g} m; use a count of 1 along "
           "an axis if, and only if, 'from' and 'to' are equal along it",
-          patch.counts[axis], axis_names[axis], patch.from[axis], patch.to[axis]);
+          format_count(patch.counts[axis], "point"), axis_names[axis], patch.from[axis],
+          patch.to[axis]);
     }
   }
   return patch;

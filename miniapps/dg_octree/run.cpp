@@ -107,18 +107,6 @@ void require_room_to_verify(const Simulation& simulation) {
       "--verify");
 }
 
-Check against_reference(const Simulation& simulation) {
-  const Region region("verify");
-  Simulation reference(simulation.solver().problem(), find_variant("reference"));
-  double most_energy = reference.budget().initial;
-  while (reference.step() < simulation.step()) {
-    reference.advance();
-    most_energy = std::max(most_energy, integrals(reference.solver()).energy);
-  }
-  return {"matches_reference", difference(simulation.solver(), reference.solver(), most_energy),
-          1e-12 * std::sqrt(static_cast<double>(simulation.step() + 1))};
-}
-
 }  // namespace
 
 Outcome run(Job& job) {

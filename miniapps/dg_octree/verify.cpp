@@ -6,6 +6,7 @@
 #include "common/base/largest.hpp"
 #include "common/parallel/loops.hpp"
 #include "miniapps/dg_octree/setup/solutions.hpp"
+#include "miniapps/dg_octree/simulation.hpp"
 
 namespace ridgepoint::dg {
 namespace {
@@ -177,6 +178,18 @@ std::vector<Check> EnergyBudget::checks(const Solver& solver) const {
   if (!problem.comm.any(std::ranges::any_of(solver.discretisation().clusters(), is_open)))
     list.push_back({"energy_growth", largest_rise, problem.trees.has_layers() ? 1e-2 : 1e-9});
   return list;
+}
+
+Check against_reference(const Simulation& simulation) {
+  const Region region("verify");
+  Simulation reference(simulation.solver().problem(), find_variant("reference"));
+  double most_energy = reference.budget().initial;
+  while (reference.step() < simulation.step()) {
+    reference.advance();
+    most_energy = std::max(most_energy, integrals(reference.solver()).energy);
+  }
+  return {"matches_reference", difference(simulation.solver(), reference.solver(), most_energy),
+          1e-12 * std::sqrt(static_cast<double>(simulation.step() + 1))};
 }
 
 }  // namespace ridgepoint::dg

@@ -33,6 +33,11 @@ std::uint64_t medium_checksum(const Solver& solver);
 /// differ.
 double difference(const Solver& solver, const Solver& reference, double energy);
 
+class Simulation;
+
+/// Runs the variant `reference` for as many steps, and compares the states.
+Check against_reference(const Simulation& simulation);
+
 Check check_errors(const Config& config, const Errors& found, Index steps);
 
 /// The scheme cannot gain energy, but from sources, from exact boundaries and a little from a

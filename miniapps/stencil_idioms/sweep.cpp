@@ -102,7 +102,8 @@ void add_rates(Description& lines, const std::vector<Case>& cases, int ranks) {
     const Case& each = cases[n];
     if (n == 0 || &cases[n - 1].plan.idiom != &each.plan.idiom ||
         cases[n - 1].threads != each.threads)
-      lines.emplace_back(each.plan.idiom.label(), fmt::format("{} thread(s):", each.threads));
+      lines.emplace_back(each.plan.idiom.label(),
+                         fmt::format("{:<11}", format_count(each.threads, "thread") + ":"));
     lines.back().second += fmt::format(
         "  {} {:6.3f}", each.level.empty() ? with_prefix(each.plan.working_set(), "B") : each.level,
         each.updates(ranks) / each.seconds / 1e9);

@@ -12,7 +12,7 @@ from programs import ROOT, long_unless
 NEEDS = {
     "iwave_asg": {"segyio"},
     "pvfmm_vlist": {"fftw3", "LAPACK"},
-    "dg_octree": {"p4est"},
+    "dg_octree": {"p4est", "segyio"},
     "pic_deposit": {"fftw3"},
 }
 

@@ -41,7 +41,7 @@ def test_a_slowed_node_and_a_wrong_one_are_named(tmp_path):
     assert record["machine"]["host"] == "host2"
 
     later = shutil.copytree(out, tmp_path / "later")
-    assert "0 of 3 node(s) are worse" in suite("compare", out, later).stdout
+    assert "0 of 3 nodes did worse" in suite("compare", out, later).stdout
     edit_runs(later / "nodes/host2", "tokamak", scale_times(1.5))
     assert suite("compare", out, later, status=3).stdout.splitlines()[1].split()[:3] == [
         "host2",

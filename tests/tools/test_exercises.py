@@ -113,7 +113,7 @@ def test_a_whole_program_is_checked_and_graded(tmp_path):
     (file,) = folder.glob("grades/*.json")
     assert (file.with_suffix("") / "program.cpp").exists()
     assert exercise("leaderboard", tmp_path, "--out", tmp_path / "page.html").stdout.endswith(
-        "1 team(s) on 1 machine(s)\n"
+        "1 team on 1 machine\n"
     )
 
 

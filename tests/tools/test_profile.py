@@ -69,7 +69,7 @@ def test_serial_code_is_blamed_for_sleep_and_for_the_loss_of_scaling(tmp_path, s
     assert paths["even"] == ["main", "even"]
     loss = results("compare", tmp_path / "two", tmp_path / "one")
     assert (loss["cores"], loss["paths"][0]["path"]) == ([1, 2], ["main", "lonely"])
-    assert "On 1 core(s)" in execute("ridgepoint", "compare", *[tmp_path / "one"] * 2).stdout
+    assert "On 1 core" in execute("ridgepoint", "compare", *[tmp_path / "one"] * 2).stdout
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the other tests then run without privileges")

@@ -145,7 +145,7 @@ def test_acceptance_pins_a_job_to_each_node_of_the_queue(slurm, tmp_path):
         "--tolerance=900",
     )
     run = run_suite(slurm, tmp_path, *words)
-    assert "2 of 2 node(s) passed" in run.stdout, run.stdout + run.stderr
+    assert "2 of 2 nodes passed" in run.stdout, run.stdout + run.stderr
     for node in ("n1", "n2"):
         job = (tmp_path / "out/nodes" / node / "job.id").read_text().strip()
         assert f" NodeList={node}" in slurm.run("scontrol", "show", "job", job).stdout

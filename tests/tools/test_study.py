@@ -56,7 +56,7 @@ def test_a_failed_point_is_shown_and_is_the_only_one_run_again(tmp_path):
     file, out = write_study(tmp_path, threads=[1, 2, 3]), tmp_path / "out"
     assert "status 9: =node down" in study("run", file, out, site, status=3).stdout
     assert [row["state"] for row in collected(out)] == ["done", "failed", "done"]
-    assert "1 point(s)" in findings((out / "report.html").read_text())[0]
+    assert "1 point" in findings((out / "report.html").read_text())[0]
     (tmp_path / "mended").touch()
     assert "3 done" in study("run", file, out, site).stdout
     assert (tmp_path / "started").read_text().split() == ["1", "2", "3", "2"]

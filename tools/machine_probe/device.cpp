@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "common/base/text.hpp"
 #include "common/parallel/loops.hpp"
 #include "common/simd/scalar.hpp"
 
@@ -129,11 +130,12 @@ std::string device_summary(const Json& machine) {
     return machine[Json::json_pointer(path)].get<double>();
   };
   return fmt::format(
-      "{}: {} device(s), measured together\n"
+      "{}: {}, measured together\n"
       "  fused multiply-adds: {:.1f} Gflop/s in double precision, and {:.1f} in single\n"
       "  L2 cache: {:.1f} GB/s to load, and {:.1f} to update in place\n"
       "  memory: {:.1f} GB/s to load, {:.1f} to update in place, and {:.1f} to copy\n",
-      machine["name"].get<std::string>(), number("/summary/workers"),
+      machine["name"].get<std::string>(),
+      format_count(machine["summary"]["workers"].get<Index>(), "device"),
       number("/compute/0/double/fma"), number("/compute/0/single/fma"),
       number("/levels/0/bandwidth/0/load"), number("/levels/0/bandwidth/0/update"),
       number("/levels/1/bandwidth/0/load"), number("/levels/1/bandwidth/0/update"),

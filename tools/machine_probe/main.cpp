@@ -87,7 +87,7 @@ bool check_for_other_load(const Request& request, const Placement& placement,
   throw Comm::world().shared(failure(
       "{}, so the rates would be too low and no file is written; {}, or add --allow-busy",
       placement.oversubscribed ? "ranks or threads share cores"
-                               : fmt::format("other programs are using {:.1f} core(s)", load.cores),
+                               : fmt::format("other programs are using {:.1f} cores", load.cores),
       placement.oversubscribed ? "give each its own core" : "use an idle node"));
 }
 

@@ -40,9 +40,9 @@ void add_blocks(const Simulation& simulation, Outcome& outcome) {
 }  // namespace
 
 std::string describe_problem(const Problem& problem) {
-  return fmt::format("{} equation, polynomial degree {}, on {} octree(s)",
-                     name_of(problem.config.equation), problem.config.degree,
-                     problem.trees.count_in_domain());
+  return fmt::format("{} equation, polynomial degree {}, on {}", name_of(problem.config.equation),
+                     problem.config.degree,
+                     format_count(problem.trees.count_in_domain(), "octree"));
 }
 
 std::string describe_time(const TimeAxis& axis) {

@@ -87,9 +87,10 @@ Description describe(const Request& request, const Problem& problem) {
             problem.lead_in(), problem.last_step() - time.steps));
   }
   if (request.survey.exists()) {
-    lines.emplace_back("survey",
-                       fmt::format("{}, each as described above, shared among {} group(s) of ranks",
-                                   format_count(request.shots(), "shot"), request.groups));
+    lines.emplace_back(
+        "survey",
+        fmt::format("{}, each as described above, shared among {} of ranks",
+                    format_count(request.shots(), "shot"), format_count(request.groups, "group")));
   }
   return lines;
 }

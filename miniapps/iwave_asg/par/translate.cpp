@@ -126,9 +126,10 @@ Point difference(const Point& a, const Point& b) { return {a[0] - b[0], a[1] - b
 Json sources_of(const Parameters& par, const std::string& key, const ShotRecords& sources,
                 const ShotRecords& data) {
   if (sources.records.size() != data.records.size()) {
-    throw par.error(key, fmt::format("has {} shot record(s), but the data have {}; a record ends "
+    throw par.error(key, fmt::format("has {}, but the data have {}; a record ends "
                                      "where sx, sy or selev changes",
-                                     sources.records.size(), data.records.size()));
+                                     format_count(std::ssize(sources.records), "shot record"),
+                                     data.records.size()));
   }
   const auto offset = [&](std::size_t shot, Index n) {
     return difference(sources.receiver(sources.records[shot].first_trace + n),

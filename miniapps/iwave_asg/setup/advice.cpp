@@ -86,9 +86,9 @@ void warn_of_empty_results(Job& job, const Problem& problem) {
   if (const Index on_surface = receivers_on_surface(config);
       on_surface > 0 && !problem.bounds.has_solid_top) {
     job.warn(
-        fmt::format("{} receiver(s) lie on the free surface, where the pressure is always zero; "
-                    "move them down to record it",
-                    on_surface));
+        fmt::format("the pressure is always zero on the free surface, which has {}; "
+                    "move receivers down to record it",
+                    format_count(on_surface, "receiver")));
   }
   // A run of given steps is a timing, and may well end first.
   const auto late = std::ranges::find_if(
@@ -172,9 +172,9 @@ void check_geometry(const Config& config, const Survey& survey) {
   if (const double echo = pml_reflection(config.grid.pml_points);
       config.models_waves() && echo > config.accuracy.tolerance) {
     throw config.layers_where.error(
-        "absorbing layers of {} point(s) reflect up to about {:.0f} % of a wave; use 10 or more, "
+        "absorbing layers of {} reflect up to about {:.0f} % of a wave; use 10 or more, "
         "or 0 for walls that reflect everything",
-        config.grid.pml_points, 100 * echo);
+        format_count(config.grid.pml_points, "point"), 100 * echo);
   }
 }
 
@@ -208,9 +208,9 @@ void advise(Job& job, const Problem& problem) {
                     problem.time.dt, round_down_digits(problem.time.limits.safe, 4)));
   }
   if (const double echo = pml_reflection(config.grid.pml_points); echo > 1e-3) {
-    job.warn(fmt::format(
-        "absorbing layers of {} point(s) reflect up to about {:.2g} % of a wave; use 10 or more",
-        config.grid.pml_points, 100 * echo));
+    job.warn(
+        fmt::format("absorbing layers of {} reflect up to about {:.2g} % of a wave; use 10 or more",
+                    format_count(config.grid.pml_points, "point"), 100 * echo));
   }
 }
 

@@ -131,8 +131,9 @@ Decomposition partition(const Config& config, int ranks) {
   if (!best) {
     throw config.grid_where.error(
         "on {} ranks, any decomposition of {} points (layers included) has subdomains thinner than "
-        "the halo of {} at order {}; use {} rank(s), or a larger grid",
-        ranks, format_shape(points), radius, 2 * radius, usable_ranks(points, ranks, radius));
+        "the halo of {} at order {}; use {}, or a larger grid",
+        ranks, format_shape(points), radius, 2 * radius,
+        format_count(usable_ranks(points, ranks, radius), "rank"));
   }
   return *best;
 }

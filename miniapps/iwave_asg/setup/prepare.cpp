@@ -176,9 +176,10 @@ Request read_request(Job& job, int ranks) {
   while (reads_data(request.config.task) && ranks % request.groups != 0) --request.groups;
   if (request.groups < request.survey.groups) {
     job.note(
-        fmt::format("with {} rank(s) and {} shot(s), the survey runs in {} group(s) instead of "
+        fmt::format("with {} and {}, the survey runs in {} instead of "
                     "the {} that survey.groups asks for",
-                    ranks, request.shots(), request.groups, request.survey.groups));
+                    format_count(ranks, "rank"), format_count(request.shots(), "shot"),
+                    format_count(request.groups, "group"), request.survey.groups));
   }
   return request;
 }
@@ -191,9 +192,10 @@ Problem decompose_problem(Job& job, const Request& request, const Comm& comm, in
     const auto& asked = problem.config.parallel.decomposition;
     if (asked && *asked != problem.decomposition.parts) {
       job.note(
-          fmt::format("the deck's decomposition, {}, does not match the {} rank(s) of this run; "
+          fmt::format("the deck's decomposition, {}, does not match the {} of this run; "
                       "using {} instead",
-                      format_shape(*asked), ranks, format_shape(problem.decomposition.parts)));
+                      format_shape(*asked), format_count(ranks, "rank"),
+                      format_shape(problem.decomposition.parts)));
     }
     return problem;
   });

@@ -83,7 +83,8 @@ SweepConfig read_sweep(const deck::Node& deck) {
     for (const deck::Node& count : one_or_more(node["threads"])) {
       sweep.threads.push_back(static_cast<int>(count.integer(1, 1'000'000)));
       if (sweep.threads.back() > thread_count())
-        throw count.error("a rank has only {} thread(s); raise OMP_NUM_THREADS", thread_count());
+        throw count.error("a rank has only {}; raise OMP_NUM_THREADS",
+                          format_count(thread_count(), "thread"));
     }
   }
   return sweep;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/base/text.hpp"
+
 namespace ridgepoint::xgc {
 namespace {
 
@@ -100,9 +102,9 @@ int read_domains(const Node& node, int planes, int ranks) {
   const auto domains = static_cast<int>(node.integer(1, planes));
   if (ranks % domains != 0)
     throw node.error(
-        "the number of domains, {}, does not divide the {} rank(s); choose a divisor of the number "
+        "the number of domains, {}, does not divide the {}; choose a divisor of the number "
         "of ranks",
-        domains, ranks);
+        domains, format_count(ranks, "rank"));
   return domains;
 }
 

@@ -1,7 +1,7 @@
 #include "miniapps/xgc_push/output/describe.hpp"
 
+#include "common/base/text.hpp"
 #include "miniapps/xgc_push/solver/solver.hpp"
-
 namespace ridgepoint::xgc {
 
 Description describe(const Config& config, const Tokamak& tokamak, int ranks) {
@@ -17,12 +17,12 @@ Description describe(const Config& config, const Tokamak& tokamak, int ranks) {
                            config.planes, mesh.nodes.size(), mesh.triangles.size(), mesh.area())},
       {"potential", config.potential.amplitude == 0
                         ? "none"
-                        : fmt::format("amplitude {:g} V, in {} mode(s)", config.potential.amplitude,
-                                      config.potential.modes.size())},
+                        : fmt::format("amplitude {:g} V, in {}", config.potential.amplitude,
+                                      format_count(std::ssize(config.potential.modes), "mode"))},
       {"particles", fmt::format("{} electrons, each starting with {:g} eV", config.particles.count,
                                 config.particles.energy)},
-      {"partition", fmt::format("{} toroidal domain(s), each with {} rank(s)", config.domains,
-                                ranks / config.domains)},
+      {"partition", fmt::format("{}, each with {}", format_count(config.domains, "toroidal domain"),
+                                format_count(ranks / config.domains, "rank"))},
       {"time", fmt::format("{} steps, each with {} sub-cycles of {:g} s", config.steps,
                            config.subcycles, config.dt)}};
 }

@@ -89,7 +89,7 @@ def test_warnings_come_once_and_are_recorded(iwave, ranks):
     )
     run = iwave(deck, "--quiet", ranks=ranks)
     assert run.stderr.count("reflect up to about 3.5 %") == 1
-    assert run.stderr.count("lie on the free surface") == 1
+    assert run.stderr.count("on the free surface, which has 1 receiver;") == 1
     assert run.stderr.splitlines() == [f"warning: {text}" for text in run.record["warnings"]]
     assert run.stdout == ""
     assert not run.dataset("pressure").any()

@@ -75,7 +75,7 @@ def test_a_survey_is_the_sum_of_its_shots_in_any_groups_and_formats(iwave, tmp_p
     assert sum(map(misfit_of, shots)) == pytest.approx(misfit_of(whole), rel=1e-3)
 
     grouped = iwave(with_data(survey_deck(groups=3), "gradient", data), ranks=4)
-    assert "runs in 2 group(s)" in grouped.stderr
+    assert "runs in 2 groups" in grouped.stderr
     assert distance(image_of(grouped), image_of(whole)) < 1e-6
 
     # One SU file, sorted by receiver and not by shot.

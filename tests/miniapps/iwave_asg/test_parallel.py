@@ -53,7 +53,7 @@ def test_the_decks_decomposition_applies_only_to_its_rank_count(iwave):
     eight, three = iwave(deck, ranks=8), iwave(deck, ranks=3)
     assert eight.record["results"]["decomposition"] == [2, 2, 2]
     assert "decomposition" not in eight.stderr
-    assert three.stderr.count("2 x 2 x 2, does not match the 3 rank(s)") == 1
+    assert three.stderr.count("2 x 2 x 2, does not match the 3 ranks") == 1
     assert outcome(eight) == outcome(three)
 
 

@@ -29,6 +29,7 @@ from numpy.typing import ArrayLike, NDArray
 from ridgepoint.errors import InputError
 from ridgepoint.launcher import find_launcher
 from ridgepoint.programs import complaint, find_program
+from ridgepoint.tables import format_count
 
 __all__ = ["born", "gradient", "migrate", "model"]
 
@@ -119,7 +120,9 @@ def _run(
         _execute([os.path.abspath(deck), f"--out={folder / 'run'}", *options], ranks)
         shots = _results(folder / "run")["shots"]
         if given is not None and task != "born" and np.shape(given)[:-2] not in ((), (shots,)):
-            raise ValueError(f"the data must be [shot, receiver, sample], with {shots} shot(s)")
+            raise ValueError(
+                f"the data must be [shot, receiver, sample], with {format_count(shots, 'shot')}"
+            )
         yield folder / "run"
 
 

@@ -13,6 +13,7 @@ from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.launcher import AS_ROOT, SHARED_CORES, find_launcher
 from ridgepoint.processes import run_for
 from ridgepoint.programs import WHERE_TO_GET, complaint, description, miniapps
+from ridgepoint.tables import format_count
 
 
 class Failure(Exception):
@@ -27,7 +28,7 @@ def simulate(program: Path, ranks: int, threads: int, folder: Path, seconds: flo
     launch = find_launcher(program).place(ranks, threads, bound=False)
     variables = SHARED_CORES | dict(os.environ) | {"OMP_NUM_THREADS": str(threads)}
     ending = run_for(seconds, [*launch, program, deck, "--verify", "--out", out], folder, variables)
-    where = f"on {ranks} rank(s) under {launch[0]}"
+    where = f"on {format_count(ranks, 'rank')} under {launch[0]}"
     if ending.status is None:
         raise Failure(f"{where}, it has not ended in {seconds:g} s")
     if ending.status and "as root" in ending.output:

@@ -15,6 +15,11 @@ def show(cell: Cell) -> str:
     return f"{cell:.0f}" if 100 <= abs(cell) < 1e6 else f"{cell:.3g}"
 
 
+def format_count(count: int, noun: str) -> str:
+    """As in "1 rank" and "2 ranks"."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def printable(text: str) -> str:
     """Someone else's text, on one line and without codes that a terminal would obey."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

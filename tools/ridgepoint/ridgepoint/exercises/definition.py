@@ -9,6 +9,7 @@ from random import Random
 from ridgepoint.errors import InputError
 from ridgepoint.exercises.kit import Kit
 from ridgepoint.files import Item, read_text, read_yaml
+from ridgepoint.tables import format_count
 
 LEVELS = ("bronze", "silver", "gold")
 
@@ -32,7 +33,10 @@ class Case:
         return replace(self, settings=values)
 
     def __str__(self) -> str:
-        return f"{self.name}, on {self.ranks} rank(s) of {self.threads} thread(s)"
+        return (
+            f"{self.name}, on {format_count(self.ranks, 'rank')} of "
+            f"{format_count(self.threads, 'thread')}"
+        )
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from ridgepoint.errors import InputError
 from ridgepoint.exercises.definition import LEVELS
 from ridgepoint.exercises.grades import NO_LEVEL, Grade, read_grade
 from ridgepoint.reports.page import Page
-from ridgepoint.tables import Cell, percent
+from ridgepoint.tables import Cell, format_count, percent
 
 
 def collect(folder: Path) -> tuple[list[Grade], list[str]]:
@@ -93,5 +93,5 @@ def write_leaderboard(folder: Path, out: Path) -> str:
             page.text(problem)
     page.write(out)
     teams = len({grade.team for grade in grades})
-    summary = f"{out}: {teams} team(s) on {len(machines)} machine(s)"
+    summary = f"{out}: {format_count(teams, 'team')} on {format_count(len(machines), 'machine')}"
     return "\n".join([*(f"left out: {problem}" for problem in problems), summary])

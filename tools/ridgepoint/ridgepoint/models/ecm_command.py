@@ -15,7 +15,7 @@ from ridgepoint.models.mca import from_mca
 from ridgepoint.models.whole_program import (
     assessment,
 )
-from ridgepoint.tables import percent, show, table
+from ridgepoint.tables import format_count, percent, show, table
 
 Result = dict[str, Any]
 
@@ -70,10 +70,12 @@ def ecm_in_full(result: Result, cores: int) -> str:
     if saturation := result["saturation_cores"]:
         enough = "" if saturation <= cores else f", but the machine has only {cores}"
         lines.append(
-            f"With the data in memory, {saturation} core(s) saturate its bandwidth{enough}."
+            "With the data in memory, its bandwidth is saturated by "
+            f"{format_count(saturation, 'core')}{enough}."
         )
     lines.append(
-        f"The working set fits in {result['home']}. Predicted on {result['workers']} core(s): "
+        f"The working set fits in {result['home']}. Predicted on "
+        f"{format_count(result['workers'], 'core')}: "
         f"{show(result['predicted_updates_per_s'] / 1e6)} MLUP/s"
     )
     if measured := result["measured_updates_per_s"]:

@@ -13,6 +13,7 @@ from ridgepoint.models.machine import Machine
 from ridgepoint.models.runs import Run, read_run, tell_apart
 from ridgepoint.models.user_loops import UserLoop, UserProgram, read_user_program
 from ridgepoint.models.whole_program import assessments_as_text
+from ridgepoint.tables import format_count
 
 
 @dataclass
@@ -25,8 +26,8 @@ class Inputs:
 def on_workers(kernel: Kernel, workers: int, machine: Machine) -> Kernel:
     if workers > machine.cores:
         note(
-            f"{kernel.name} is modelled on {machine.cores} core(s) instead of {workers}, because "
-            f"{machine.name} has no more"
+            f"{kernel.name} is modelled on {format_count(machine.cores, 'core')} instead of "
+            f"{workers}, because {machine.name} has no more"
         )
         workers = machine.cores
     return kernel if workers == kernel.workers else replace(kernel, workers=workers, seconds=None)

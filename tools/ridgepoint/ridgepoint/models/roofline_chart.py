@@ -10,6 +10,7 @@ from matplotlib.text import Annotation
 
 from ridgepoint.models.machine import Machine
 from ridgepoint.models.points import Point
+from ridgepoint.tables import format_count
 
 CEILINGS = {"scalar": "scalar", "fma": "FMA", "fma_and_add": "FMA + add"}
 LABEL_OFFSETS = [(side * 10, rise) for rise in (0, 9, -9, 18, -18, 27, -27) for side in (1, -1)]
@@ -128,7 +129,10 @@ def roofline_figure(points: list[Point], machine: Machine) -> Figure:
             draw_roofs(axes, machine, team, cache_aware)
             draw_points(axes, team, colours, cache_aware)
             axes.set(
-                title=f"{'Cache-aware' if cache_aware else 'Classical'}, {workers} core(s)",
+                title=(
+                    f"{'Cache-aware' if cache_aware else 'Classical'}, "
+                    f"{format_count(workers, 'core')}"
+                ),
                 xlabel="arithmetic intensity (flops per byte "
                 + ("loaded or stored)" if cache_aware else "of memory traffic)"),
                 ylabel="useful Gflop/s per node",

@@ -27,7 +27,7 @@ from ridgepoint.profiling.recording import execute, rank_in, record, require_too
 from ridgepoint.profiling.sections import add_profile, profile_page
 from ridgepoint.profiling.summary import as_text
 from ridgepoint.profiling.timelines import Timeline, add_early_ends, cores_used
-from ridgepoint.tables import percent
+from ridgepoint.tables import format_count, percent
 
 RESULTS = (NAME, "report.html", "loops.json")
 NOTABLE = 0.05  # of the samples
@@ -70,7 +70,8 @@ def notes_on_symbols(profile: Profile) -> Iterator[str]:
             )
     if (count := round(profile.sampled * profile.rate)) < FEW_SAMPLES:
         yield (
-            f"there are only {count} sample(s), so the shares are uncertain; profile a longer run, "
+            f"the profile has only {format_count(count, 'sample')}, so the shares are "
+            "uncertain; profile a longer run, "
             "or raise --rate. A program that srun starts needs 'srun ridgepoint profile ...'"
         )
 

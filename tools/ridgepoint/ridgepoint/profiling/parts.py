@@ -24,6 +24,7 @@ from ridgepoint.profiling.profile_file import (
 )
 from ridgepoint.profiling.recording import Recording
 from ridgepoint.profiling.timelines import Sample, Timeline, add_gaps, program_samples, timelines_of
+from ridgepoint.tables import format_count
 
 MOST_RANKS = 256
 
@@ -133,7 +134,7 @@ def join_parts(folder: Path, ranks: int) -> Part:
             timelines.append(Timeline(**thread | {"samples": samples}))
     notes = [note for part in parts for note in part.notes]
     if missing := len(sampled_ranks(ranks)) - len(files):
-        notes.append(f"{missing} rank(s) have left no samples")
+        notes.append(f"no samples were left by {format_count(missing, 'rank')}")
     joined = replace(
         max(parts, key=lambda part: part.seconds),
         status=max(part.status for part in parts),

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from ridgepoint.profiling.profile import OFF_CORE, WORK, Names, Profile, Seconds, own_names
 from ridgepoint.profiling.summary import arrows
-from ridgepoint.tables import Cell, percent, show, table
+from ridgepoint.tables import Cell, format_count, percent, show, table
 
 HEADING = ["call path", "loss", "more work", "waiting that it causes", "waiting in it"]
 
@@ -78,7 +78,10 @@ def comparison(few: Profile, many: Profile, weak: bool) -> tuple[str, list[str],
             [n, before[n], after[n]] for n in names if max(before[n], after[n]) >= least
         ]
         first, second = show(few.seconds), show(many.seconds)
-        sentence = f"On {few.cores} core(s), the first took {first} s and the second {second} s."
+        sentence = (
+            f"On {format_count(few.cores, 'core')}, the first took {first} s and the second "
+            f"{second} s."
+        )
         return sentence, ["function", "first (s)", "second (s)"], rows
     found = losses(few, many, weak)
     sentence = (

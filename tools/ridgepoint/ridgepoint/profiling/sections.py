@@ -9,7 +9,7 @@ from ridgepoint.profiling.profile import MPI, OPENMP, WORK, Profile, Seconds
 from ridgepoint.profiling.scaling_loss import comparison
 from ridgepoint.profiling.summary import KINDS, arrows, place_of
 from ridgepoint.reports.page import Page
-from ridgepoint.tables import Cell, percent
+from ridgepoint.tables import Cell, format_count, percent
 
 MOST_ROWS = 20
 
@@ -18,8 +18,8 @@ def profile_page(profiles: list[Profile]) -> Page:
     last = profiles[-1]
     return Page(
         shlex.join(last.command)[:120],
-        f"A Ridgepoint report on {len(profiles)} profile(s), sampled {last.rate} times a second"
-        + (f" on {last.processor}." if last.processor else "."),
+        f"A Ridgepoint report on {format_count(len(profiles), 'profile')}, sampled {last.rate} "
+        "times a second" + (f" on {last.processor}." if last.processor else "."),
     )
 
 

@@ -19,7 +19,7 @@ from ridgepoint.profiling.profile import (
     Profile,
     Seconds,
 )
-from ridgepoint.tables import Cell, percent, show, table
+from ridgepoint.tables import Cell, format_count, percent, show, table
 
 Row = dict[str, Any]
 KINDS = {MPI: "MPI", OPENMP: "OpenMP"}
@@ -109,8 +109,9 @@ def headline(profile: Profile) -> str:
         if spent[state] >= 0.005 * total or state == WORK
     ]
     return (
-        f"The command took {show(profile.seconds)} s on {profile.ranks} rank(s) and "
-        f"{profile.cores} core(s). Of the threads' {show(total)} s, {', '.join(parts)}."
+        f"The command took {show(profile.seconds)} s on {format_count(profile.ranks, 'rank')} and "
+        f"{format_count(profile.cores, 'core')}. Of the threads' {show(total)} s, "
+        f"{', '.join(parts)}."
     )
 
 

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from ridgepoint.files import read_json
 from ridgepoint.reports.run_record import KINDS, Repeats, RunRecord
 from ridgepoint.reports.scaling import Series
+from ridgepoint.tables import format_count
 
 COLOURS = dict(zip(KINDS, ("#0072b2", "#009e73", "#e69f00", "#cc79a7"), strict=True))
 TIMELINE_PIXELS = 1200
@@ -50,7 +51,9 @@ def scaling_chart(all_series: list[Series]) -> Figure:
                     [middle - list(map(min, values)), list(map(max, values)) - middle],
                     marker="o",
                     capsize=3,
-                    label=plain(f"{series.base.typical.variant}, {threads} thread(s)"),
+                    label=plain(
+                        f"{series.base.typical.variant}, {format_count(threads, 'thread')}"
+                    ),
                 )
     cores = sorted({point.typical.cores for series in all_series for point in series.points})
     left.plot(cores, np.divide(cores, cores[0]), ":", color="0.5", label="ideal")

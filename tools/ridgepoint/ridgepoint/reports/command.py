@@ -23,6 +23,7 @@ from ridgepoint.reports.sections import (
     placed,
 )
 from ridgepoint.reports.sources import Sources
+from ridgepoint.tables import format_count
 
 
 def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
@@ -38,14 +39,14 @@ def write_report(paths: list[Path], out: Path, machine: Path | None) -> None:
     apps = ", ".join(dict.fromkeys(run.app for run in sources.runs)) or "nothing yet"
     page = Page(
         ", ".join(sources.names[:4]),
-        f"A Ridgepoint report on {len(sources.runs)} run(s) of {apps}.",
+        f"A Ridgepoint report on {format_count(len(sources.runs), 'run')} of {apps}.",
     )
     found = findings(
         sources.runs, groups, series, focus, placed(focus, sources.machine) if focus else []
     )
     if sources.missing:
         name, state, reason = sources.missing[0]
-        claim = f"{len(sources.missing)} point(s) of the study have no result."
+        claim = f"The study has {format_count(len(sources.missing), 'point')} without a result."
         remedy = "running 'ridgepoint study run' again, which starts only those points"
         evidence = f"The first is {name}, in the state '{state}'{reason and ': '}{reason}."
         found.insert(0, Finding(0, claim, evidence, remedy))

@@ -12,7 +12,7 @@ from ridgepoint.profiling.scaling_loss import compare_profiles
 from ridgepoint.reports.answers import differences, dissents
 from ridgepoint.reports.run_record import Repeats, find_runs, group, read_run_record
 from ridgepoint.studies.folder import point_states
-from ridgepoint.tables import Cell, table
+from ridgepoint.tables import Cell, format_count, table
 from ridgepoint.uncertainty import change
 
 
@@ -67,8 +67,8 @@ def compare_pair(a: Repeats, b: Repeats, tolerance: float, noise: float) -> dict
             {"path": path, **times, "change": change(x, y, noise) if min(x + y) > 0 else None}
         )
     return {
-        "a": f"{a.typical.label}, {len(a.runs)} run(s)",
-        "b": f"{b.typical.label}, {len(b.runs)} run(s)",
+        "a": f"{a.typical.label}, {format_count(len(a.runs), 'run')}",
+        "b": f"{b.typical.label}, {format_count(len(b.runs), 'run')}",
         "fom": speed,
         "verdict": speed.verdict(tolerance),
         "noise_assumed": len(a.runs) + len(b.runs) == 2,

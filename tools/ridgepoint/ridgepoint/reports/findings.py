@@ -8,6 +8,7 @@ from ridgepoint.reports.answers import Dissent
 from ridgepoint.reports.causes import FEWER_RANKS, NOTABLE, Finding, causes
 from ridgepoint.reports.run_record import Repeats, RunRecord
 from ridgepoint.reports.scaling import Series, ladders
+from ridgepoint.tables import format_count
 
 MOST_FINDINGS = 6
 
@@ -24,7 +25,7 @@ def failed_checks(runs: list[RunRecord]) -> Iterator[Finding]:
             10,
             f"The check {check['name'].text()} failed, so that run's times are not used.",
             f"In {run.folder}, its value was {check['value'].text('not finite')} and the limit is "
-            f"{check['limit'].text('')}. In all, {len(failed)} check(s) failed.",
+            f"{check['limit'].text('')}. In all, {format_count(len(failed), 'check')} failed.",
             "--variant reference with --verify, or a shorter time.dt",
         )
 
@@ -34,8 +35,8 @@ def different_answers(wrong: list[Dissent]) -> Iterator[Finding]:
         doubt = "" if wrong[0].is_settled else " Nothing shows which of them is right."
         yield Finding(
             10,
-            f"{len(wrong)} run(s) gave a different answer from other runs of the same problem, so "
-            "they are not ranked.",
+            f"{format_count(len(wrong), 'run')} gave a different answer from other runs of the "
+            "same problem, and will not be ranked.",
             f"{wrong[0]}.{doubt}",
             "--verify, or a run of --variant reference",
         )
@@ -64,7 +65,8 @@ def loss_of_scaling(series: Series) -> Iterator[Finding]:
             0.1,
             f"On {most} cores, the fastest layout is {best.typical.label}.",
             f"Its median rate is {best.rate / worst.rate:.3g} times that of {worst.typical.label}.",
-            f"{best.typical.ranks} rank(s) with OMP_NUM_THREADS={best.typical.threads}",
+            f"{format_count(best.typical.ranks, 'rank')} with "
+            f"OMP_NUM_THREADS={best.typical.threads}",
         )
     point = min(widest, key=lambda each: each.rate)
     efficiency = statistics.median(series.efficiencies(point))
@@ -89,8 +91,8 @@ def kernels(run: RunRecord, groups: list[Repeats], points: list[Point]) -> Itera
             0.1,
             f"{fastest.typical.variant} is {fastest.rate / slowest.rate:.2g} times as fast as "
             f"{slowest.typical.variant}.",
-            f"This compares the main loop's median rates on {run.ranks} rank(s) of {run.threads} "
-            "thread(s).",
+            f"This compares the main loop's median rates on {format_count(run.ranks, 'rank')} of "
+            f"{format_count(run.threads, 'thread')}.",
             f"--variant {fastest.typical.variant}",
         )
     region = max(run.loop, key=lambda region: region.busy * (region.kind == "compute"))

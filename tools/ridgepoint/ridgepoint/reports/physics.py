@@ -16,6 +16,7 @@ from ridgepoint.gather import gather_figure, read_traces
 from ridgepoint.reports.charts import canvas
 from ridgepoint.reports.imaging import image, inversion
 from ridgepoint.reports.wake import wake
+from ridgepoint.tables import format_count
 
 MOST_POINTS = 400_000
 
@@ -86,7 +87,7 @@ def sweep(file: Path) -> Figure:
     curves = defaultdict(list)
     for row in csv.DictReader(read_text(file).splitlines()):
         point = float(row["working_set_bytes"]), float(row["updates_per_s"])
-        curves[f"{row['kernel']}, {row['threads']} thread(s)"].append(point)
+        curves[f"{row['kernel']}, {format_count(int(row['threads']), 'thread')}"].append(point)
     figure, (axes,) = canvas(5)
     for label, points in curves.items():
         axes.loglog(*zip(*sorted(points), strict=True), marker=".", label=label)

@@ -100,7 +100,7 @@ class RunRecord:
         if machine["binding"]["oversubscribed"].flag():
             return "ranks or threads shared cores"
         if machine["busy"].flag():
-            return f"other programs used {machine['other_load'].number():.1f} core(s) of a node"
+            return f"other programs used {machine['other_load'].number():.1f} cores of a node"
         return ""
 
     def kind_of(self, path: str) -> str:

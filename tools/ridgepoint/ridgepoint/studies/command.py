@@ -26,7 +26,7 @@ from ridgepoint.studies.inputs import (
     require_same_inputs,
 )
 from ridgepoint.studies.script import job_script
-from ridgepoint.tables import Cell, as_csv, table
+from ridgepoint.tables import Cell, as_csv, format_count, table
 
 
 def validate(study: Study, site: Site, program: Path) -> dict[tuple[str, int, int], str]:
@@ -100,7 +100,8 @@ def plan(study: Study, site: Site, out: Path, held: ExitStack) -> str:
     ]
     return (
         table(["variant", "ranks", "threads", "nodes", "memory"], rows)
-        + f"\nThe job scripts of {len(folders)} point(s), for the scheduler '{site.scheduler}', "
+        + f"\nThe job scripts of {format_count(len(folders), 'point')}, for the scheduler "
+        f"'{site.scheduler}', "
         f"are {out}/points/*/job.sh"
     )
 

@@ -12,7 +12,7 @@ from ridgepoint.files import read_json
 from ridgepoint.models.machine import read_machine
 from ridgepoint.programs import dry_run, find_program
 from ridgepoint.reports.run_record import RunRecord, read_only_run
-from ridgepoint.tables import Cell, percent, table
+from ridgepoint.tables import Cell, format_count, percent, table
 
 Load = dict[str, Any]  # a row of a miniapp's --loads
 
@@ -124,7 +124,7 @@ def caveats(run: RunRecord, core: Core, network: Network, estimated: bool) -> li
         *([f"That is not reliable, because {run.disturbance}."] if run.disturbance else []),
         f"It holds only for the variant {run.variant}, with that run's order and precision.",
         f"Network latency and bandwidth: {network.source}. "
-        f"A node has {network.ranks_on_a_node} rank(s).",
+        f"A node has {format_count(network.ranks_on_a_node, 'rank')}.",
         *(
             ["The ranks' work and messages are estimated, as if evenly spread."]
             if estimated
@@ -182,7 +182,7 @@ def forecast(arguments: argparse.Namespace) -> str:
     return "\n".join(
         [
             f"FORECAST, not a measurement: {'weak' if arguments.weak else 'strong'} scaling of "
-            f"{run.app}, with {run.threads} thread(s) per rank.",
+            f"{run.app}, with {format_count(run.threads, 'thread')} per rank.",
             *notes,
             "",
             table(heading, rows, names=0),

@@ -27,7 +27,7 @@ from ridgepoint.suite.nodes import (
     read_nodes,
 )
 from ridgepoint.suite.plan import FORMAT
-from ridgepoint.tables import Cell, percent, printable, table
+from ridgepoint.tables import Cell, format_count, percent, printable, table
 
 TOLERANCE = 0.1
 MOST_LISTED = 20  # nodes that have passed, in the terminal
@@ -127,7 +127,7 @@ def collect_nodes(folder: Path) -> str:
     record = {"kind": "ridgepoint acceptance", "format": FORMAT, "tolerance": tolerance}
     record |= {"passed": not failed, "nodes": entries}
     write_whole(folder / "acceptance.json", json.dumps(record, indent=1).encode())
-    ending = f"{len(nodes) - len(failed)} of {len(nodes)} node(s) passed"
+    ending = f"{len(nodes) - len(failed)} of {format_count(len(nodes), 'node')} passed"
     size = next((node.size for node in nodes if node.size), "")
     subtitle = f"{ending}, at the size {size} with a tolerance of {percent(tolerance)}."
     nodes_page(nodes, f"{subtitle} Each node's files are in nodes/NAME.").write(
@@ -176,7 +176,11 @@ def accept(arguments: argparse.Namespace) -> str:
         refusals = start_all(site.scheduler, waiting, arguments.at_once)
     if not arguments.wait and site.scheduler != "local":
         if refusals:
-            raise CheckFailed("\n".join([f"{len(refusals)} job(s) were refused:", *refusals]))
+            raise CheckFailed(
+                "\n".join(
+                    [f"the scheduler refused {format_count(len(refusals), 'job')}:", *refusals]
+                )
+            )
         return f"The jobs are submitted. 'ridgepoint suite collect {out}' judges the nodes."
     jobs.wait(lambda: bool(running.active_jobs(site.scheduler, folders)))
     return collect_nodes(out)

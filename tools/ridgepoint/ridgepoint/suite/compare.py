@@ -10,7 +10,7 @@ from ridgepoint.errors import CheckFailed, InputError
 from ridgepoint.suite.differences import different_facts, facts, verdict
 from ridgepoint.suite.nodes import NODE_LIST, Node, node_of, read_nodes
 from ridgepoint.suite.result import read_result
-from ridgepoint.tables import Cell, percent, printable, table
+from ridgepoint.tables import Cell, format_count, percent, printable, table
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def compare_nodes(first: Path, second: Path, tolerance: float) -> tuple[str, boo
     worse = {name for name, each in changes if each.is_worse}
     rows: list[list[Cell]] = [[name, *each.row] for name, each in changes]
     lines = [table(["node", *COLUMNS], rows, names=3)] if rows else []
-    lines.append(f"{len(worse)} of {len(both)} node(s) are worse in some case")
+    lines.append(f"{len(worse)} of {format_count(len(both), 'node')} did worse in some case")
     if alone := sorted((old | new).keys() - set(both)):
         lines.append(f"not compared, because only one test has them: {', '.join(alone)}")
     return "\n".join(lines), bool(worse)

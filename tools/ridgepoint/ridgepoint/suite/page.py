@@ -14,7 +14,7 @@ from ridgepoint.suite.audit import BEYOND_AN_AUDIT, Audit
 from ridgepoint.suite.cases import CASES, REFERENCE
 from ridgepoint.suite.result import ENERGY_SOURCES, CaseResult, Result
 from ridgepoint.suite.summary import notes
-from ridgepoint.tables import Cell, percent, printable
+from ridgepoint.tables import Cell, format_count, percent, printable
 
 MOST_SYSTEMS = 8
 MOST_COLUMNS = 9
@@ -208,7 +208,7 @@ def committee_page(found: list[Audit], is_audited: bool = True) -> Page:
         )
     audits = dict(zip(ascii_uppercase, found, strict=False))
     systems = {letter: audit.result for letter, audit in audits.items()}
-    page = Page("Ridgepoint suite", f"{len(found)} system(s) at the size {sizes[0]}")
+    page = Page("Ridgepoint suite", f"{format_count(len(found), 'system')} at the size {sizes[0]}")
     add_scores(page, audits)
     add_cases(page, systems)
     add_roofs(page, systems)

@@ -19,7 +19,7 @@ from ridgepoint.suite.cases import CASES
 from ridgepoint.suite.choices import Request
 from ridgepoint.suite.plan import Plan, deck_of, hashes_of, plugin_of, read_plan
 from ridgepoint.suite.script import job_script
-from ridgepoint.tables import Cell, table
+from ridgepoint.tables import Cell, format_count, table
 
 MOST_DRY_RUNS = 4  # at a time, on what may be a login node
 
@@ -47,7 +47,9 @@ def dry_runs(request: Request) -> str:
         try:
             text = dry_run([str(request.program(app)), *plan.options(case)], choice.ranks, folder)
         except InputError as error:
-            raise InputError(f"the case {case} on {choice.ranks} rank(s): {error}") from error
+            raise InputError(
+                f"the case {case} on {format_count(choice.ranks, 'rank')}: {error}"
+            ) from error
         has_nodes = request.site.scheduler != "local"
         nodes = request.site.place(choice.ranks, choice.threads).nodes if has_nodes else None
         return [case, app, planned_memory(text), choice.ranks, choice.threads, nodes]
@@ -72,9 +74,9 @@ def require_memory(request: Request) -> None:
         nodes = site.place(choice.ranks, choice.threads).nodes
         if 0 < node * nodes < (needed := CASES[case].memory(size)) and not site.launcher:
             raise InputError(
-                f"at the size '{size.name}', the case {case} needs {needed / 1e9:.0f} GB, but its "
-                f"{nodes} node(s) have {node * nodes / 1e9:.0f} GB; use a smaller size or more "
-                "nodes"
+                f"at the size '{size.name}', the case {case} needs {needed / 1e9:.0f} GB, but the "
+                f"memory on {format_count(nodes, 'node')} is {node * nodes / 1e9:.0f} GB; "
+                "use a smaller size or more nodes"
             )
 
 

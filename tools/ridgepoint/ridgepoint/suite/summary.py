@@ -6,7 +6,7 @@ from typing import Any
 from ridgepoint.suite.cases import EDITION, REFERENCE
 from ridgepoint.suite.plan import FORMAT
 from ridgepoint.suite.result import CaseResult, Result
-from ridgepoint.tables import Cell, percent, printable, table
+from ridgepoint.tables import Cell, format_count, percent, printable, table
 
 STEADY = 0.05  # the most that the scores of the repeats should differ by
 
@@ -69,9 +69,14 @@ def notes(result: Result) -> list[str]:
             f"more than {percent(STEADY)}. The cases that vary most are {cases}.{cause}"
         )
     if disturbed:
-        found.append(f"{len(disturbed)} run(s) were disturbed; in the first, {disturbed[0]}.")
+        found.append(
+            f"Something disturbed {format_count(len(disturbed), 'run')}; in the first, "
+            f"{disturbed[0]}."
+        )
     if crashes := result.crashes:
-        found.append(f"{len(crashes)} attempt(s) crashed. The first was {crashes[0]}.")
+        found.append(
+            f"{format_count(len(crashes), 'attempt')} crashed. The first was {crashes[0]}."
+        )
     if result.no_machine and not result.problems:
         found.append(f"The times were not checked against the roofs: {result.no_machine}.")
     if result.machine and result.machine.was_busy:
@@ -119,7 +124,10 @@ def case_row(each: CaseResult) -> list[Cell]:
 
 def as_text(result: Result, more_problems: list[str], more_notes: list[str]) -> str:
     plan, problems = result.plan, result.problems + more_problems
-    lines = [f"{plan.name}: size {plan.size.name}, tier {plan.tier}, {plan.repeats} repeat(s)"]
+    lines = [
+        f"{plan.name}: size {plan.size.name}, tier {plan.tier}, "
+        f"{format_count(plan.repeats, 'repeat')}"
+    ]
     lines.append(
         table(CASE_COLUMNS, [case_row(result.cases[name]) for name in plan.choices], names=2)
     )

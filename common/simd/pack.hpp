@@ -286,8 +286,15 @@ RIDGEPOINT_INLINE void finish_streaming() {
 /// Starts to bring a cache line in. Any address is harmless.
 RIDGEPOINT_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
 
-/// The same for a line that is needed later, and so should stay out of L1 where that can be asked.
-RIDGEPOINT_INLINE void prefetch_far(const void* address) { __builtin_prefetch(address, 0, 2); }
+/// The same for a line that is needed later, and so should stay out of L1. On AMD's processors,
+/// which alone have SSE4a, the plain prefetch serves better even then.
+RIDGEPOINT_INLINE void prefetch_far(const void* address) {
+#ifdef __SSE4A__
+  prefetch(address);
+#else
+  __builtin_prefetch(address, 0, 2);
+#endif
+}
 
 /// A pointer or an integer, of which the compiler forgets where it came from. It costs nothing,
 /// and keeps address arithmetic as it is written.

@@ -12,22 +12,23 @@ void add_coefficients(const Coefficients& values, Index nodes, Lookahead& ahead)
   ahead.add(values.first, values.pitch * nodes);
 }
 
-/// The faces come first, because the next visit needs them first. A large batch's `change` is asked
-/// for during its own visit, or it would leave L2 before its use.
+/// A visit starts with the faces, the state and the normals across z, so those are asked for during
+/// the visit before. So is the rest, unless the batch is so large that it would leave L2 again.
 void plan_lookahead(const Stage& stage, Index number, Index next, Lookahead& ahead) {
   constexpr Index large_batch = 10'000;
   const Operator& op = stage.op;
-  const auto add_outputs = [&](Index batch) {
+  const auto add_rest = [&](Index batch) {
+    add_coefficients(op.batches[batch].normals[1], op.nodes(), ahead);
+    add_coefficients(op.batches[batch].normals[0], op.nodes(), ahead);
+    add_coefficients(op.batches[batch].masses, op.nodes(), ahead);
     ahead.add(stage.change + batch * op.batch_size(), op.batch_size());
     ahead.add(stage.next_traces + op.trace(batch, 0), faces * op.trace_size());
   };
-  if (op.batch_size() > large_batch) add_outputs(number);
+  if (op.batch_size() > large_batch) add_rest(number);
   ask_for_faces_and_layers(stage, next, ahead);
   ahead.add(stage.state + next * op.batch_size(), op.batch_size());
-  for (const Coefficients& normals : op.batches[next].normals)
-    add_coefficients(normals, op.nodes(), ahead);
-  add_coefficients(op.batches[next].masses, op.nodes(), ahead);
-  if (op.batch_size() <= large_batch) add_outputs(next);
+  add_coefficients(op.batches[next].normals[2], op.nodes(), ahead);
+  if (op.batch_size() <= large_batch) add_rest(next);
   ahead.spread_over(turns_of_a_visit(op, op.batches[number]) * 7 / 8);
 }
 

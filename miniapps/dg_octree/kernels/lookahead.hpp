@@ -47,20 +47,23 @@ class Lookahead {
   void clear() { next_ = end_ = numbers_ = 0; }
 
   /// So many turns are to ask for everything.
-  void spread_over(Index turns) {
-    lines_a_turn_ = divide_up(numbers_, turns * PrefetchStream::line);
-  }
+  void spread_over(Index turns) { turns_ = turns; }
 
   /// For a loop of so many turns. It may run on a little past a range's end, which is harmless.
+  /// A loop serves only one range, so a short one wastes turns, and the later loops make up for it.
   RIDGEPOINT_INLINE PrefetchStream stream(Index turns) {
     if (next_ == end_) return {};
+    constexpr Index line = PrefetchStream::line;
     Range& range = ranges_[next_];
-    PrefetchStream result{range.first, lines_a_turn_};
-    if (range.first + turns * lines_a_turn_ * PrefetchStream::line > range.end) {
-      result.lines_a_turn = divide_up(range.end - range.first, turns * PrefetchStream::line);
-    }
-    range.first += turns * result.lines_a_turn * PrefetchStream::line;
-    next_ += range.first >= range.end ? 1 : 0;
+    const Index left = range.end - range.first;
+    PrefetchStream result{range.first, divide_up(numbers_, std::max(turns_, turns) * line)};
+    if (turns * result.lines_a_turn * line > left)
+      result.lines_a_turn = divide_up(left, turns * line);
+    const Index asked = std::min(left, turns * result.lines_a_turn * line);
+    range.first += asked;
+    numbers_ -= asked;
+    turns_ -= turns;
+    next_ += asked == left ? 1 : 0;
     return result;
   }
 
@@ -72,9 +75,8 @@ class Lookahead {
   std::array<Range, 48> ranges_;
   Index next_ = 0;
   Index end_ = 0;
-  Index numbers_ = 0;
-
-  Index lines_a_turn_ = 0;
+  Index numbers_ = 0;  ///< that are still to be asked for
+  Index turns_ = 0;    ///< that are left for them
 };
 
 }  // namespace ridgepoint::dg

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "miniapps/dg_octree/forest/orientation.hpp"
 #include "miniapps/dg_octree/kernels/operator.hpp"
@@ -48,6 +47,28 @@ std::vector<double> fold(const std::vector<double>& matrix, Index n) {
     for (Index j = 0; j < n / 2; ++j) folded.push_back((row[j] - row[n - 1 - j]) / 2);
   }
   return folded;
+}
+
+/// Loops this short are several times as fast if their length is a constant, as it is up to here.
+constexpr int longest_fixed_pencil = 8;
+
+/// The nodes of a pencil are `step` apart.
+template <int fixed = longest_fixed_pencil>
+void apply_along(Index points, Index step, const double* matrix, std::span<const double> values,
+                 double* __restrict result) {
+  if constexpr (fixed > 0) {
+    if (points != fixed) return apply_along<fixed - 1>(points, step, matrix, values, result);
+  }
+  const Index n = fixed > 0 ? fixed : points;
+  for (Index outer = 0; outer < std::ssize(values); outer += n * step) {
+    for (Index first = outer; first < outer + step; ++first) {
+      for (Index i = 0; i < n; ++i) {
+        double sum = 0;
+        for (Index j = 0; j < n; ++j) sum += matrix[i * n + j] * values[first + j * step];
+        result[first + i * step] = sum;
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -108,17 +129,7 @@ std::vector<double> Basis::along(int axis, const double* matrix,
                                  std::span<const double> values) const {
   const Index step = axis == 0 ? 1 : axis == 1 ? n : n * n;
   std::vector<double> result(values.size());
-  for (Index outer = 0; outer < std::ssize(values); outer += n * step) {
-    for (Index i = 0; i < n; ++i) {
-      double* const sums = &result[outer + i * step];
-      const double* const row = matrix + i * n;
-      const double* line = &values[outer];
-      if (step == 1) *sums = std::inner_product(row, row + n, line, 0.0);
-      for (Index j = 0; j < n && step > 1; ++j, line += step) {
-        for (Index a = 0; a < step; ++a) sums[a] += row[j] * line[a];
-      }
-    }
-  }
+  apply_along(n, step, matrix, values, result.data());
   return result;
 }
 

@@ -44,13 +44,14 @@ Element::Kind Element::kind_of(const Trees& trees, const Octant& octant) {
 Element::Element(const Problem& problem, const Medium& medium, const Octant& octant)
     : kind(kind_of(problem.trees, octant)),
       materials(medium.at_nodes(octant)),
-      normals(scaled_normals(problem, octant)),
       damping(damping_rates(problem, octant)) {
   role.is_fluid = is_fluid(problem, materials);
   const double slowest = std::ranges::min(materials, {}, &Material::slowest).slowest();
   materials = medium.effective(octant, std::move(materials));
   const Basis& basis = problem.basis;
-  const Nodal jacobian = jacobians(problem, octant);
+  Metrics geometry = metrics(problem, octant);
+  const Nodal& jacobian = geometry.jacobians;
+  normals = std::move(geometry.normals);
   inverse_masses = dg::inverse_masses(problem.equation_of(role), materials, jacobian);
 
   double crossings = 0;  // of the reference cube's axes, in a unit of time and at a speed of 1

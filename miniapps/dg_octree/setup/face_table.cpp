@@ -92,8 +92,9 @@ Admittance FaceTable::mean_admittance(Index face) const {
   const Admittance first = admittance_at(face, 0);
   Admittance mean = first;
   for (Index a = 0; a < size_; ++a) {
-    for (int way = 0; way < 2; ++way)
-      mean[way] += (admittance_at(face, a)[way] - first[way]) / static_cast<double>(size_);
+    const Admittance here = admittance_at(face, a);
+    for (int way = 0; way < 2 && here != first; ++way)
+      mean[way] += (here[way] - first[way]) / static_cast<double>(size_);
   }
   return mean;
 }
@@ -128,6 +129,12 @@ Nodal FaceTable::couplings(Index face, Boundary boundary) const {
   Nodal result{sizes_of(equation(face)).couplings};
   if (across.kind == Kind::finer) return {result.width, std::vector<double>(result.width)};
   result.values.reserve(size_ * result.width);
+  if (equation(face) == Equation::advection) {  // which needs nothing of the other side
+    for (Index a = 0; a < size_; ++a)
+      couple(equation(face), normal(face, a), {}, {}, result.values);
+    result.shrink();
+    return result;
+  }
   const Index other =
       across.kind == Kind::coarser ? mesh_.mortars[across.number].coarse : across.number;
   const Admittance coarse = across.kind == Kind::coarser ? mean_admittance(other) : Admittance{};
@@ -149,6 +156,7 @@ Nodal FaceTable::couplings(Index face, Boundary boundary) const {
 MortarCoefficients FaceTable::coefficients(const Mortar& mortar) const {
   const Sizes sizes = sizes_of(equation(mortar.coarse));
   MortarCoefficients result{.coarse_normals = {sizes.normal}};
+  result.coarse_normals.values.reserve(size_ * sizes.normal);
   for (Index a = 0; a < size_; ++a)
     std::copy_n(normal(mortar.coarse, a), sizes.normal,
                 std::back_inserter(result.coarse_normals.values));
@@ -158,6 +166,8 @@ MortarCoefficients FaceTable::coefficients(const Mortar& mortar) const {
     Nodal& normals = result.normals[part] = {sizes.normal};
     Nodal& couplings = result.couplings[part] = {sizes.couplings};
     const Index face = mortar.parts[part];
+    normals.values.reserve(size_ * sizes.normal);
+    couplings.values.reserve(size_ * sizes.couplings);
     for (Index a = 0; a < size_ && face != no_face; ++a) {
       const Index theirs = problem_.basis.turned[mortar.orientation * size_ + a];
       for (int c = 0; c < sizes.normal; ++c) normals.values.push_back(-normal(face, theirs)[c]);

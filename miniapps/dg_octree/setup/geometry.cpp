@@ -186,18 +186,21 @@ Nodal jacobians(const Problem& problem, const Octant& element) {
   return {1, {determinant(*edges) * std::pow(element.width() / 2, 3)}};
 }
 
-std::array<Nodal, 3> scaled_normals(const Problem& problem, const Octant& element) {
+Metrics metrics(const Problem& problem, const Octant& element) {
   const auto edges = problem.trees.affine_edges(element);
-  if (!edges || problem.config.flow.rotates()) return CurvedElement(problem, element).normals();
-  std::array<Nodal, 3> result;
+  if (!edges || problem.config.flow.rotates()) {
+    const CurvedElement curved(problem, element);
+    return {edges ? jacobians(problem, element) : curved.jacobians(), curved.normals()};
+  }
+  std::array<Nodal, 3> normals;
   for (int axis = 0; axis < 3; ++axis) {
     const Point normal = std::pow(element.width() / 2, 2) *
                          cross((*edges)[(axis + 1) % 3], (*edges)[(axis + 2) % 3]);
     for (const Potential& potential : potentials(problem, {}))
-      result[axis].values.push_back(inner(normal, potential.velocity));
-    result[axis].width = std::ssize(result[axis].values);
+      normals[axis].values.push_back(inner(normal, potential.velocity));
+    normals[axis].width = std::ssize(normals[axis].values);
   }
-  return result;
+  return {jacobians(problem, element), std::move(normals)};
 }
 
 }  // namespace ridgepoint::dg

@@ -31,7 +31,12 @@ double longest_edge(const Trees& trees, const Octant& box);
 /// The volume for each unit of the reference cube's. An element that is inside out is bad input.
 Nodal jacobians(const Problem& problem, const Octant& element);
 
-/// For each axis, J grad xi; or for advection, the flow along that.
-std::array<Nodal, 3> scaled_normals(const Problem& problem, const Octant& element);
+struct Metrics {
+  Nodal jacobians;
+  std::array<Nodal, 3>
+      normals;  ///< for each axis, J grad xi; or for advection, the flow along that
+};
+
+Metrics metrics(const Problem& problem, const Octant& element);
 
 }  // namespace ridgepoint::dg

@@ -92,6 +92,8 @@ find_path(Boost_INCLUDE_DIR boost/token_functions.hpp)
 ridgepoint_require(Boost_INCLUDE_DIR "Boost's headers")
 ridgepoint_find_library(hwloc hwloc.h)
 ridgepoint_require(hwloc_FOUND hwloc)
+# The C library has iconv, but where GNU's libiconv is installed too, its header hides that one.
+ridgepoint_find_library(iconv iconv.h)
 
 ridgepoint_switches_off(switches pvfmm_vlist)
 if(switches)

@@ -41,7 +41,8 @@ ridgepoint_add_library(ridgepoint_io SOURCES
   io/grid_file.cpp io/grid_file_hdf5.cpp io/grid_file_raw.cpp io/hdf5_handles.cpp
   io/hdf5_reader.cpp io/hdf5_writer.cpp io/hints.cpp io/samples.cpp io/table.cpp io/table_layout.cpp
   io/text_lines.cpp io/text_pieces.cpp io/xdmf.cpp
-  PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5 Threads::Threads)
+  PUBLIC ridgepoint_parallel PRIVATE HDF5::HDF5 Threads::Threads
+  $<TARGET_NAME_IF_EXISTS:external::iconv>)
 target_include_directories(ridgepoint_io SYSTEM PRIVATE ${Boost_INCLUDE_DIR})
 
 ridgepoint_add_library(ridgepoint_model COLD model/kernel.cpp model/machine.cpp model/sampling.cpp

@@ -90,9 +90,11 @@ def test_a_wrong_kernel_is_refused_and_stays_refused(variant, problem, tmp_path)
     assert "needs the tier 'ported'" in refusal("suite", "run", "--size=tiny", "--tuning", tuning)
     out = tmp_path / "out"
     assert problem in one_case("acoustic", out, "--tier=ported", "--tuning", tuning)["problems"][0]
-    assert f"acoustic: {problem}" in suite("check", out, status=3).stdout
+    audit = suite("check", out, status=3).stdout
+    assert f"acoustic: {problem}" in audit
+    assert "roofs are measured only when all the cases are run" in audit
     other = "suite", "run", "--size=tiny", "--cases=acoustic", "--tier=ported", "--out", out
-    assert "the variant of the case acoustic has changed" in refusal(*other)
+    assert "differs in the variant of the case acoustic" in refusal(*other)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +156,9 @@ def test_a_stopped_suite_goes_on_where_it_was(number, tmp_path):
     assert (first / "run.json").read_bytes() == kept
     assert not list(tmp_path.rglob("*.crash_*"))
     site = write(tmp_path / "site.yaml", {"environment": {"LD_PRELOAD": ""}})
-    assert "key 'environment' has changed" in refusal("suite", *words, "--site", site)
+    assert "differs in the site file's key 'environment'" in refusal(
+        "suite", *words, "--site", site
+    )
     assert not json.loads((second / "run.json").read_text())["restarted"]
 
 

@@ -113,6 +113,7 @@ TimeConfig read_time(const Node& node) {
   if (node.has("steps")) {
     time.steps = node["steps"].integer(0, most_steps);
   } else {
+    if (!node.has("end")) throw node.error("give time.steps or time.end");
     time.end = node["end"].positive();
   }
   return time;

@@ -46,9 +46,9 @@ std::string describe_problem(const Problem& problem) {
 }
 
 std::string describe_time(const TimeAxis& axis) {
-  return fmt::format("{} steps of {:.4g} s, ending at {:.4g} s (the default time step is {:.4g} s)",
-                     axis.steps, axis.dt, static_cast<double>(axis.steps) * axis.dt,
-                     axis.stable_dt);
+  return fmt::format("{} of {:.4g} s, ending at {:.4g} s (the default time step is {:.4g} s)",
+                     format_count(axis.steps, "step"), axis.dt,
+                     static_cast<double>(axis.steps) * axis.dt, axis.stable_dt);
 }
 
 void add_mesh(const Simulation& simulation, Outcome& outcome) {

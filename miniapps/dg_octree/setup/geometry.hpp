@@ -31,10 +31,11 @@ double longest_edge(const Trees& trees, const Octant& box);
 /// The volume for each unit of the reference cube's. An element that is inside out is bad input.
 Nodal jacobians(const Problem& problem, const Octant& element);
 
+/// An element's metric terms, at its nodes.
 struct Metrics {
   Nodal jacobians;
-  std::array<Nodal, 3>
-      normals;  ///< for each axis, J grad xi; or for advection, the flow along that
+  /// For each axis, J grad xi; or for advection, the flow along that.
+  std::array<Nodal, 3> normals;
 };
 
 Metrics metrics(const Problem& problem, const Octant& element);

@@ -59,9 +59,9 @@ Description describe(const Request& request, const Problem& problem) {
                             bounds.density.max)},
       {"scheme", fmt::format("order {} in space, {} precision", 2 * config.radius,
                              config.double_precision ? "double" : "single")},
-      {"time", fmt::format("{} steps of {:g} s (the stability limit is {:g} s), ending at {:g} s",
-                           time.steps, time.dt, round_down_digits(time.limits.courant, 4),
-                           time.time(time.steps))},
+      {"time", fmt::format("{} of {:g} s (the stability limit is {:g} s), ending at {:g} s",
+                           format_count(time.steps, "step"), time.dt,
+                           round_down_digits(time.limits.courant, 4), time.time(time.steps))},
       {"decomposition",
        fmt::format("{} ranks, each with up to {} points; {} halo exchange",
                    format_shape(decomposition.parts), format_shape(decomposition.largest()),
@@ -73,9 +73,10 @@ Description describe(const Request& request, const Problem& problem) {
   if (config.equation.elastic) after_model("solids", describe_solids(problem));
   if (config.task != Task::model) lines.emplace(lines.begin(), "task", name_of(config.task));
   if (config.receivers.count() > 0) {
-    lines.emplace_back("traces",
-                       fmt::format("{} receivers, each with {} samples {:g} s apart",
-                                   config.receivers.count(), time.samples, time.sample_interval));
+    lines.emplace_back(
+        "traces",
+        fmt::format("{} with {} {:g} s apart", format_count(config.receivers.count(), "receiver"),
+                    format_count(time.samples, "sample"), time.sample_interval));
   }
   if (config.models_waves()) lines.emplace_back("phase error", describe_error(problem.accuracy));
   if (problem.last_step() + problem.lead_in() > time.steps) {

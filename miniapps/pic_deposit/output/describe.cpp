@@ -65,8 +65,8 @@ Description describe(const Config& config, const Partition& partition,
                    format_shape(partition.ranks.parts), format_shape(partition.tiles.parts),
                    format_shape(partition.tiles.box(0).extents()))},
       {"time",
-       fmt::format("{} steps of {:.6g} s, which is {:.3g} times the longest allowed time step",
-                   config.steps, config.dt, config.dt / config.stable_dt)}};
+       fmt::format("{} of {:.6g} s, which is {:.3g} times the longest allowed time step",
+                   format_count(config.steps, "step"), config.dt, config.dt / config.stable_dt)}};
   for (const Laser& laser : config.lasers)
     lines.emplace_back("laser", describe_laser(config, laser));
   return lines;

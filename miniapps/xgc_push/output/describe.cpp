@@ -2,6 +2,7 @@
 
 #include "common/base/text.hpp"
 #include "miniapps/xgc_push/solver/solver.hpp"
+
 namespace ridgepoint::xgc {
 
 Description describe(const Config& config, const Tokamak& tokamak, int ranks) {
@@ -19,12 +20,13 @@ Description describe(const Config& config, const Tokamak& tokamak, int ranks) {
                         ? "none"
                         : fmt::format("amplitude {:g} V, in {}", config.potential.amplitude,
                                       format_count(std::ssize(config.potential.modes), "mode"))},
-      {"particles", fmt::format("{} electrons, each starting with {:g} eV", config.particles.count,
-                                config.particles.energy)},
-      {"partition", fmt::format("{}, each with {}", format_count(config.domains, "toroidal domain"),
+      {"particles",
+       fmt::format("{}, starting with {:g} eV", format_count(config.particles.count, "electron"),
+                   config.particles.energy)},
+      {"partition", fmt::format("{} of {}", format_count(config.domains, "toroidal domain"),
                                 format_count(ranks / config.domains, "rank"))},
-      {"time", fmt::format("{} steps, each with {} sub-cycles of {:g} s", config.steps,
-                           config.subcycles, config.dt)}};
+      {"time", fmt::format("{}, with {} of {:g} s in a step", format_count(config.steps, "step"),
+                           format_count(config.subcycles, "sub-cycle"), config.dt)}};
 }
 
 model::Kernel push_model(const Variant& variant, Index particles) {

@@ -13,7 +13,7 @@ from ridgepoint.idioms.loops_file import HOT, NAME, is_loops_file
 from ridgepoint.idioms.sizes import Sizes, read_coverage
 from ridgepoint.idioms.sources import trace_sources
 from ridgepoint.profiling.profile_file import read_profile
-from ridgepoint.tables import table
+from ridgepoint.tables import format_count, table
 
 LEAST_SHARE = 0.005  # of a loop that is shown, if there is a profile
 
@@ -24,7 +24,7 @@ def as_text(top: Item, out: Path | None) -> str:
     parts = [table(heading, rows, len(heading))] if rows else []
     parts += [table(*share_table(top))] if top["profile"] else []
     shown = "; those with under 0.5 % of the time are not shown" if top["profile"] else ""
-    parts.append(f"There are {count} innermost loop(s){shown}.")
+    parts.append(f"The sources have {format_count(count, 'innermost loop')}{shown}.")
     parts[-1] += f" For the models, they are in {out}." if out else ""
     return "\n\n".join(parts)
 

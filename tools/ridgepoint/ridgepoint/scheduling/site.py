@@ -10,6 +10,7 @@ from pathlib import Path
 from ridgepoint.errors import InputError
 from ridgepoint.files import Item, read_yaml
 from ridgepoint.launcher import find_launcher
+from ridgepoint.tables import format_count
 
 KEYS = ["scheduler", "account", "queue", "modules", "launcher", "cores_per_node", "binding"]
 KEYS += ["wrapper", "directives", "environment", "setup", "programs", "memory_per_node"]
@@ -51,9 +52,10 @@ class Site:
         if self.scheduler == "local":
             if ranks * threads > cores and self.binding == "cores" and not self.launcher:
                 raise InputError(
-                    f"{ranks} ranks of {threads} threads need more than this machine's {cores} "
-                    "cores; give --site a cluster's site file, or one with 'binding: none', "
-                    "which lets ranks share cores"
+                    f"a job of {format_count(ranks, 'rank')} with {format_count(threads, 'thread')}"
+                    f" each needs more than this machine's {format_count(cores, 'core')}; give "
+                    "--site a cluster's site file, or one with 'binding: none', which lets ranks "
+                    "share cores"
                 )
             return Placement(ranks, threads, 1, ranks)
         if threads > cores:

@@ -101,7 +101,7 @@ def add_cases(page: Page, systems: Systems) -> None:
     )
     columns: dict[str, Callable[[CaseResult], Cell]] = {
         "seconds": lambda each: each.seconds,
-        "spread": lambda each: percent(each.spread),
+        "spread": lambda each: each.shown_spread,
         "ratio": lambda each: each.ratio,
     }
     case_tables(page, "times", systems, columns)

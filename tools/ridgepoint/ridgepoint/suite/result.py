@@ -25,7 +25,7 @@ from ridgepoint.suite.run_audit import (
     crash_cause,
     crash_logs,
 )
-from ridgepoint.tables import printable
+from ridgepoint.tables import percent, printable
 
 # How many times as fast as its bound a kernel may be. A short probe of a shared machine can miss
 # its best moments, and one of a busy node misses them by more.
@@ -69,6 +69,11 @@ class CaseResult:
     @property
     def spread(self) -> float:
         return (max(self.times) - min(self.times)) / self.seconds
+
+    @property
+    def shown_spread(self) -> str | None:
+        """One repeat says nothing about how well a time repeats."""
+        return percent(self.spread) if len(self.times) > 1 else None
 
     @property
     def median_run(self) -> SuiteRun:

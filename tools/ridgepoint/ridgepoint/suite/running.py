@@ -144,8 +144,8 @@ def plan_to_continue(plan: Plan, folder: Path, is_active: bool) -> Plan | None:
         return None
     if changed := first_change(old, plan):
         raise InputError(
-            f"{folder} holds runs of another plan: {changed} has changed; give the same options as "
-            "before, or choose another --out"
+            f"{folder} holds runs of another plan, which differs in {changed}; give the same "
+            "options as before, or choose another --out"
         )
     return old
 

@@ -3,7 +3,7 @@
 import statistics
 from typing import Any
 
-from ridgepoint.suite.cases import EDITION, REFERENCE
+from ridgepoint.suite.cases import CASES, EDITION, REFERENCE
 from ridgepoint.suite.plan import FORMAT
 from ridgepoint.suite.result import CaseResult, Result
 from ridgepoint.tables import Cell, format_count, percent, printable, table
@@ -79,6 +79,8 @@ def notes(result: Result) -> list[str]:
         )
     if result.no_machine and not result.problems:
         found.append(f"The times were not checked against the roofs: {result.no_machine}.")
+    if not result.machine and len(result.plan.choices) < len(CASES):
+        found.append("The machine's roofs are measured only when all the cases are run.")
     if result.machine and result.machine.was_busy:
         found.append("The roofs were measured on a busy node, so they may be too low.")
     return found
@@ -111,7 +113,7 @@ CASE_COLUMNS = ["case", "state", "seconds", "spread", "ratio", "error", "limit",
 def case_row(each: CaseResult) -> list[Cell]:
     if not each.verified:
         return [each.case.name, "missing" if each.is_missing else "FAILED", *[None] * 6]
-    times: list[Cell] = [each.seconds, percent(each.spread), each.ratio]
+    times: list[Cell] = [each.seconds, each.shown_spread, each.ratio]
     return [
         each.case.name,
         "verified",

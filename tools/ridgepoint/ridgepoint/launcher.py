@@ -82,6 +82,7 @@ def one_node_environment(scratch: str) -> dict[str, str]:
         "OMPI_MCA_pml": "ob1",
         "OMPI_MCA_btl": "self,vader",
         "OMPI_MCA_ess_singleton_isolated": "1",
+        "HWLOC_COMPONENTS": "-pci,-linux:pci,-linux:io",  # on a virtual machine, 0.2 s a start
         "OMPI_MCA_odls_base_sigkill_timeout": "0",
         "OMPI_MCA_orte_tmpdir_base": scratch,  # or runs that start together would share one
         # Open MPI 4 and 5 bind ranks, and refuse more of them than cores. MPICH does neither.

@@ -1,5 +1,6 @@
 """The MPI launcher that the miniapps were built for, and all that differs between launchers."""
 
+import os
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -77,12 +78,15 @@ def find_launcher(program: Path) -> Launcher:
 
 def one_node_environment(scratch: str) -> dict[str, str]:
     """For short, unbound runs on this node alone. Each MPI ignores the others' variables."""
-    return {
+    # The search for devices takes 0.2 s on a virtual machine. But once hwloc is given a list of
+    # components, it ignores a topology that the user has chosen, as with HWLOC_XMLFILE.
+    user_steers_hwloc = any(name.startswith("HWLOC_") for name in os.environ)
+    hwloc = {} if user_steers_hwloc else {"HWLOC_COMPONENTS": "-pci,-linux:pci,-linux:io"}
+    return hwloc | {
         # Without these, Open MPI spends most of a short run looking for networks and for a daemon.
         "OMPI_MCA_pml": "ob1",
         "OMPI_MCA_btl": "self,vader",
         "OMPI_MCA_ess_singleton_isolated": "1",
-        "HWLOC_COMPONENTS": "-pci,-linux:pci,-linux:io",  # on a virtual machine, 0.2 s a start
         "OMPI_MCA_odls_base_sigkill_timeout": "0",
         "OMPI_MCA_orte_tmpdir_base": scratch,  # or runs that start together would share one
         # Open MPI 4 and 5 bind ranks, and refuse more of them than cores. MPICH does neither.

@@ -1,5 +1,7 @@
 """The flags with which a source file is compiled, as far as they decide what its text means."""
 
+import os
+import re
 import shlex
 from functools import cache
 from pathlib import Path
@@ -69,8 +71,14 @@ def flags_of(source: Path, given: Path | None) -> list[str]:
 @cache
 def system_includes() -> list[str]:
     """libclang comes without stddef.h and omp.h, so it gets those of the system's compiler. A
-    wrapper such as mpicc adds the folder of mpi.h, which no database shows."""
+    wrapper such as mpicc adds the folder of mpi.h, which no database shows.
+
+    GCC 16's omp.h needs a header of its own C++ library. That library only fills the gaps of the
+    one that libclang finds, because libclang may be too old to read all of it.
+    """
     folders = [optional_output("cc", "-print-file-name=include")]
+    expanded = optional_output("c++", "-E", "-xc++", "-include", "cstddef", os.devnull)
+    folders += re.findall(r'^# 1 "(.*)/cstddef"', expanded, re.MULTILINE)[:1]
     folders += [
         word[2:] for word in optional_output("mpicc", "-show").split() if word.startswith("-I")
     ]

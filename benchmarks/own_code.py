@@ -48,7 +48,7 @@ def profiler(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         program, out = Path(scratch, "shares"), Path(scratch, "profile")
         source = ROOT / "tests/tools/sources/shares.c"
-        subprocess.run(["mpicc", "-O2", "-g", "-fopenmp", source, "-o", program], check=True)
+        subprocess.run(["cc", "-O2", "-g", "-fopenmp", source, "-o", program], check=True)
         misses = []
 
         def seconds(*wrapper: str | Path) -> tuple[float, float]:

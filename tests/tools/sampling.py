@@ -15,8 +15,8 @@ sampling_is_allowed = pytest.mark.skipif(
 )
 
 
-def compiled(source, program, *flags):
-    subprocess.run(["mpicc", "-O2", *flags, source, "-o", program], check=True, cwd=program.parent)
+def compiled(source, program, *flags, compiler="cc"):
+    subprocess.run([compiler, "-O2", *flags, source, "-o", program], check=True, cwd=program.parent)
     return program
 
 

@@ -14,12 +14,22 @@ from sampling import compiled, profiled, sampling_is_allowed
 from tool import refusal, results
 
 SOURCE = ROOT / "tests/tools/sources/shares.c"
+SLOW_TO_LOAD = """__attribute__((constructor)) void spin(void) {
+  for (volatile long n = 0; n < 500000000; ++n) {}
+}
+"""
 pytestmark = sampling_is_allowed
 
 
 @pytest.fixture(scope="module")
 def shares(tmp_path_factory):
     return compiled(SOURCE, tmp_path_factory.mktemp("program") / "shares", "-g", "-fopenmp")
+
+
+@pytest.fixture(scope="module")
+def mpi_shares(tmp_path_factory):
+    program = tmp_path_factory.mktemp("program") / "shares"
+    return compiled(SOURCE, program, "-g", "-fopenmp", "-DWITH_MPI", compiler="mpicc")
 
 
 def test_known_shares_of_functions_loops_and_lines(tmp_path, shares):
@@ -44,8 +54,10 @@ def test_known_shares_of_functions_loops_and_lines(tmp_path, shares):
 
 
 @pytest.mark.parametrize("launcher_first", [False, True])
-def test_an_imbalance_on_four_ranks_is_blamed_on_its_function(tmp_path, shares, launcher_first):
-    _, profile = profiled(tmp_path, shares, "ranks", 1.5, ranks=4, launcher_first=launcher_first)
+def test_an_imbalance_on_four_ranks_is_blamed_on_its_function(tmp_path, mpi_shares, launcher_first):
+    _, profile = profiled(
+        tmp_path, mpi_shares, "ranks", 1.5, ranks=4, launcher_first=launcher_first
+    )
     worst = profile["blame"][0]
     assert (worst["kind"], worst["path"]) == ("mpi", ["main", "planted"])
     assert {thread["rank"] for thread in profile["threads"]} == {0, 1, 2, 3}
@@ -83,8 +95,8 @@ def test_an_ordinary_user_can_sample(tmp_path, shares):
         assert "main > timed > heavy" in run.stderr
 
 
-def test_a_rank_that_has_finished_still_waits(tmp_path, shares):
-    _, profile = profiled(tmp_path, shares, "output", 1.5, ranks=2)
+def test_a_rank_that_has_finished_still_waits(tmp_path, mpi_shares):
+    _, profile = profiled(tmp_path, mpi_shares, "output", 1.5, ranks=2)
     assert (profile["blame"][0]["name"], profile["cores"]) == ("lonely", 2)
 
 
@@ -94,6 +106,14 @@ def test_a_library_is_not_taken_for_the_systems_by_its_name(tmp_path):
         program = compiled(library, tmp_path / "shares")
         states = profiled(tmp_path / f"p{name}", program, "threads", 0.5)[1]["states"]
         assert states["mpi"] + states["openmp"] < 0.1 * states["work"]
+
+
+def test_loading_mpi_is_not_taken_for_waiting(tmp_path):
+    (source := tmp_path / "ucs.c").write_text(SLOW_TO_LOAD)
+    library = compiled(source, tmp_path / "libucs.so", "-shared", "-fPIC")
+    program = compiled(SOURCE, tmp_path / "shares", "-fopenmp", "-Wl,--no-as-needed", library)
+    states = profiled(tmp_path / "p", program, "serial", 0.1)[1]["states"]
+    assert states["mpi"] < 0.1 * states["mpi_start"]
 
 
 def test_the_profile_of_a_killed_job_can_be_finished(tmp_path, shares):

@@ -4,7 +4,10 @@
 //   shares threads SECONDS    one thread runs `lonely`, and then all threads share `even`
 //   shares ends SECONDS       the same, but `lonely` runs only before the first parallel region
 //   shares output SECONDS     all ranks run `even`, and then rank 0 runs `lonely` as the others end
+// `ranks` and `output` need -DWITH_MPI. The others go without, as MPI takes time to load.
+#ifdef WITH_MPI
 #include <mpi.h>
+#endif
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +57,7 @@ int main(int argc, char** argv) {
       seconds[2] += timed(light, turns / 10);
     }
     printf("{\"heavy\": %g, \"medium\": %g, \"light\": %g}\n", seconds[0], seconds[1], seconds[2]);
+#ifdef WITH_MPI
   } else if (strcmp(argv[1], "ranks") == 0) {
     int rank = 0;
     MPI_Init(&argc, &argv);
@@ -64,10 +68,6 @@ int main(int argc, char** argv) {
       MPI_Barrier(MPI_COMM_WORLD);
     }
     MPI_Finalize();
-  } else if (strcmp(argv[1], "ends") == 0) {
-    lonely(turns * rounds / 2);
-#pragma omp parallel
-    even(turns * rounds / 2 / omp_get_num_threads());
   } else if (strcmp(argv[1], "output") == 0) {
     int rank = 0;
     MPI_Init(&argc, &argv);
@@ -75,6 +75,11 @@ int main(int argc, char** argv) {
     even(turns * rounds / 2);
     if (rank == 0) lonely(turns * rounds / 2);
     MPI_Finalize();
+#endif
+  } else if (strcmp(argv[1], "ends") == 0) {
+    lonely(turns * rounds / 2);
+#pragma omp parallel
+    even(turns * rounds / 2 / omp_get_num_threads());
   } else {
     for (int round = 0; round < rounds; ++round) {
       lonely(turns / 2);

@@ -32,6 +32,7 @@ OPENMP_FUNCTION = re.compile(r"GOMP_|gomp_|__kmp")
 WAITING_CALL = re.compile(
     r"_*(GI_)?_*(syscall|sched_yield|pthread_|futex|sem_|\w*sleep|vdso|clock_get)"
 )
+LOADER = re.compile(r"ld(-linux|64\.so|-\d)")
 START_UP = re.compile(r"(_start|__libc_start_\w+|(__)?clone3?|start_thread)(@.*)?$")
 
 
@@ -54,11 +55,14 @@ def is_openmp(place: Place) -> bool:
     )
 
 
-def mpi_ending(places: list[Place]) -> tuple[Frame, str]:
-    """The call of MPI that the program made, in C's spelling."""
+def mpi_ending(callers: list[Place], places: list[Place]) -> tuple[Frame, str]:
+    """The call of MPI that the program made, in C's spelling. What MPI's libraries do while they
+    are loaded belongs to its start: UCX spins there for tenths of a second, and waits for no rank.
+    """
     names = (MPI_FUNCTION.match(place.symbol) for place in places if is_mpi(place))
     name = next((f"MPI_{found[1].capitalize()}" for found in names if found), "[MPI]")
-    starting = name.startswith("MPI_Init")
+    loading = bool(callers and LOADER.match(Path(callers[-1].library).name))
+    starting = loading or name.startswith("MPI_Init")
     return Frame(name, library=places[0].library), MPI_START if starting else MPI
 
 
@@ -72,7 +76,7 @@ def trimmed(from_leaf: tuple[Place, ...]) -> Stack:
     ending, state = IN_KERNEL if in_kernel else None, WORK
     runtime = [n for n, place in enumerate(places) if is_openmp(place)]
     if (mpi := next((n for n, place in enumerate(places) if is_mpi(place)), None)) is not None:
-        (ending, state), places = mpi_ending(places[mpi:]), places[:mpi]
+        (ending, state), places = mpi_ending(places[:mpi], places[mpi:]), places[:mpi]
     elif runtime and all(WAITING_CALL.match(p.symbol) for p in places[runtime[-1] + 1 :][:1]):
         ending, state, places = IN_OPENMP, OPENMP, places[: runtime[-1]]
     region = runtime[0] if runtime and runtime[0] <= len(places) else None

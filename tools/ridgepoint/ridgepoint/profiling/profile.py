@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 WORK, MPI, OPENMP = "work", "mpi", "openmp"
-MPI_START = "mpi_start"  # in MPI_Init
+MPI_START = "mpi_start"  # in MPI_Init, or loading MPI's libraries
 OFF_CORE = "off_core"  # asleep, in input or output, or pushed aside by another program
 STATES = (WORK, MPI, OPENMP, MPI_START, OFF_CORE)
 HELPER_SHARE = 0.05  # of the busiest thread's time, below which a thread is only a helper

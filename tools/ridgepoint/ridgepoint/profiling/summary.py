@@ -24,7 +24,7 @@ from ridgepoint.tables import Cell, format_count, percent, show, table
 Row = dict[str, Any]
 KINDS = {MPI: "MPI", OPENMP: "OpenMP"}
 STATE_NAMES = {WORK: "work", MPI: "waiting in MPI", OPENMP: "waiting in OpenMP"}
-STATE_NAMES |= {MPI_START: "in MPI_Init", OFF_CORE: "off the core"}
+STATE_NAMES |= {MPI_START: "starting MPI", OFF_CORE: "off the core"}
 SHOWN = 8
 
 

@@ -1,6 +1,14 @@
 # ridgepoint_options: the flags that everything in the project is compiled with.
 
 separate_arguments(ridgepoint_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
+if(NOT ridgepoint_gpu)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${ridgepoint_flags} -dM -E -x c++ /dev/null
+    OUTPUT_VARIABLE target_macros ERROR_QUIET)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND target_macros MATCHES "__AVX512ER__")
+    # Where GCC 12 vectorises code outside loops, it may use vextractf64x2, which a Xeon Phi lacks.
+    list(APPEND ridgepoint_flags -fno-tree-slp-vectorize)
+  endif()
+endif()
 # Kernels say where they want a fused multiply-add. Left to the compiler, that would differ between
 # a loop's body and its remainder, and results would depend on the decomposition.
 list(APPEND ridgepoint_flags -ffp-contract=off -fno-math-errno)
@@ -55,9 +63,6 @@ endif()
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT ridgepoint_gpu AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   # ccache cannot tell what -march=native means, and a home folder may serve several processors.
-  separate_arguments(arch_flags NATIVE_COMMAND "${RIDGEPOINT_ARCH_FLAGS}")
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${arch_flags} -dM -E -x c++ /dev/null
-    OUTPUT_VARIABLE target_macros ERROR_QUIET)
   string(SHA1 target_hash "${target_macros}")
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_NAMESPACE=${target_hash}
     CCACHE_SLOPPINESS=pch_defines,time_macros # which it needs for precompiled headers

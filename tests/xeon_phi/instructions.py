@@ -28,9 +28,11 @@ def instructions(file):
 
 
 def lacking(file, folder):
-    """Jumps and padding are left out, because they do not read back. endbr64 is a no-op there."""
+    """Jumps and padding are left out, because they do not read back. endbr64 is a no-op there.
+    The linker pads accesses to thread-local variables with prefixes."""
     plain = re.compile(r"(\w+ +)?(j\w+|call|loop\w*|nop\w*|endbr64|cs nop\w*)\b")
-    lines = sorted({line for line in instructions(file) if not plain.match(line)})
+    bare = (re.sub(r"^(data16 )+", "", line) for line in instructions(file))
+    lines = sorted({line for line in bare if not plain.match(line)})
     (folder / "all.s").write_text("\n".join(lines) + "\n")
     command = ["as", f"-march=generic64+{EXTENSIONS}", "-o", "all.o", "all.s"]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True)

@@ -120,8 +120,16 @@ std::vector<double> FittedFile::at_nodes(const Box& nodes) const {
     const std::vector<double> values = file_.read(stored);
     parallel_rows("resample", slab, [&](Index j, Index k) {
       double* const row = &result[nodes.offset({slab.lo[0], j, k})];
-      for (Index i = slab.lo[0]; i < slab.hi[0]; ++i)
-        row[i - slab.lo[0]] = blend({taps_[0][i], taps_[1][j], taps_[2][k]}, stored, values);
+      const Tap& y = taps_[1][j];
+      const Tap& z = taps_[2][k];
+      if (y.fraction == 0 && z.fraction == 0) {  // the usual case: it is one of the file's rows
+        const Index start = stored.offset({stored.lo[0], y.index, z.index}) - stored.lo[0];
+        for (Index i = slab.lo[0]; i < slab.hi[0]; ++i)
+          row[i - slab.lo[0]] = blend(taps_[0][i], [&](Index x) { return values[start + x]; });
+      } else {
+        for (Index i = slab.lo[0]; i < slab.hi[0]; ++i)
+          row[i - slab.lo[0]] = blend({taps_[0][i], y, z}, stored, values);
+      }
     });
   }
   return result;

@@ -42,11 +42,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   target_compile_options(ridgepoint_options INTERFACE -Wno-restrict)
 endif()
 if(CUDA IN_LIST Kokkos_DEVICES AND NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  # std::array and Box need the relaxed constexpr in kernels, fmt 9 turns its own off under nvcc,
-  # and nvcc writes line markers that GCC calls an extension.
+  # std::array and Box need the relaxed constexpr in kernels, and fmt 9 turns its own off under nvcc.
   set(ridgepoint_nvcc_flags --expt-relaxed-constexpr --fmad=false -DFMT_USE_CONSTEXPR=1)
   target_compile_options(Kokkos::kokkos INTERFACE ${ridgepoint_nvcc_flags})
-  target_compile_options(ridgepoint_options INTERFACE -Wno-pedantic)
+  # GCC warns of nvcc's line markers, and of the hidden names that it gives to unnamed namespaces.
+  target_compile_options(ridgepoint_options INTERFACE -Wno-pedantic -Wno-attributes)
 endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # The stable_sort of libstdc++ 12 calls what it has itself deprecated.

@@ -301,7 +301,8 @@ Check against_reference(Solver<T>& solver, const Baseline& baseline) {
   for (std::size_t n = 0; n < found.size(); n += 2) {
     if (expected[n + 1] != 0) error = max_abs(error, (found[n] - expected[n]) / expected[n + 1]);
   }
-  const double summing = round_off<double> * std::sqrt(static_cast<double>(baseline.particles));
+  const Index summed = problem.comm.sum(solver.particle_count());
+  const double summing = round_off<double> * std::sqrt(static_cast<double>(summed));
   return {"matches_reference", error,
           round_off<T> * (100 + problem.config.particles_in_a_cell()) + 10 * summing};
 }

@@ -153,6 +153,15 @@ def test_gauss_law_and_the_energy_hold_in_a_window(pic, scheme):
     assert abs(unexplained_energy(energies(run))[-1]) < 0.08
 
 
+def test_a_window_that_starts_empty_verifies_when_it_is_full(pic):
+    plasma = electrons(density={"formula": "x > 3.6e-6 ? 5e24 : 0"}, per_cell=[3, 3, 3])
+    deck = wakefield_deck(species=[plasma], time={"steps": 110})
+    for variant in ("tuned", "portable"):
+        run = pic(deck, "--verify", "--variant", variant)
+        assert run.record["results"]["particles"] > 100_000
+        assert run.record["status"] == 0
+
+
 def test_a_window_loads_the_particles_that_a_long_box_has(pic):
     plasma = electrons(density={"formula": "1e4 * (1 + sin(x * 3e6))"}, per_cell=3)
     deck = warm_deck(boundaries={"x": "open"}, species=[plasma], scheme={"shape": 2})

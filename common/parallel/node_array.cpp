@@ -1,6 +1,7 @@
 #include "common/parallel/node_array.hpp"
 
 #include <exception>
+#include <memory>
 
 #include "common/parallel/threads.hpp"
 
@@ -8,7 +9,8 @@ namespace ridgepoint {
 
 /// A failure may be on one rank alone, with the others still inside MPI, so it ends the job.
 double* NodeArray::share(const Comm& node, Index count) {
-  MPI_Aint bytes = node.is_root() ? count * Index{sizeof(double)} : 0;
+  constexpr Index line_bytes = 64;  // MPI may align to only 8, and a view starts a cache line
+  MPI_Aint bytes = node.is_root() ? count * Index{sizeof(double)} + line_bytes : 0;
   int unit = sizeof(double);
   void* start = nullptr;
   const Comm trial = node.split(0);
@@ -20,7 +22,8 @@ double* NodeArray::share(const Comm& node, Index count) {
                   count * Index{sizeof(double)});
   MPI_Win_shared_query(window_, 0, &bytes, &unit, static_cast<void*>(&start));
   MPI_Win_fence(0, window_);
-  return static_cast<double*>(start);
+  auto room = static_cast<std::size_t>(bytes);
+  return static_cast<double*>(std::align(line_bytes, count * sizeof(double), start, room));
 }
 
 NodeArray::NodeArray(const Comm& comm, Index rows, Index width,

@@ -54,6 +54,14 @@ KOKKOS_FUNCTION void add_atomically(T* sum, T value) {
 /// On a CPU, one thread does the work of a whole team.
 constexpr int team_size(int on_a_gpu) { return is_gpu_build ? on_a_gpu : 1; }
 
+/// Has a kernel's data passed with its launch. Kokkos would first copy any that are larger than 512
+/// bytes to a GPU's constant memory, and wait for that.
+template <class Policy>
+auto light_weight(const Policy& policy) {
+  using Kokkos::Experimental::WorkItemProperty;
+  return Kokkos::Experimental::require(policy, WorkItemProperty::HintLightWeight);
+}
+
 /// The parts of a box that the teams of a launch take.
 struct TeamParts {
   Box box;

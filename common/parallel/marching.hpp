@@ -24,41 +24,64 @@ struct RegisterQueue {
   }
 };
 
-/// The shape of a team's tile, for a march along `axis`.
-template <int axis>
-struct MarchingTile {
+/// How a box is shared out for marches along `axis`, in which a thread has `lanes` points in x.
+template <int axis, int lanes = 1>
+struct MarchingTiles {
   static constexpr int threads = 256;
-  static constexpr int width = axis == 2 ? 32 : threads;  ///< threads along x
+  static constexpr int stride = axis == 0 ? threads * lanes : 1;  ///< between the steps of a march
+  static constexpr int width = axis == 2 ? 32 : threads;          ///< threads along x
 
-  /// A longer march fills the queue less often, but makes fewer teams.
-  static constexpr int march = axis == 0 ? 4 : axis == 1 ? 16 : 32;
-  static constexpr int stride = axis == 0 ? width : 1;  ///< between the points of a march
+  Box box;  ///< it starts at a whole vector
+  int march = 1;
+  std::array<int, 3> counts{};
 
-  static constexpr int x = axis == 0 ? width * march : width;
-  static constexpr int y = axis == 1 ? march : threads / width;
-  static constexpr int z = axis == 2 ? march : 1;
+  /// A longer march fills the queue less often, but makes fewer teams, and a GPU needs thousands.
+  explicit MarchingTiles(const Box& points)
+      : box(points.with(0, points.lo[0] & -Index{lanes}, points.hi[0])) {
+    constexpr Index enough_teams = 2048;
+    const Index steps = count_tiles();
+    march = axis == 0 ? 4 : static_cast<int>(std::clamp<Index>(steps / enough_teams, 4, 64));
+    count_tiles();
+  }
+
+  [[nodiscard]] constexpr Index3 shape() const {
+    Index3 points{Index{width} * lanes, threads / width, 1};
+    points[axis] *= march;
+    return points;
+  }
+
+  /// Where a thread starts, which may be outside the box.
+  [[nodiscard]] constexpr Index3 first(int tile, int thread) const {
+    return {box.lo[0] + tile % counts[0] * shape()[0] + Index{thread % width} * lanes,
+            box.lo[1] + tile / counts[0] % counts[1] * shape()[1] + thread / width,
+            box.lo[2] + tile / counts[0] / counts[1] * shape()[2]};
+  }
+
+ private:
+  Index count_tiles() {
+    for (int a = 0; a < 3; ++a) counts[a] = static_cast<int>(divide_up(box.extent(a), shape()[a]));
+    return Index{counts[0]} * counts[1] * counts[2];
+  }
 };
 
-/// Calls `column(first, points)` for marches that cover a box, and waits for them.
-template <int axis, class Column>
+/// Calls `column(first, steps)` for marches that cover a box, and waits for them. `first[0]` is a
+/// multiple of `lanes`, so some lanes may lie outside the box. A thread gets so few registers that
+/// `resident` teams fit a multiprocessor together; 0 leaves that to the compiler.
+template <int axis, int lanes = 1, int resident = 0, class Column>
 void parallel_marches(const char* label, const Box& box, const Column& column) {
-  using Tile = MarchingTile<axis>;
-  using Policy = Kokkos::TeamPolicy<Kokkos::LaunchBounds<Tile::threads>>;
-  const auto tiles_in_x = static_cast<int>(divide_up(box.extent(0), Tile::x));
-  const auto tiles_in_y = static_cast<int>(divide_up(box.extent(1), Tile::y));
-  const auto tiles_in_z = static_cast<int>(divide_up(box.extent(2), Tile::z));
+  using Tiles = MarchingTiles<axis, lanes>;
+  using Policy = Kokkos::TeamPolicy<Kokkos::LaunchBounds<Tiles::threads, resident>>;
+  if (box.empty()) return;
+  const Tiles tiles(box);
+  const Policy policy(tiles.counts[0] * tiles.counts[1] * tiles.counts[2],
+                      team_size(Tiles::threads));
   Kokkos::parallel_for(
-      label, Policy(tiles_in_x * tiles_in_y * tiles_in_z, team_size(Tile::threads)),
-      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
-        const int tile = team.league_rank();
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, Tile::threads), [&](int thread) {
-          const Index3 first{
-              box.lo[0] + Index{tile % tiles_in_x} * Tile::x + thread % Tile::width,
-              box.lo[1] + Index{tile / tiles_in_x % tiles_in_y} * Tile::y + thread / Tile::width,
-              box.lo[2] + Index{tile / tiles_in_x / tiles_in_y} * Tile::z};
-          if (!box.contains(first)) return;
-          const Index left = divide_up(box.hi[axis] - first[axis], Tile::stride);
-          column(first, left < Tile::march ? static_cast<int>(left) : Tile::march);
+      label, light_weight(policy), KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, Tiles::threads), [&](int thread) {
+          const Index3 first = tiles.first(team.league_rank(), thread);
+          if (!tiles.box.contains(first)) return;
+          const Index left = divide_up(tiles.box.hi[axis] - first[axis], Tiles::stride);
+          column(first, left < tiles.march ? static_cast<int>(left) : tiles.march);
         });
       });
   Kokkos::fence();

@@ -3,4 +3,4 @@ app: pvfmm_vlist
 mode: vlist
 tree: {depth: 6}
 order: 6
-evaluations: 1
+evaluations: 5

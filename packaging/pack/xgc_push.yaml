@@ -6,4 +6,4 @@ mesh: {cells: 100000}
 planes: 32
 potential: {amplitude: 20}
 particles: {count: 2000000, energy_ev: 1000}
-time: {dt: 5.0e-9, subcycles: 50, steps: 1}
+time: {dt: 5.0e-9, subcycles: 50, steps: 10}

@@ -6,8 +6,9 @@
 
 namespace ridgepoint::fmm {
 
+/// A GPU loads two aligned numbers with one instruction.
 template <class Value>
-struct Complex {
+struct alignas((is_gpu_build ? 2 : 1) * alignof(Value)) Complex {
   Value re;
   Value im;
 

@@ -11,12 +11,13 @@ struct AtPoint {
   Index row;  ///< items from the origin to the start of the point's row
   Index i;
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real* address(int array, int dy = 0, int dz = 0) const {
+    return arrays.data[array] + (row + i + dy * arrays.row_pitch + dz * arrays.plane_pitch);
+  }
   KOKKOS_FORCEINLINE_FUNCTION Real operator()(int array, int dx = 0, int dy = 0, int dz = 0) const {
-    return arrays.data[array][row + i + dx + dy * arrays.row_pitch + dz * arrays.plane_pitch];
+    return address(array, dy, dz)[dx];
   }
-  KOKKOS_FORCEINLINE_FUNCTION void store(int array, Real value) const {
-    arrays.data[array][row + i] = value;
-  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(int array, Real value) const { *address(array) = value; }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real gather(int array) const {
     return arrays.data[array][row + arrays.index[row + i]];
   }

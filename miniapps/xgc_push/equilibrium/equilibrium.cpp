@@ -43,7 +43,8 @@ Equilibrium equilibrium_of(const FluxTable& table) {
       .rows = rows,
       .cells_per_r = columns / (table.high.r - table.low.r),
       .cells_per_z = rows / (table.high.z - table.low.z),
-      .pieces_per_psi = static_cast<double>(pieces.size()) / (table.psi_edge - table.psi_axis)};
+      .pieces_per_psi = static_cast<double>(pieces.size()) / (table.psi_edge - table.psi_axis),
+      .last_piece = static_cast<double>(pieces.size()) + 1};
   pieces.insert(pieces.begin(), {table.f.front(), 0, 0, 0});
   pieces.push_back({table.f.back(), 0, 0, 0});
   return {grid, host_view("cells", bicubic_spline(table.psi, table.points_in_r)),

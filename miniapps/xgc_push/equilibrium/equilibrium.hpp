@@ -36,6 +36,13 @@ struct FluxGrid {
   double psi_axis, psi_edge;
   int columns, rows;  ///< of cells
   double cells_per_r, cells_per_z, pieces_per_psi;
+  double last_piece;
+
+  // What a GPU's thread would otherwise work out itself, and have no registers for.
+  double row_length = columns, last_column = columns - 1, last_row = rows - 1;
+  double scale_rr = 2 * cells_per_r * cells_per_r;  ///< of half a second derivative in a cell
+  double scale_rz = cells_per_r * cells_per_z;
+  double scale_zz = 2 * cells_per_z * cells_per_z;
 
   [[nodiscard]] bool covers(Place at) const {
     return low.r <= at.r && at.r <= high.r && low.z <= at.z && at.z <= high.z;

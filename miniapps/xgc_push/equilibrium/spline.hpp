@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "common/parallel/device.hpp"
+
 namespace ridgepoint::xgc {
 
 /// The coefficients of 1, t, t^2 and t^3, where t goes from 0 to 1 across the interval.
@@ -13,9 +15,10 @@ using Cubic = std::array<double, 4>;
 /// Through four values or more. The ends are not-a-knot, so any cubic is reproduced.
 std::vector<Cubic> spline(std::span<const double> values);
 
-/// The coefficient of x^i y^j is at 4 j + i. It fills two cache lines.
-struct alignas(64) Bicubic {
-  std::array<double, 16> coefficients;
+/// The coefficient of x^i y^j is at 4 j + i. It fills two of a CPU's cache lines. On a GPU it is
+/// padded, or the threads of a warp would all read the same bank of the cache, one after the other.
+struct alignas(is_gpu_build ? 16 : 64) Bicubic {
+  std::array<double, is_gpu_build ? 18 : 16> coefficients;
 };
 
 /// Values and cells lie row by row.

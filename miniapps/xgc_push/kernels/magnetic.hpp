@@ -20,9 +20,9 @@ KOKKOS_FORCEINLINE_FUNCTION Cell<Real> cell_of(const FluxGrid& map, Real r, Real
   using std::floor;
   const Real x = (r - Real(map.low.r)) * Real(map.cells_per_r);
   const Real y = (z - Real(map.low.z)) * Real(map.cells_per_z);
-  const Real column = floor(clamped(x, Real(0), Real(map.columns - 1)));
-  const Real row = floor(clamped(y, Real(0), Real(map.rows - 1)));
-  return {mul_add(row, Real(map.columns), column), x - column, y - row};
+  const Real column = floor(clamped(x, Real(0), Real(map.last_column)));
+  const Real row = floor(clamped(y, Real(0), Real(map.last_row)));
+  return {mul_add(row, Real(map.row_length), column), x - column, y - row};
 }
 
 /// A cubic's value, slope and half its second derivative, by Horner's rule three times over.
@@ -63,14 +63,12 @@ KOKKOS_FORCEINLINE_FUNCTION Flux<Real> flux_in(const FluxGrid& map, const Cell<R
     if (j > 0) xy = mul_add(xy, cell.y, x);
     if (j > 1) half_yy = mul_add(half_yy, cell.y, y);
   }
-  const double per_r = map.cells_per_r;
-  const double per_z = map.cells_per_z;
   return {value,
-          x * Real(per_r),
-          y * Real(per_z),
-          half_xx * Real(2 * per_r * per_r),
-          xy * Real(per_r * per_z),
-          half_yy * Real(2 * per_z * per_z)};
+          x * Real(map.cells_per_r),
+          y * Real(map.cells_per_z),
+          half_xx * Real(map.scale_rr),
+          xy * Real(map.scale_rz),
+          half_yy * Real(map.scale_zz)};
 }
 
 template <class Memory>
@@ -90,7 +88,7 @@ template <class Real, class Memory>
 KOKKOS_FORCEINLINE_FUNCTION Piece<Real> piece_of(const EquilibriumIn<Memory>& map, Real psi) {
   using std::floor;
   const Real t = mul_add(psi - Real(map.psi_axis), Real(map.pieces_per_psi), Real(1));
-  const Real number = floor(clamped(t, Real(0), Real(static_cast<int>(map.pieces.size()) - 1)));
+  const Real number = floor(clamped(t, Real(0), Real(map.last_piece)));
   return {number, t - number};
 }
 

@@ -13,7 +13,3 @@ for interface in "${interfaces[@]}"; do
     export SLURM_MPI_TYPE=$interface
   fi
 done
-
-# By default Slurm's PMIx mixes a ring and a tree for its fences. A message can then reach a rank
-# that is still in the first fence of MPI_Init, which crashes Open MPI 4.1.
-export SLURM_PMIX_FENCE=${SLURM_PMIX_FENCE:-tree}

@@ -76,17 +76,6 @@ def test_a_job_ends_when_one_rank_dies(slurm, tmp_path):
     assert "1 failed" in run.stdout
 
 
-@pytest.mark.parametrize(("given", "fence"), [({}, "tree"), ({"SLURM_PMIX_FENCE": "ring"}, "ring")])
-def test_ranks_start_with_one_kind_of_fence(slurm, tmp_path, given, fence):
-    """With Slurm's mixture, one launch in fifty crashes in MPI_Init."""
-    wrapper = ["sh", "-c", f'test "$SLURM_PMIX_FENCE" = {fence} && exec "$@"', "sh"]
-    site = {"scheduler": "slurm", "cores_per_node": 2, "binding": "none", "wrapper": wrapper}
-    site_file = write(tmp_path / "site.yaml", site | {"environment": given})
-    options = "--site", site_file, "--out", tmp_path / "out", "--wait"
-    slurm.run(BIN / "ridgepoint", "study", "run", write_study(tmp_path, ranks=3), *options)
-    assert [row["state"] for row in collected(tmp_path / "out")] == ["done"]
-
-
 @needs_threads
 def test_the_script_for_one_allocation_runs(slurm, tmp_path):
     (tmp_path / "build").symlink_to(BIN.parent)

@@ -30,7 +30,7 @@ struct Team {
     member.team_barrier();
   }
 
-  /// The same with `use(n, load(n))`. A thread does so many loads before it uses the first. The
+  /// The same with `use(n, load(n))`. A thread does `at_once` loads before it uses one. The
   /// compiler cannot arrange that, because for all it knows a use may change what is loaded next.
   template <int at_once, class Load, class Use>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_loaded(int count, const Load& load,
@@ -39,11 +39,11 @@ struct Team {
     const int threads = member.team_size();
     for (int first = member.team_rank(); first < count; first += each * threads) {
       std::array<decltype(load(0)), each> loaded{};
-      RIDGEPOINT_UNROLL(1)
+      RIDGEPOINT_UNROLL(9)
       for (int m = 0; m < each; ++m) {
         if (first + m * threads < count) loaded[m] = load(first + m * threads);
       }
-      RIDGEPOINT_UNROLL(1)
+      RIDGEPOINT_UNROLL(9)
       for (int m = 0; m < each; ++m) {
         if (first + m * threads < count) use(first + m * threads, loaded[m]);
       }

@@ -1,4 +1,4 @@
-# A warm plasma of 17 million particles with linear shapes.
+# A warm plasma of 16 million particles with linear shapes.
 app: pic_deposit
 grid: {cells: [80, 80, 80], size: [1.344e-5, 1.344e-5, 1.344e-5]}
 scheme: {shape: 1}

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "common/base/error.hpp"
 #include "common/parallel/teams.hpp"
 #include "miniapps/pvfmm_vlist/operators/surface.hpp"
 
@@ -144,6 +145,7 @@ void launch(const char* label, const TeamTransforms& all, const DeviceView<Group
 }  // namespace
 
 TeamTransforms::TeamTransforms(const SpectrumLayout& spectra) : layout(spectra) {
+  if (layout.grid != 2 * layout.order - 1) throw failure("a team's transform needs the least grid");
   const Box cube = box_of({layout.order, layout.order, layout.order});
   std::vector<int> numbers(cube.size(), -1);
   int count = 0;

@@ -2,8 +2,8 @@
 //
 // A thread keeps one particle on the chip for all its sub-cycles, so the particle crosses the
 // memory bus once. It also keeps the facets of its two feet, which stay the same in nine stages of
-// ten, so that it seldom searches the mesh. The particles are sorted by flux, so the threads of a
-// team stay among the same cells of the flux map and the same triangles.
+// ten, so that it seldom searches the mesh. The particles are sorted by flux, so that the cache
+// holds many of the cells and triangles that they pass.
 #include "common/parallel/short_vector.hpp"
 #include "common/parallel/teams.hpp"
 #include "miniapps/xgc_push/kernels/step.hpp"

@@ -39,6 +39,8 @@ KOKKOS_INLINE_FUNCTION void take_step(const Lookup& fields, const State<Real>& s
   constexpr double outer = stage_weights[0];
   constexpr double inner = stage_weights[1];
   constexpr double half = stage_reaches[0];
+  static_assert(stage_weights == std::array{outer, inner, inner, outer} &&
+                stage_reaches == std::array{half, half, 1.0});
   end = start;
   State<Real> at = start;
   for (int stage = 0; stage < 4; ++stage) {

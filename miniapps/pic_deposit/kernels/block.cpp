@@ -47,10 +47,14 @@ RIDGEPOINT_INLINE Vector<Pair<T>> pairs_of(const Vector<Column<T>>& columns, int
   return {pair_of(columns[0], first), pair_of(columns[1], first), pair_of(columns[2], first)};
 }
 
+/// The addresses are worked out first, or the slots would be read again after every store.
 template <class T>
 RIDGEPOINT_INLINE auto records(Particle<T>* particles, const Slot* slots) {
-  return [=](int lane)
-             RIDGEPOINT_INLINE_LAMBDA { return reinterpret_cast<T*>(particles + slots[lane]); };
+  std::array<T*, lanes<T>> addresses;
+#pragma GCC unroll 16
+  for (int lane = 0; lane < lanes<T>; ++lane)
+    addresses[lane] = reinterpret_cast<T*>(particles + slots[lane]);
+  return [=](int lane) RIDGEPOINT_INLINE_LAMBDA { return addresses[lane]; };
 }
 
 template <class T>

@@ -5,7 +5,8 @@
 namespace ridgepoint::pic {
 namespace {
 
-/// Counts every particle in its cell, and calls `task(n, before)` with the count found there.
+/// Adds each particle n to its cell's count, and calls `task(n, before)` with the count before it.
+/// If the counts start at the bins' first places, that is the particle's own place.
 ///
 /// Neighbours in the array mostly share their cell, so each would wait for the count that the last
 /// has stored. Several distant stretches are therefore gone through at once. Their tasks come after

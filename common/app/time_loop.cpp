@@ -13,8 +13,11 @@ LoopEnd run_time_loop(const LoopSetting& setting, const TimeLoop& loop) {
   LoopEnd end;
   bool going = true;
   for (Index step = loop.first; going && step < loop.last;) {
+    if (step == loop.first) {  // the meter starts after every rank's set-up, and before its loop
+      setting.comm.barrier();
+      EnergyMeter::set_counting(true);
+    }
     if (step == loop.first || loop.in_lockstep) setting.comm.barrier();
-    if (step == loop.first) EnergyMeter::set_counting(true);
     const Region region(loop.region, Region::Kind::loop);
     ideal_clock().start();
     step = loop.advance(step);
